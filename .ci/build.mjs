@@ -45,7 +45,7 @@ if (!esbuild) {
 
 // List the sources before bundling, so that an edit made during the build leaves it marked as stale.
 const sources = listSources();
-// Do not set `keepNames`: src/machine/git/sync-process.ts runs a function's text in a worker, which lacks its helper.
+// Do not set `keepNames`: src/machine/git/process/sync-process.ts runs a function's text in a worker, which lacks its helper.
 const { outputFiles } = await esbuild.build({
   absWorkingDir: root,
   entryPoints: ["src/cli/cached-check.ts", "src/cli/main.ts"],

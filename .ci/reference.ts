@@ -1,34 +1,39 @@
 // Generates docs/reference.md from the tables that the code itself uses. Run it with `npm run docs`.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { LEFT_OUT } from "../src/analysis/fallbacks/watched-folders.ts";
-import { BY_VERB, CHECKERS, FILTERS, PLAIN } from "../src/analysis/tables/read-only-programs.ts";
+import { UNWATCHED_FOLDER_NAMES } from "../src/analysis/fallbacks/watched-folders.ts";
+import {
+  LINTERS_AND_FORMATTERS,
+  READ_ONLY_PROGRAMS,
+  READ_ONLY_SUBCOMMANDS,
+  TEXT_FILTERS,
+} from "../src/analysis/tables/read-only-programs.ts";
 import { loadCommandGroups } from "../src/cli/command-table.ts";
 import { listFlagRows } from "../src/cli/help.ts";
-import { DEEPEST, NOT_ENTERED } from "../src/machine/project-subfolders.ts";
-import { code } from "../src/output/markdown.ts";
-import { tableMarkdown } from "../src/output/tables.ts";
-import { canonical } from "../src/parsers/common/canonical.ts";
+import { MAX_SUBFOLDER_DEPTH, SKIPPED_FOLDER_NAMES } from "../src/machine/project-subfolders.ts";
+import { toCodeSpan } from "../src/output/markdown.ts";
+import { formatMarkdownTable } from "../src/output/tables.ts";
+import { toCanonicalText } from "../src/parsers/common/canonical.ts";
 import type { IgnoredFields, Tool } from "../src/readers/api/tool.ts";
-import { COMMENTS, COSMETIC } from "../src/readers/shared/values/ignored-fields.ts";
+import { COMMENT_KEYS, COSMETIC_FIELDS } from "../src/readers/shared/values/ignored-fields.ts";
 import { loadTools } from "../src/readers/tools.ts";
-import { COSMETIC as COSMETIC_IN_TASKS } from "../src/readers/vscode-tasks/task-fields.ts";
-import { NOT_FILES, PASSED_OVER } from "../src/scan/discovery.ts";
+import { COSMETIC_TASK_KEYS } from "../src/readers/vscode-tasks/task-fields.ts";
+import { UNSEARCHED_FOLDER_NAMES, VIRTUAL_FILE_SYSTEMS } from "../src/scan/discovery.ts";
 
 export const PAGE = join(import.meta.dirname, "../docs/reference.md");
 
-const formatCodeList = (names: Iterable<string>): string => [...names].map(code).join(", ");
+const formatCodeList = (names: Iterable<string>): string => [...names].map(toCodeSpan).join(", ");
 
 async function formatCommandSections(): Promise<string[]> {
   const all = (await loadCommandGroups()).flatMap((group) => group.commands);
   return all.flatMap((command) => [
-    `### ${code(`${command.name} ${command.operands}`.trim())}`,
+    `### ${toCodeSpan(`${command.name} ${command.operands}`.trim())}`,
     "",
     `${command.summary}.`,
     "",
-    ...tableMarkdown(
+    ...formatMarkdownTable(
       ["Flag", "Description"],
-      listFlagRows(command).map(([flag = "", help = ""]) => [code(flag), help]),
+      listFlagRows(command).map(([flag = "", help = ""]) => [toCodeSpan(flag), help]),
     ),
     "",
   ]);
@@ -36,15 +41,15 @@ async function formatCommandSections(): Promise<string[]> {
 
 function toIgnoredFieldsRow({ name, ignoredFields = {} }: Tool): string[] {
   const fields = ignoredFields.cosmetic ?? [];
-  const comments = COMMENTS.every((key) => fields.includes(key)) ? ["comment keys"] : [];
-  const otherFields = fields.filter((key) => comments.length === 0 || !COMMENTS.includes(key));
+  const comments = COMMENT_KEYS.every((key) => fields.includes(key)) ? ["comment keys"] : [];
+  const otherFields = fields.filter((key) => comments.length === 0 || !COMMENT_KEYS.includes(key));
   const formatDefaults = (defaults: IgnoredFields["defaults"], suffix = ""): string[] =>
-    Object.entries(defaults ?? {}).map(([key, value]) => code(`${key}: ${canonical(value)}`) + suffix);
+    Object.entries(defaults ?? {}).map(([key, value]) => toCodeSpan(`${key}: ${toCanonicalText(value)}`) + suffix);
   const defaults = [
     ...formatDefaults(ignoredFields.defaults),
     ...formatDefaults(ignoredFields.hookDefaults, " in a hook"),
   ];
-  return [code(name), [...comments, ...otherFields.map(code)].join(", "), defaults.join(", ")];
+  return [toCodeSpan(name), [...comments, ...otherFields.map(toCodeSpan)].join(", "), defaults.join(", ")];
 }
 
 export async function page(): Promise<string> {
@@ -61,35 +66,35 @@ export async function page(): Promise<string> {
     "",
     "An edit to only these fields is [quiet](alarms.md#what-is-quiet), unless it weakens a hook that can block.",
     "",
-    ...tableMarkdown(
+    ...formatMarkdownTable(
       ["In", "Fields"],
       [
-        ["Any hook or server", `Any spelling of a timeout, ${formatCodeList(COSMETIC)}`],
-        ["An editor's task", `${formatCodeList(COSMETIC_IN_TASKS)}, and \`runOptions\` apart from \`runOn\``],
+        ["Any hook or server", `Any spelling of a timeout, ${formatCodeList(COSMETIC_FIELDS)}`],
+        ["An editor's task", `${formatCodeList(COSMETIC_TASK_KEYS)}, and \`runOptions\` apart from \`runOn\``],
       ],
     ),
     "",
-    `Each tool ignores some more fields. The comment keys are ${formatCodeList(COMMENTS)}.`,
+    `Each tool ignores some more fields. The comment keys are ${formatCodeList(COMMENT_KEYS)}.`,
     "",
-    ...tableMarkdown(
+    ...formatMarkdownTable(
       ["Tool", "Fields", "Default values, when written out"],
       tools.filter(({ ignoredFields }) => ignoredFields).map(toIgnoredFieldsRow),
     ),
     "",
     "## Folders that are passed over",
     "",
-    ...tableMarkdown(
+    ...formatMarkdownTable(
       ["Search", "Folders that it skips"],
       [
         [
           "[The search of a project's subfolders](usage.md#scopes)",
-          `Hidden folders, other clones, folders more than ${DEEPEST} levels deep, ${formatCodeList(NOT_ENTERED)}`,
+          `Hidden folders, other clones, folders more than ${MAX_SUBFOLDER_DEPTH} levels deep, ${formatCodeList(SKIPPED_FOLDER_NAMES)}`,
         ],
         [
           "[`-r`](searching.md#every-clone--r), unless you name them",
-          `Links to folders, a bare repository's \`objects\` and \`refs\`, ${formatCodeList([...PASSED_OVER, ...NOT_FILES])}`,
+          `Links to folders, a bare repository's \`objects\` and \`refs\`, ${formatCodeList([...UNSEARCHED_FOLDER_NAMES, ...VIRTUAL_FILE_SYSTEMS])}`,
         ],
-        ["[A watched folder](deep.md#entries)", formatCodeList(LEFT_OUT)],
+        ["[A watched folder](deep.md#entries)", formatCodeList(UNWATCHED_FOLDER_NAMES)],
       ],
     ),
     "",
@@ -97,12 +102,15 @@ export async function page(): Promise<string> {
     "",
     "A file that is passed only to these programs is [not watched](deep.md#scripts).",
     "",
-    ...tableMarkdown(
+    ...formatMarkdownTable(
       ["When", "Programs"],
       [
-        ["Always", formatCodeList(PLAIN)],
-        ["Unless an option names it as a script, a config or a plugin", formatCodeList([...FILTERS, ...CHECKERS])],
-        ...[...BY_VERB].map(([name, verbs]) => [`After ${code(name)}`, formatCodeList(verbs)]),
+        ["Always", formatCodeList(READ_ONLY_PROGRAMS)],
+        [
+          "Unless an option names it as a script, a config or a plugin",
+          formatCodeList([...TEXT_FILTERS, ...LINTERS_AND_FORMATTERS]),
+        ],
+        ...[...READ_ONLY_SUBCOMMANDS].map(([name, verbs]) => [`After ${toCodeSpan(name)}`, formatCodeList(verbs)]),
       ],
     ),
     "",

@@ -1,17 +1,17 @@
 // Generates docs/what-it-reads.md from the same tables that the scanner uses. Run it with `npm run docs`.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { GIT_KEPT, GIT_SETTINGS } from "../src/machine/git/process/environment.ts";
+import { FORCED_GIT_VARIABLES, INHERITED_GIT_VARIABLES } from "../src/machine/git/process/environment.ts";
 import { GIT_COMMANDS } from "../src/machine/git/process/run-git.ts";
 import { memo } from "../src/memo.ts";
-import { code } from "../src/output/markdown.ts";
-import { tableMarkdown } from "../src/output/tables.ts";
+import { toCodeSpan } from "../src/output/markdown.ts";
+import { formatMarkdownTable } from "../src/output/tables.ts";
 import type { Location } from "../src/readers/api/tool.ts";
 import { loadTools, type Toolset } from "../src/readers/tools.ts";
 import { DATA_FILES } from "../src/store/data-files.ts";
-import { DIRECTORY_LIST } from "../src/store/markers.ts";
+import { DATA_DIRECTORY_LIST_PATH } from "../src/store/markers.ts";
 
-export const PAGE = join(import.meta.dirname, "../docs/what-it-reads.md");
+export const PAGE_PATH = join(import.meta.dirname, "../docs/what-it-reads.md");
 
 /** Why each Node module is imported. The audit test fails if the source imports one that is not listed. */
 const MODULE_USES = {
@@ -67,9 +67,9 @@ const PROJECT_ROOT_LABELS = {
   "main checkout": "for a linked git worktree, the main checkout",
 };
 
-const formatCodeList = (names: readonly string[]): string => names.map(code).join(", ");
+const formatCodeList = (names: readonly string[]): string => names.map(toCodeSpan).join(", ");
 const toDescriptionRows = (rows: Record<string, string>): string[][] =>
-  Object.entries(rows).map(([name, why]) => [code(name), why]);
+  Object.entries(rows).map(([name, why]) => [toCodeSpan(name), why]);
 
 function formatRoot(root: Location["root"]): string {
   if (typeof root === "string") return PROJECT_ROOT_LABELS[root];
@@ -83,10 +83,10 @@ function formatRoot(root: Location["root"]): string {
     if (path) memo(platformsByPath, path, () => []).push(name);
   }
   const defaultPaths = [...platformsByPath].map(([path, names]) =>
-    names.length === 3 ? code(path) : `${names.join(", ")}: ${code(path)}`,
+    names.length === 3 ? toCodeSpan(path) : `${names.join(", ")}: ${toCodeSpan(path)}`,
   );
-  const relocatedPaths = (root.moved ?? []).map(({ variable, append }) =>
-    code(`$${variable}${append ? `/${append}` : ""}`),
+  const relocatedPaths = (root.relocations ?? []).map(({ variable, append }) =>
+    toCodeSpan(`$${variable}${append ? `/${append}` : ""}`),
   );
   return [...defaultPaths, ...relocatedPaths].join("<br>");
 }
@@ -105,7 +105,7 @@ function renderFamilies({ readers }: Toolset): string[] {
   }
   return [...families].flatMap(([family, folders]) => {
     const rows = [...folders].map(([folder, isUnconfirmed]) => [`${folder}${isUnconfirmed ? " †" : ""}`]);
-    return [...tableMarkdown([`Each of these is ${family}`], rows), ""];
+    return [...formatMarkdownTable([`Each of these is ${family}`], rows), ""];
   });
 }
 
@@ -118,14 +118,14 @@ function renderSection({ tool, reader: { ignores, locations } }: Toolset["reader
       memo(byDescription, description, () => new Map()),
       family ? `[${family}](#editors-folders)` : formatRoot(root),
       () => new Set(),
-    ).add(`${path === "" ? "that path" : code(path)}${isUnconfirmed && !family ? " †" : ""}`);
+    ).add(`${path === "" ? "that path" : toCodeSpan(path)}${isUnconfirmed && !family ? " †" : ""}`);
   }
   const tables = [...byDescription].flatMap(([description, roots]) => {
     const rows = [...roots].map(([folder, paths]) => [folder, [...paths].join(", ")]);
-    return [`Reads: ${description}.`, "", ...tableMarkdown(["In", "Paths"], rows), ""];
+    return [`Reads: ${description}.`, "", ...formatMarkdownTable(["In", "Paths"], rows), ""];
   });
   return [
-    `### ${tool.title} (${code(tool.name)})`,
+    `### ${tool.title} (${toCodeSpan(tool.name)})`,
     "",
     `The tool's documentation: <${tool.docs}>`,
     "",
@@ -139,7 +139,7 @@ function describeVariables({ readers }: Toolset): Record<string, string> {
   const toolsByVariable = new Map<string, Set<string>>();
   for (const { tool, reader } of readers) {
     for (const { root } of reader.locations)
-      for (const { variable } of (typeof root === "string" ? undefined : root.moved) ?? [])
+      for (const { variable } of (typeof root === "string" ? undefined : root.relocations) ?? [])
         memo(toolsByVariable, variable, () => new Set()).add(tool.title);
   }
   const descriptions: Record<string, string> = { ...PROGRAM_VARIABLES };
@@ -148,7 +148,7 @@ function describeVariables({ readers }: Toolset): Record<string, string> {
   return descriptions;
 }
 
-export async function page(): Promise<string> {
+export async function renderPage(): Promise<string> {
   const toolset = await loadTools(true);
   return [
     "# What it reads, writes and starts",
@@ -192,31 +192,31 @@ export async function page(): Promise<string> {
     ...renderFamilies(toolset),
     "## Environment variables",
     "",
-    ...tableMarkdown(["Variable", "Use"], toDescriptionRows(describeVariables(toolset))),
+    ...formatMarkdownTable(["Variable", "Use"], toDescriptionRows(describeVariables(toolset))),
     "",
     "## Files written",
     "",
-    `These are in the [data directory](usage.md#the-data-directory). Unless you choose that directory yourself, its path is also [recorded](usage.md#a-lost-baseline) in \`~/${DIRECTORY_LIST}\`. Nothing else is written.`,
+    `These are in the [data directory](usage.md#the-data-directory). Unless you choose that directory yourself, its path is also [recorded](usage.md#a-lost-baseline) in \`~/${DATA_DIRECTORY_LIST_PATH}\`. Nothing else is written.`,
     "A new file is readable only by you, and a replaced file keeps its permissions. The scan cache files, `alarms.json`, `marker.json` and a new `secret` get the baseline's permissions.",
     "",
-    ...tableMarkdown(["File", "What it is"], toDescriptionRows(DATA_FILES)),
+    ...formatMarkdownTable(["File", "What it is"], toDescriptionRows(DATA_FILES)),
     "",
     "## The one program started",
     "",
     `The only program started is \`git\`, found on \`PATH\`, with the subcommands ${formatCodeList(GIT_COMMANDS)}.`,
     "The pager, the file-system monitor, hooks and `fetch.bundleURI` are turned off.",
-    `git gets your environment without any \`GIT_*\` variable except ${formatCodeList(GIT_KEPT)},`,
-    `and with ${formatCodeList(Object.entries(GIT_SETTINGS).map(([name, value]) => `${name}=${value}`))}.`,
+    `git gets your environment without any \`GIT_*\` variable except ${formatCodeList(INHERITED_GIT_VARIABLES)},`,
+    `and with ${formatCodeList(Object.entries(FORCED_GIT_VARIABLES).map(([name, value]) => `${name}=${value}`))}.`,
     "Of the git settings that come from variables or `git -c`, only `safe.*` is passed on. Object folders named by variables become alternates,",
     "and a bare repository named by `GIT_DIR` is allowed, so that `diff` works in a `pre-receive` hook.",
     "",
-    ...tableMarkdown(["Started by", "To"], Object.entries(GIT_USES)),
+    ...formatMarkdownTable(["Started by", "To"], Object.entries(GIT_USES)),
     "",
     "## Node modules",
     "",
-    ...tableMarkdown(["Module", "Use"], toDescriptionRows(MODULE_USES)),
+    ...formatMarkdownTable(["Module", "Use"], toDescriptionRows(MODULE_USES)),
     "",
   ].join("\n");
 }
 
-if (process.argv[1] === import.meta.filename) writeFileSync(PAGE, await page());
+if (process.argv[1] === import.meta.filename) writeFileSync(PAGE_PATH, await renderPage());

@@ -16,9 +16,9 @@
 //
 // A user's hook runs in every project. context/empty-project.ts explains how it is followed only once.
 
-import { internalCause } from "../machine/errors.ts";
-import type { WorkTrees } from "../machine/work-tree.ts";
-import type { Run, Setting, Trace, TraceNode } from "./base/trace.ts";
+import { describeInternalError } from "../machine/errors.ts";
+import type { WorkTreeFinder } from "../machine/work-tree.ts";
+import type { ConfiguredVariable, Run, Trace, TraceNode } from "./base/trace.ts";
 import { lookUpCommonVariable } from "./base/variable-references.ts";
 import { Budget } from "./context/budget.ts";
 import { EMPTY_PROJECT } from "./context/empty-project.ts";
@@ -27,7 +27,7 @@ import { Probes } from "./context/probes.ts";
 import type { Recursion } from "./context/recursion.ts";
 import type { ScriptFiles } from "./context/script-files.ts";
 import type { EmptyProjectResults, SharedResults } from "./context/shared-results.ts";
-import type { PerScopeData, TraceContext, Tracer } from "./context/trace-context.ts";
+import type { PerScanData, PerScopeData, TraceContext } from "./context/trace-context.ts";
 import { followCode } from "./follow/follow-code.ts";
 import { followFile } from "./follow/follow-file.ts";
 import { followVariable } from "./follow/follow-variable.ts";
@@ -39,25 +39,25 @@ import { evaluateCommands, finishShell } from "./shell/evaluate.ts";
 /** The options of `createPerScanData`. Each is documented in `PerScanData`. */
 export interface PerScanOptions {
   files: ScriptFiles;
-  workTreeOf: WorkTrees;
+  findWorkTree: WorkTreeFinder;
   projectVariables: readonly string[];
   pluginVariables: readonly string[];
   toolFolders: readonly string[];
-  trackedPackagesIn: Tracer["trackedPackagesIn"];
+  listTrackedPackages: PerScanData["listTrackedPackages"];
 }
 
-export function newTracer(options: PerScanOptions): Tracer {
+export function createPerScanData(options: PerScanOptions): PerScanData {
   const [projectVariables, pluginVariables] = [new Set(options.projectVariables), new Set(options.pluginVariables)];
   return { ...options, projectVariables, pluginVariables, leafNodes: new Map(), watchedFolders: new Map() };
 }
 
 export interface ScopeOptions {
   /** The number of hooks that will be followed. They divide the scope's spare budget between them. */
-  hooks: number;
+  hookCount: number;
   /** The environment variables that this scope's settings set. */
-  settings: readonly Setting[];
+  settings: readonly ConfiguredVariable[];
   /** For a folder scope, the environment variables that the user's settings set. */
-  usersSettings?: readonly Setting[];
+  userSettings?: readonly ConfiguredVariable[];
 }
 
 /** Follows the hooks of a user scope in one real project. Each `trace` parameter is a result from the empty project. */
@@ -88,7 +88,7 @@ function createSharedResults(): SharedResults {
 
 /** Follows the hooks of one scope. */
 export class ScopeTracer {
-  private readonly scan: Tracer;
+  private readonly scan: PerScanData;
   private readonly hookCount: number;
   private readonly scope: PerScopeData;
   private readonly environment: TraceContext["environment"];
@@ -96,10 +96,10 @@ export class ScopeTracer {
   /** The cache of `dependsOnProject`: the nodes that recorded a probe, and all nodes that reach them. */
   private projectDependentNodes: Set<TraceNode> | undefined;
 
-  constructor(scan: Tracer, { hooks: hookCount, settings, usersSettings = [] }: ScopeOptions) {
+  constructor(scan: PerScanData, { hookCount, settings, userSettings = [] }: ScopeOptions) {
     this.scan = scan;
     this.hookCount = hookCount;
-    this.environment = buildEnvironment([...usersSettings, ...settings]);
+    this.environment = buildEnvironment([...userSettings, ...settings]);
     this.scope = {
       configuredVariables: new Set(settings.map(({ name }) => name)),
       budgetPools: new Map(),
@@ -130,7 +130,7 @@ export class ScopeTracer {
   }
 
   /** Runs the probes of a user scope in `project`, to see which hooks differ there. `this` is the folder's tracer. */
-  inProject(userTracer: ScopeTracer, project: string): UserScopeInProject {
+  probeProject(userTracer: ScopeTracer, project: string): UserScopeInProject {
     const { probes = new Probes() } = userTracer.scope;
     const command = { next: [] };
     const context = this.createContext(
@@ -146,7 +146,7 @@ export class ScopeTracer {
         return differs(context) || context.budget.frame.isIncomplete === true || context.trace.limit !== undefined;
       } catch (error) {
         // Count the probe as different. Following the hook will then hit the same error, and report it.
-        return Boolean(internalCause(error));
+        return Boolean(describeInternalError(error));
       }
     });
     const differing = probes.findNodesReaching(sources);
@@ -193,7 +193,7 @@ export class ScopeTracer {
       for (const run of runs)
         followHookCommand({ ...this.createContext(run, trace, project, budget, shared), emptyProject });
     } catch (error) {
-      trace.command.failure = internalCause(error);
+      trace.command.failure = describeInternalError(error);
     }
     // A module that was reached by two paths is followed under the first. That choice must not depend on earlier
     // hooks, so such a hook is followed again without their results.
@@ -222,12 +222,12 @@ export class ScopeTracer {
       getToolVariable: (name) => lookUpToolVariable(scan, run, project, name),
       environment: run.env?.length ? buildEnvironment([], environment, run.env) : environment,
       modules: shared?.modules ?? new Map(),
-      seen: new Map(),
+      seenSteps: new Map(),
       oldestRepeatedStep: Number.POSITIVE_INFINITY,
       activeCalls: new Map(),
       followedFolders: new Map(),
       stepsByScript: new Map(),
-      written: new Map(),
+      writtenFiles: new Map(),
       readArguments: new Set(),
       readVariables: new Set(),
       depth: 0,
@@ -236,7 +236,7 @@ export class ScopeTracer {
 }
 
 function lookUpToolVariable(
-  scan: Tracer,
+  scan: PerScanData,
   { pluginRoot, variables }: Run,
   project: string,
   name: string,

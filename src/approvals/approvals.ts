@@ -7,22 +7,31 @@ import type { Approval, Approvals, Wording } from "../model/approvals.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
 import type { Entry, ScannedEntry } from "../model/entry.ts";
 import type { Scope } from "../model/snapshot.ts";
-import { restored } from "../redact/safe.ts";
-import { formsAtMostAsStrict, isWeakened, plainKeyOf, type Switches, withSwitches } from "../scan/entries/blocking.ts";
+import { storedToSafeText } from "../redact/safe.ts";
+import {
+  digestWithSwitches,
+  getPlainKey,
+  isWeakened,
+  listVariantsAtMostAsStrict,
+  type Switches,
+} from "../scan/entries/blocking.ts";
 import type { Scan } from "../scan/scan.ts";
 import { findLfVariants } from "./line-endings.ts";
 import { createPortablePaths, isInGitFolder } from "./portable-paths.ts";
-import { buildWording, detailsOf, mapWording } from "./wording.ts";
+import { buildWording, listWordingDetails, mapWording } from "./wording.ts";
 
-export interface Approving {
+export interface ApprovalMatcher {
   /** Finds the changes whose new entry is approved. A removal is never approved. */
-  among(diffs: readonly ScopeDiff[]): Map<Change, Approval>;
+  findApproved(diffs: readonly ScopeDiff[]): Map<Change, Approval>;
   /** The approvals that match no entry in the scan. */
   unmatched: Approval[];
 }
 
 /** Matches approvals against a scan, which must have kept the finding of every entry. */
-export async function approving({ entries: approvals, hasLinesOnly }: Approvals, scan: Scan): Promise<Approving> {
+export async function createApprovalMatcher(
+  { entries: approvals, hasLinesOnly }: Approvals,
+  scan: Scan,
+): Promise<ApprovalMatcher> {
   const { machine } = scan.raw;
   const { getProjectPath, getPlaceholderReplacer } = createPortablePaths(machine);
   const lfVariants = await findLfVariants(scan, () => true);
@@ -43,14 +52,15 @@ export async function approving({ entries: approvals, hasLinesOnly }: Approvals,
         (text) => text ?? "",
       ),
       candidate.line,
-      ...(hasLinesOnly ? [] : detailsOf(candidate)),
+      ...(hasLinesOnly ? [] : listWordingDetails(candidate)),
     ];
     const stated = listTexts(approval);
     const matchesStated = (candidate: Wording): boolean => {
       const variants = [candidate, mapWording(candidate, getPlaceholderReplacer(scope))].map(listTexts);
       const matchesAt = (text: string, index: number): boolean =>
         variants.some(
-          (variant) => text === variant[index] || text === restored(variant[index] ?? "", Number.POSITIVE_INFINITY),
+          (variant) =>
+            text === variant[index] || text === storedToSafeText(variant[index] ?? "", Number.POSITIVE_INFINITY),
         );
       return stated.length === variants[0]?.length && stated.every(matchesAt);
     };
@@ -69,7 +79,7 @@ export async function approving({ entries: approvals, hasLinesOnly }: Approvals,
    * switches, so its approvals cover any, unless the hook blocks less than its old version did.
    */
   function listSwitchVariants(entry: ScannedEntry, old: Entry | undefined): Switches[] {
-    if (!hasLinesOnly) return formsAtMostAsStrict(entry);
+    if (!hasLinesOnly) return listVariantsAtMostAsStrict(entry);
     return old && isWeakened(old, entry) ? [] : [[]];
   }
 
@@ -79,7 +89,7 @@ export async function approving({ entries: approvals, hasLinesOnly }: Approvals,
     const take = (entry: ScannedEntry | undefined, old?: Entry): Approval | undefined => {
       if (!entry) return undefined;
       for (const switches of listSwitchVariants(entry, old)) {
-        const candidates = byKey.get(withSwitches(plainKeyOf(entry) ?? "", switches));
+        const candidates = byKey.get(digestWithSwitches(getPlainKey(entry) ?? "", switches));
         const found = candidates?.find(
           (approval) => !taken.has(approval) && matchesWording(approval, scope, entry, switches),
         );
@@ -100,12 +110,12 @@ export async function approving({ entries: approvals, hasLinesOnly }: Approvals,
     }),
   );
   return {
-    among(diffs) {
+    findApproved(diffs) {
       const approved = new Map<Change, Approval>();
-      for (const { after, same, changes } of diffs) {
+      for (const { after, unchanged, changes } of diffs) {
         const take = createApprovalTaker(after.scope);
         // Unchanged entries use up their approvals first, so a second copy of an approved hook is still reported.
-        for (const [, now] of changes.length > 0 ? same : []) take(now);
+        for (const [, now] of changes.length > 0 ? unchanged : []) take(now);
         for (const change of changes) {
           // An analysis limit's entry keeps its id and key when it affects more hooks. That change is never approved.
           const approval = change.now && change.now.id !== change.old?.id ? take(change.now, change.old) : undefined;

@@ -2,14 +2,14 @@
 // a reader who also has the redacted line could test guesses at a password. Therefore an entry is exported only if the
 // reader could read its file anyway.
 
-import { convertedIn, ignoredIn, trackedIn } from "../machine/git/checkout.ts";
-import { Objects } from "../machine/git/objects/object-store.ts";
-import { withConversations } from "../machine/git/process/sync-process.ts";
-import { openRepository, resolveSides } from "../machine/git/revisions.ts";
+import { findIgnoredPaths, listCrlfConvertedFiles, listTrackedFiles } from "../machine/git/checkout.ts";
+import { ObjectStore } from "../machine/git/objects/object-store.ts";
+import { withGitProcesses } from "../machine/git/process/sync-process.ts";
+import { openRepository, resolveDiffSides } from "../machine/git/revisions.ts";
 import type { LocalMachine } from "../machine/local-machine.ts";
 import type { Machine } from "../machine/machine.ts";
-import { basename, dirname, join, nearestReal, normalize, relativeIfInside } from "../machine/paths.ts";
-import { workTreesOn } from "../machine/work-tree.ts";
+import { basename, dirname, join, normalize, relativeIfInside, resolveExistingPrefix } from "../machine/paths.ts";
+import { createWorkTreeFinder } from "../machine/work-tree.ts";
 import { memo } from "../memo.ts";
 import type { Approval, Approvals, Wording } from "../model/approvals.ts";
 import type { ScopeDiff } from "../model/change.ts";
@@ -30,11 +30,11 @@ import { buildWording, mapWording } from "./wording.ts";
  * - `uncommitted`: a scan of HEAD does not find it.
  * - `changed`: it is no longer in the file, and the baseline stores too little to describe it.
  */
-export type LeftOut = "outside" | "git" | "ignored" | "filled" | "uncommitted" | "changed";
+export type ExclusionReason = "outside" | "git" | "ignored" | "filled" | "uncommitted" | "changed";
 
 export interface ExportResult extends Approvals {
   /** The number of entries that were left out for each reason. */
-  leftOut: Map<LeftOut, number>;
+  leftOut: Map<ExclusionReason, number>;
 }
 
 /**
@@ -42,7 +42,7 @@ export interface ExportResult extends Approvals {
  * submodule is checked in the submodule, and the submodule's own path is checked in the repository around it.
  */
 function findPrivatePaths(machine: Machine, root: string, paths: readonly string[]): Set<string> {
-  const findWorkTree = workTreesOn(machine);
+  const findWorkTree = createWorkTreeFinder(machine);
   const pathsByRepository = new Map<string, [repoPath: string, path: string][]>();
   for (const path of new Set(paths)) {
     for (let current = path; relativeIfInside(root, current); ) {
@@ -56,9 +56,9 @@ function findPrivatePaths(machine: Machine, root: string, paths: readonly string
   const ignored = [...pathsByRepository].flatMap(([top, repoPaths]) => {
     // This throws if git cannot read the repository. Otherwise a failure would look as if nothing were ignored.
     openRepository(top);
-    for (const repoPath of repoPaths.some(([, path]) => untrackedLocal.has(path)) ? trackedIn(top) : [])
+    for (const repoPath of repoPaths.some(([, path]) => untrackedLocal.has(path)) ? listTrackedFiles(top) : [])
       untrackedLocal.delete(join(top, repoPath));
-    const ignoredPaths = ignoredIn(top, [...new Set(repoPaths.map(([repoPath]) => repoPath))]);
+    const ignoredPaths = findIgnoredPaths(top, [...new Set(repoPaths.map(([repoPath]) => repoPath))]);
     return repoPaths.flatMap(([repoPath, path]) => (ignoredPaths.has(repoPath) ? [path] : []));
   });
   return new Set([...untrackedLocal, ...ignored]);
@@ -66,20 +66,20 @@ function findPrivatePaths(machine: Machine, root: string, paths: readonly string
 
 /** Lists a scope's accepted entries. For a pending change, that is the old entry and not the new one. */
 function listAcceptedEntries(
-  { same, changes, unseen }: ScopeDiff,
+  { unchanged, changes, suppressedRemovals }: ScopeDiff,
   lfVariants: Map<Entry, Entry>,
 ): [Entry, Acceptance | undefined][] {
-  const oldEntries = [...changes.flatMap(({ old }) => old ?? []), ...unseen];
-  return [...same, ...oldEntries.map((old) => [old, old] as const)].map(([old, now]) => [
+  const oldEntries = [...changes.flatMap(({ old }) => old ?? []), ...suppressedRemovals];
+  return [...unchanged, ...oldEntries.map((old) => [old, old] as const)].map(([old, now]) => [
     lfVariants.get(now) ?? now,
     old.accepted,
   ]);
 }
 
 function scanHead(host: LocalMachine, root: string, deep: boolean): Promise<Scan> {
-  const { before: tree } = resolveSides(root, ["HEAD"]);
-  return withConversations((converse) =>
-    openRevision(tree, new Objects(converse, root), host).scan({ deep, keeps: () => true }),
+  const { before: tree } = resolveDiffSides(root, ["HEAD"]);
+  return withGitProcesses((converse) =>
+    openRevision(tree, new ObjectStore(converse, root), host).scan({ deep, keepsFinding: () => true }),
   );
 }
 
@@ -91,14 +91,14 @@ function getSortKey({ source, event, matcher, name, line, key }: Approval): stri
  * Builds the approvals for a folder. `diffs` compare the baseline with every scope that may have entries in the folder.
  * The scan must have kept the finding of every entry.
  */
-export async function exported(
+export async function buildApprovals(
   machine: LocalMachine,
   scan: Scan,
   diffs: readonly ScopeDiff[],
   folder: string,
 ): Promise<ExportResult> {
   const { getRoot, getProjectPath, getPlaceholderReplacer } = createPortablePaths(machine);
-  const root = workTreesOn(machine)(folder)?.root;
+  const root = createWorkTreeFinder(machine)(folder)?.root;
   const deep = diffs.some(({ after }) => after.coverage.deep);
   const head = root === undefined ? undefined : await scanHead(machine, root, deep);
   const committed = new Map(head?.scopes.flatMap(({ entries }) => entries.map((entry) => [entry.key, entry])));
@@ -111,7 +111,9 @@ export async function exported(
   };
   let converted: Set<string> | undefined;
   const lfVariants = await findLfVariants(scan, (path) => {
-    converted ??= new Set(root === undefined ? [] : convertedIn(root).map((repoPath) => join(root, repoPath)));
+    converted ??= new Set(
+      root === undefined ? [] : listCrlfConvertedFiles(root).map((repoPath) => join(root, repoPath)),
+    );
     return converted.has(machine.files.real(path) ?? path);
   });
   const candidates = diffs.flatMap((diff) => {
@@ -129,7 +131,7 @@ export async function exported(
           accepted,
           source,
           filePaths,
-          realPaths: filePaths.map((filePath) => nearestReal(machine, filePath)),
+          realPaths: filePaths.map((filePath) => resolveExistingPrefix(machine, filePath)),
         },
       ];
     });
@@ -139,13 +141,17 @@ export async function exported(
     root ?? folder,
     candidates.flatMap(({ realPaths }) => realPaths),
   );
-  const leftOut = new Map<LeftOut, number>();
-  const findExclusionReason = ({ entry, filePaths, realPaths }: (typeof candidates)[number]): LeftOut | undefined => {
+  const leftOut = new Map<ExclusionReason, number>();
+  const findExclusionReason = ({
+    entry,
+    filePaths,
+    realPaths,
+  }: (typeof candidates)[number]): ExclusionReason | undefined => {
     const paths = [...filePaths, ...realPaths];
     if (paths.some((path) => isInGitFolder(relativeIfInside(root ?? folder, path) ?? ""))) return "git";
     if (paths.length === 0 || paths.some((path) => relativeIfInside(folder, path) === undefined)) return "outside";
     if (realPaths.some((path) => privatePaths.has(path))) return "ignored";
-    if (asScanned(entry)?.isFilledIn) return "filled";
+    if (asScanned(entry)?.hasSubstitutedValues) return "filled";
     if (!entry.key) return "changed";
     return root !== undefined && !committed.has(entry.key) ? "uncommitted" : undefined;
   };

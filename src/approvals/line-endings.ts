@@ -4,7 +4,7 @@
 import { isFailure, type Machine } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";
 import type { ScannedEntry } from "../model/entry.ts";
-import { withLf } from "../parsers/line-endings.ts";
+import { convertCrlfToLf } from "../parsers/line-endings.ts";
 import { type Scan, scan } from "../scan/scan.ts";
 
 /**
@@ -20,7 +20,7 @@ export async function findLfVariants(
   const digest: Machine["files"]["digest"] = (path) => {
     const content = machine.files.digest(path);
     const isWhole = content && !isFailure(content) && content.head.length === content.size;
-    const head = isWhole && isConverted(path) ? withLf(content.head) : undefined;
+    const head = isWhole && isConverted(path) ? convertCrlfToLf(content.head) : undefined;
     return head ? { sha256: sha256(head), size: head.length, head } : content;
   };
   const targets = scanned.scopes.map(({ scope, coverage: { deep, skip } }) => ({ scope, deep, skip }));

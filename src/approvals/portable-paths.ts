@@ -1,13 +1,13 @@
 // Makes the paths in an approval the same in every clone, wherever the clone and the home folder are.
 import type { Machine } from "../machine/machine.ts";
 import { foldCase } from "../machine/paths.ts";
-import { workTreesOn } from "../machine/work-tree.ts";
+import { createWorkTreeFinder } from "../machine/work-tree.ts";
 import { memo } from "../memo.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Scope } from "../model/snapshot.ts";
-import { replaceInSafe, safePath, sliceSafe } from "../redact/safe.ts";
-import { pathFrom } from "../scan/entries/sources.ts";
+import { replaceInSafe, sliceSafe, toSafePath } from "../redact/safe.ts";
+import { createSourceRelativizer } from "../scan/entries/sources.ts";
 
 export interface PortablePaths {
   /** Returns the folder that keys are relative to: the work tree's root or, outside a work tree, the scope's folder. */
@@ -19,8 +19,8 @@ export interface PortablePaths {
 }
 
 export function createPortablePaths(machine: Machine): PortablePaths {
-  const findWorkTree = workTreesOn(machine);
-  const relativizers = new Map<Scope, ReturnType<typeof pathFrom>>();
+  const findWorkTree = createWorkTreeFinder(machine);
+  const relativizers = new Map<Scope, ReturnType<typeof createSourceRelativizer>>();
   const getRoot = ({ id }: Scope): string => machine.root ?? findWorkTree(id)?.root ?? id;
   const replacers = new Map<Scope, (text: Safe) => Safe>();
   const { clone } = machine;
@@ -31,9 +31,9 @@ export function createPortablePaths(machine: Machine): PortablePaths {
     getProjectPath(scope, { source }) {
       if (scope.kind !== "folder") return undefined;
       if (machine.root !== undefined) return source;
-      const path = memo(relativizers, scope, () => pathFrom(machine, getRoot(scope)))(source);
+      const path = memo(relativizers, scope, () => createSourceRelativizer(machine, getRoot(scope)))(source);
       if (path === undefined) return undefined;
-      return path === "" ? safePath("./") : sliceSafe(source, -path.length);
+      return path === "" ? toSafePath("./") : sliceSafe(source, -path.length);
     },
   };
 }
@@ -53,7 +53,7 @@ function createPlaceholderReplacer({ home, platform }: Machine, project: string)
     .filter(([, folder]) => /\/./.test(folder))
     .sort(([, a], [, b]) => b.length - a.length)
     .map(([placeholder, folder]) => {
-      const folderPattern = escapeRegExp(safePath(folder)).replaceAll("/", slash);
+      const folderPattern = escapeRegExp(toSafePath(folder)).replaceAll("/", slash);
       return [new RegExp(String.raw`(?<![\w.~}-])${folderPattern}(?![\w.-])`, flags), `<${placeholder}>`] as const;
     });
   return (text) =>

@@ -5,11 +5,11 @@ import type { Wording } from "../model/approvals.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import { Table, type Value } from "../parsers/common/value.ts";
-import { renderField, unpaired } from "../readers/shared/values/render.ts";
-import { joined, safe } from "../redact/safe.ts";
+import { renderField, unwrapAddedField } from "../readers/shared/values/render.ts";
+import { prefixSafe, toSafeText } from "../redact/safe.ts";
 import { asScanned } from "../scan/entries/as-scanned.ts";
-import { type Switches, switchesOf } from "../scan/entries/blocking.ts";
-import { IN_LINE } from "../scan/entries/hidden-values.ts";
+import { getSwitches, type Switches } from "../scan/entries/blocking.ts";
+import { FIELDS_SHOWN_IN_LINE } from "../scan/entries/hidden-values.ts";
 import type { Scan } from "../scan/scan.ts";
 
 /** The fields that a wording already covers with `type`, `if` and `sets`. */
@@ -27,20 +27,24 @@ function sortKeys(value: Value): Value {
 
 /** Formats a field as in `cwd: "docs"`. Name and value are redacted together, as the name may mark a secret. */
 function formatField(name: string, field: Value): Safe {
-  const text = renderField(name, sortKeys(unpaired(field)));
-  return safe(text.replace(/^"([\w.-]+)"/, "$1"), Number.POSITIVE_INFINITY);
+  const text = renderField(name, sortKeys(unwrapAddedField(field)));
+  return toSafeText(text.replace(/^"([\w.-]+)"/, "$1"), Number.POSITIVE_INFINITY);
 }
 
 /**
  * Builds an entry's wording. Returns undefined if the scan has no finding for the entry and the baseline stores too
  * little: it has neither the rest of a truncated line nor the values of other fields.
  */
-export function buildWording(entry: Entry, { raw }: Scan, switches: Switches = switchesOf(entry)): Wording | undefined {
-  const { event, matcher, name, type, line, condition, members, files } = entry;
-  const { whole, facts } = asScanned(entry) ?? {};
+export function buildWording(
+  entry: Entry,
+  { raw }: Scan,
+  switches: Switches = getSwitches(entry),
+): Wording | undefined {
+  const { event, matcher, name, type, line, condition, envAndHeaders, files } = entry;
+  const { fullLine, facts } = asScanned(entry) ?? {};
   const fields = OPAQUE_TYPES.includes(type) ? Table.at(0) : raw.findings.get(entry)?.fields;
   const needsOwnLine = (field: string): boolean =>
-    !DESCRIBED_ELSEWHERE.test(field) && (!IN_LINE.has(field) || fields?.get(field) instanceof Table);
+    !DESCRIBED_ELSEWHERE.test(field) && (!FIELDS_SHOWN_IN_LINE.has(field) || fields?.get(field) instanceof Table);
   if (!fields && (entry.isLineTruncated || entry.fields.names.some(needsOwnLine))) return undefined;
   const fieldLines = [...(fields ?? [])].flatMap(([field, value]) =>
     needsOwnLine(field) ? [formatField(field, value)] : [],
@@ -52,12 +56,12 @@ export function buildWording(entry: Entry, { raw }: Scan, switches: Switches = s
     matcher,
     name,
     type,
-    line: whole ?? line,
+    line: fullLine ?? line,
     if: condition,
-    sets: sortUnlessEmpty(members?.map((member) => member.name)),
+    sets: sortUnlessEmpty(envAndHeaders?.map((member) => member.name)),
     fields: sortUnlessEmpty([
       ...fieldLines,
-      ...switches.map((switchName) => safe(`${switchName}: ${switchName === "onFailure" ? '"block"' : true}`)),
+      ...switches.map((switchName) => toSafeText(`${switchName}: ${switchName === "onFailure" ? '"block"' : true}`)),
     ]),
     facts: sortUnlessEmpty(facts),
     files: sortUnlessEmpty(files?.map((file) => file.name)),
@@ -85,13 +89,13 @@ export function mapWording(wording: Wording, transform: (text: Safe) => Safe): W
  * Lists what a wording says besides its line, as one sentence each. These sentences go into the approval digests that
  * the baseline stores, so they must not be reworded.
  */
-export function detailsOf(wording: Wording): Safe[] {
+export function listWordingDetails(wording: Wording): Safe[] {
   const { sets = [], fields = [], facts = [], files = [] } = wording;
   return [
-    ...(wording.if === undefined ? [] : [joined("only if ", wording.if)]),
-    ...sets.map((name) => joined("sets ", name)),
-    ...fields.map((field) => joined("with ", field)),
+    ...(wording.if === undefined ? [] : [prefixSafe("only if ", wording.if)]),
+    ...sets.map((name) => prefixSafe("sets ", name)),
+    ...fields.map((field) => prefixSafe("with ", field)),
     ...facts,
-    ...files.map((name) => joined("holds ", name)),
+    ...files.map((name) => prefixSafe("holds ", name)),
   ];
 }

@@ -8,19 +8,19 @@
 // A file that is damaged or has another key is treated as missing.
 import { createHash } from "node:crypto";
 import { disk } from "../machine/disk.ts";
-import { quietly } from "../machine/errors.ts";
+import { ignoreSystemError } from "../machine/errors.ts";
 import { isFailure, MIB } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";
-import { baselinePath, dropFootprints, hasSameAccess, scanCachePath, writeAtomically } from "../store/data-files.ts";
+import { baselinePath, hasSameAccess, pruneScanCache, scanCachePath, writeAtomically } from "../store/data-files.ts";
 import type { PackedProbes } from "./cache.ts";
 
 /** Larger reports are not cached. A cache file is read whole, and must not need more memory than a scan would. */
-export const LARGEST_REPORT = 32 * MIB;
+export const MAX_CACHED_REPORT_BYTES = 32 * MIB;
 const MAX_CACHE_FILE_BYTES = 128 * MIB;
 const DIGEST_LENGTH = 64;
-export const MOST_FOOTPRINTS = 100;
+export const MAX_CACHE_FILES = 100;
 
-export interface Place {
+export interface CacheAddress {
   directory: string;
   /** The suffix of the file's name. Each way of running `check` (folder, operands and flags) has its own slot. */
   slot: string;
@@ -38,7 +38,11 @@ export interface CacheContents {
 }
 
 /** Returns undefined if there is no usable file for this slot and key. */
-export function loadFootprint({ directory, slot, key }: Place): (CacheContents & { report: Buffer }) | undefined {
+export function loadScanCache({
+  directory,
+  slot,
+  key,
+}: CacheAddress): (CacheContents & { report: Buffer }) | undefined {
   const path = scanCachePath(directory, slot);
   // Ignore a file whose owner or mode differs from the baseline's: it may come from someone who cannot edit that.
   const bytes = hasSameAccess(path, baselinePath(directory)) ? disk.read(path, MAX_CACHE_FILE_BYTES) : undefined;
@@ -66,8 +70,8 @@ function* appendDigest(head: string, report: Iterable<string>): Iterable<string>
 }
 
 /** Saves a cache file and removes the oldest ones. A failure is ignored, since it only makes the next check slower. */
-export function saveFootprint(
-  { directory, slot, key }: Place,
+export function saveScanCache(
+  { directory, slot, key }: CacheAddress,
   contents: CacheContents,
   report: Iterable<string>,
 ): void {
@@ -75,8 +79,10 @@ export function saveFootprint(
     (value) => `${JSON.stringify(value)}\n`,
   );
   const head = key + lines.join("");
-  if (head.length > MAX_CACHE_FILE_BYTES - LARGEST_REPORT) return;
+  if (head.length > MAX_CACHE_FILE_BYTES - MAX_CACHED_REPORT_BYTES) return;
   const pieces = appendDigest(head, report);
-  quietly(() => writeAtomically(scanCachePath(directory, slot), pieces, { accessFrom: baselinePath(directory) }));
-  dropFootprints(directory, MOST_FOOTPRINTS);
+  ignoreSystemError(() =>
+    writeAtomically(scanCachePath(directory, slot), pieces, { accessFrom: baselinePath(directory) }),
+  );
+  pruneScanCache(directory, MAX_CACHE_FILES);
 }

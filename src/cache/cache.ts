@@ -17,14 +17,14 @@
 //   revalidate.ts     runs one probe again
 
 import type { LocalMachine } from "../machine/local-machine.ts";
-import { type Inside, isFailure, MIB } from "../machine/machine.ts";
+import { type FolderListing, isFailure, MIB } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
 import type { RecordedProbe } from "./probes.ts";
-import { digestOf } from "./probes.ts";
+import { digestJson } from "./probes.ts";
 import { createProbeChecker } from "./revalidate.ts";
 
 /** The probes of one scan. The field names here and in `PackedProbes` are keys in the cache file. */
-export interface Footprint {
+export interface ProbeSet {
   /** Each probe with its recorded result. */
   answers: RecordedProbe[];
   /** Texts that probes refer to by index: patterns for names, and descriptions of the part of a file that was read. */
@@ -32,7 +32,7 @@ export interface Footprint {
 }
 
 /** Probes grouped by folder, as they are saved (see packing.ts). `answers` keeps only those that fit no group. */
-export interface PackedProbes extends Footprint {
+export interface PackedProbes extends ProbeSet {
   folders: {
     path: string;
     /** A digest of the names in the folder and of their types. */
@@ -44,12 +44,12 @@ export interface PackedProbes extends Footprint {
   }[];
 }
 
-export function digestListing({ folders, others, irregular }: Inside): string {
-  return digestOf([folders, others, irregular]);
+export function digestListing({ folders, others, irregular }: FolderListing): string {
+  return digestJson([folders, others, irregular]);
 }
 
 /** Runs the probes again, and returns whether all have their recorded results. Stops at the first difference. */
-export function isUnchanged(machine: LocalMachine, probes: Footprint & Partial<PackedProbes>): boolean {
+export function areProbesUnchanged(machine: LocalMachine, probes: ProbeSet & Partial<PackedProbes>): boolean {
   const { answers, details, folders = [] } = probes;
   const { files } = machine;
   const hasSameResult = createProbeChecker(machine, details);

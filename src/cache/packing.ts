@@ -4,27 +4,27 @@
 // already shows which names are missing, so the four probes are packed as one group: a digest of the listing, and the
 // SHA-256 of hook.sh. While both match, the probes are "implied" and are not run. If either differs, perhaps only
 // because an unrelated file was added, the group's probes are run one by one.
-import { namesInside, narrowedInside, subfoldersIn } from "../machine/folder-listing.ts";
-import type { Inside } from "../machine/machine.ts";
+import { filterListing, getListedNames, getSubfolderNames } from "../machine/folder-listing.ts";
+import type { FolderListing } from "../machine/machine.ts";
 import { basename, dirname, foldCase } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
-import { digestListing, type Footprint, type PackedProbes } from "./cache.ts";
+import { digestListing, type PackedProbes, type ProbeSet } from "./cache.ts";
 import { HASHED_NAME_PREFIX } from "./name-hashes.ts";
 import {
-  ANSWERS,
   EMPTY_RESULT,
   formatProbe,
-  isAboutPath,
-  isListing,
+  isListingProbe,
+  isPathProbe,
   type ProbeKind,
-  partsOf,
+  parseProbe,
+  RESULT_ENCODERS,
   type RecordedProbe,
   SAME_PATH,
 } from "./probes.ts";
 import { getListingPattern } from "./revalidate.ts";
 
-export interface FolderListing {
-  contents: Inside;
+export interface PackedListing {
+  contents: FolderListing;
   /** All names in the folder, case-folded. */
   foldedNames: Set<string>;
 }
@@ -36,7 +36,7 @@ export interface FolderListing {
 const PLAIN_NAME = /^\.?\w[\w.-]*\w$/;
 
 interface FolderGroup {
-  listing: FolderListing;
+  listing: PackedListing;
   /** The type of each name. Links and other irregular files are left out, since a listing says little about them. */
   kinds: Map<string, "file" | "folder">;
   /** The SHA-256 of each file that was read, by name. */
@@ -44,7 +44,7 @@ interface FolderGroup {
   impliedProbes: RecordedProbe[];
 }
 
-function createGroup(listing: FolderListing): FolderGroup {
+function createGroup(listing: PackedListing): FolderGroup {
   const { folders, others, irregular } = listing.contents;
   const kinds: FolderGroup["kinds"] = new Map();
   for (const name of folders) kinds.set(name, "folder");
@@ -54,24 +54,29 @@ function createGroup(listing: FolderListing): FolderGroup {
 }
 
 /** Computes the result that a listing probe would have, from the folder's full contents. */
-function deriveListingResult(contents: Inside, kind: ProbeKind, detail: string, details: readonly string[]): string {
-  if (kind === "marked") return ANSWERS.marked(contents, detail);
-  if (kind === "subfolders") return ANSWERS.subfolders(subfoldersIn(contents, detail !== ""));
+function deriveListingResult(
+  contents: FolderListing,
+  kind: ProbeKind,
+  detail: string,
+  details: readonly string[],
+): string {
+  if (kind === "marked") return RESULT_ENCODERS.marked(contents, detail);
+  if (kind === "subfolders") return RESULT_ENCODERS.subfolders(getSubfolderNames(contents, detail !== ""));
   const pattern = getListingPattern(details, detail);
   return kind === "list"
-    ? ANSWERS.list(namesInside(contents, pattern))
-    : ANSWERS.browse(narrowedInside(contents, pattern));
+    ? RESULT_ENCODERS.list(getListedNames(contents, pattern))
+    : RESULT_ENCODERS.browse(filterListing(contents, pattern));
 }
 
 /** Makes a group for each folder that the scan listed, and moves into it the probes that the group implies. */
 export function packByFolder(
-  { answers, details }: Footprint,
-  listFolder: (folder: string) => FolderListing | null,
+  { answers, details }: ProbeSet,
+  listFolder: (folder: string) => PackedListing | null,
 ): PackedProbes {
   const groups = new Map<string, FolderGroup>();
   for (const [probe] of answers) {
-    const [kind, path] = partsOf(probe);
-    const listing = isListing(kind) && !path.includes(HASHED_NAME_PREFIX) ? listFolder(path) : null;
+    const [kind, path] = parseProbe(probe);
+    const listing = isListingProbe(kind) && !path.includes(HASHED_NAME_PREFIX) ? listFolder(path) : null;
     if (listing) memo(groups, path, () => createGroup(listing));
   }
   const realPathResults = new Map(answers.filter(([probe]) => probe.startsWith("real ")));
@@ -80,9 +85,9 @@ export function packByFolder(
   /** Adds a probe to its folder's group if the group implies its result. Returns whether it was added. */
   function addToGroup(recorded: RecordedProbe): boolean {
     const [probe, result] = recorded;
-    const [kind, path, detail] = partsOf(probe);
-    if (!isAboutPath(kind)) return false;
-    const [folder, name] = isListing(kind) ? [path, ""] : [dirname(path), basename(path)];
+    const [kind, path, detail] = parseProbe(probe);
+    if (!isPathProbe(kind)) return false;
+    const [folder, name] = isListingProbe(kind) ? [path, ""] : [dirname(path), basename(path)];
     const group = groups.get(folder);
     if (!group) return false;
     const listedKind = group.kinds.get(name);
@@ -91,7 +96,7 @@ export function packByFolder(
       PLAIN_NAME.test(name) &&
       !group.listing.foldedNames.has(foldCase(name)) &&
       !path.includes("/..");
-    if (isListing(kind)) isImplied = deriveListingResult(group.listing.contents, kind, detail, details) === result;
+    if (isListingProbe(kind)) isImplied = deriveListingResult(group.listing.contents, kind, detail, details) === result;
     else if (kind === "kind") isImplied ||= listedKind === result;
     else if ((kind === "read" || kind === "digest") && listedKind === "file" && /^[\da-f]{64}$/.test(result))
       isImplied = memo(group.hashes, name, () => result) === result;

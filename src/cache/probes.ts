@@ -2,11 +2,11 @@
 // `<kind> <detail> <subject>`: `read 1024 /repo/a.json` reads at most 1,024 bytes of that file. A result is a short
 // text, usually a digest. Results depend on a file's contents, never on its timestamps or size.
 
-import { type Disk, type Failure, type Inside, isFailure } from "../machine/machine.ts";
+import { type Disk, type Failure, type FolderListing, isFailure } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { hashToBucket } from "./name-hashes.ts";
 
-export type ProbeKind = keyof typeof ANSWERS;
+export type ProbeKind = keyof typeof RESULT_ENCODERS;
 export type RecordedProbe = [probe: string, result: string];
 
 /** The result for a missing path or an unset variable. It also stands for "no subfolders" and "not executable". */
@@ -20,7 +20,7 @@ export function formatProbe(kind: ProbeKind, subject: string, detail: string | n
   return `${kind} ${detail} ${subject}`;
 }
 
-export function partsOf(probe: string): [kind: ProbeKind, subject: string, detail: string] {
+export function parseProbe(probe: string): [kind: ProbeKind, subject: string, detail: string] {
   const firstSpace = probe.indexOf(" ");
   const secondSpace = probe.indexOf(" ", firstSpace + 1);
   return [
@@ -31,12 +31,12 @@ export function partsOf(probe: string): [kind: ProbeKind, subject: string, detai
 }
 
 /** Hashes a value as JSON. JSON escapes lone surrogates, so file names that are not valid UTF-8 stay distinct. */
-export function digestOf(value: unknown): string {
+export function digestJson(value: unknown): string {
   return sha256(JSON.stringify(value));
 }
 
 function digestNames(names: readonly string[]): string {
-  return names.length > 0 ? digestOf(names) : "none";
+  return names.length > 0 ? digestJson(names) : "none";
 }
 
 export function isFailureResult(result: string): boolean {
@@ -44,7 +44,7 @@ export function isFailureResult(result: string): boolean {
 }
 
 function encodeOutcome<T extends object>(outcome: T | Failure | undefined, digest: (outcome: T) => string): string {
-  return outcome === undefined ? EMPTY_RESULT : isFailure(outcome) ? `failed ${digestOf(outcome)}` : digest(outcome);
+  return outcome === undefined ? EMPTY_RESULT : isFailure(outcome) ? `failed ${digestJson(outcome)}` : digest(outcome);
 }
 
 type DiskOutcome<K extends keyof Disk> = ReturnType<Disk[K]>;
@@ -53,10 +53,10 @@ type DiskOutcome<K extends keyof Disk> = ReturnType<Disk[K]>;
  * For each kind of probe, the function that encodes what the machine returned as a result. Recording and revalidation
  * share these functions, so their results are comparable. The keys appear in the stored probes.
  */
-export const ANSWERS = {
+export const RESULT_ENCODERS = {
   kind: (kind: DiskOutcome<"kind">): string => kind ?? EMPTY_RESULT,
   real: (realPath: DiskOutcome<"real">, path: string): string =>
-    realPath === undefined ? EMPTY_RESULT : realPath === path ? SAME_PATH : digestOf(realPath),
+    realPath === undefined ? EMPTY_RESULT : realPath === path ? SAME_PATH : digestJson(realPath),
   read: (bytes: DiskOutcome<"read">): string => encodeOutcome(bytes, sha256),
   /** A read that uses only part of a file, such as some JSON keys. If it does not parse, the whole file counts. */
   part: (bytes: DiskOutcome<"read">, extractPart: (bytes: Buffer) => string | undefined): string =>
@@ -67,8 +67,8 @@ export const ANSWERS = {
   digest: (content: DiskOutcome<"digest">): string => encodeOutcome(content, (file: { sha256: string }) => file.sha256),
   list: (names: DiskOutcome<"list">): string => encodeOutcome(names, digestNames),
   browse: (contents: DiskOutcome<"browse">): string =>
-    encodeOutcome(contents, ({ folders, others }: Inside) =>
-      folders.length + others.length > 0 ? digestOf([folders.toSorted(), others.toSorted()]) : "none",
+    encodeOutcome(contents, ({ folders, others }: FolderListing) =>
+      folders.length + others.length > 0 ? digestJson([folders.toSorted(), others.toSorted()]) : "none",
     ),
   subfolders: (names: string[]): string => (names.length === 0 ? EMPTY_RESULT : digestNames(names)),
   executable: (isExecutable: boolean): string => (isExecutable ? "yes" : EMPTY_RESULT),
@@ -80,17 +80,17 @@ export const ANSWERS = {
     const [bucketCount = 1, ...buckets] = detail.split(",").map(Number);
     const watchedBuckets = new Set(buckets);
     const isInWatchedBucket = (name: string): boolean => watchedBuckets.has(hashToBucket(name, bucketCount));
-    return encodeOutcome(contents, ({ folders, others }: Inside) =>
+    return encodeOutcome(contents, ({ folders, others }: FolderListing) =>
       digestNames([...folders.filter(isInWatchedBucket), ...others.filter(isInWatchedBucket)].sort()),
     );
   },
-  variable: (value: string | undefined): string => (value === undefined ? EMPTY_RESULT : digestOf(value)),
+  variable: (value: string | undefined): string => (value === undefined ? EMPTY_RESULT : digestJson(value)),
 };
 
-export function isAboutPath(kind: ProbeKind): boolean {
+export function isPathProbe(kind: ProbeKind): boolean {
   return kind !== "variable";
 }
 
-export function isListing(kind: ProbeKind): boolean {
+export function isListingProbe(kind: ProbeKind): boolean {
   return kind === "list" || kind === "browse" || kind === "subfolders" || kind === "marked";
 }

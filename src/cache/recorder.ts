@@ -6,10 +6,10 @@ import type { Disk } from "../machine/machine.ts";
 import { isFailure } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { memo } from "../memo.ts";
-import type { Footprint } from "./cache.ts";
-import { ANSWERS, formatProbe, type ProbeKind } from "./probes.ts";
+import type { ProbeSet } from "./cache.ts";
+import { formatProbe, type ProbeKind, RESULT_ENCODERS } from "./probes.ts";
 
-export interface Recorded extends Footprint {
+export interface RecordedProbes extends ProbeSet {
   /** True if a result changed during the scan, or a network share was opened. The probes must then not be reused. */
   isUnreliable: boolean;
 }
@@ -17,10 +17,10 @@ export interface Recorded extends Footprint {
 export interface Recorder {
   machine: LocalMachine;
   /** Ends the recording, and returns the probes. */
-  stop(): Recorded;
+  stop(): RecordedProbes;
 }
 
-export function recorderOn(wrapped: LocalMachine): Recorder {
+export function createRecorder(wrapped: LocalMachine): Recorder {
   const results = new Map<string, string>();
   const details = new Map<string, number>();
   let [isUnreliable, isStopped] = [false, false];
@@ -44,37 +44,43 @@ export function recorderOn(wrapped: LocalMachine): Recorder {
 
   const { files: disk } = wrapped;
   const files: Disk = {
-    kind: (path) => record(disk.kind(path), "kind", path, ANSWERS.kind),
-    real: (path) => record(disk.real(path), "real", path, ANSWERS.real),
+    kind: (path) => record(disk.kind(path), "kind", path, RESULT_ENCODERS.kind),
+    real: (path) => record(disk.real(path), "real", path, RESULT_ENCODERS.real),
     read(path, limit, part) {
       const bytes = disk.read(path, limit);
-      if (!part) return record(bytes, "read", path, ANSWERS.read, limit);
+      if (!part) return record(bytes, "read", path, RESULT_ENCODERS.read, limit);
       // Git's index is slow to parse and seldom changes. Its whole digest lets revalidation skip the parsing.
       const wholeDigest = part.name.startsWith("index:") && bytes && !isFailure(bytes) ? sha256(bytes) : "";
       return record(
         bytes,
         "part",
         path,
-        () => ANSWERS.part(bytes, part.textOf),
+        () => RESULT_ENCODERS.part(bytes, part.textOf),
         `${limit},${internDetail(part.name)},${wholeDigest}`,
       );
     },
-    digest: (path) => record(disk.digest(path), "digest", path, ANSWERS.digest),
+    digest: (path) => record(disk.digest(path), "digest", path, RESULT_ENCODERS.digest),
     // There is no probe for this shortcut, so it is disabled during a recording.
     quickHash: () => undefined,
     list: (path, pattern) =>
-      record(disk.list(path, pattern), "list", path, ANSWERS.list, internDetail(pattern?.source)),
+      record(disk.list(path, pattern), "list", path, RESULT_ENCODERS.list, internDetail(pattern?.source)),
     browse: (path, pattern) =>
-      record(disk.browse(path, pattern), "browse", path, ANSWERS.browse, internDetail(pattern?.source)),
+      record(disk.browse(path, pattern), "browse", path, RESULT_ENCODERS.browse, internDetail(pattern?.source)),
     subfolders: (path, includeLinks) =>
-      record(disk.subfolders(path, includeLinks), "subfolders", path, ANSWERS.subfolders, includeLinks ? 1 : ""),
-    isExecutable: (path) => record(disk.isExecutable(path), "executable", path, ANSWERS.executable),
+      record(
+        disk.subfolders(path, includeLinks),
+        "subfolders",
+        path,
+        RESULT_ENCODERS.subfolders,
+        includeLinks ? 1 : "",
+      ),
+    isExecutable: (path) => record(disk.isExecutable(path), "executable", path, RESULT_ENCODERS.executable),
     spellings: disk.spellings,
   };
   const machine: LocalMachine = {
     ...wrapped,
     files,
-    env: (name) => record(wrapped.env(name), "variable", name, ANSWERS.variable),
+    env: (name) => record(wrapped.env(name), "variable", name, RESULT_ENCODERS.variable),
     trust(folder) {
       const isNewShare = wrapped.trust(folder);
       // Running cached probes must never be the cause of a connection to a file server.

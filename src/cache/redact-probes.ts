@@ -9,26 +9,26 @@
 // and revalidation finds the file again by listing its folder.
 
 import type { LocalMachine } from "../machine/local-machine.ts";
-import { type Inside, isFailure } from "../machine/machine.ts";
+import { type FolderListing, isFailure } from "../machine/machine.ts";
 import { ancestors, basename, dirname, foldCase, isAbsolute, join, normalize } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import { redact } from "../redact/redact.ts";
-import type { Footprint, PackedProbes } from "./cache.ts";
+import type { PackedProbes, ProbeSet } from "./cache.ts";
 import { BUCKETS_PER_NAME, HASHED_NAME_PREFIX, hashName, hashToBucket } from "./name-hashes.ts";
-import { type FolderListing, packByFolder } from "./packing.ts";
+import { type PackedListing, packByFolder } from "./packing.ts";
 import {
-  ANSWERS,
   EMPTY_RESULT,
   formatProbe,
-  isAboutPath,
   isFailureResult,
+  isPathProbe,
   type ProbeKind,
-  partsOf,
+  parseProbe,
+  RESULT_ENCODERS,
   type RecordedProbe,
 } from "./probes.ts";
 
 /** Lists a folder. Returns null if the folder cannot be listed. */
-type FolderLister = (folder: string) => FolderListing | null;
+type FolderLister = (folder: string) => PackedListing | null;
 
 function createFolderLister({ files }: LocalMachine): FolderLister {
   const listings = new Map<string, ReturnType<FolderLister>>();
@@ -46,13 +46,13 @@ function createFolderLister({ files }: LocalMachine): FolderLister {
  * which are never secrets. Returns undefined, so that nothing is cached, if a probe has no safe replacement or if a
  * result has changed since it was recorded.
  */
-export function storable(
-  { answers, details }: Footprint,
+export function redactProbes(
+  { answers, details }: ProbeSet,
   machine: LocalMachine,
   locationNames: ReadonlySet<string>,
 ): PackedProbes | undefined {
   if (details.some((detail) => redact(detail, "path") !== detail)) return undefined;
-  const missing = new Map<string, { contents: Inside; names: Set<string> }>();
+  const missing = new Map<string, { contents: FolderListing; names: Set<string> }>();
   const listFolder = createFolderLister(machine);
   const replaceProbe = createProbeReplacer(machine, locationNames, listFolder, (folder, contents, name) => {
     memo(missing, folder, () => ({ contents, names: new Set<string>() })).names.add(name);
@@ -67,12 +67,12 @@ export function storable(
     const bucketCount = BUCKETS_PER_NAME * names.size;
     const buckets = new Set([...names].map((name) => hashToBucket(name, bucketCount)));
     const detail = [bucketCount, ...[...buckets].sort((a, b) => a - b)].join();
-    safeProbes.set(formatProbe("marked", folder, detail), ANSWERS.marked(contents, detail));
+    safeProbes.set(formatProbe("marked", folder, detail), RESULT_ENCODERS.marked(contents, detail));
   }
   const redactPath = createPathRedactor();
   const redactedProbes = [...safeProbes].map(([probe, result]): RecordedProbe => {
-    const [kind, subject, detail] = partsOf(probe);
-    return [isAboutPath(kind) ? formatProbe(kind, redactPath(subject), detail) : probe, result];
+    const [kind, subject, detail] = parseProbe(probe);
+    return [isPathProbe(kind) ? formatProbe(kind, redactPath(subject), detail) : probe, result];
   });
   return packByFolder({ answers: redactedProbes, details }, listFolder);
 }
@@ -108,10 +108,10 @@ function createProbeReplacer(
   { files, platform }: LocalMachine,
   locationNames: ReadonlySet<string>,
   listFolder: FolderLister,
-  noteMissing: (folder: string, contents: Inside, name: string) => void,
+  noteMissing: (folder: string, contents: FolderListing, name: string) => void,
 ): (recorded: RecordedProbe) => RecordedProbe[] | undefined {
   const kinds = new Map<string, string>();
-  const probeKind = (path: string): string => memo(kinds, path, () => ANSWERS.kind(files.kind(path)));
+  const probeKind = (path: string): string => memo(kinds, path, () => RESULT_ENCODERS.kind(files.kind(path)));
   /**
    * Returns the probes that show that `path` is still missing or, with `isBelow`, that nothing can be below it (as when
    * it is a file). Returns undefined if a listing cannot show that: Windows opens `LONGNA~1` without listing that name.
@@ -132,8 +132,8 @@ function createProbeReplacer(
 
   return function replaceProbe(recorded): RecordedProbe[] | undefined {
     const [probe, result] = recorded;
-    const [kind, path, detail] = partsOf(probe);
-    if (!isAboutPath(kind)) return [recorded];
+    const [kind, path, detail] = parseProbe(probe);
+    if (!isPathProbe(kind)) return [recorded];
     if (!isAbsolute(path)) return undefined;
     // A path that exists has no unknown word in it, unless `..` skips one.
     if (result !== EMPTY_RESULT && !isDeniedResult(kind, result) && !path.includes("/..")) return [recorded];
@@ -158,7 +158,7 @@ function createProbeReplacer(
     const parent = join(dirname(endPath), ".");
     const isAccessDenied = probeKind(parent) === "other";
     const endProbes: RecordedProbe[] | undefined = isAccessDenied
-      ? [[formatProbe("list", parent), ANSWERS.list(files.list(parent))]]
+      ? [[formatProbe("list", parent), RESULT_ENCODERS.list(files.list(parent))]]
       : getAbsenceProbes(endPath, remainingNames.length > 1);
     if (!endProbes || (isAccessDenied && !isDeniedResult("list", endProbes[0]?.[1] ?? ""))) return undefined;
     // Windows, and Node's own fallback for real paths, reduce `missing/../a` to `a` without looking at the disk. In
@@ -167,10 +167,10 @@ function createProbeReplacer(
       return (isAccessDenied ? isDeniedResult(kind, result) : result === EMPTY_RESULT) ? endProbes : undefined;
     const normalized = normalize(path);
     const realPath = kind === "real" ? files.real(normalized) : undefined;
-    if (kind === "real" && ANSWERS.real(realPath, path) !== result) return undefined;
+    if (kind === "real" && RESULT_ENCODERS.real(realPath, path) !== result) return undefined;
     const replacements = replaceProbe([
       formatProbe(kind, normalized, detail),
-      kind === "real" ? ANSWERS.real(realPath, normalized) : result,
+      kind === "real" ? RESULT_ENCODERS.real(realPath, normalized) : result,
     ]);
     return replacements && [...endProbes, ...replacements];
   };

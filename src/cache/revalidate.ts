@@ -3,11 +3,11 @@
 import type { LocalMachine } from "../machine/local-machine.ts";
 import { type Files, isFailure } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";
-import { headOf, validityOfHead } from "../machine/work-tree.ts";
-import { matchesInIndex, parseGitIndex } from "../parsers/git-index.ts";
-import { builtText, readPart } from "../parsers/jsonc/interpretations.ts";
+import { describeHeadValidity, parseHead } from "../machine/work-tree.ts";
+import { matchIndexPaths, parseGitIndex } from "../parsers/git-index.ts";
+import { interpretJsonKeys, serializeJsonPart } from "../parsers/jsonc/interpretations.ts";
 import { HASHED_NAME_PREFIX, hashName } from "./name-hashes.ts";
-import { ANSWERS, partsOf, type RecordedProbe } from "./probes.ts";
+import { parseProbe, RESULT_ENCODERS, type RecordedProbe } from "./probes.ts";
 
 /** Restores the hashed segments of a path by listing their folders. Undefined unless each matches exactly one name. */
 function resolveHashedNames(files: Files, path: string): string | undefined {
@@ -45,42 +45,42 @@ export function createProbeChecker(
     const bytes = files.read(path, Number(limit));
     const digest = recordedDigest && bytes && !isFailure(bytes) ? sha256(bytes) : "";
     if (digest && digest === recordedDigest) return expected;
-    return ANSWERS.part(bytes, (fileBytes) => {
-      if (name.startsWith("json:")) return builtText(readPart(fileBytes, selector.split(",")));
-      if (name === "head") return headOf(fileBytes);
-      if (name === "valid head") return validityOfHead(fileBytes);
+    return RESULT_ENCODERS.part(bytes, (fileBytes) => {
+      if (name.startsWith("json:")) return serializeJsonPart(interpretJsonKeys(fileBytes, selector.split(",")));
+      if (name === "head") return parseHead(fileBytes);
+      if (name === "valid head") return describeHeadValidity(fileBytes);
       if (!digest || lastIndex?.digest !== digest) lastIndex = { digest, paths: parseGitIndex(fileBytes) };
-      return matchesInIndex(lastIndex.paths, selector);
+      return matchIndexPaths(lastIndex.paths, selector);
     });
   }
 
   function runProbe(probe: string, expected: string): string | undefined {
-    const [kind, storedSubject, detail] = partsOf(probe);
+    const [kind, storedSubject, detail] = parseProbe(probe);
     const subject = resolveHashedNames(files, storedSubject);
     if (subject === undefined) return undefined;
     switch (kind) {
       case "kind":
-        return ANSWERS.kind(files.kind(subject));
+        return RESULT_ENCODERS.kind(files.kind(subject));
       case "real":
-        return ANSWERS.real(files.real(subject), subject);
+        return RESULT_ENCODERS.real(files.real(subject), subject);
       case "read":
-        return ANSWERS.read(files.read(subject, Number(detail)));
+        return RESULT_ENCODERS.read(files.read(subject, Number(detail)));
       case "part":
         return runPartProbe(subject, detail, expected);
       case "digest":
-        return ANSWERS.digest(files.digest(subject));
+        return RESULT_ENCODERS.digest(files.digest(subject));
       case "list":
-        return ANSWERS.list(files.list(subject, getListingPattern(details, detail)));
+        return RESULT_ENCODERS.list(files.list(subject, getListingPattern(details, detail)));
       case "browse":
-        return ANSWERS.browse(files.browse(subject, getListingPattern(details, detail)));
+        return RESULT_ENCODERS.browse(files.browse(subject, getListingPattern(details, detail)));
       case "subfolders":
-        return ANSWERS.subfolders(files.subfolders(subject, detail !== ""));
+        return RESULT_ENCODERS.subfolders(files.subfolders(subject, detail !== ""));
       case "executable":
-        return ANSWERS.executable(files.isExecutable(subject));
+        return RESULT_ENCODERS.executable(files.isExecutable(subject));
       case "marked":
-        return ANSWERS.marked(files.browse(subject), detail);
+        return RESULT_ENCODERS.marked(files.browse(subject), detail);
       case "variable":
-        return ANSWERS.variable(machine.env(subject));
+        return RESULT_ENCODERS.variable(machine.env(subject));
     }
   }
   return ([probe, expected]) => runProbe(probe, expected) === expected;

@@ -2,8 +2,8 @@
 // example at every shell prompt, and loading the whole program would take most of its time.
 
 import { UserError } from "../machine/errors.ts";
-import { localMachine } from "../machine/local-machine.ts";
-import { thisTerminal } from "../machine/terminal.ts";
+import { createLocalMachine } from "../machine/local-machine.ts";
+import { openTerminal } from "../machine/terminal.ts";
 import { type CacheLookup, lookUpCheck, reuseCachedReport } from "../workflows/check/cache-lookup.ts";
 import { parseArguments, splitCommandName, tokenize } from "./invocation/arguments.ts";
 import { CHECK_SYNTAX, toCacheRequest } from "./invocation/check-arguments.ts";
@@ -31,7 +31,7 @@ export function tryCachedCheck(argv: readonly string[], launch: Launch): CacheAt
     if (name !== CHECK_SYNTAX.name) return { isAnswered: false };
     const args = parseArguments(CHECK_SYNTAX, rest);
     if (args.error || args.flags.has("--help")) return { isAnswered: false };
-    const context = createContext(launch, thisTerminal(), localMachine(), args);
+    const context = createContext(launch, openTerminal(), createLocalMachine(), args);
     return answerFromCache(context, lookUpCheck(context.host, toCacheRequest(context)));
   } catch {
     // `main` repeats these steps, meets the same error, and reports it.

@@ -1,14 +1,14 @@
 // Formats the output of `--help`.
 
-import { tableText } from "../output/tables.ts";
-import { lines } from "../output/text.ts";
+import { formatTextTable } from "../output/tables.ts";
+import { joinLines } from "../output/text.ts";
 import { loadCommandGroups } from "./command-table.ts";
 import { listAllowedFlags } from "./invocation/arguments.ts";
 import type { Command } from "./invocation/command.ts";
 import { FLAGS } from "./invocation/flags.ts";
 
 function formatIndentedTable(rows: string[][]): string[] {
-  return tableText(rows).map((row) => `  ${row}`);
+  return formatTextTable(rows).map((row) => `  ${row}`);
 }
 
 export async function formatGeneralHelp(): Promise<string> {
@@ -17,7 +17,7 @@ export async function formatGeneralHelp(): Promise<string> {
   const rows = formatIndentedTable(
     groups.flatMap(({ commands }) => commands.map(({ name, operands, summary }) => [`${name} ${operands}`, summary])),
   );
-  return lines([
+  return joinLines([
     "gledach-snare remembers what your coding agents and editors run by themselves, and reports any change.",
     "",
     "Usage: gledach-snare <command> [flags]",
@@ -44,5 +44,12 @@ export function listFlagRows(command: Command): string[][] {
 
 export function formatCommandHelp(command: Command): string {
   const usage = ["Usage: gledach-snare", command.name, command.operands, "[flags]"].filter(Boolean).join(" ");
-  return lines([usage, "", `${command.summary}.`, command.details, "", ...formatIndentedTable(listFlagRows(command))]);
+  return joinLines([
+    usage,
+    "",
+    `${command.summary}.`,
+    command.details,
+    "",
+    ...formatIndentedTable(listFlagRows(command)),
+  ]);
 }

@@ -7,8 +7,8 @@
 //   printing/         reports, warnings, hints and progress
 
 import { UserError } from "../machine/errors.ts";
-import { type LocalMachine, localMachine } from "../machine/local-machine.ts";
-import { type Terminal, thisTerminal } from "../machine/terminal.ts";
+import { createLocalMachine, type LocalMachine } from "../machine/local-machine.ts";
+import { openTerminal, type Terminal } from "../machine/terminal.ts";
 import { COMMAND_LOADERS } from "./command-table.ts";
 import { formatCommandHelp, formatGeneralHelp } from "./help.ts";
 import { parseArguments, splitCommandName, type Token, tokenize } from "./invocation/arguments.ts";
@@ -67,7 +67,7 @@ async function runCommand(command: Command, context: Context): Promise<number> {
 export async function main(
   argv: readonly string[],
   launch: Launch,
-  terminal: Terminal = thisTerminal(),
+  terminal: Terminal = openTerminal(),
   machine?: LocalMachine,
 ): Promise<number> {
   try {
@@ -87,7 +87,7 @@ export async function main(
       terminal.out.write(formatCommandHelp(command));
       return 0;
     }
-    return await runCommand(command, createContext(launch, terminal, machine ?? localMachine(), args));
+    return await runCommand(command, createContext(launch, terminal, machine ?? createLocalMachine(), args));
   } catch (error) {
     printError(terminal, error);
     return 2;

@@ -6,8 +6,8 @@ import { memo } from "../memo.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
 import type { StoredSnapshot } from "../model/snapshot.ts";
-import { sourceOf } from "../readers/api/read-context.ts";
-import { safePath } from "../redact/safe.ts";
+import { toSourceName } from "../readers/api/read-context.ts";
+import { toSafePath } from "../redact/safe.ts";
 import { computeEntryId } from "../scan/entries/to-entry.ts";
 
 export function annotateAcceptedElsewhere(machine: Machine, baseline: StoredSnapshot, diffs: ScopeDiff[]): ScopeDiff[] {
@@ -26,9 +26,9 @@ export function annotateAcceptedElsewhere(machine: Machine, baseline: StoredSnap
     const { source, hash, id, key } = entry;
     // The entry's id in another folder can be computed only if none of its inputs was redacted or truncated.
     const canRecomputeId = computeEntryId(scopeId, source, entry, hash) === id;
-    const relativePath = relativeIfInside(sourceOf(machine, scopeId), source);
+    const relativePath = relativeIfInside(toSourceName(machine, scopeId), source);
     for (const [folder, idsAndKeys] of byHash.get(hash) ?? []) {
-      const otherSource = relativePath === undefined ? source : sourceOf(machine, join(folder, relativePath));
+      const otherSource = relativePath === undefined ? source : toSourceName(machine, join(folder, relativePath));
       if (
         folder !== scopeId &&
         (idsAndKeys.has(key ?? id) ||
@@ -42,7 +42,7 @@ export function annotateAcceptedElsewhere(machine: Machine, baseline: StoredSnap
     const { kind, id } = diff.after.scope;
     const annotate = (change: Change): Change => {
       const folder = kind === "folder" && change.change === "ADDED" ? findAcceptingFolder(change.entry, id) : undefined;
-      return folder === undefined ? change : { ...change, acceptedIn: safePath(folder) };
+      return folder === undefined ? change : { ...change, acceptedIn: toSafePath(folder) };
     };
     return { ...diff, changes: diff.changes.map(annotate) };
   });

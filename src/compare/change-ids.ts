@@ -12,7 +12,7 @@ function digestParts(parts: unknown[]): string {
 }
 
 /** The id covers both the old and the new entry, so an edit made after the change was shown yields another id. */
-export function changeName({ entry, old, now }: Change): string {
+export function computeChangeId({ entry, old, now }: Change): string {
   // A gap keeps its entry id when more hooks hit its limit, so the hooks must be part of the change's id.
   const hooks = old?.id === now?.id ? now?.reachedBy?.map(({ id }) => id) : undefined;
   return (entry.type === "approvals" ? APPROVALS_PREFIX : "") + digestParts([old?.id, now?.id, hooks]);
@@ -31,14 +31,14 @@ function computeFileChangeIds({ entry, old, now }: Change): Map<string, string> 
 }
 
 /** Returns all the ids to record once a change has been shown. */
-export function namesOf(change: Change): string[] {
-  return [changeName(change), ...computeFileChangeIds(change).values()];
+export function listChangeIds(change: Change): string[] {
+  return [computeChangeId(change), ...computeFileChangeIds(change).values()];
 }
 
 /** Returns the changes that have these ids. Each id selects one change, so a duplicated hook needs its id twice. */
-export function changesNamed(ids: Iterable<string>, changes: readonly Change[]): Change[] {
+export function selectChangesById(ids: Iterable<string>, changes: readonly Change[]): Change[] {
   const byId = new Map<string, Change[]>();
-  for (const change of changes) memo(byId, changeName(change), () => []).push(change);
+  for (const change of changes) memo(byId, computeChangeId(change), () => []).push(change);
   return [...ids].flatMap((id) => byId.get(id)?.shift() ?? []);
 }
 
@@ -46,15 +46,15 @@ export function changesNamed(ids: Iterable<string>, changes: readonly Change[]):
  * Returns the changes that the recorded ids cover. A watched folder is checked file by file, because a new `--skip`
  * pattern changes its hash, and with that its change id.
  */
-export function changesCovered(ids: readonly string[], diffs: readonly ScopeDiff[]): Set<Change> {
+export function findCoveredChanges(ids: readonly string[], diffs: readonly ScopeDiff[]): Set<Change> {
   const recorded = new Set(ids);
   const folderChanges = diffs.flatMap(({ after, changes }) => {
-    const isSkipped = createCountingSkipFilter(after.coverage.applied?.map((skip) => ({ ...skip })) ?? []);
+    const isSkipped = createCountingSkipFilter(after.coverage.appliedSkips?.map((skip) => ({ ...skip })) ?? []);
     return changes.filter((change) => {
       const files = [...computeFileChangeIds(change)];
       return files.length > 0 && files.every(([source, id]) => recorded.has(id) || isSkipped([source]));
     });
   });
   const allChanges = diffs.flatMap(({ changes }) => changes);
-  return new Set([...changesNamed(ids, allChanges), ...folderChanges]);
+  return new Set([...selectChangesById(ids, allChanges), ...folderChanges]);
 }

@@ -8,7 +8,7 @@ import type { Change, ScopeDiff } from "../model/change.ts";
 import type { ScannedEntry, StoredEntry } from "../model/entry.ts";
 import type { ScannedSnapshot, StoredSnapshot } from "../model/snapshot.ts";
 import { compareEntries } from "../scan/entries/order.ts";
-import { scopesById } from "../scan/scopes.ts";
+import { indexScopesById } from "../scan/scopes.ts";
 import { diffEnvAndHeaders, diffNamedDigests, listDifferingFields } from "./differences.ts";
 import { pairEntries } from "./pairing.ts";
 import { type EntryPair, findSuppressedRemovals, type PairedScope } from "./suppressed-removals.ts";
@@ -17,7 +17,7 @@ export type Compare = (before: StoredSnapshot, after: ScannedSnapshot) => ScopeD
 
 /** Returns a diff for each scope of `after`. Other scopes of `before` were not scanned, so they are ignored. */
 export function compare(before: StoredSnapshot, after: ScannedSnapshot): ScopeDiff[] {
-  const beforeById = scopesById(before);
+  const beforeById = indexScopesById(before);
   const paired = after.scopes.map((scope) => pairEntries(beforeById.get(scope.scope.id), scope));
   reportGrownLimits(paired);
   for (const scope of paired) reportNewlyOverBudget(scope);
@@ -31,9 +31,9 @@ export function compare(before: StoredSnapshot, after: ScannedSnapshot): ScopeDi
     return {
       after,
       changes,
-      same: unchanged,
-      tightened: addedRestrictions,
-      unseen: [...deepOnly, ...missing.flatMap((old) => suppressed.get(old) ?? [])],
+      unchanged,
+      addedRestrictions,
+      suppressedRemovals: [...deepOnly, ...missing.flatMap((old) => suppressed.get(old) ?? [])],
     };
   });
 }
@@ -46,13 +46,13 @@ export function describeChange(old: StoredEntry, now: ScannedEntry): Change {
     now,
     old,
     differs: listDifferingFields(old, now),
-    members: diffEnvAndHeaders(old, now),
+    envAndHeaders: diffEnvAndHeaders(old, now),
     files: now.files && diffNamedDigests(old.files, now.files),
   };
 }
 
 /** Returns the changes of all the scopes as one sorted list. */
-export function changesOf(diffs: ScopeDiff[]): Change[] {
+export function listChanges(diffs: ScopeDiff[]): Change[] {
   return diffs.flatMap(({ changes }) => changes).sort((a, b) => compareEntries(a.entry, b.entry));
 }
 
@@ -82,7 +82,7 @@ function reportGrownLimits(scopes: PairedScope[]): void {
  */
 function reportNewlyOverBudget(scope: PairedScope): void {
   if (scope.added.length + scope.changed.length > 0) return;
-  const isNewlyOverBudget = ([old, now]: EntryPair): boolean => now.isCut === true && !old.isCut;
+  const isNewlyOverBudget = ([old, now]: EntryPair): boolean => now.isOverBudget === true && !old.isOverBudget;
   scope.changed = scope.unchanged.filter(isNewlyOverBudget);
   if (scope.changed.length > 0) scope.unchanged = scope.unchanged.filter((pair) => !isNewlyOverBudget(pair));
 }

@@ -1,14 +1,18 @@
 // Names the fields, variables and files in which a changed entry differs from its old version.
 import type { Change } from "../model/change.ts";
-import { DIGEST_LENGTH, type Entry, type HashedFields, type Member } from "../model/entry.ts";
+import { DIGEST_LENGTH, type Entry, type HashedFields, type NamedDigest } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
-import { safe } from "../redact/safe.ts";
-import { listChangedSwitches, switchesOf } from "../scan/entries/blocking.ts";
-import { IN_LINE } from "../scan/entries/hidden-values.ts";
+import { toSafeText } from "../redact/safe.ts";
+import { getSwitches, listChangedSwitches } from "../scan/entries/blocking.ts";
+import { FIELDS_SHOWN_IN_LINE } from "../scan/entries/hidden-values.ts";
 
 /** Whether the old and new lines of a change show everything that differs. */
-export function isAllInLines({ old, now, differs = [] }: Change): boolean {
-  return !old || !now || (!now.isLineTruncated && !old.isLineTruncated && differs.every((field) => IN_LINE.has(field)));
+export function isFullyShownByLines({ old, now, differs = [] }: Change): boolean {
+  return (
+    !old ||
+    !now ||
+    (!now.isLineTruncated && !old.isLineTruncated && differs.every((field) => FIELDS_SHOWN_IN_LINE.has(field)))
+  );
 }
 
 function indexDigestsByName({ names, digests }: HashedFields): Map<Safe, string> {
@@ -19,16 +23,19 @@ function indexDigestsByName({ names, digests }: HashedFields): Map<Safe, string>
  * Compares the variables and headers of two entries. Baseline format 1, whose entries have no `key`, did not store
  * them. So the result is undefined if such an entry has a field that may have set some.
  */
-export function diffEnvAndHeaders(old: Entry, now: Entry): Change["members"] {
-  if (!old.members && !now.members) return undefined;
+export function diffEnvAndHeaders(old: Entry, now: Entry): Change["envAndHeaders"] {
+  if (!old.envAndHeaders && !now.envAndHeaders) return undefined;
   const mayHaveSetAny = old.fields.names.some((name) =>
     /env|headers|options|group|linux|osx|windows|file-level/i.test(name),
   );
   if (old.key === undefined && mayHaveSetAny) return undefined;
-  return diffNamedDigests(old.members, now.members);
+  return diffNamedDigests(old.envAndHeaders, now.envAndHeaders);
 }
 
-export function diffNamedDigests(old: readonly Member[] = [], now: readonly Member[] = []): Change["members"] {
+export function diffNamedDigests(
+  old: readonly NamedDigest[] = [],
+  now: readonly NamedDigest[] = [],
+): Change["envAndHeaders"] {
   const [before, after] = [old, now].map((items) => new Map(items.map(({ name, digest }) => [name, digest])));
   const [oldNames, newNames] = [[...(before?.keys() ?? [])], [...(after?.keys() ?? [])]];
   return {
@@ -41,9 +48,10 @@ export function diffNamedDigests(old: readonly Member[] = [], now: readonly Memb
 /** Returns the names of what differs: hashed fields, blocking switches, the matcher and the name. */
 export function listDifferingFields(old: Entry, now: Entry): Safe[] {
   const { id, fields, hash } = now;
-  const switches = listChangedSwitches(switchesOf(old), switchesOf(now)).map((name) => safe(name));
+  const switches = listChangedSwitches(getSwitches(old), getSwitches(now)).map((name) => toSafeText(name));
   // With the same id, either the hook lost a switch or exceeded its budget, or more hooks have hit a limit.
-  if (id === old.id) return switches.length > 0 ? switches : [safe(now.isCut ? "how much of it is followed" : "hooks")];
+  if (id === old.id)
+    return switches.length > 0 ? switches : [toSafeText(now.isOverBudget ? "how much of it is followed" : "hooks")];
   const [before, after] = [indexDigestsByName(old.fields), indexDigestsByName(fields)];
   const names = [...new Set([...after.keys(), ...before.keys()])].filter(
     (name) => before.get(name) !== after.get(name),
@@ -51,5 +59,5 @@ export function listDifferingFields(old: Entry, now: Entry): Safe[] {
   const labels = (["matcher", "name"] as const).filter((label) => old[label] !== now[label]);
   // If only the id differs, the change must be in a redacted or truncated part of the matcher or name.
   const hiddenLabel = old.hash === hash && labels.length === 0 ? [now.matcher ? "matcher" : "name"] : [];
-  return [...names.sort(), ...switches, ...[...labels, ...hiddenLabel].map((label) => safe(label))];
+  return [...names.sort(), ...switches, ...[...labels, ...hiddenLabel].map((label) => toSafeText(label))];
 }

@@ -7,7 +7,7 @@ import type { Change, ScopeDiff } from "../model/change.ts";
 import type { ScannedEntry, StoredEntry } from "../model/entry.ts";
 import type { StoredSnapshot } from "../model/snapshot.ts";
 import { computeEntryId } from "../scan/entries/to-entry.ts";
-import { scopesById } from "../scan/scopes.ts";
+import { indexScopesById } from "../scan/scopes.ts";
 
 function inheritInScope(diff: ScopeDiff, baseline: StoredSnapshot, isInBaseline: boolean): ScopeDiff {
   const { id: scopeId } = diff.after.scope;
@@ -34,13 +34,13 @@ function inheritInScope(diff: ScopeDiff, baseline: StoredSnapshot, isInBaseline:
   return {
     ...diff,
     changes: diff.changes.filter((change) => !inherited.has(change)),
-    same: [...diff.same, ...inherited.values()],
+    unchanged: [...diff.unchanged, ...inherited.values()],
   };
 }
 
 /** Returns the diffs, in which entries that a parent folder or subfolder has accepted count as unchanged. */
 export function inheritAcceptance(baseline: StoredSnapshot, diffs: ScopeDiff[]): ScopeDiff[] {
-  const storedScopes = scopesById(baseline);
+  const storedScopes = indexScopesById(baseline);
   return diffs.map((diff) => {
     const { kind, id } = diff.after.scope;
     return kind === "folder" && diff.changes.length > 0 ? inheritInScope(diff, baseline, storedScopes.has(id)) : diff;

@@ -2,7 +2,7 @@
 import { memo } from "../memo.ts";
 import { DIGEST_LENGTH, type Entry, type ScannedEntry, type StoredEntry } from "../model/entry.ts";
 import type { ScannedScope, StoredScope } from "../model/snapshot.ts";
-import { isWeakened, plainKeyOf } from "../scan/entries/blocking.ts";
+import { getPlainKey, isWeakened } from "../scan/entries/blocking.ts";
 import { compareEntries } from "../scan/entries/order.ts";
 import { createEntrySkipFilter } from "../scan/skip-patterns.ts";
 import type { EntryPair, PairedScope } from "./suppressed-removals.ts";
@@ -18,7 +18,7 @@ const IDENTITY_KEY: PairingKey = ({ id, hash }) => id + hash;
 /** The ways to recognise a new entry as an edit of an old one. They are tried in order, the most reliable first. */
 const EDIT_KEYS: readonly PairingKey[] = [
   ({ source, event, hash }) => JSON.stringify([source, event, hash]),
-  ({ source, event, matcher, name, line, condition, outline: chunkDigests }) =>
+  ({ source, event, matcher, name, line, condition, chunkDigests }) =>
     JSON.stringify([source, event, matcher, name, line, condition, chunkDigests?.slice(-DIGEST_LENGTH)]),
   ({ source, event, matcher, name, line, condition }) =>
     JSON.stringify([source, event, matcher, name, line, condition]),
@@ -41,7 +41,7 @@ function pairBy(key: PairingKey, oldEntries: StoredEntry[], newEntries: ScannedE
 
 export function pairEntries(before: StoredScope | undefined, after: ScannedScope): PairedScope {
   const stored = before?.entries ?? [];
-  const { deep, applied: appliedSkips = [] } = after.coverage;
+  const { deep, appliedSkips = [] } = after.coverage;
   const unchanged: EntryPair[] = [];
   const changed: EntryPair[] = [];
   // Fast path: both lists are sorted, so if nothing has changed this loop pairs every entry.
@@ -78,10 +78,10 @@ function pairBlockingVariants(
 ): Unpaired {
   const hasSwitches = ({ blocking }: Entry): boolean => blocking !== undefined;
   if (!oldEntries.some(hasSwitches) && !newEntries.some(hasSwitches)) return [oldEntries, newEntries];
-  const keysWithSwitches = new Set([...oldEntries, ...newEntries].filter(hasSwitches).map(plainKeyOf));
+  const keysWithSwitches = new Set([...oldEntries, ...newEntries].filter(hasSwitches).map(getPlainKey));
   // Other entries are keyed by id and hash. That has already failed to pair them, so they stay unpaired.
   const key: PairingKey = (entry) =>
-    keysWithSwitches.has(plainKeyOf(entry)) ? `${plainKeyOf(entry)} ${entry.source}` : IDENTITY_KEY(entry);
+    keysWithSwitches.has(getPlainKey(entry)) ? `${getPlainKey(entry)} ${entry.source}` : IDENTITY_KEY(entry);
   const pairs: EntryPair[] = [];
   const unpaired = pairBy(key, oldEntries, newEntries, pairs);
   for (const pair of pairs) (isWeakened(...pair) ? changed : unchanged).push(pair);

@@ -83,7 +83,7 @@ export function findSuppressedRemovals(scopes: PairedScope[]): Map<StoredEntry, 
       }
     }
     for (const old of findHiddenEntries(scope, context))
-      suppressed.set(old, { ...old, held: true, reachedBy: old.reachedBy && updateHookIds(old.reachedBy) });
+      suppressed.set(old, { ...old, isHiddenByGap: true, reachedBy: old.reachedBy && updateHookIds(old.reachedBy) });
   }
   return suppressed;
 }
@@ -108,7 +108,7 @@ function findHiddenEntries(
   { before, after, unchanged, missing }: PairedScope,
   { userGaps, newIds, hiddenHooks }: SuppressionContext,
 ): Set<StoredEntry> {
-  const acceptedIds = new Set([...unchanged.map(([, now]) => now.id), ...(before?.coverage.usersGaps ?? [])]);
+  const acceptedIds = new Set([...unchanged.map(([, now]) => now.id), ...(before?.coverage.userGapIds ?? [])]);
   const gapIndexes = [indexFileGaps(after.coverage.gaps ?? []), ...(after.scope.kind === "folder" ? [userGaps] : [])];
   const getGapLevel = ({ id }: Gap): number => (acceptedIds.has(id) ? ACCEPTED_GAP : NEW_GAP);
   const maxLevel = (levels: number[]): number => levels.reduce((a, b) => Math.max(a, b), NO_GAP);
@@ -132,7 +132,7 @@ function findHiddenEntries(
       ? NEW_GAP
       : Math.max(getFileLevel(source, event), levelByHookId.get(newIds.get(id) ?? id) ?? NO_GAP);
   const levelByHookList = new Map<readonly HookRef[], number>();
-  const isHidden = ({ source, event, type, via, reachedBy, held: isHiddenByGap }: StoredEntry): boolean => {
+  const isHidden = ({ source, event, type, via, reachedBy, isHiddenByGap }: StoredEntry): boolean => {
     const hooksLevel = reachedBy
       ? memo(levelByHookList, reachedBy, () => maxLevel(reachedBy.map(getHookLevel)))
       : NO_GAP;

@@ -4,11 +4,11 @@ import { type Change, type ScopeDiff, WATCH_EVENT_KINDS, type WatchEvent } from 
 import type { Safe } from "../model/safe.ts";
 import type { ScopeSnapshot, StoredScope, StoredSnapshot } from "../model/snapshot.ts";
 import { compareEntries } from "../scan/entries/order.ts";
-import { scopesById } from "../scan/scopes.ts";
+import { indexScopesById } from "../scan/scopes.ts";
 import { createEntrySkipFilter } from "../scan/skip-patterns.ts";
 
 /** One scope's pending changes, by identity. `copies` is how many entries with the change's id the scan found. */
-export type Pending = Map<string, { change: Change; copies: number }>;
+export type PendingChanges = Map<string, { change: Change; copies: number }>;
 
 export interface Rescan {
   /** The time of the rescan. */
@@ -28,7 +28,7 @@ function createEntryCounter(scope: ScopeSnapshot | undefined): (id: string) => n
   return (id) => counts.get(id) ?? 0;
 }
 
-function indexPendingChanges({ changes, after }: ScopeDiff): Pending {
+function indexPendingChanges({ changes, after }: ScopeDiff): PendingChanges {
   const countCopies = createEntryCounter(changes.length > 0 ? after : undefined);
   // A hook that is written twice makes two identical changes, so each gets a sequence number.
   const byIdentity = new Map<string, Change[]>();
@@ -47,9 +47,9 @@ function indexPendingChanges({ changes, after }: ScopeDiff): Pending {
 /** Returns a function that tells why an earlier change in this scope is no longer pending. */
 function createEndingClassifier({ after, changes }: ScopeDiff, accepted: StoredScope | undefined) {
   const [countCopies, countAcceptedCopies] = [createEntryCounter(after), createEntryCounter(accepted)];
-  const isSkipped = createEntrySkipFilter(after.coverage.applied ?? []);
+  const isSkipped = createEntrySkipFilter(after.coverage.appliedSkips ?? []);
   const changedIds = new Set(changes.map(({ entry }) => entry.id));
-  return ({ entry, now }: Change, copies: number): WatchEvent["state"] => {
+  return ({ entry, now }: Change, copies: number): WatchEvent["kind"] => {
     if ((entry.deep && !after.coverage.deep) || isSkipped(entry)) return "unwatched";
     const isSameOnDisk = countCopies(entry.id) === copies && !changedIds.has(entry.id);
     // A removal also ends if a gap now hides the entry, so it counts as accepted only if the baseline dropped it.
@@ -58,20 +58,19 @@ function createEndingClassifier({ after, changes }: ScopeDiff, accepted: StoredS
 }
 
 /** Returns the events, in one batch for each kind, and the pending changes by scope id to pass to the next call. */
-export function sightingsAfter(
-  earlier: ReadonlyMap<string, Pending>,
+export function computeWatchEvents(
+  earlier: ReadonlyMap<string, PendingChanges>,
   { at, isFirst, before, diffs, isDropped }: Rescan,
-): { batches: WatchEvent[][]; next: Map<string, Pending> } {
-  const accepted = scopesById(before);
+): { batches: WatchEvent[][]; next: Map<string, PendingChanges> } {
+  const accepted = indexScopesById(before);
   const scanned = new Map(diffs.map((diff) => [diff.after.scope.id, diff]));
-  const next = new Map<string, Pending>();
+  const next = new Map<string, PendingChanges>();
   const events: WatchEvent[] = [];
   for (const [id, diff] of scanned) {
     const pending = indexPendingChanges(diff);
     if (pending.size > 0) next.set(id, pending);
     for (const [identity, { change }] of pending)
-      if (!earlier.get(id)?.has(identity))
-        events.push({ at, state: "appeared", change, atStart: isFirst || undefined });
+      if (!earlier.get(id)?.has(identity)) events.push({ at, kind: "appeared", change, atStart: isFirst || undefined });
   }
   for (const [id, pending] of earlier) {
     const diff = scanned.get(id);
@@ -79,9 +78,9 @@ export function sightingsAfter(
       ? createEndingClassifier(diff, accepted.get(id))
       : () => (isDropped(id) ? "unwatched" : "gone");
     for (const [identity, { change, copies }] of pending)
-      if (!next.get(id)?.has(identity)) events.push({ at, state: classifyEnding(change, copies), change });
+      if (!next.get(id)?.has(identity)) events.push({ at, kind: classifyEnding(change, copies), change });
   }
   events.sort((a, b) => compareEntries(a.change.entry, b.change.entry));
-  const batches = WATCH_EVENT_KINDS.map((kind) => events.filter((event) => event.state === kind));
+  const batches = WATCH_EVENT_KINDS.map((kind) => events.filter((event) => event.kind === kind));
   return { batches: batches.filter((batch) => batch.length > 0), next };
 }

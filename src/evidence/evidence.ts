@@ -3,8 +3,8 @@
 // Start with `createEvidenceFinder` here. file-history.ts finds a change's old text and its commits, patch.ts builds a
 // script's diff, and long-lines.ts shows the differences in a long command.
 
-import type { Version } from "../machine/git/file-history.ts";
-import type { Sides } from "../machine/git/revisions.ts";
+import type { FileVersion } from "../machine/git/file-history.ts";
+import type { DiffSides } from "../machine/git/revisions.ts";
 import { isFailure, MAX_FILE_BYTES, MIB } from "../machine/machine.ts";
 import { memo } from "../memo.ts";
 import type { Change } from "../model/change.ts";
@@ -13,14 +13,14 @@ import type { Evidence, History } from "../model/evidence.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import type { Finding } from "../readers/api/finding.ts";
-import { pathOfSource } from "../readers/api/read-context.ts";
-import { NOT_SHOWN, renderField, unpaired } from "../readers/shared/values/render.ts";
+import { sourceNameToPath } from "../readers/api/read-context.ts";
+import { NOT_SHOWN, renderField, unwrapAddedField } from "../readers/shared/values/render.ts";
 import { loadTools } from "../readers/tools.ts";
-import { abridged } from "../redact/abridge.ts";
-import { safe, safePath } from "../redact/safe.ts";
+import { abridge } from "../redact/abridge.ts";
+import { toSafePath, toSafeText } from "../redact/safe.ts";
 import { asScanned } from "../scan/entries/as-scanned.ts";
-import { IN_LINE } from "../scan/entries/hidden-values.ts";
-import { type Contents, hooksIn, reread, scriptIn } from "../scan/file-versions.ts";
+import { FIELDS_SHOWN_IN_LINE } from "../scan/entries/hidden-values.ts";
+import { extractScript, groupHooksByEvent, rereadWithBytes, type VersionContents } from "../scan/file-versions.ts";
 import type { Scan } from "../scan/scan.ts";
 import {
   type FileHistory,
@@ -31,7 +31,7 @@ import {
   searchFileHistory,
 } from "./file-history.ts";
 import { buildTruncatedWindows } from "./long-lines.ts";
-import { patchOf } from "./patch.ts";
+import { buildPatch } from "./patch.ts";
 import type { PatchExtent } from "./patch-selection.ts";
 import { findPrivateValues, toFileFinding } from "./private-values.ts";
 import { createChangedLineFinder } from "./script-text.ts";
@@ -40,7 +40,7 @@ import { buildWatchedFolderEvidence } from "./watched-folder.ts";
 const MAX_FULL_LINE_LENGTH = 7000;
 const MAX_NOTE_LENGTH = 300;
 
-export interface Wanted {
+export interface EvidenceOptions {
   /** Include patches, commit history and full commands, as `--patch` does. */
   patch: boolean;
   extent: PatchExtent;
@@ -49,26 +49,30 @@ export interface Wanted {
 }
 
 /** The old side of a comparison: the baseline, or the scan of a git revision together with the range compared. */
-export type Before = { snapshot: Snapshot } | { snapshot: Scan; range: Sides };
+export type OldSide = { snapshot: Snapshot } | { snapshot: Scan; range: DiffSides };
 
 /** Returns a function that adds evidence to a change between `before` and `scan`. */
-export async function evidenceFinder(before: Before, scan: Scan, options: Wanted): Promise<(change: Change) => Change> {
+export async function createEvidenceFinder(
+  before: OldSide,
+  scan: Scan,
+  options: EvidenceOptions,
+): Promise<(change: Change) => Change> {
   const { machine, findings } = scan.raw;
   const toolsets = {
     shallow: await loadTools(false),
     deep: await loadTools(scan.scopes.some(({ coverage }) => coverage.deep)),
   };
   const [oldPluginVersions, newPluginVersions] = [before.snapshot, scan].map(indexPluginVersions);
-  const scopes = new Map(scan.scopes.map(({ scope }) => [safePath(scope.id), scope]));
+  const scopes = new Map(scan.scopes.map(({ scope }) => [toSafePath(scope.id), scope]));
   // A settings file can have many changes, so its results are cached. A script has only one, so its results are not.
   const histories = new Map<string, FileHistory>();
-  const hooksByVersion = new Map<Version, ReturnType<typeof hooksIn>>();
-  const changedLineFinders = new Map<Version, ReturnType<typeof createChangedLineFinder>>();
+  const hooksByVersion = new Map<FileVersion, ReturnType<typeof groupHooksByEvent>>();
+  const changedLineFinders = new Map<FileVersion, ReturnType<typeof createChangedLineFinder>>();
 
   /** Searches the earlier versions of a change's file for the old text and for the commits that changed it. */
   function searchEarlierVersions(change: Change, finding: Finding | undefined): HistorySearchResult {
     const { entry, old } = change;
-    const formerPath = old && pathOfSource(machine, old.source);
+    const formerPath = old && sourceNameToPath(machine, old.source);
     const path = finding?.file.path ?? formerPath;
     const scope = finding?.file.context.scope ?? scopes.get(entry.scope);
     if (path === undefined || !scope) return {};
@@ -77,17 +81,19 @@ export async function evidenceFinder(before: Before, scan: Scan, options: Wanted
         ? openRangeHistory(before.range, before.snapshot.raw.machine, machine, path)
         : openDiskHistory(machine, path, finding?.file.context.plugin, old, formerPath, options.patch);
     if (entry.type === "script") {
-      const contentsByVersion = new Map<Version, Contents>();
+      const contentsByVersion = new Map<FileVersion, VersionContents>();
       return searchFileHistory(
         change,
         openHistory(),
-        (version) => memo(contentsByVersion, version, () => scriptIn(version.bytes(), entry)),
+        (version) => memo(contentsByVersion, version, () => extractScript(version.bytes(), entry)),
         options.patch,
       );
     }
     const toolset = entry.deep ? toolsets.deep : toolsets.shallow;
-    const getContents = (version: Version): Contents =>
-      memo(hooksByVersion, version, () => hooksIn(reread(machine, toolset, scope, path, version.bytes())))(entry.event);
+    const getContents = (version: FileVersion): VersionContents =>
+      memo(hooksByVersion, version, () =>
+        groupHooksByEvent(rereadWithBytes(machine, toolset, scope, path, version.bytes())),
+      )(entry.event);
     return searchFileHistory(
       change,
       memo(histories, `${entry.deep} ${scope.id} ${path}`, openHistory),
@@ -103,7 +109,7 @@ export async function evidenceFinder(before: Before, scan: Scan, options: Wanted
   function findFirstChangedLine({ differs = [] }: Change, finding: Finding, { version }: HistorySearchResult): number {
     const { file, fields, offset, matcherOffset } = finding;
     const offsets = differs.map((name) =>
-      name === "matcher" ? matcherOffset : fields.has(name) && fields.offsetOf(name),
+      name === "matcher" ? matcherOffset : fields.has(name) && fields.getKeyOffset(name),
     );
     const [firstOffset] = offsets
       .flatMap((fieldOffset) => (fieldOffset && fieldOffset !== offset ? [fieldOffset] : []))
@@ -125,15 +131,15 @@ export async function evidenceFinder(before: Before, scan: Scan, options: Wanted
     const to = name && (entry === old ? newPluginVersions?.get(name) : entry.plugin?.version);
     const from =
       old?.plugin?.version ??
-      (version?.folder === undefined ? name && oldPluginVersions?.get(name) : safePath(version.folder));
-    return to ? { commits: [], more: 0, isUncommitted: false, ...history, versions: { from, to } } : history;
+      (version?.folder === undefined ? name && oldPluginVersions?.get(name) : toSafePath(version.folder));
+    return to ? { commits: [], moreCommits: 0, isUncommitted: false, ...history, versions: { from, to } } : history;
   }
 
   function buildEvidence(change: Change, finding: Finding | undefined): Evidence {
     const { entry, old, now } = change;
     const isScript = entry.type === "script";
     const isTruncated = old && now && !isScript && (now.isLineTruncated || old.isLineTruncated);
-    const oldFullLine = old && asScanned(old)?.whole;
+    const oldFullLine = old && asScanned(old)?.fullLine;
     const needsSearch =
       (options.patch && (now || !isScript)) || (options.firstLine && old && now) || (isTruncated && !oldFullLine);
     const searchResult = needsSearch ? searchEarlierVersions(change, finding) : {};
@@ -147,12 +153,12 @@ export async function evidenceFinder(before: Before, scan: Scan, options: Wanted
       Object.assign(evidence, buildScriptEvidence(change, finding, searchResult, options));
     else if (finding && old && options.firstLine)
       evidence.firstLine = findFirstChangedLine(change, finding, searchResult);
-    if (options.patch && now?.whole)
-      evidence.whole = options.extent === "whole" ? now.whole : abridged(now.whole, MAX_FULL_LINE_LENGTH);
+    if (options.patch && now?.fullLine)
+      evidence.fullLine = options.extent === "whole" ? now.fullLine : abridge(now.fullLine, MAX_FULL_LINE_LENGTH);
     if (searchResult.failure) {
       evidence.patch ??= { lines: [], notes: [] };
       evidence.patch.notes.unshift(
-        safe(`the file's history could not be read in full: ${searchResult.failure}`, MAX_NOTE_LENGTH),
+        toSafeText(`the file's history could not be read in full: ${searchResult.failure}`, MAX_NOTE_LENGTH),
       );
     }
     return evidence;
@@ -160,9 +166,9 @@ export async function evidenceFinder(before: Before, scan: Scan, options: Wanted
 
   return (change) => {
     const finding = change.now && findings.get(change.now);
-    if (!finding?.files) return { ...change, evidence: buildEvidence(change, finding) };
+    if (!finding?.fileDigests) return { ...change, evidence: buildEvidence(change, finding) };
     if (!options.patch && !options.firstLine) return change;
-    const rawNames = new Map([...finding.files.keys()].map((name) => [safePath(name), name]));
+    const rawNames = new Map([...finding.fileDigests.keys()].map((name) => [toSafePath(name), name]));
     const evidence = buildWatchedFolderEvidence(change, options.extent, (name, fileChange) =>
       buildEvidence(fileChange, toFileFinding(finding, rawNames.get(name) ?? "")),
     );
@@ -182,12 +188,12 @@ function indexPluginVersions({ scopes }: Snapshot): Map<Safe, Safe | undefined> 
 function formatChangedValues({ differs = [], entry }: Change, { fields }: Finding): Safe[] {
   if (entry.reachedBy || entry.type === "unreadable" || entry.type === "unknown") return [];
   const fieldNames = differs.filter(
-    (name) => !IN_LINE.has(name) && !/^(?:if|env|environment|auth|oauth|.*headers)$/i.test(name),
+    (name) => !FIELDS_SHOWN_IN_LINE.has(name) && !/^(?:if|env|environment|auth|oauth|.*headers)$/i.test(name),
   );
   return fieldNames.slice(0, 8).flatMap((name) => {
     const field = fields.get(name);
-    const text = field === undefined ? "" : renderField(name, unpaired(field));
-    return text && !text.includes(NOT_SHOWN) ? [abridged(safe(text, Number.POSITIVE_INFINITY), 300)] : [];
+    const text = field === undefined ? "" : renderField(name, unwrapAddedField(field));
+    return text && !text.includes(NOT_SHOWN) ? [abridge(toSafeText(text, Number.POSITIVE_INFINITY), 300)] : [];
   });
 }
 
@@ -196,19 +202,20 @@ function buildScriptEvidence(
   { entry, old }: Change,
   finding: Finding,
   searchResult: HistorySearchResult,
-  options: Wanted,
+  options: EvidenceOptions,
 ): Evidence {
   const { file } = finding;
   const { path } = file;
   const content = file.context.machine.files.digest(path);
-  const toNoteOnly = (note: string): Evidence => (options.patch ? { patch: { lines: [], notes: [safe(note)] } } : {});
+  const toNoteOnly = (note: string): Evidence =>
+    options.patch ? { patch: { lines: [], notes: [toSafeText(note)] } } : {};
   if (content && !isFailure(content) && content.size > MAX_FILE_BYTES)
     return toNoteOnly(
       `no patch is shown: the file has ${content.size} bytes, and a file of more than ${MAX_FILE_BYTES / MIB} MiB is not compared`,
     );
   if (content && !isFailure(content) && content.isAbsent)
     return toNoteOnly("no patch is shown: the file is in Git LFS, and not in this clone");
-  const now = scriptIn(content && !isFailure(content) ? content.head : undefined, entry).textOf(entry);
+  const now = extractScript(content && !isFailure(content) ? content.head : undefined, entry).findText(entry);
   if (!now) return { ...toNoteOnly("no patch is shown: the file has changed again since it was read"), isStale: true };
   const versions = { path: entry.name === null ? path : "", old: searchResult.text, now };
   const firstLine =
@@ -216,10 +223,12 @@ function buildScriptEvidence(
   if (!options.patch) return { firstLine };
   if (searchResult.text?.equals(now))
     return toNoteOnly("the text is the same: only the symlinks that lead to the file differ");
-  const patch = patchOf({ ...versions, privateValues: findPrivateValues(finding) }, options.extent);
+  const patch = buildPatch({ ...versions, privateValues: findPrivateValues(finding) }, options.extent);
   if (old && !searchResult.text)
     patch.notes.unshift(
-      safe("the old text was not found in git or in another plugin version, so the script is shown as if it were new"),
+      toSafeText(
+        "the old text was not found in git or in another plugin version, so the script is shown as if it were new",
+      ),
     );
   return { firstLine, patch };
 }

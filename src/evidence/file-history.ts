@@ -1,18 +1,18 @@
 // Finds a change's old text, and the commits that made the change. The baseline stores only hashes, so the old text is
 // searched for in git and in the folders of a plugin's other versions.
 import { UserError } from "../machine/errors.ts";
-import { type RawCommit, stagedVersion, type Version, versionsIn } from "../machine/git/file-history.ts";
-import type { Sides } from "../machine/git/revisions.ts";
+import { type FileVersion, getStagedVersion, listFileVersions, type RawCommit } from "../machine/git/file-history.ts";
+import type { DiffSides } from "../machine/git/revisions.ts";
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../machine/machine.ts";
-import { dirname, join, nearestReal, relativeIfInside } from "../machine/paths.ts";
-import { gitFolderOf, workTreesOn } from "../machine/work-tree.ts";
+import { dirname, join, relativeIfInside, resolveExistingPrefix } from "../machine/paths.ts";
+import { createWorkTreeFinder, findGitFolder } from "../machine/work-tree.ts";
 import type { Change } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Commit, History } from "../model/evidence.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Plugin } from "../readers/api/read-context.ts";
-import { safe } from "../redact/safe.ts";
-import type { Contents } from "../scan/file-versions.ts";
+import { toSafeText } from "../redact/safe.ts";
+import type { VersionContents } from "../scan/file-versions.ts";
 
 /** How many commits to search with and without `--patch`. A plain `check` searches few, because it must be fast. */
 const [MAX_VERSIONS, MAX_QUICK_VERSIONS] = [300, 15];
@@ -22,9 +22,9 @@ const MAX_COMMITS = 10;
 /** The earlier versions of one file. */
 export interface FileHistory {
   /** Lists the versions in the commits that lead to the current one, newest first. Undefined if git cannot be used. */
-  listAncestors(limit?: number): Version[] | undefined;
+  listAncestors(limit?: number): FileVersion[] | undefined;
   /** Lists the versions found elsewhere: in other plugin folders, the index, other branches or the base of a range. */
-  listOtherVersions(): Iterable<Version>;
+  listOtherVersions(): Iterable<FileVersion>;
   /** `listAncestors` covers only the range of a `diff`, so all its commits are newer than the old text. */
   isRange?: boolean;
   /** The current version comes from a commit, not from the work tree. */
@@ -53,7 +53,7 @@ class GitVersionReader {
   }
 
   /** Wraps a version so that an error while reading its bytes is recorded instead of thrown. */
-  catchErrors(version: Version): Version {
+  catchErrors(version: FileVersion): FileVersion {
     return { ...version, bytes: () => this.attempt(version.bytes) };
   }
 
@@ -64,10 +64,10 @@ class GitVersionReader {
     defaultLimit: number,
     getRevisions: () => string[] | undefined,
   ): FileHistory["listAncestors"] {
-    const versionsByLimit = new Map<number, Version[] | undefined>();
-    const list = (limit: number): Version[] | undefined => {
+    const versionsByLimit = new Map<number, FileVersion[] | undefined>();
+    const list = (limit: number): FileVersion[] | undefined => {
       const revisions = getRevisions();
-      return revisions && versionsIn(top, path, revisions, limit).map((version) => this.catchErrors(version));
+      return revisions && listFileVersions(top, path, revisions, limit).map((version) => this.catchErrors(version));
     };
     return (limit = defaultLimit) => {
       if (!versionsByLimit.has(limit))
@@ -82,7 +82,7 @@ class GitVersionReader {
 
 /** Opens the history of a file within the range of commits that `diff` or `log` compares. */
 export function openRangeHistory(
-  { top, after, commits }: Sides,
+  { top, after, commits }: DiffSides,
   old: Machine,
   now: Machine,
   path: string,
@@ -105,7 +105,7 @@ function* listOtherPluginVersions(
   path: string,
   { root, label }: Plugin,
   acceptedVersion: string | undefined,
-): Iterable<Version> {
+): Iterable<FileVersion> {
   const [pathInPlugin, folder] = [relativeIfInside(root, path), dirname(root)];
   const names = label === undefined || !pathInPlugin ? [] : machine.files.list(folder);
   const otherNames = Array.isArray(names) ? names.filter((name) => join(folder, name) !== root) : [];
@@ -126,15 +126,15 @@ export function openDiskHistory(
   isThorough: boolean,
 ): FileHistory {
   const limit = isThorough ? MAX_VERSIONS : MAX_QUICK_VERSIONS;
-  const realPath = nearestReal(machine, path);
-  const root = workTreesOn(machine)(dirname(realPath))?.root;
+  const realPath = resolveExistingPrefix(machine, path);
+  const root = createWorkTreeFinder(machine)(dirname(realPath))?.root;
   // If the home folder is itself in a repository, such as one for dotfiles, installed plugins do not belong to it.
   const isPluginInHomeRepository =
     plugin?.label !== undefined &&
     root !== undefined &&
     Boolean(relativeIfInside(root, plugin.root)) &&
     relativeIfInside(root, machine.home) !== undefined;
-  const top = root !== undefined && !isPluginInHomeRepository && gitFolderOf(machine, root) ? root : undefined;
+  const top = root !== undefined && !isPluginInHomeRepository && findGitFolder(machine, root) ? root : undefined;
   const repoPath = top && relativeIfInside(top, realPath);
   const git = new GitVersionReader();
   const listAncestors =
@@ -142,14 +142,14 @@ export function openDiskHistory(
   const versionsOnDisk = plugin ? [...listOtherPluginVersions(machine, path, plugin, old?.plugin?.version)] : [];
   if (formerPath !== undefined && formerPath !== path)
     versionsOnDisk.push({ bytes: () => readFileBytes(machine, formerPath) });
-  let otherGitVersions: Version[] | undefined;
+  let otherGitVersions: FileVersion[] | undefined;
   return {
     listAncestors,
     *listOtherVersions() {
       yield* versionsOnDisk;
       if (!top || !repoPath || !listAncestors()) return;
       otherGitVersions ??= [
-        git.catchErrors(stagedVersion(top, repoPath)),
+        git.catchErrors(getStagedVersion(top, repoPath)),
         ...(git.createLister(top, repoPath, limit, () => ["--all", "--reflog", "--full-history"])() ?? []),
       ];
       yield* otherGitVersions;
@@ -159,7 +159,7 @@ export function openDiskHistory(
 }
 
 export function redactCommit({ id, author, date, subject }: RawCommit): Commit {
-  return { hash: id.slice(0, 8), author: safe(author, 60), date: safe(date), subject: safe(subject) };
+  return { hash: id.slice(0, 8), author: toSafeText(author, 60), date: toSafeText(date), subject: toSafeText(subject) };
 }
 
 export interface HistorySearchResult {
@@ -168,7 +168,7 @@ export interface HistorySearchResult {
   /** If the old entry is a hook: its full, redacted line. */
   oldLine?: Safe;
   /** The version that contains the old text. For an entry added in a range, this is the version at its base. */
-  version?: Version;
+  version?: FileVersion;
   history?: History;
   /** Why the search is incomplete. */
   failure?: string;
@@ -181,26 +181,27 @@ export interface HistorySearchResult {
 export function searchFileHistory(
   { old, now }: Change,
   fileHistory: FileHistory,
-  getContents: (version: Version) => Contents,
+  getContents: (version: FileVersion) => VersionContents,
   wantsHistory: boolean,
 ): HistorySearchResult {
   // A new script on disk has no old text, so only the latest commit to its file matters.
   const needsOnlyLatest = !old && now?.type === "script" && now.name === null && !fileHistory.isRange;
   const ancestors =
     fileHistory.isRange && !wantsHistory ? undefined : fileHistory.listAncestors(needsOnlyLatest ? 1 : undefined);
-  const hasOld = (version: Version): boolean => old !== undefined && getContents(version).textOf(old) !== undefined;
+  const hasOld = (version: FileVersion): boolean =>
+    old !== undefined && getContents(version).findText(old) !== undefined;
   const oldIndex = old ? (ancestors?.findIndex(hasOld) ?? -1) : -1;
   let version = ancestors?.[oldIndex];
   for (const other of (old || fileHistory.isRange) && !version ? fileHistory.listOtherVersions() : []) {
     if (!old || hasOld(other)) version = other;
     if (version) break;
   }
-  const text = old && version && getContents(version).textOf(old);
-  const oldLine = old && version && getContents(version).lineOf?.(old);
+  const text = old && version && getContents(version).findText(old);
+  const oldLine = old && version && getContents(version).findLine?.(old);
   if (!ancestors || !wantsHistory) return { text, oldLine, version, failure: fileHistory.getFailure() };
 
-  const hasChange = (candidate: Version): boolean =>
-    now ? getContents(candidate).textOf(now) !== undefined : !hasOld(candidate);
+  const hasChange = (candidate: FileVersion): boolean =>
+    now ? getContents(candidate).findText(now) !== undefined : !hasOld(candidate);
   const firstWithoutChange = ancestors.findIndex((candidate) => !hasChange(candidate));
   const countWithChange = firstWithoutChange === -1 ? ancestors.length : firstWithoutChange;
   // Take the commits between the old text and the new. If no ancestor has the old text, take only the commit that
@@ -210,7 +211,7 @@ export function searchFileHistory(
     Math.max(0, countWithChange - 1),
     extendsToOld ? (oldIndex === -1 ? ancestors.length : oldIndex) : countWithChange,
   ];
-  const differsFromPrevious = (candidate: Version, index: number): boolean => {
+  const differsFromPrevious = (candidate: FileVersion, index: number): boolean => {
     const before = ancestors[from + index + 1] ?? (fileHistory.isRange ? version : undefined);
     return !before || getContents(before).fingerprint !== getContents(candidate).fingerprint;
   };
@@ -229,8 +230,8 @@ export function searchFileHistory(
     failure,
     history: {
       commits,
-      acceptedAt: oldIndex === -1 ? version?.commit?.id.slice(0, 8) : undefined,
-      more: changingVersions.length - commits.length,
+      acceptedCommit: oldIndex === -1 ? version?.commit?.id.slice(0, 8) : undefined,
+      moreCommits: changingVersions.length - commits.length,
       isUncommitted: countWithChange === 0 && !fileHistory.isCommitted,
     },
   };

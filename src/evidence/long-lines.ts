@@ -3,11 +3,11 @@
 import { DIGEST_LENGTH, type Entry, type ScannedEntry } from "../model/entry.ts";
 import type { Evidence, Window } from "../model/evidence.ts";
 import type { Safe } from "../model/safe.ts";
-import { type Edit, editsBetween, trimmed } from "../parsers/list-diff.ts";
-import { abridged } from "../redact/abridge.ts";
-import { LINE_LENGTH } from "../redact/safe.ts";
-import type { Holds, Span } from "../redact/text/layout.ts";
-import { stretchesOf } from "../scan/entries/chunk-digests.ts";
+import { diffLists, type Edit, trimCommonEnds } from "../parsers/list-diff.ts";
+import { abridge } from "../redact/abridge.ts";
+import { MAX_LINE_LENGTH } from "../redact/safe.ts";
+import type { Span, TextSyntax } from "../redact/text/layout.ts";
+import { findChunkEnds } from "../scan/entries/chunk-digests.ts";
 
 const MARGIN = 30;
 const MAX_WINDOW_WIDTH = 400;
@@ -17,7 +17,7 @@ const MAX_WORD_DIFF_LENGTH = 200_000;
 
 /** Returns the edits between two lines as character ranges. Edits that are close together are merged. */
 export function findLineEdits(old: string, now: string): Edit[] {
-  const differing = trimmed(old, now, { oldStart: 0, oldEnd: old.length, start: 0, end: now.length });
+  const differing = trimCommonEnds(old, now, { oldStart: 0, oldEnd: old.length, start: 0, end: now.length });
   const tokenPattern =
     differing.oldEnd - differing.oldStart + differing.end - differing.start > MAX_WORD_DIFF_LENGTH
       ? /[^;{}]+[;{}]?|./gs
@@ -33,8 +33,8 @@ export function findLineEdits(old: string, now: string): Edit[] {
     tokenize(now, differing.start, differing.end),
   ];
   const edits: Edit[] = [];
-  for (const { oldStart, oldEnd, start, end } of editsBetween(before.tokens, after.tokens)) {
-    const edit = trimmed(old, now, {
+  for (const { oldStart, oldEnd, start, end } of diffLists(before.tokens, after.tokens)) {
+    const edit = trimCommonEnds(old, now, {
       oldStart: before.getOffset(oldStart),
       oldEnd: before.getOffset(oldEnd),
       start: after.getOffset(start),
@@ -54,10 +54,10 @@ function addMargin(text: Safe, from: number, to: number): Span {
   return { start: start - wordStartLength, end: end + text.slice(end, end + MARGIN).search(/[^\w./-]|$/) };
 }
 
-export function buildWindow(old: Safe | undefined, now: Safe, edit: Edit, syntax?: Holds): Window {
+export function buildWindow(old: Safe | undefined, now: Safe, edit: Edit, syntax?: TextSyntax): Window {
   return {
-    now: abridged(now, MAX_WINDOW_WIDTH, syntax, addMargin(now, edit.start, edit.end)),
-    was: old && abridged(old, MAX_WINDOW_WIDTH, syntax, addMargin(old, edit.oldStart, edit.oldEnd)),
+    now: abridge(now, MAX_WINDOW_WIDTH, syntax, addMargin(now, edit.start, edit.end)),
+    was: old && abridge(old, MAX_WINDOW_WIDTH, syntax, addMargin(old, edit.oldStart, edit.oldEnd)),
   };
 }
 
@@ -66,17 +66,17 @@ export function buildWindow(old: Safe | undefined, now: Safe, edit: Edit, syntax
  * has no chunk digests, the whole truncated part counts as edited.
  */
 function findEditsByChunkDigests(
-  { outline: before = "" }: Entry,
-  { outline: after = "", whole }: ScannedEntry,
+  { chunkDigests: before = "" }: Entry,
+  { chunkDigests: after = "", fullLine }: ScannedEntry,
 ): Edit[] {
   const splitDigests = (joinedDigests: string): string[] =>
     joinedDigests.match(new RegExp(`.{${DIGEST_LENGTH}}`, "g")) ?? [];
-  const chunkEnds = whole ? stretchesOf(whole) : [];
-  return editsBetween(splitDigests(before), splitDigests(after)).map(({ start, end }) => {
+  const chunkEnds = fullLine ? findChunkEnds(fullLine) : [];
+  return diffLists(splitDigests(before), splitDigests(after)).map(({ start, end }) => {
     return {
       oldStart: 0,
       oldEnd: 0,
-      start: Math.max(chunkEnds[start - 1] ?? 0, LINE_LENGTH - 1),
+      start: Math.max(chunkEnds[start - 1] ?? 0, MAX_LINE_LENGTH - 1),
       end: chunkEnds[end - 1] ?? 0,
     };
   });
@@ -88,9 +88,9 @@ export function buildTruncatedWindows(
   now: ScannedEntry,
   oldText: Safe | undefined,
 ): Pick<Evidence, "windows" | "isComplete"> {
-  const text = now.whole ?? now.line;
+  const text = now.fullLine ?? now.line;
   const edits = oldText === undefined ? findEditsByChunkDigests(old, now) : findLineEdits(oldText, text);
-  const truncatedEdits = edits.filter(({ oldEnd, end }) => Math.max(oldEnd, end) >= LINE_LENGTH - 1);
+  const truncatedEdits = edits.filter(({ oldEnd, end }) => Math.max(oldEnd, end) >= MAX_LINE_LENGTH - 1);
   // The last edit is always shown, because the end of a line is the easiest place to add a command.
   const shown =
     truncatedEdits.length > MAX_WINDOWS

@@ -2,11 +2,11 @@
 
 import type { Patch } from "../model/evidence.ts";
 import type { Safe } from "../model/safe.ts";
-import { type Edit, editsBetween } from "../parsers/list-diff.ts";
+import { diffLists, type Edit } from "../parsers/list-diff.ts";
 import { NOT_SHOWN } from "../readers/shared/values/render.ts";
-import { abridged, landmarksIn, landmarksText } from "../redact/abridge.ts";
-import { excerpt, joined, LINE_LENGTH, safe } from "../redact/safe.ts";
-import type { Holds } from "../redact/text/layout.ts";
+import { abridge, findCommandTargets, formatCommandTargets } from "../redact/abridge.ts";
+import { excerptSafe, MAX_LINE_LENGTH, prefixSafe, toSafeText } from "../redact/safe.ts";
+import type { TextSyntax } from "../redact/text/layout.ts";
 import { buildWindow, findLineEdits } from "./long-lines.ts";
 import { type PatchExtent, type PatchRow, selectChangedScriptRows, selectNewScriptRows } from "./patch-selection.ts";
 import { createLineRedactor, decodeToLines, detectSyntax, isBinary, type ScriptVersions } from "./script-text.ts";
@@ -90,7 +90,7 @@ function buildHunkHeaders(lines: DiffLine[]): Map<number, Safe> {
     const formatRange = (start = 0, count: number): string => `${start + Number(count > 0)},${count}`;
     headers.set(
       hunkStart,
-      safe(
+      toSafeText(
         `@@ -${formatRange(lines[hunkStart]?.oldIndex, oldCount)} +${formatRange(lines[hunkStart]?.newIndex, newCount)} @@`,
       ),
     );
@@ -100,13 +100,13 @@ function buildHunkHeaders(lines: DiffLine[]): Map<number, Safe> {
 }
 
 /** Builds a script's patch. If the old text is missing or binary, the script is shown as new. */
-export function patchOf(versions: ScriptVersions, extent: PatchExtent): Patch {
+export function buildPatch(versions: ScriptVersions, extent: PatchExtent): Patch {
   const { path, old, now, privateValues } = versions;
   const isWhole = extent === "whole";
   if (isBinary(path, now)) return buildBinaryPatch(versions, isWhole);
   const wasText = old !== undefined && !isBinary(path, old);
   const [before, after] = [decodeToLines(path, wasText ? old : undefined), decodeToLines(path, now)];
-  const diffLines = buildDiffLines(before.lines, after.lines, editsBetween(before.lines, after.lines));
+  const diffLines = buildDiffLines(before.lines, after.lines, diffLists(before.lines, after.lines));
   const syntax = detectSyntax(path, after.text);
   const [redactOldLine, redactNewLine] = [
     createLineRedactor(before.text, syntax, privateValues),
@@ -151,7 +151,7 @@ export function patchOf(versions: ScriptVersions, extent: PatchExtent): Patch {
     const isLong = text.length > MAX_LINE_WIDTH && !isWhole;
     if (isLong && line.sign !== " ") notes.add("a very long or minified line is shown in part").add(VERBOSE_HINT);
     for (const part of isLong ? shortenLongLine(line, text, counterpart, syntax) : [text])
-      lines.push(joined(line.sign, part));
+      lines.push(prefixSafe(line.sign, part));
   }
   flushSkipped();
   if (privateValues && lines.some((line) => line.includes(NOT_SHOWN))) {
@@ -159,22 +159,22 @@ export function patchOf(versions: ScriptVersions, extent: PatchExtent): Patch {
     if (privateValues.hiddenRunVariables.length > 0)
       notes.add(`hidden values decide what runs: ${privateValues.hiddenRunVariables.join(", ")}`);
   }
-  return { lines, notes: [...notes].map((note) => safe(note)) };
+  return { lines, notes: [...notes].map((note) => toSafeText(note)) };
 }
 
 /** Shortens a long line to the parts that differ from its counterpart, or to its two ends if it has none. */
-function shortenLongLine({ sign }: DiffLine, text: Safe, counterpart: Safe | undefined, syntax: Holds): Safe[] {
-  if (sign === " ") return [excerpt(text, 0, LINE_LENGTH)];
+function shortenLongLine({ sign }: DiffLine, text: Safe, counterpart: Safe | undefined, syntax: TextSyntax): Safe[] {
+  if (sign === " ") return [excerptSafe(text, 0, MAX_LINE_LENGTH)];
   const edits = counterpart === undefined ? [] : findLineEdits(counterpart, text);
   const [firstMerged, last] = [edits[MAX_WINDOWS - 1], edits.at(-1)];
-  if (!last) return [abridged(text, MAX_LINE_WIDTH, syntax)];
+  if (!last) return [abridge(text, MAX_LINE_WIDTH, syntax)];
   // Edits beyond the limit are merged into one last window, which shows only its two ends.
   const shown = firstMerged ? [...edits.slice(0, MAX_WINDOWS - 1), { ...firstMerged, end: last.end }] : edits;
   return shown.map((edit) => buildWindow(undefined, text, edit, syntax).now);
 }
 
 /** Formats the `~` line that replaces omitted lines. It names the programs, scripts and hosts in the added ones. */
-function formatOmittedLines(skipped: DiffLine[], redactLine: (line: DiffLine) => Safe, syntax: Holds): Safe {
+function formatOmittedLines(skipped: DiffLine[], redactLine: (line: DiffLine) => Safe, syntax: TextSyntax): Safe {
   const added = skipped.filter(({ sign }) => sign === "+");
   const removed = skipped.filter(({ sign }) => sign === "-");
   const counts = [
@@ -182,10 +182,10 @@ function formatOmittedLines(skipped: DiffLine[], redactLine: (line: DiffLine) =>
     ...(removed.length > 0 ? [`${removed.length} removed`] : []),
   ];
   const isBlank = skipped.every(({ sign, text }) => sign === " " || text.trim() === "");
-  const landmarks = landmarksIn(added.map(redactLine), syntax);
-  const names = landmarksText(landmarks, (name) => name);
+  const landmarks = findCommandTargets(added.map(redactLine), syntax);
+  const names = formatCommandTargets(landmarks, (name) => name);
   const summary = `${counts.join(" and ")} ${isBlank ? "blank " : ""}line${added.length + removed.length === 1 ? "" : "s"}`;
-  return safe(`~ ${summary} left out${names && `, with ${names}`}`, Number.POSITIVE_INFINITY, "path");
+  return toSafeText(`~ ${summary} left out${names && `, with ${names}`}`, Number.POSITIVE_INFINITY, "path");
 }
 
 /** Describes a binary file and shows its new lines of text, because some shells run such lines even in a binary. */
@@ -203,7 +203,7 @@ function buildBinaryPatch({ old, now }: ScriptVersions, isWhole: boolean): Patch
     : "";
   const textNote = added.length > 0 ? `, apart from ${shown.length} of its ${added.length} new lines of text` : "";
   return {
-    lines: shown.map((line) => joined("+", abridged(safe(line, Number.POSITIVE_INFINITY), MAX_LINE_WIDTH))),
-    notes: [safe(`a binary file of ${now.length} bytes${changeNote}. Its contents are left out${textNote}`, 300)],
+    lines: shown.map((line) => prefixSafe("+", abridge(toSafeText(line, Number.POSITIVE_INFINITY), MAX_LINE_WIDTH))),
+    notes: [toSafeText(`a binary file of ${now.length} bytes${changeNote}. Its contents are left out${textNote}`, 300)],
   };
 }

@@ -1,12 +1,12 @@
 // Decides which scripts have the values of their variable assignments hidden in patches and search hits. These are
 // `.env` files and untracked files that a shell may source, because such files often contain secrets.
-import { languageByExtension } from "../analysis/tables/languages.ts";
-import { unlessUserError } from "../machine/errors.ts";
+import { detectLanguageByExtension } from "../analysis/tables/languages.ts";
+import { ignoreUserError } from "../machine/errors.ts";
 import { isTracked } from "../machine/git/checkout.ts";
-import { dirname, join, nearestReal, relativeIfInside } from "../machine/paths.ts";
-import { workTreesOn } from "../machine/work-tree.ts";
+import { dirname, join, relativeIfInside, resolveExistingPrefix } from "../machine/paths.ts";
+import { createWorkTreeFinder } from "../machine/work-tree.ts";
 import type { Finding } from "../readers/api/finding.ts";
-import { isLoader } from "../readers/shared/env/loader-variables.ts";
+import { isLoaderVariable } from "../readers/shared/env/loader-variables.ts";
 
 export interface PrivateValues {
   /** Whether a variable's value is shown anyway, because it decides what runs. */
@@ -23,9 +23,9 @@ const DOTENV = /(?:\.env|(?:^|\/)\.env(?:rc|\.[\w.-]+))$/;
  */
 function isPublished({ path, context: { machine, plugin } }: Finding["file"]): boolean {
   if (machine.root !== undefined || (plugin?.label !== undefined && relativeIfInside(plugin.root, path))) return true;
-  const realPath = nearestReal(machine, path);
-  const root = workTreesOn(machine)(dirname(realPath))?.root;
-  return root !== undefined && unlessUserError(() => isTracked(root, relativeIfInside(root, realPath) ?? "")) === true;
+  const realPath = resolveExistingPrefix(machine, path);
+  const root = createWorkTreeFinder(machine)(dirname(realPath))?.root;
+  return root !== undefined && ignoreUserError(() => isTracked(root, relativeIfInside(root, realPath) ?? "")) === true;
 }
 
 /** Returns a finding for one file in a watched folder, as if that file were a script by itself. */
@@ -36,13 +36,13 @@ export function toFileFinding(finding: Finding, name: string): Finding {
 
 /** Returns which of a script's values to hide, or undefined if all of them may be shown. */
 export function findPrivateValues({ file, name, sourced }: Finding): PrivateValues | undefined {
-  const language = languageByExtension(file.path);
+  const language = detectLanguageByExtension(file.path);
   if (name || (language !== undefined && language !== "posix")) return undefined;
   const isDotenv = DOTENV.test(file.path) && !language;
   if (!isDotenv && (!sourced || isPublished(file))) return undefined;
   // Names are case-sensitive in a shell, so `path` is not `PATH`. Only npm also reads lower-case variables.
   const loadsCode = (variable: string): boolean =>
-    /^(?:[A-Z_\d]+|npm_config_\w+)$/.test(variable) && isLoader(file.context, variable);
+    /^(?:[A-Z_\d]+|npm_config_\w+)$/.test(variable) && isLoaderVariable(file.context, variable);
   const isShown = (variable: string): boolean =>
     loadsCode(variable) || (!isDotenv && sourced?.runVariables?.has(variable) === true);
   return {

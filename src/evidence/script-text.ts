@@ -1,13 +1,13 @@
 // Decodes a script's bytes into lines, redacts those lines, and finds where two versions differ.
 import { randomInt } from "node:crypto";
-import { languageByExtension } from "../analysis/tables/languages.ts";
+import { detectLanguageByExtension } from "../analysis/tables/languages.ts";
 import type { Safe } from "../model/safe.ts";
-import { decodings } from "../parsers/common/decode.ts";
-import { editsBetween } from "../parsers/list-diff.ts";
+import { decodeAllWays } from "../parsers/common/decode.ts";
+import { diffLists } from "../parsers/list-diff.ts";
 import { NOT_SHOWN } from "../readers/shared/values/render.ts";
-import { replaceInSafe, safeLines } from "../redact/safe.ts";
+import { createSafeLineGetter, replaceInSafe } from "../redact/safe.ts";
 import { hideAssignedValues } from "../redact/shell-assignments.ts";
-import type { Holds } from "../redact/text/layout.ts";
+import type { TextSyntax } from "../redact/text/layout.ts";
 import type { PrivateValues } from "./private-values.ts";
 
 export interface ScriptVersions {
@@ -24,8 +24,8 @@ export interface ScriptVersions {
  * the commands. So the UTF-8 interpretation wins if it has readable text, unless the file is a Windows script.
  */
 function decodeScript(path: string, bytes: Buffer): string {
-  const [preferred, utf8 = preferred] = decodings(bytes);
-  return languageByExtension(path) !== "windows" && /[ -~]{6}/.test(utf8) ? utf8 : preferred;
+  const [preferred, utf8 = preferred] = decodeAllWays(bytes);
+  return detectLanguageByExtension(path) !== "windows" && /[ -~]{6}/.test(utf8) ? utf8 : preferred;
 }
 
 /**
@@ -35,7 +35,7 @@ function decodeScript(path: string, bytes: Buffer): string {
 export function isBinary(path: string, bytes: Buffer): boolean {
   const text = decodeScript(path, bytes.subarray(0, 8000));
   const isSource =
-    text.startsWith("#!") || (languageByExtension(path) !== undefined && !/\.(?:jar|dll|scpt)$/i.test(path));
+    text.startsWith("#!") || (detectLanguageByExtension(path) !== undefined && !/\.(?:jar|dll|scpt)$/i.test(path));
   return !isSource && text.slice(0, text.search(/\n|$/)).includes("\0");
 }
 
@@ -51,8 +51,8 @@ export function decodeToLines(
 }
 
 /** Decides from the `#!` line or the extension whether a script is shell or another language, for redaction. */
-export function detectSyntax(path: string, text: string): Holds {
-  const language = languageByExtension(path);
+export function detectSyntax(path: string, text: string): TextSyntax {
+  const language = detectLanguageByExtension(path);
   if (/^#!.{0,100}\b(?:node|bun|deno|tsx|python|uv|ruby|perl|php)/.test(text)) return "code";
   return language === undefined || language === "posix" || language === "windows" ? "shell" : "code";
 }
@@ -60,22 +60,22 @@ export function detectSyntax(path: string, text: string): Holds {
 /** Returns a function that maps a line's index to its redacted text. */
 export function createLineRedactor(
   text: string,
-  syntax: Holds,
+  syntax: TextSyntax,
   privateValues?: PrivateValues,
 ): (index: number) => Safe {
   const kind = syntax === "code" ? "code file" : "shell file";
-  if (!privateValues) return safeLines(text, kind);
+  if (!privateValues) return createSafeLineGetter(text, kind);
   // Redaction would treat part of `PASSWORD=[not shown]` as a password, but it leaves variable references alone. So a
   // variable stands in for each hidden value until afterwards. Its name is random, so the script cannot contain it.
   const mask = `$HIDDEN_${randomInt(2 ** 40)}`.replace(/\d/g, "$&_");
-  const getRedactedLine = safeLines(hideAssignedValues(text, privateValues.isShown, mask), kind);
+  const getRedactedLine = createSafeLineGetter(hideAssignedValues(text, privateValues.isShown, mask), kind);
   return (index) => replaceInSafe(getRedactedLine(index), mask, NOT_SHOWN);
 }
 
 /** Returns a function that finds the first changed line of `now` at or after a given line. Lines count from 1. */
 export function createChangedLineFinder({ path, old, now }: ScriptVersions): (from: number) => number | undefined {
   const { lines } = decodeToLines(path, now);
-  const edits = editsBetween(decodeToLines(path, old).lines, lines);
+  const edits = diffLists(decodeToLines(path, old).lines, lines);
   const nextChangedLine = new Int32Array(lines.length + 2);
   let line = 1;
   for (const { start, end } of edits)

@@ -1,9 +1,9 @@
 // Builds the evidence for a watched folder by treating each changed or added file as a script and merging the results.
 import type { Change } from "../model/change.ts";
-import type { Entry, Member } from "../model/entry.ts";
+import type { Entry, NamedDigest } from "../model/entry.ts";
 import type { Evidence, History, Patch } from "../model/evidence.ts";
 import type { Safe } from "../model/safe.ts";
-import { joined, safe } from "../redact/safe.ts";
+import { prefixSafe, toSafeText } from "../redact/safe.ts";
 import type { PatchExtent } from "./patch-selection.ts";
 
 /** The number of files is limited because each file's history takes a few runs of git. */
@@ -16,9 +16,9 @@ function mergeHistories(histories: History[]): History | undefined {
     ...new Map(histories.flatMap((history) => history.commits).map((commit) => [commit.hash, commit])).values(),
   ];
   commits.sort((a, b) => (a.date < b.date ? 1 : a.date > b.date ? -1 : 0));
-  const more = Math.max(commits.length - MAX_COMMITS, ...histories.map((history) => history.more));
+  const more = Math.max(commits.length - MAX_COMMITS, ...histories.map((history) => history.moreCommits));
   const isUncommitted = histories.some((history) => history.isUncommitted);
-  return first && { ...first, commits: commits.slice(0, MAX_COMMITS), more, isUncommitted };
+  return first && { ...first, commits: commits.slice(0, MAX_COMMITS), moreCommits: more, isUncommitted };
 }
 
 /** `getFileEvidence` receives a change for one file, in whose entries `hash` is that file's digest. */
@@ -29,8 +29,8 @@ export function buildWatchedFolderEvidence(
 ): Evidence {
   const names = files ? [...files.changed, ...files.added] : (now?.files ?? []).map(({ name }) => name);
   const toFileEntry = <E extends Entry>(entry: E | undefined, name: Safe): E | undefined => {
-    const file: Member | undefined = entry?.files?.find((candidate) => candidate.name === name);
-    return entry && file && { ...entry, source: joined(entry.source, name), hash: file.digest };
+    const file: NamedDigest | undefined = entry?.files?.find((candidate) => candidate.name === name);
+    return entry && file && { ...entry, source: prefixSafe(entry.source, name), hash: file.digest };
   };
   const patch: Patch = { lines: [], notes: [] };
   const evidence: Evidence = { patch };
@@ -44,14 +44,16 @@ export function buildWatchedFolderEvidence(
       now: entry,
       old: oldEntry,
     });
-    if (fileEvidence.patch?.lines.length) patch.lines.push(joined("file ", name), ...fileEvidence.patch.lines);
-    patch.notes.push(...(fileEvidence.patch?.notes ?? []).map((note) => joined(`${name}: `, note)));
+    if (fileEvidence.patch?.lines.length) patch.lines.push(prefixSafe("file ", name), ...fileEvidence.patch.lines);
+    patch.notes.push(...(fileEvidence.patch?.notes ?? []).map((note) => prefixSafe(`${name}: `, note)));
     if (fileEvidence.history) histories.push(fileEvidence.history);
     evidence.firstLine ??= fileEvidence.firstLine;
     evidence.isStale ||= fileEvidence.isStale;
   }
   const omittedCount = names.length - MAX_FILES[extent];
   if (omittedCount > 0)
-    patch.notes.push(safe(`patches are left out for ${omittedCount} more of the folder's files; --verbose shows them`));
+    patch.notes.push(
+      toSafeText(`patches are left out for ${omittedCount} more of the folder's files; --verbose shows them`),
+    );
   return { ...evidence, history: mergeHistories(histories) };
 }

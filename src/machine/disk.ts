@@ -13,11 +13,19 @@ import {
   type Stats,
   statSync,
 } from "node:fs";
-import { causeOf, errorCode, quietly } from "./errors.ts";
-import { narrowedInside, subfoldersIn } from "./folder-listing.ts";
-import { type Content, type Disk, type Failure, type Inside, MAX_FILE_BYTES, MIB, tooLarge } from "./machine.ts";
+import { describeSystemError, errorCode, ignoreSystemError } from "./errors.ts";
+import { filterListing, getSubfolderNames } from "./folder-listing.ts";
+import {
+  type Disk,
+  type Failure,
+  type FileContent,
+  type FolderListing,
+  formatTooLarge,
+  MAX_FILE_BYTES,
+  MIB,
+} from "./machine.ts";
 import { pathFromBytes, pathToBytes } from "./path-bytes.ts";
-import { locate, narrowed } from "./paths.ts";
+import { filterNames, makeAbsolute } from "./paths.ts";
 import { sha256 } from "./sha256.ts";
 
 /** The largest file that is hashed. A sparse file can claim any size, and hashing it could take hours. */
@@ -31,7 +39,7 @@ const NOT_FOUND_CODES = new Set(["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ERR_INVAL
  */
 export function toNativePath(path: string): string | Buffer {
   const bytes = path.isWellFormed() ? undefined : pathToBytes(path);
-  return bytes && quietly(() => lstatSync(bytes)) ? bytes : path;
+  return bytes && ignoreSystemError(() => lstatSync(bytes)) ? bytes : path;
 }
 
 /** Node decodes invalid UTF-8 as U+FFFD. A folder with such a name is listed again as bytes, which is slower. */
@@ -49,8 +57,8 @@ function createFailure(cause: string, stats: Stats | undefined): Failure {
 function toFailure(path: string, error: unknown): Failure | undefined {
   if (NOT_FOUND_CODES.has(errorCode(error) ?? "")) return undefined;
   return createFailure(
-    causeOf(error),
-    quietly(() => statSync(toNativePath(path))) ?? quietly(() => lstatSync(toNativePath(path))),
+    describeSystemError(error),
+    ignoreSystemError(() => statSync(toNativePath(path))) ?? ignoreSystemError(() => lstatSync(toNativePath(path))),
   );
 }
 
@@ -62,7 +70,7 @@ function describeIrregularFile(stats: Stats): Failure {
       : stats.isSocket()
         ? "a socket"
         : "a device";
-  const isNull = stats.isCharacterDevice() && stats.rdev === quietly(() => statSync("/dev/null").rdev);
+  const isNull = stats.isCharacterDevice() && stats.rdev === ignoreSystemError(() => statSync("/dev/null").rdev);
   return { ...createFailure(`${description}, not a regular file`, stats), isNull };
 }
 
@@ -83,7 +91,7 @@ function withOpenFile<T>(
         "its name is not UTF-8, and reads like another's",
         lookalike.ctimeMs > stats.ctimeMs ? lookalike : stats,
       );
-    if (stats.size > limit) return createFailure(tooLarge(limit), stats);
+    if (stats.size > limit) return createFailure(formatTooLarge(limit), stats);
     // If the file has just become a FIFO or a device, opening still cannot block and reads are bounded.
     descriptor = openSync(name, READ_WITHOUT_BLOCKING);
     return use(descriptor, stats);
@@ -107,7 +115,7 @@ function readUpTo(descriptor: number, size: number, maxBytes: number): Buffer {
   return buffer.subarray(0, length);
 }
 
-function digestOpenFile(descriptor: number, stats: Stats): Content {
+function digestOpenFile(descriptor: number, stats: Stats): FileContent {
   const head = readUpTo(descriptor, stats.size, MAX_FILE_BYTES);
   if (stats.size <= head.length) return { sha256: sha256(head), size: head.length, head };
   const hash = createHash("sha256").update(head);
@@ -123,13 +131,13 @@ function digestOpenFile(descriptor: number, stats: Stats): Content {
 /** Returns a symbolic link's target as it is stored, or undefined if the path is not a link. */
 export function readLink(path: string): string | undefined {
   const name = toNativePath(path);
-  const isLink = quietly(() => lstatSync(name, { throwIfNoEntry: false })?.isSymbolicLink());
-  return isLink ? quietly(() => pathFromBytes(readlinkSync(name, "buffer"))) : undefined;
+  const isLink = ignoreSystemError(() => lstatSync(name, { throwIfNoEntry: false })?.isSymbolicLink());
+  return isLink ? ignoreSystemError(() => pathFromBytes(readlinkSync(name, "buffer"))) : undefined;
 }
 
-function browse(folder: string): Inside | Failure | undefined {
+function browse(folder: string): FolderListing | Failure | undefined {
   try {
-    const listing: Inside = { folders: [], others: [], irregular: [] };
+    const listing: FolderListing = { folders: [], others: [], irregular: [] };
     const dirents = readdirSync(toNativePath(folder), { withFileTypes: true });
     const areAllUtf8 = dirents.every(({ name }) => isValidUtf8Name(name));
     for (const dirent of areAllUtf8
@@ -148,7 +156,7 @@ function browse(folder: string): Inside | Failure | undefined {
 }
 
 export const disk: Disk = {
-  browse: (folder, wanted) => narrowedInside(browse(folder), wanted),
+  browse: (folder, wanted) => filterListing(browse(folder), wanted),
   kind(path) {
     try {
       const stats = statSync(toNativePath(path), { throwIfNoEntry: false });
@@ -160,14 +168,14 @@ export const disk: Disk = {
   real(path) {
     // The native call returns the letter case that is on disk, but fails on some Windows drives.
     const real =
-      quietly(() => pathFromBytes(realpathSync.native(toNativePath(path), "buffer"))) ??
-      quietly(() => realpathSync(path));
-    return real && process.platform === "win32" ? locate("win32", real, real) : real;
+      ignoreSystemError(() => pathFromBytes(realpathSync.native(toNativePath(path), "buffer"))) ??
+      ignoreSystemError(() => realpathSync(path));
+    return real && process.platform === "win32" ? makeAbsolute("win32", real, real) : real;
   },
   read: (path, limit) =>
     withOpenFile(path, limit, (descriptor, stats) => {
       const bytes = readUpTo(descriptor, stats.size, limit + 1);
-      return bytes.length > limit ? createFailure(tooLarge(limit), stats) : bytes;
+      return bytes.length > limit ? createFailure(formatTooLarge(limit), stats) : bytes;
     }),
   digest: (path) => withOpenFile(path, MAX_STREAMED_BYTES, digestOpenFile),
   quickHash(path, scratch) {
@@ -181,7 +189,7 @@ export const disk: Disk = {
         length += count;
       }
     } catch (error) {
-      causeOf(error);
+      describeSystemError(error);
     } finally {
       if (descriptor !== undefined) closeSync(descriptor);
     }
@@ -193,12 +201,12 @@ export const disk: Disk = {
       const exactNames = names.every(isValidUtf8Name)
         ? names
         : readdirSync(toNativePath(folder), "buffer").map(pathFromBytes);
-      return narrowed(exactNames, wanted).sort();
+      return filterNames(exactNames, wanted).sort();
     } catch (error) {
       return toFailure(folder, error);
     }
   },
-  subfolders: (folder, includeLinks) => subfoldersIn(browse(folder), includeLinks),
-  isExecutable: (path) => ((quietly(() => statSync(toNativePath(path)).mode) ?? 0) & 0o111) !== 0,
+  subfolders: (folder, includeLinks) => getSubfolderNames(browse(folder), includeLinks),
+  isExecutable: (path) => ((ignoreSystemError(() => statSync(toNativePath(path)).mode) ?? 0) & 0o111) !== 0,
   spellings: (_folder, name) => [name],
 };

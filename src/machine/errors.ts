@@ -28,24 +28,24 @@ export function errorCode(error: unknown): string | undefined {
 }
 
 /** Describes a system error in plain words. An error without a code is a bug in this program, and is rethrown. */
-export function causeOf(error: unknown): string {
+export function describeSystemError(error: unknown): string {
   const code = errorCode(error);
   if (code === undefined) throw error;
   return SYSTEM_ERROR_DESCRIPTIONS.get(code) ?? `system error ${code}`;
 }
 
 /** Returns the action's result, or undefined if it throws a system error. */
-export function quietly<T>(action: () => T): T | undefined {
+export function ignoreSystemError<T>(action: () => T): T | undefined {
   try {
     return action();
   } catch (error) {
-    causeOf(error);
+    describeSystemError(error);
     return undefined;
   }
 }
 
 /** Returns the action's result, or undefined if it throws a `UserError`. */
-export function unlessUserError<T>(action: () => T): T | undefined {
+export function ignoreUserError<T>(action: () => T): T | undefined {
   try {
     return action();
   } catch (error) {
@@ -55,7 +55,7 @@ export function unlessUserError<T>(action: () => T): T | undefined {
 }
 
 /** Describes an exception thrown while reading one file, so that the scan can go on. A `UserError` is rethrown. */
-export function internalCause(error: unknown): string {
+export function describeInternalError(error: unknown): string {
   if (error instanceof UserError) throw error;
   if (error instanceof LimitReached) return error.message;
   // The exception's own message is left out, because it may quote a secret from the file.

@@ -1,6 +1,6 @@
 // Matches glob patterns as shells and git write them. Node's `matchesGlob` is not used because Node 20.12 lacks it,
 // and its `**` skips folders whose names start with a dot.
-import { foldCase, namesLike } from "./paths.ts";
+import { createNameFilter, foldCase } from "./paths.ts";
 
 const MAX_ALTERNATIVES = 1024;
 
@@ -9,7 +9,7 @@ export function isGlob(text: string): boolean {
 }
 
 /** Expands `a{b,c}` to `ab` and `ac`. A range (`{1..9}`) becomes `*`, as does a list if there are too many results. */
-export function alternativesOf(pattern: string): string[] {
+export function expandBraces(pattern: string): string[] {
   let patterns = [pattern.replace(/\{-?\w+\.\.-?\w+\}/g, "*")];
   for (let isExpanding = true; isExpanding; ) {
     isExpanding = false;
@@ -56,7 +56,7 @@ function tokenizePattern(pattern: string): RegExpMatchArray[] {
  * The scan cache stores the filter and the pattern may contain a secret, so the filter reveals only the pattern's
  * length and a few of its characters. Returns undefined if the filter would accept every name.
  */
-export function roughlyLike(pattern: string): RegExp | undefined {
+export function createRoughNameFilter(pattern: string): RegExp | undefined {
   const text = tokenizePattern(pattern)
     .map(([token]) => (/^[ -~]$/.test(token) && token !== "?" ? foldCase(token) : "\0"))
     .join("");
@@ -68,12 +68,12 @@ export function roughlyLike(pattern: string): RegExp | undefined {
   // Case folding can turn one character into three, and can join a letter with the accent after it.
   const maxLength = text.includes("*") ? "" : minLength + 3 * (text.length - minLength);
   return new RegExp(
-    `^(?=.{${minLength},${maxLength}}$)(?=.*${middle})${namesLike(`${start}*${end}`).source}|[^ -~]|[[?\\\\]`,
+    `^(?=.{${minLength},${maxLength}}$)(?=.*${middle})${createNameFilter(`${start}*${end}`).source}|[^ -~]|[[?\\\\]`,
   );
 }
 
 /** Compiles a pattern for one file name. It supports `*`, `?`, `[a-z]` and backslash escapes. */
-export function nameMatcher(pattern: string): (name: string) => boolean {
+export function compileNameGlob(pattern: string): (name: string) => boolean {
   const steps = tokenizePattern(pattern).map(([token, set]) => {
     if (token === "*") return null;
     if (set) return compileSet(set);
@@ -84,8 +84,8 @@ export function nameMatcher(pattern: string): (name: string) => boolean {
 }
 
 /** Compiles a pattern for a whole path, in which `**` matches any number of folders. */
-export function pathMatcher(pattern: string): (path: string) => boolean {
-  const steps = pattern.split("/").map((name) => (name === "**" ? null : nameMatcher(name)));
+export function compilePathGlob(pattern: string): (path: string) => boolean {
+  const steps = pattern.split("/").map((name) => (name === "**" ? null : compileNameGlob(name)));
   return (path) => matchesSequence(steps, path.split("/"));
 }
 
@@ -93,7 +93,7 @@ export function pathMatcher(pattern: string): (path: string) => boolean {
  * Splits a glob into its literal leading folders and the rest: `src/a?.js` becomes `src/` and `a*.js`. Each `?` and
  * set is turned into `*`, so the result may match more than the glob does.
  */
-export function fixedAndWild(glob: string): [fixed: string, wild: string] {
+export function splitGlobPrefix(glob: string): [fixed: string, wild: string] {
   const names = glob.replace(/\[[^\]/]{1,256}\]|\?/g, "*").split("/");
   const first = names.findIndex((name) => name.includes("*"));
   if (first === -1) return [glob, ""];

@@ -1,10 +1,10 @@
 // Builds the `Machine` for the computer that the command runs on: its platform, home folder, environment and disk.
 import { hostname, userInfo } from "node:os";
 import { disk, readLink } from "./disk.ts";
-import { UserError, unlessUserError } from "./errors.ts";
+import { ignoreUserError, UserError } from "./errors.ts";
 import type { Disk, Machine, Platform } from "./machine.ts";
-import { guardShares } from "./network-paths.ts";
-import { isAbsolute, locate, resolve } from "./paths.ts";
+import { guardNetworkShares } from "./network-paths.ts";
+import { isAbsolute, makeAbsolute, resolve } from "./paths.ts";
 
 /** The machine that the command runs on. */
 export interface LocalMachine extends Machine {
@@ -21,8 +21,8 @@ export interface LocalMachine extends Machine {
 }
 
 /** Returns the current folder, or undefined if it has been deleted. */
-export function currentFolder(machine: LocalMachine): string | undefined {
-  return unlessUserError(() => machine.cwd());
+export function tryGetCurrentFolder(machine: LocalMachine): string | undefined {
+  return ignoreUserError(() => machine.cwd());
 }
 
 /** Returns the user's record in the system's account database. A user in a container often has none. */
@@ -34,14 +34,14 @@ function getAccount(): { username: string; homedir: string } | undefined {
   }
 }
 
-export function localMachine(): LocalMachine {
+export function createLocalMachine(): LocalMachine {
   const platform: Platform = process.platform === "win32" || process.platform === "darwin" ? process.platform : "linux";
   const env = (name: string): string | undefined => process.env[name] || undefined;
-  const { files, allow, isRefused } = guardShares(disk, platform, readLink);
+  const { files, allow, isRefused } = guardNetworkShares(disk, platform, readLink);
   const trust = (folder: string): boolean => [allow(folder), allow(disk.real(folder) ?? folder)].includes(true);
   const cwd = (): string => {
     try {
-      return locate(platform, "/", process.cwd());
+      return makeAbsolute(platform, "/", process.cwd());
     } catch {
       throw new UserError("the current folder no longer exists; change to one that does");
     }

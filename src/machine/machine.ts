@@ -20,7 +20,7 @@ export interface Machine {
    */
   presumesInstalled?: boolean;
   /** For a git revision: returns the files whose paths equal this one apart from letter case, including itself. */
-  twins?(path: string): string[];
+  findCaseVariants?(path: string): string[];
   /** For a git revision: returns the files and folders, at any depth, whose case-folded names match. */
   findByName?(wanted: RegExp): string[];
   /** For a scan of the disk: whether git tracks a path in a project's `node_modules`, or any file below that path. */
@@ -43,10 +43,10 @@ export interface Failure {
   /** The path leads to `/dev/null`, which sandboxes use to mask a file. */
   isNull?: boolean;
   /** The committed bytes, when the failure is that git's conversion on checkout cannot be reproduced. */
-  committed?: Buffer;
+  committedBytes?: Buffer;
 }
 
-export interface Content {
+export interface FileContent {
   sha256: string;
   size: number;
   /** The first bytes of the file, up to `MAX_FILE_BYTES`. */
@@ -56,7 +56,7 @@ export interface Content {
 }
 
 /** Describes the part of a file that a reader depends on. Changes to the rest of the file need no new scan. */
-export interface Part {
+export interface FilePart {
   /** Lets the scan cache extract the same part again later: `json:KEYS`, `index:PATTERN`, `head` or `valid head`. */
   name: string;
   /** Returns the part as text, or undefined if it cannot be isolated and so every byte of the file matters. */
@@ -74,9 +74,9 @@ export interface Files {
   /** Returns the path with all links resolved. */
   real(path: string): string | undefined;
   /** Reads a file of at most `limit` bytes. With `part`, a cached result stays valid while that part is unchanged. */
-  read(path: string, limit: number, part?: Part): Buffer | Failure | undefined;
+  read(path: string, limit: number, part?: FilePart): Buffer | Failure | undefined;
   /** Hashes a file without holding it all in memory. */
-  digest(path: string): Content | Failure | undefined;
+  digest(path: string): FileContent | Failure | undefined;
   /**
    * Returns the sorted names in a folder. With `wanted`, it returns only those whose case-folded form matches, and a
    * cached result stays valid when other names come and go. The scan cache stores the pattern, so the pattern must not
@@ -92,7 +92,7 @@ export interface Files {
 }
 
 /** The names in one folder, by type. `others` has everything that is not a folder. */
-export interface Inside {
+export interface FolderListing {
   folders: string[];
   others: string[];
   /** The names that are neither folders nor regular files, such as links. A `wanted` filter does not apply to these. */
@@ -107,7 +107,7 @@ export interface Disk extends Files {
    */
   quickHash(path: string, scratch: Buffer): string | undefined;
   /** Lists a folder by type, in any order. A link to a folder is in `others`, and `wanted` filters only `others`. */
-  browse(folder: string, wanted?: RegExp): Inside | Failure | undefined;
+  browse(folder: string, wanted?: RegExp): FolderListing | Failure | undefined;
 }
 
 export const MIB = 1024 * 1024;
@@ -120,6 +120,6 @@ export function isFailure(result: object | undefined): result is Failure {
   return result !== undefined && "cause" in result;
 }
 
-export function tooLarge(limit: number): string {
+export function formatTooLarge(limit: number): string {
   return `larger than ${limit / MIB} MiB`;
 }

@@ -2,7 +2,7 @@
 // sends the user's credentials when it does. So a share is read only if the home folder or a chosen folder is on it.
 
 import { type Disk, type Failure, isFailure, type Platform } from "./machine.ts";
-import { dirname, foldCase, locate, normalize } from "./paths.ts";
+import { dirname, foldCase, makeAbsolute, normalize } from "./paths.ts";
 import { followLinks, type PathStep } from "./symlinks.ts";
 
 /** Returns the share that a path is on, if any: a UNC or device path on Windows, an automounted host elsewhere. */
@@ -24,7 +24,7 @@ export interface ShareGuard {
  * Wraps a disk so that paths on shares that are not allowed fail without being touched. On Windows a link may point at
  * a share, so links are first resolved step by step with `readLink`, which returns a link's stored target.
  */
-export function guardShares(
+export function guardNetworkShares(
   disk: Disk,
   platform: Platform,
   readLink: (path: string) => string | undefined,
@@ -40,7 +40,7 @@ export function guardShares(
     const refused = refuseByText(path);
     const link = refused ? undefined : readLink(path);
     if (link === undefined) return refused ?? path;
-    const target = locate(platform, dirname(path), link);
+    const target = makeAbsolute(platform, dirname(path), link);
     return refuseByText(target) ?? { target };
   }
 

@@ -33,7 +33,7 @@ export function join(folder: string, name: string): string {
 }
 
 /** Makes a path from a user or a settings file absolute. Unlike `resolve`, it leaves `..` for the file system. */
-export function locate(platform: Platform, base: string, rawPath: string): string {
+export function makeAbsolute(platform: Platform, base: string, rawPath: string): string {
   if (platform !== "win32") return rawPath.startsWith("/") ? rawPath.replace(/^\/+/, "/") : join(base, rawPath);
   const path = rawPath.replaceAll("\\", "/").replace(/^\/\/\?\/(?=[A-Za-z]:)/, "");
   if (path.startsWith("//")) return path;
@@ -42,7 +42,7 @@ export function locate(platform: Platform, base: string, rawPath: string): strin
 }
 
 export function resolve(platform: Platform, base: string, rawPath: string): string {
-  return normalize(locate(platform, base, rawPath));
+  return normalize(makeAbsolute(platform, base, rawPath));
 }
 
 export function expandHome(path: string, home: string): string {
@@ -51,7 +51,7 @@ export function expandHome(path: string, home: string): string {
 }
 
 /** Works like `resolve`, but first expands a leading `~` to the machine's home folder. */
-export function resolveOn({ platform, home }: Machine, base: string, rawPath: string): string {
+export function resolveWithHome({ platform, home }: Machine, base: string, rawPath: string): string {
   return resolve(platform, base, expandHome(rawPath, home));
 }
 
@@ -79,7 +79,7 @@ export function ancestors(folder: string): string[] {
 }
 
 /** Returns the real path. If the path does not exist, only its nearest existing ancestor is resolved. */
-export function nearestReal({ files }: Machine, path: string): string {
+export function resolveExistingPrefix({ files }: Machine, path: string): string {
   const nearest = ancestors(path).find((ancestor) => files.real(ancestor) !== undefined) ?? path;
   return (files.real(nearest) ?? nearest) + path.slice(nearest.length);
 }
@@ -112,7 +112,7 @@ export function matchesPattern(pattern: string, name: string): boolean {
 }
 
 /** Returns a filter for case-folded names. It checks only the text before the first and after the last `*`. */
-export function namesLike(...patterns: string[]): RegExp {
+export function createNameFilter(...patterns: string[]): RegExp {
   const escapeRegExp = (text = ""): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const sources = patterns.map((pattern) => {
     const [first, ...rest] = foldCase(pattern).split("*");
@@ -122,6 +122,6 @@ export function namesLike(...patterns: string[]): RegExp {
 }
 
 /** Keeps the names whose case-folded form matches `wanted`, or all names if there is no filter. */
-export function narrowed(names: string[], wanted: RegExp | undefined): string[] {
+export function filterNames(names: string[], wanted: RegExp | undefined): string[] {
   return wanted ? names.filter((name) => wanted.test(foldCase(name))) : names;
 }

@@ -1,6 +1,6 @@
 // Writes to standard output and standard error. Pipes and files are written directly, to avoid loading Node's streams.
 import { fstatSync, writeSync } from "node:fs";
-import { causeOf, errorCode, quietly, UserError } from "./errors.ts";
+import { describeSystemError, errorCode, ignoreSystemError, UserError } from "./errors.ts";
 import { sleep } from "./sleep.ts";
 
 export interface Stream {
@@ -25,7 +25,7 @@ export interface Terminal {
 const MAX_QUEUED_BYTES = 64 * 1024 * 1024;
 
 function isPipe(descriptor: number): boolean {
-  const stats = quietly(() => fstatSync(descriptor));
+  const stats = ignoreSystemError(() => fstatSync(descriptor));
   return stats !== undefined && (stats.isFIFO() || stats.isSocket());
 }
 
@@ -50,9 +50,10 @@ function createStream(descriptor: number, name: "stdout" | "stderr"): Stream {
   let isTerminal: boolean | undefined;
   const self: Stream = {
     queued: () => (isPipe(descriptor) ? createQueuedStream(name) : self),
-    isDiscarded: () => !self.isTerminal() && quietly(() => fstatSync(descriptor).isCharacterDevice()) === true,
+    isDiscarded: () =>
+      !self.isTerminal() && ignoreSystemError(() => fstatSync(descriptor).isCharacterDevice()) === true,
     isTerminal() {
-      isTerminal ??= quietly(() => fstatSync(descriptor).isCharacterDevice() && process[name].isTTY) === true;
+      isTerminal ??= ignoreSystemError(() => fstatSync(descriptor).isCharacterDevice() && process[name].isTTY) === true;
       return isTerminal;
     },
     write(text) {
@@ -69,7 +70,7 @@ function createStream(descriptor: number, name: "stdout" | "stderr"): Stream {
           else if (code === "EPIPE" || code === "EOF" || code === "EBADF" || name === "stderr") {
             self.isClosed = true;
             return;
-          } else throw new UserError(`cannot write the output: ${causeOf(error)}`);
+          } else throw new UserError(`cannot write the output: ${describeSystemError(error)}`);
         }
       }
     },
@@ -77,6 +78,6 @@ function createStream(descriptor: number, name: "stdout" | "stderr"): Stream {
   return self;
 }
 
-export function thisTerminal(): Terminal {
+export function openTerminal(): Terminal {
   return { out: createStream(1, "stdout"), err: createStream(2, "stderr") };
 }

@@ -5,14 +5,14 @@
 import { type FSWatcher, watch } from "node:fs";
 import { memo } from "../memo.ts";
 import { readLink, toNativePath } from "./disk.ts";
-import { causeOf, errorCode } from "./errors.ts";
-import { narrowedInside } from "./folder-listing.ts";
+import { describeSystemError, errorCode } from "./errors.ts";
+import { filterListing } from "./folder-listing.ts";
 import type { LocalMachine } from "./local-machine.ts";
 import type { Disk } from "./machine.ts";
-import { ancestors, basename, dirname, foldCase, join, locate } from "./paths.ts";
+import { ancestors, basename, dirname, foldCase, join, makeAbsolute } from "./paths.ts";
 import { followLinks, type PathStep } from "./symlinks.ts";
 
-export interface Watched {
+export interface WatchedPath {
   path: string;
   /** The path is a folder whose listing matters, so adding or removing any name in it causes an event. */
   isListed: boolean;
@@ -23,7 +23,7 @@ export interface Watchers {
    * Replaces the watched paths of each given owner. Returns the owners with a path that was not being watched until
    * now, which may have changed without an event.
    */
-  watch(paths: ReadonlyMap<string, Iterable<Watched>>): Set<string>;
+  watch(paths: ReadonlyMap<string, Iterable<WatchedPath>>): Set<string>;
   /** Whether a watched name was created or removed, or `closeAll` was called. If so, call `watch` again. */
   isOutdated(): boolean;
   /** Closes every watcher. The next call to `watch` opens them again. */
@@ -49,7 +49,10 @@ const ANY_NAME = "/";
 const NOT_FOUND_CODES = ["ENOENT", "ENOTDIR"];
 const LIMIT_CODES = ["ENOSPC", "EMFILE"];
 
-export function watchersOn({ files, platform, isRefused }: LocalMachine, onEvent: (owner: string) => void): Watchers {
+export function createWatchers(
+  { files, platform, isRefused }: LocalMachine,
+  onEvent: (owner: string) => void,
+): Watchers {
   const folders = new Map<string, WatchedFolder>();
   // A watcher stays attached to its folder, not to the path. These case-folded paths may now be different folders.
   const replaced = new Set<string>();
@@ -79,14 +82,16 @@ export function watchersOn({ files, platform, isRefused }: LocalMachine, onEvent
       folder.watcher.on("error", () => handleEvent(path, folder, "rename", null));
     } catch (error) {
       const code = errorCode(error) ?? "";
-      const cause = LIMIT_CODES.includes(code) ? "the system's limit on watching is reached" : causeOf(error);
+      const cause = LIMIT_CODES.includes(code)
+        ? "the system's limit on watching is reached"
+        : describeSystemError(error);
       if (!NOT_FOUND_CODES.includes(code)) folder.failure = `${path}: ${cause}`;
     }
   }
 
   function inspectPath(path: string): PathStep {
     const link = isRefused(path) ? undefined : readLink(path);
-    if (link !== undefined) return { target: locate(platform, dirname(path), link) };
+    if (link !== undefined) return { target: makeAbsolute(platform, dirname(path), link) };
     return files.kind(path) === "folder" ? path : undefined;
   }
 
@@ -136,7 +141,7 @@ export function watchersOn({ files, platform, isRefused }: LocalMachine, onEvent
       const folder = folders.get(path);
       if (!folder?.watcher) return files.browse(path, wanted);
       folder.listing ??= files.browse(path);
-      return narrowedInside(folder.listing, wanted);
+      return filterListing(folder.listing, wanted);
     },
     failure: () => [...folders.values()].find(({ failure }) => failure)?.failure,
   };

@@ -2,7 +2,7 @@
 
 import { memo } from "../memo.ts";
 import { isFailure, type Machine } from "./machine.ts";
-import { basename, dirname, join, locate, resolve } from "./paths.ts";
+import { basename, dirname, join, makeAbsolute, resolve } from "./paths.ts";
 
 export interface WorkTree {
   root: string;
@@ -11,12 +11,12 @@ export interface WorkTree {
 }
 
 /** Returns the nearest work tree at or above a folder. */
-export type WorkTrees = (folder: string) => WorkTree | undefined;
+export type WorkTreeFinder = (folder: string) => WorkTree | undefined;
 
 const MAX_GIT_FILE_BYTES = 8192;
 
 /** The finder caches its results, because scanned folders mostly share their parents. Create one for each scan. */
-export function workTreesOn(machine: Machine): WorkTrees {
+export function createWorkTreeFinder(machine: Machine): WorkTreeFinder {
   const cache = new Map<string, WorkTree | null>();
   const search = (folder: string): WorkTree | null => {
     const marker = join(folder, ".git");
@@ -25,7 +25,7 @@ export function workTreesOn(machine: Machine): WorkTrees {
     if (kind === "folder" && machine.files.kind(join(marker, "HEAD"))) return { root: folder };
     return dirname(folder) === folder ? null : (findWorkTree(dirname(folder)) ?? null);
   };
-  const findWorkTree: WorkTrees = (folder) => memo(cache, folder, () => search(folder)) ?? undefined;
+  const findWorkTree: WorkTreeFinder = (folder) => memo(cache, folder, () => search(folder)) ?? undefined;
   return findWorkTree;
 }
 
@@ -33,42 +33,48 @@ export function workTreesOn(machine: Machine): WorkTrees {
  * Returns the root of the repository that contains a folder. Anyone can create a `.git`, so one without a valid HEAD
  * counts only if there is no other work tree above it.
  */
-export function topOf(machine: Machine, findWorkTree: WorkTrees, folder: string): string | undefined {
+export function findValidWorkTreeRoot(
+  machine: Machine,
+  findWorkTree: WorkTreeFinder,
+  folder: string,
+): string | undefined {
   const root = findWorkTree(folder)?.root;
   if (root === undefined || dirname(root) === root) return root;
   const gitFolder = locateGitFolder(machine, root);
-  const part = { name: "valid head", textOf: validityOfHead };
+  const part = { name: "valid head", textOf: describeHeadValidity };
   const bytes = gitFolder && machine.files.read(join(gitFolder, "HEAD"), MAX_GIT_FILE_BYTES, part);
-  return bytes && !isFailure(bytes) && headOf(bytes) ? root : (topOf(machine, findWorkTree, dirname(root)) ?? root);
+  return bytes && !isFailure(bytes) && parseHead(bytes)
+    ? root
+    : (findValidWorkTreeRoot(machine, findWorkTree, dirname(root)) ?? root);
 }
 
 /** Returns the trimmed text of one of git's small files, such as `commondir` or a `.git` pointer file. */
-export function gitFileAt({ files }: Machine, path: string): string | undefined {
+export function readGitFile({ files }: Machine, path: string): string | undefined {
   // Check the kind first. A failed read of the `.git` folder would have a fingerprint that changes with every commit.
   const bytes = files.kind(path) === "file" ? files.read(path, MAX_GIT_FILE_BYTES) : undefined;
   return bytes && !isFailure(bytes) ? bytes.toString().trim() : undefined;
 }
 
 /** Reads a git folder's HEAD and returns what `parseHead` makes of it. */
-export function headIn({ files }: Machine, gitFolder: string): string {
-  const bytes = files.read(join(gitFolder, "HEAD"), MAX_GIT_FILE_BYTES, { name: "head", textOf: headOf });
-  return bytes && !isFailure(bytes) ? headOf(bytes) : "";
+export function readHead({ files }: Machine, gitFolder: string): string {
+  const bytes = files.read(join(gitFolder, "HEAD"), MAX_GIT_FILE_BYTES, { name: "head", textOf: parseHead });
+  return bytes && !isFailure(bytes) ? parseHead(bytes) : "";
 }
 
 /** Returns `ref: refs/…`, `detached`, or "" if git would reject this HEAD. A new commit does not change the result. */
-export function headOf(bytes: Buffer): string {
+export function parseHead(bytes: Buffer): string {
   const text = bytes.toString().trim();
   return /^ref:\s*refs\//.test(text) ? text : /^[\da-f]{40}/.test(text) ? "detached" : "";
 }
 
 /** Returns `valid` or "". Unlike the result of `parseHead`, this does not change on switching branches. */
-export function validityOfHead(bytes: Buffer): string {
-  return headOf(bytes) && "valid";
+export function describeHeadValidity(bytes: Buffer): string {
+  return parseHead(bytes) && "valid";
 }
 
 /** Returns the path in a `.git` file (`gitdir: PATH`), as it is written. */
 function readGitPointer(machine: Machine, root: string): string | undefined {
-  return /^gitdir: ?([^\0]+)/.exec(gitFileAt(machine, join(root, ".git")) ?? "")?.[1];
+  return /^gitdir: ?([^\0]+)/.exec(readGitFile(machine, join(root, ".git")) ?? "")?.[1];
 }
 
 /** Returns a work tree's git folder: `.git` itself or, if that is a file, the path in it. The folder may not exist. */
@@ -76,7 +82,7 @@ export function locateGitFolder(machine: Machine, root: string): string | undefi
   const dotGit = join(root, ".git");
   if (machine.files.kind(dotGit) !== "file") return dotGit;
   const pointer = readGitPointer(machine, root);
-  return pointer && locate(machine.platform, root, pointer);
+  return pointer && makeAbsolute(machine.platform, root, pointer);
 }
 
 /**
@@ -89,13 +95,13 @@ function findMainCheckout(machine: Machine, root: string): string | undefined {
 }
 
 /** Returns the real path of a work tree's git folder, if that folder has a HEAD. */
-export function gitFolderOf(machine: Machine, root: string): string | undefined {
+export function findGitFolder(machine: Machine, root: string): string | undefined {
   const folder = locateGitFolder(machine, root);
   return folder && machine.files.kind(join(folder, "HEAD")) === "file" ? machine.files.real(folder) : undefined;
 }
 
 /** Returns the git folder that a linked worktree shares with the main checkout. Any other is returned unchanged. */
-export function commonFolderOf(machine: Machine, gitFolder: string): string {
-  const commonPath = gitFileAt(machine, join(gitFolder, "commondir"));
-  return (commonPath && machine.files.real(locate(machine.platform, gitFolder, commonPath))) || gitFolder;
+export function findCommonGitFolder(machine: Machine, gitFolder: string): string {
+  const commonPath = readGitFile(machine, join(gitFolder, "commondir"));
+  return (commonPath && machine.files.real(makeAbsolute(machine.platform, gitFolder, commonPath))) || gitFolder;
 }

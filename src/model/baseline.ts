@@ -15,7 +15,7 @@ export interface Repository {
   /** The real path of the repository's git folder, which all its worktrees share. */
   id: string;
   /** One baseline for each branch, with the most recently accepted last. */
-  states: BranchBaseline[];
+  branchBaselines: BranchBaseline[];
 }
 
 /** The entries last accepted on one branch, except those local to a checkout, such as in `settings.local.json`. */
@@ -25,7 +25,7 @@ export interface BranchBaseline {
   /** The folder scopes that were accepted on the branch. */
   folders: BranchFolder[];
   /** Digests of what was accepted earlier in this branch's folders. Returning to one is reported as a rollback. */
-  replaced: string[];
+  replacedDigests: string[];
 }
 
 /** One folder scope in a branch baseline. */

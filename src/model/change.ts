@@ -24,9 +24,9 @@ export interface Change {
   /** In `log`: the merge commit itself made this change. None of its parents has the result. */
   byMerge?: true;
   /** For CHANGED: the environment variables and headers that differ. Absent if the old entry did not store them. */
-  members?: Record<"added" | "removed" | "changed", Safe[]>;
+  envAndHeaders?: Record<"added" | "removed" | "changed", Safe[]>;
   /** For a CHANGED watched folder: the files that differ. */
-  files?: Change["members"];
+  files?: Change["envAndHeaders"];
   /** Further detail for the user, such as a patch. It is added just before the change is printed. */
   evidence?: Evidence;
 }
@@ -38,11 +38,11 @@ export interface ScopeDiff {
   /** The differences to report. */
   changes: Change[];
   /** The entries that count as unchanged, each with its earlier version. */
-  same: [old: StoredEntry, now: ScannedEntry][];
+  unchanged: [old: StoredEntry, now: ScannedEntry][];
   /** New entries that only restrict a tool (`quietWhen` is "added"). They are not reported. */
-  tightened: ScannedEntry[];
+  addedRestrictions: ScannedEntry[];
   /** Earlier entries that are missing but not reported, because the scan could not have seen them. */
-  unseen: StoredEntry[];
+  suppressedRemovals: StoredEntry[];
 }
 
 /**
@@ -56,7 +56,7 @@ export interface WatchEvent {
   /** The time of the rescan that noticed the event. */
   at: Safe;
   /** What happened to the change. JSON output calls this field `state`. */
-  state: (typeof WATCH_EVENT_KINDS)[number];
+  kind: (typeof WATCH_EVENT_KINDS)[number];
   change: Change;
   /** The change was already pending when `watch` started. */
   atStart?: true;

@@ -1,11 +1,11 @@
 // The extra information about an entry that `explain` prints. None of it is stored.
 import type { Safe } from "./safe.ts";
 
-export interface Detail {
+export interface EntryDetail {
   /** The entry's whole command, redacted but not truncated. */
   fullLine: Safe;
   /** When the entry's event fires, if known. The text is ours, not from a file, so it needs no redaction. */
-  moment?: string;
+  eventDescription?: string;
   /** Why the tool ignores this setting in this file, if it does. This text is ours too. */
   caveat?: string;
   /** For a hook: the code that it reaches. */
@@ -14,17 +14,18 @@ export interface Detail {
    * For a part of a mod (a Claude Code plugin's module that runs inside the agent). `plugin` is the plugin's source.
    * `within` lists the events whose handlers make a call, with "" for a call outside any handler.
    */
-  mod?: Ability & { plugin: Safe; within: Safe[] };
+  mod?: ModAbility & { plugin: Safe; within: Safe[] };
 }
 
 /** The noteworthy things that `explain` points out about a hook. output/explain/ has a sentence for each. */
-export type Observed = "missing" | "download" | "decode" | "not-a-script" | "computed" | "hidden-terminal" | "padded";
+export type ObservationKind =
+  "missing" | "download" | "decode" | "not-a-script" | "computed" | "hidden-terminal" | "padded";
 
 /** The scripts that a hook runs or loads, and anything noteworthy about how it does so. */
 export interface Reach {
   scripts: ReachedScript[];
   /** `source` is the file that an observation is about. It is undefined for the command, or if it may be a secret. */
-  observations: { kind: Observed; source: Safe | undefined }[];
+  observations: { kind: ObservationKind; source: Safe | undefined }[];
 }
 
 /** One node in the tree of scripts that `explain` prints for a hook. */
@@ -40,13 +41,13 @@ export interface ReachedScript {
 }
 
 /** What one part of a mod can do. All the texts are ours, not from a file. */
-export interface Ability {
+export interface ModAbility {
   /** The module itself, an event handler, an API call, or ("doubt") a use of the API that could not be resolved. */
   part: "module" | "handler" | "call" | "doubt";
   /** The data that this part can read, such as "your prompt". */
   reads: string;
   /** Whether this part alone can send data off the machine. */
-  leaves: "yes" | "no" | "unknown";
+  sendsData: "yes" | "no" | "unknown";
   /** Explains that answer, as in "to any address". */
   how?: string;
 }

@@ -3,7 +3,7 @@
 //
 // An entry is a finding that has been hashed and redacted, so it contains no raw text. These types are never serialized
 // directly: the baseline and the JSON reports have codecs of their own.
-import type { Detail } from "./detail.ts";
+import type { EntryDetail } from "./detail.ts";
 import type { Safe } from "./safe.ts";
 
 /** When an entry runs, earliest first: when the tool starts, whenever the tool needs it, or on an event. */
@@ -19,7 +19,7 @@ export interface HashedFields {
 
 // Lengths in hex digits. Stored baselines depend on them.
 export const DIGEST_LENGTH = 8;
-export const MEMBER_DIGEST_LENGTH = 16;
+export const VALUE_DIGEST_LENGTH = 16;
 export const FILE_DIGEST_LENGTH = 32;
 export const ID_LENGTH = 16;
 export const KEY_LENGTH = 32;
@@ -42,7 +42,7 @@ export interface Blocking {
 }
 
 /** An environment variable or header that an entry sets, or a file in a watched folder. The value is never kept. */
-export interface Member {
+export interface NamedDigest {
   /** `env NAME`, `header NAME`, or the file's path within the folder. */
   name: Safe;
   /** A truncated SHA-256 of the value or of the file's contents. */
@@ -50,7 +50,7 @@ export interface Member {
 }
 
 /** The plugin that contains an entry's file. */
-export interface InPlugin {
+export interface PluginRef {
   /** The plugin's label, such as `claude-plugin:name@marketplace`, or else the source of its folder. */
   name: Safe;
   /** For a plugin with a label: the name of the folder that holds the installed version. */
@@ -90,15 +90,15 @@ export interface Entry {
   /** The command is too long for `line`, which has only its start. */
   isLineTruncated?: boolean;
   /** If `line` is truncated: digests of successive chunks of the full command, to locate a change past its end. */
-  outline?: string;
+  chunkDigests?: string;
   /** A hook's `if` condition. */
   condition?: Safe;
   /** The environment variables and HTTP headers that the entry sets. */
-  members?: Member[];
+  envAndHeaders?: NamedDigest[];
   /** For a watched folder: its files, named by their paths within it. */
-  files?: Member[];
+  files?: NamedDigest[];
   /** The plugin that contains the entry's file, if any. */
-  plugin?: InPlugin;
+  plugin?: PluginRef;
   /** Present if adding the entry, or removing it, can only make things safer and so raises no alarm. */
   quietWhen?: QuietWhen;
   /** Present for a hook that can block its event and sets at least one of `BLOCKING_SWITCHES`. */
@@ -118,9 +118,9 @@ export interface Entry {
   /** For a hook: some of the code that it runs could not be followed. `notes` says why. */
   isPartlyFollowed?: boolean;
   /** For a hook: the analysis ran out of budget while following it. */
-  isCut?: boolean;
+  isOverBudget?: boolean;
   /** The `SCANNER_VERSION` that hashed the entry. */
-  scanner: number;
+  scannerVersion: number;
 }
 
 /** An entry that a scan has just made, from the disk or from a git revision. These further fields are never stored. */
@@ -130,15 +130,15 @@ export interface ScannedEntry extends Entry {
   /** The line in the file, counted from 1. A watched folder has none. */
   lineNumber?: number;
   /** The full command, if `line` is truncated. */
-  whole?: Safe;
+  fullLine?: Safe;
   /** Sentences about anything else that decides what runs. */
   facts?: Safe[];
   /** For a script: it is reached only through a symlink into a package store, so its path changes with each version. */
   isInPackageStore?: boolean;
   /** Values from other files were substituted into the command. */
-  isFilledIn?: boolean;
+  hasSubstitutedValues?: boolean;
   /** Present only in a scan for `explain`. */
-  detail?: Detail;
+  detail?: EntryDetail;
 }
 
 /** An entry in the baseline. */
@@ -146,9 +146,9 @@ export interface StoredEntry extends Entry {
   /** When and by whom the entry was accepted. */
   accepted?: Acceptance;
   /** A gap hid the entry when the baseline was last written, so it was kept and not reported as removed. */
-  held?: boolean;
+  isHiddenByGap?: boolean;
   /** In a repository that was accepted with `--repo`: git ignores the entry's file. */
-  ignored?: boolean;
+  isGitIgnored?: boolean;
 }
 
 /** The prefix of each note that explains why a hook could not be followed in full. */

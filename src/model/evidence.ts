@@ -11,7 +11,7 @@ export interface Evidence {
   /** The number of the first line that differs in the entry's file. */
   firstLine?: number;
   /** The full command, if the line is truncated and a patch was requested. */
-  whole?: Safe;
+  fullLine?: Safe;
   /** A diff of the old text against the new. */
   patch?: Patch;
   /** The commits or the plugin update that made the change. */
@@ -48,11 +48,11 @@ export interface History {
   /** The commits that made the change, newest first. */
   commits: Commit[];
   /** The number of further commits that are not listed. */
-  more: number;
+  moreCommits: number;
   /** The file's current contents are not committed. */
   isUncommitted: boolean;
   /** The commit that contains the accepted text, if that commit is not on the current branch. */
-  acceptedAt?: string;
+  acceptedCommit?: string;
   /** For a plugin: its old and new version. `from` is absent if the plugin is new or its old version is unknown. */
   versions?: { from?: Safe; to: Safe };
 }

@@ -5,7 +5,7 @@ import type { Commit } from "./evidence.ts";
 import type { Safe } from "./safe.ts";
 
 /** An entry that contains the text that was searched for. */
-export interface Hit {
+export interface SearchHit {
   entry: ScannedEntry;
   /** Where the text was found, if the entry's printed lines do not show it. */
   notes: Safe[];
@@ -20,7 +20,7 @@ export interface LoggedCommit extends Commit {
   /** The full commit hash. */
   id: string;
   /** The committer date, while `date` is the author date. Whoever makes a commit can set both freely. */
-  committed: Safe;
+  committerDate: Safe;
   isMerge: boolean;
   /** The changes from the commit's first parent. */
   changes: Change[];

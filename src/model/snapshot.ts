@@ -34,17 +34,17 @@ export interface Coverage {
   /** The scope was scanned with `--deep`. */
   deep: boolean;
   /** The `SCANNER_VERSION` that decided what to read. */
-  scanner: number;
+  scannerVersion: number;
   /** Only in a scan: everything that could not be read. */
   gaps?: Gap[];
   /** The user's `--skip` patterns, which exclude scripts. */
   skip?: readonly string[];
   /** Only in a scan: the `--skip` patterns resolved for this scope, with the number of files that each excluded. */
-  applied?: SkipPattern[];
+  appliedSkips?: SkipPattern[];
   /** The folder was accepted with `--repo`. Branch baselines replace all its entries but the checkout's local ones. */
-  isInStates?: boolean;
+  usesBranchBaselines?: boolean;
   /** For a folder: the ids of the gaps in the user's settings, which can hide this folder's entries too. */
-  usersGaps?: string[];
+  userGapIds?: string[];
   /** The parent folders and subfolders whose entries another scope owns, named as in `Entry.nearbyFolder`. */
   foldersOwnedElsewhere?: Safe[];
   /** The sources of the scripts that this scope reaches and another scope owns. */
@@ -69,5 +69,5 @@ export interface SkipPattern {
   /** For a relative pattern: the source of the scope's folder. `glob` is matched against the path from there. */
   relativeTo?: Safe;
   /** The number of files that the pattern excluded in this scan. */
-  files: number;
+  skippedCount: number;
 }

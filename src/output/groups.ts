@@ -3,9 +3,9 @@ import { memo } from "../memo.ts";
 import type { Change } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
-import { counted, isFoldable } from "./phrases.ts";
-import { tableText } from "./tables.ts";
-import { changesText, lines, type TextStyle } from "./text.ts";
+import { formatCount, isFoldable } from "./phrases.ts";
+import { formatTextTable } from "./tables.ts";
+import { formatChanges, joinLines, type TextStyle } from "./text.ts";
 
 export interface ChangeGroup {
   name: Safe;
@@ -17,7 +17,10 @@ const MAX_UNFOLDED = 6;
 const SHOWN_WHEN_FOLDED = 3;
 
 /** Groups changes by name and keeps their order, so changes to what runs at `start` still come first. */
-export function groupsOf(changes: readonly Change[], getGroupName: (entry: Entry) => Safe): ChangeGroup[] {
+export function groupChangesByPluginOrFolder(
+  changes: readonly Change[],
+  getGroupName: (entry: Entry) => Safe,
+): ChangeGroup[] {
   const groups = new Map<Safe, Change[]>();
   for (const change of changes) memo(groups, getGroupName(change.entry), () => []).push(change);
   return [...groups].map(([name, groupedChanges]) => ({ name, changes: groupedChanges }));
@@ -32,13 +35,13 @@ function formatKindCounts(changes: readonly Change[]): string {
 }
 
 /** Formats a summary table with a row for each group, followed by each group's changes. */
-export function groupedText(groups: readonly ChangeGroup[], style: TextStyle, foldScripts: boolean): string {
+export function formatChangeGroups(groups: readonly ChangeGroup[], style: TextStyle, foldScripts: boolean): string {
   const total = groups.reduce((sum, { changes }) => sum + changes.length, 0);
   const countAtStart = (changes: readonly Change[]): number =>
     changes.filter(({ entry }) => entry.when === "start").length;
   const rows = groups.map(({ name, changes }) => [
     `  ${name}`,
-    counted(changes.length, "change"),
+    formatCount(changes.length, "change"),
     `${formatKindCounts(changes)}${countAtStart(changes) > 0 ? `; ${countAtStart(changes)} at start` : ""}`,
   ]);
   const bodies = groups.map(({ name, changes }) => {
@@ -50,7 +53,7 @@ export function groupedText(groups: readonly ChangeGroup[], style: TextStyle, fo
       folded.length > 0
         ? [`… and ${folded.length} more scripts in ${name} (${formatKindCounts(folded)}); --verbose shows them`]
         : [];
-    return `\n${changesText(shown, style)}${lines(foldNote)}`;
+    return `\n${formatChanges(shown, style)}${joinLines(foldNote)}`;
   });
-  return lines([`${counted(total, "change")}:`, ...tableText(rows)]) + bodies.join("");
+  return joinLines([`${formatCount(total, "change")}:`, ...formatTextTable(rows)]) + bodies.join("");
 }

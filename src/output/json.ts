@@ -11,11 +11,11 @@
 
 import type { Change, WatchEvent } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
-import type { Hit, LoggedCommit } from "../model/search.ts";
-import { landmarksIn } from "../redact/abridge.ts";
-import { LINE_LENGTH } from "../redact/safe.ts";
+import type { LoggedCommit, SearchHit } from "../model/search.ts";
+import { findCommandTargets } from "../redact/abridge.ts";
+import { MAX_LINE_LENGTH } from "../redact/safe.ts";
 import { asScanned } from "../scan/entries/as-scanned.ts";
-import type { Maker, Report } from "./report.ts";
+import type { Report, ReportProducer } from "./report.ts";
 
 /** The report is produced in chunks, each with about this many objects. */
 const OBJECTS_PER_CHUNK = 500;
@@ -38,7 +38,7 @@ function entryToJson(entry: Entry, isStored: boolean): object {
     reachedBy: entry.reachedBy?.map(({ id, event, source }) => ({ id, event, source })),
     notes: entry.notes,
     if: entry.condition,
-    sets: entry.members?.map(({ name }) => name),
+    sets: entry.envAndHeaders?.map(({ name }) => name),
     files: entry.files?.map(({ name }) => name),
     plugin: entry.plugin && { name: entry.plugin.name, version: entry.plugin.version },
     facts: isStored ? undefined : asScanned(entry)?.facts,
@@ -46,28 +46,34 @@ function entryToJson(entry: Entry, isStored: boolean): object {
 }
 
 function evidenceToJson({ now, evidence = {} }: Change): object {
-  const { values = [], windows = [], whole, patch, history } = evidence;
+  const { values = [], windows = [], fullLine, patch, history } = evidence;
   return {
     values: values.length > 0 ? values : undefined,
-    pastTheCut: now?.whole && landmarksIn([now.whole], "shell", { start: LINE_LENGTH - 1, end: now.whole.length }),
+    pastTheCut:
+      now?.fullLine &&
+      findCommandTargets([now.fullLine], "shell", { start: MAX_LINE_LENGTH - 1, end: now.fullLine.length }),
     windows: windows.length > 0 ? windows.map(({ now, was }) => ({ now, was })) : undefined,
-    whole,
+    whole: fullLine,
     patch: patch && { lines: patch.lines, notes: patch.notes },
     commits: history?.commits.map(({ hash, author, date, subject }) => ({ hash, author, date, subject })),
-    moreCommits: history?.more || undefined,
+    moreCommits: history?.moreCommits || undefined,
     uncommitted: history?.isUncommitted,
     versions: history?.versions && { from: history.versions.from, to: history.versions.to },
   };
 }
 
 function changeToJson(change: Change, isStored: boolean): object {
-  const { entry, now, old, differs, members, files, acceptedIn, newlyWatched, noLongerWatched } = change;
+  const { entry, now, old, differs, envAndHeaders, files, acceptedIn, newlyWatched, noLongerWatched } = change;
   return {
     change: change.change,
     entry: entryToJson(entry, isStored),
     before: now && old && entryToJson(old, isStored),
     differs,
-    sets: members && { added: members.added, changed: members.changed, removed: members.removed },
+    sets: envAndHeaders && {
+      added: envAndHeaders.added,
+      changed: envAndHeaders.changed,
+      removed: envAndHeaders.removed,
+    },
     files: files && { added: files.added, changed: files.changed, removed: files.removed },
     acceptedIn,
     newlyWatched,
@@ -79,17 +85,17 @@ function changeToJson(change: Change, isStored: boolean): object {
 }
 
 /** Formats a watch event as one line of JSON. */
-export function sightingJson({ at, state, atStart, change }: WatchEvent, isStored = false): string {
-  return `${JSON.stringify({ version: 1, at, state, atStart, ...changeToJson(change, isStored), noun: change.entry.noun })}\n`;
+export function formatWatchEventJson({ at, kind, atStart, change }: WatchEvent, isStored = false): string {
+  return `${JSON.stringify({ version: 1, at, state: kind, atStart, ...changeToJson(change, isStored), noun: change.entry.noun })}\n`;
 }
 
-function hitToJson({ notes, repository, branches, tags }: Hit): object {
+function hitToJson({ notes, repository, branches, tags }: SearchHit): object {
   return { found: notes, repository, branches, tags };
 }
 
-function commitToJson({ id, hash, author, date, committed, subject, isMerge, changes }: LoggedCommit): object {
+function commitToJson({ id, hash, author, date, committerDate, subject, isMerge, changes }: LoggedCommit): object {
   const jsonChanges = changes.map((change) => changeToJson(change, false));
-  return { id, hash, author, date, committed, subject, merge: isMerge, changes: jsonChanges };
+  return { id, hash, author, date, committed: committerDate, subject, merge: isMerge, changes: jsonChanges };
 }
 
 /** Counts an entry and the items of its long lists, as an estimate of its size in JSON. */
@@ -112,7 +118,7 @@ function* formatArrayItems<T>(items: T[], getSize: (item: T) => number, toJson: 
 }
 
 /** Yields the report in chunks. Every script lists every hook that reaches it, so the text can be very large. */
-export function* reportJson(report: Report, producer: Maker, isStored = false): Iterable<string> {
+export function* formatJsonReport(report: Report, producer: ReportProducer, isStored = false): Iterable<string> {
   const { at, deep, scopes, pending, gone, unsearched, partlyFollowed, approved, shallow, unread, error, hadBaseline } =
     report;
   const { entries, hits, changes, commits } = report;
@@ -154,5 +160,3 @@ export function* reportJson(report: Report, producer: Maker, isStored = false): 
   }
   yield "]\n}\n";
 }
-
-export { formatStoredJson as printableJson } from "./stored-json.ts";

@@ -2,10 +2,10 @@
 // where links, mentions and HTML have no effect. Such text is `Safe`, so it has no line break that could end a span.
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
-import { counted, formatEntryLabels, NOT_WATCHED_HINT } from "./phrases.ts";
+import { formatCount, formatEntryLabels, NOT_WATCHED_HINT } from "./phrases.ts";
 import { createRemarkFormatter } from "./remarks.ts";
 import type { Report } from "./report.ts";
-import { formatFirstRunSummary, lines } from "./text.ts";
+import { formatFirstRunSummary, joinLines } from "./text.ts";
 
 /** GitHub limits a comment to 65,536 characters. This limit leaves room for a few words from whoever posts it. */
 const MAX_COMMENT_BYTES = 60_000;
@@ -18,7 +18,7 @@ function measureLongestBacktickRun(text: string): number {
 }
 
 /** Wraps text in a code span whose fence is longer than any run of backticks in the text. */
-export function code(text: string): string {
+export function toCodeSpan(text: string): string {
   const longest = measureLongestBacktickRun(text);
   const fence = "`".repeat(longest + 1);
   return longest > 0 || text === "" ? `${fence} ${text} ${fence}` : fence + text + fence;
@@ -30,7 +30,7 @@ function formatDiffBlock(patch: readonly Safe[]): string[] {
 }
 
 function countBytes(textLines: readonly string[]): number {
-  return Buffer.byteLength(lines(textLines));
+  return Buffer.byteLength(joinLines(textLines));
 }
 
 /** Formats items in order until the next one would exceed `maxBytes`. Returns the lines of each item that fits. */
@@ -62,17 +62,17 @@ function formatListItem(
   lineNumber: number | undefined,
   oldLine: Safe | undefined,
 ): string[] {
-  const location = code(lineNumber ? `${entry.source}:${lineNumber}` : entry.source);
+  const location = toCodeSpan(lineNumber ? `${entry.source}:${lineNumber}` : entry.source);
   return [
-    `- **${label}** ${[`${entry.when} ${code(entry.event)} in ${location}`, ...formatEntryLabels(entry, code)].join(", ")}`,
+    `- **${label}** ${[`${entry.when} ${toCodeSpan(entry.event)} in ${location}`, ...formatEntryLabels(entry, toCodeSpan)].join(", ")}`,
     // The line starts with a word, because three backticks at the start of a list item could open a code block.
-    `  - ${label === "REMOVED" ? "was" : "now"} ${code(entry.line)}`,
-    ...(oldLine === undefined ? [] : [`  - was ${code(oldLine)}`]),
+    `  - ${label === "REMOVED" ? "was" : "now"} ${toCodeSpan(entry.line)}`,
+    ...(oldLine === undefined ? [] : [`  - was ${toCodeSpan(oldLine)}`]),
   ];
 }
 
 /** Formats a report within GitHub's size limit. Changes get the space first, in order, and patches get the rest. */
-export function reportMarkdown({ status, changes, entries, deep, isRevision }: Report): string {
+export function formatMarkdownReport({ status, changes, entries, deep, isRevision }: Report): string {
   if (status === "recorded") {
     // Commands come before scripts, so that scripts are dropped first if the list is too long.
     const inOrder = entries.toSorted((a, b) => Number(a.type === "script") - Number(b.type === "script"));
@@ -80,7 +80,7 @@ export function reportMarkdown({ status, changes, entries, deep, isRevision }: R
       formatListItem("RECORDED", entry, entry.lineNumber, undefined),
     );
     const summary = `${formatFirstRunSummary(entries, "the baseline")}.`;
-    return lines([
+    return joinLines([
       "### gledach-snare",
       "",
       summary,
@@ -91,14 +91,14 @@ export function reportMarkdown({ status, changes, entries, deep, isRevision }: R
     ]);
   }
   if (changes.length === 0)
-    return lines(["### gledach-snare: no change to what runs by itself", ...(deep ? [] : ["", SHALLOW_NOTE])]);
-  const remarks = createRemarkFormatter(code, isRevision);
+    return joinLines(["### gledach-snare: no change to what runs by itself", ...(deep ? [] : ["", SHALLOW_NOTE])]);
+  const remarks = createRemarkFormatter(toCodeSpan, isRevision);
   const items = formatItemsThatFit(changes, MAX_COMMENT_BYTES, (change) => {
     const remarkLines = remarks.forChange(change).map((remark) => `  - ${remark}`);
     const shown = remarkLines.filter((remark) => remark.length <= MAX_REMARK_LENGTH).slice(0, 40);
     const omittedNote =
       shown.length < remarkLines.length
-        ? [`  - ${counted(remarkLines.length - shown.length, "more remark")} in the text format`]
+        ? [`  - ${formatCount(remarkLines.length - shown.length, "more remark")} in the text format`]
         : [];
     return [
       ...formatListItem(change.change, change.entry, change.now?.lineNumber, change.now && change.old?.line),
@@ -116,8 +116,8 @@ export function reportMarkdown({ status, changes, entries, deep, isRevision }: R
     else omittedPatches++;
     return fits ? [...itemLines, ...shown] : itemLines;
   });
-  return lines([
-    `### gledach-snare: ${counted(changes.length, "change")} to what runs by itself`,
+  return joinLines([
+    `### gledach-snare: ${formatCount(changes.length, "change")} to what runs by itself`,
     "",
     ...withPatches,
     ...formatOmittedNote(changes.length - items.length, "changes are"),

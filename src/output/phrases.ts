@@ -7,12 +7,12 @@ export type Quote = (text: Safe) => string;
 export const quoteAsIs: Quote = (text) => text;
 
 /** Returns, for example, `1 change` or `3 changes`. */
-export function counted(count: number, singular: string, plural = `${singular}s`): string {
+export function formatCount(count: number, singular: string, plural = `${singular}s`): string {
   return `${count} ${count === 1 ? singular : plural}`;
 }
 
 /** Joins up to `max` items and counts the rest, as in `a, b and 3 more`. */
-export function listed(items: readonly string[], max: number): string {
+export function formatList(items: readonly string[], max: number): string {
   return items.length <= max ? items.join(", ") : `${items.slice(0, max).join(", ")} and ${items.length - max} more`;
 }
 
@@ -32,7 +32,7 @@ export function formatEntryLabels(entry: Entry, quote: Quote): string[] {
 }
 
 /** Returns a sentence for each reason why a hook could only be partly followed, without duplicates. */
-export function partlyFollowed(entries: readonly Entry[]): string[] {
+export function describePartlyFollowed(entries: readonly Entry[]): string[] {
   const sentences = entries
     .filter((entry) => entry.isPartlyFollowed)
     .flatMap(({ source, event, notes = [] }) => notes.map((note) => `${event} in ${source}: ${note}`));
@@ -52,6 +52,6 @@ export const NOT_WATCHED_HINT = `Not watched: ${WATCHED_ONLY_WITH_DEEP}. To watc
 export const NOTHING_FOUND = "Nothing was found in the locations that were read; doctor --verbose lists them.";
 
 /** Formats the message for an empty result. The message says what was not read, so that it promises no more. */
-export function nothingFound(isDeep: boolean): string {
+export function formatNothingFound(isDeep: boolean): string {
   return `${NOTHING_FOUND}${isDeep ? "" : `\n--deep would add ${WATCHED_ONLY_WITH_DEEP}.`}\n`;
 }

@@ -12,7 +12,7 @@ export interface Progress {
 }
 
 /** Creates a counter that appears only on a terminal, and only after `INITIAL_DELAY_MS`. */
-export function progressOn(
+export function createProgress(
   stream: Stream,
   formatCounter: (done: number) => string,
   now: () => number = Date.now,

@@ -6,13 +6,13 @@ import type { Change } from "../model/change.ts";
 import type { BlockingSwitch, Entry, HookRef, ScannedEntry } from "../model/entry.ts";
 import type { Evidence, History } from "../model/evidence.ts";
 import type { Safe } from "../model/safe.ts";
-import { landmarksIn, landmarksText } from "../redact/abridge.ts";
+import { findCommandTargets, formatCommandTargets } from "../redact/abridge.ts";
 import { REDACTED } from "../redact/redact.ts";
-import { LINE_LENGTH } from "../redact/safe.ts";
+import { MAX_LINE_LENGTH } from "../redact/safe.ts";
 import { asScanned } from "../scan/entries/as-scanned.ts";
-import { switchesOf, weakenedSwitches } from "../scan/entries/blocking.ts";
-import { IN_LINE } from "../scan/entries/hidden-values.ts";
-import { counted, listed, type Quote } from "./phrases.ts";
+import { getSwitches, listWeakenedSwitches } from "../scan/entries/blocking.ts";
+import { FIELDS_SHOWN_IN_LINE } from "../scan/entries/hidden-values.ts";
+import { formatCount, formatList, type Quote } from "./phrases.ts";
 
 const MAX_LISTED_NAMES = 30;
 
@@ -20,7 +20,7 @@ const MAX_LISTED_NAMES = 30;
 function describeDifferingFields({ entry, old, differs = [] }: Change, quote: Quote): string[] {
   if (!old || differs.length === 0) return [];
   const looksSame = old.line === entry.line;
-  const fieldsToName = differs.filter((field) => looksSame || !IN_LINE.has(field));
+  const fieldsToName = differs.filter((field) => looksSame || !FIELDS_SHOWN_IN_LINE.has(field));
   const parts = fieldsToName.map((field) => {
     const label = (["matcher", "name"] as const).find((key) => key === field && old[key] !== entry[key]);
     const oldValue = label && old[label];
@@ -30,18 +30,18 @@ function describeDifferingFields({ entry, old, differs = [] }: Change, quote: Qu
     ...(entry.line.includes(REDACTED) ? ["a redacted value"] : []),
     ...(entry.isLineTruncated ? ["the truncated part"] : []),
   ];
-  const isHiddenInLine = looksSame && fieldsToName.some((field) => IN_LINE.has(field));
+  const isHiddenInLine = looksSame && fieldsToName.some((field) => FIELDS_SHOWN_IN_LINE.has(field));
   const explanation = isHiddenInLine ? `: ${reasons.join(" or ") || "spacing, or a part that is not shown"}` : "";
-  return parts.length > 0 ? [`differs in ${listed(parts, 8)}${explanation}`] : [];
+  return parts.length > 0 ? [`differs in ${formatList(parts, 8)}${explanation}`] : [];
 }
 
 function describeReachingHooks(hooks: readonly HookRef[], quote: Quote): string[] {
   const bySource = new Map<Safe, Set<Safe>>();
   for (const { source, event } of hooks) memo(bySource, source, () => new Set()).add(event);
   const descriptions = [...bySource].map(
-    ([source, events]) => `${listed([...events].map(quote), 12)} in ${quote(source)}`,
+    ([source, events]) => `${formatList([...events].map(quote), 12)} in ${quote(source)}`,
   );
-  return descriptions.length > 0 ? [`reached by ${listed(descriptions, 4)}`] : [];
+  return descriptions.length > 0 ? [`reached by ${formatList(descriptions, 4)}`] : [];
 }
 
 const NEWLY_WATCHED =
@@ -52,21 +52,21 @@ const NO_LONGER_WATCHED =
   "accepted under an earlier release and not found now: it was edited or removed, or is no longer watched";
 
 /** Names the environment variables and headers that a change affects. Their values are never shown. */
-function describeEnvAndHeaders({ change, entry, now, differs = [], members }: Change, quote: Quote): string[] {
+function describeEnvAndHeaders({ change, entry, now, differs = [], envAndHeaders }: Change, quote: Quote): string[] {
   const describeNames = (verb: string, names: readonly Safe[]): string[] =>
-    names.length > 0 ? [`${verb} ${listed(names.map(quote), MAX_LISTED_NAMES)}`] : [];
-  if (members)
+    names.length > 0 ? [`${verb} ${formatList(names.map(quote), MAX_LISTED_NAMES)}`] : [];
+  if (envAndHeaders)
     return [
-      ...describeNames("adds", members.added),
-      ...describeNames("changes", members.changed),
-      ...describeNames("removes", members.removed),
+      ...describeNames("adds", envAndHeaders.added),
+      ...describeNames("changes", envAndHeaders.changed),
+      ...describeNames("removes", envAndHeaders.removed),
     ];
   // The entry is new, or the old entry did not store these names, so only the current ones can be listed.
-  const mayDiffer = change === "ADDED" || differs.some((field) => !IN_LINE.has(field));
+  const mayDiffer = change === "ADDED" || differs.some((field) => !FIELDS_SHOWN_IN_LINE.has(field));
   return now && mayDiffer
     ? describeNames(
         change === "ADDED" ? "sets" : "now sets",
-        (entry.members ?? []).map(({ name }) => name),
+        (entry.envAndHeaders ?? []).map(({ name }) => name),
       )
     : [];
 }
@@ -74,7 +74,7 @@ function describeEnvAndHeaders({ change, entry, now, differs = [], members }: Ch
 /** For a watched folder: names the files that differ, or all its files if there is no earlier version. */
 function describeFolderFiles({ now, files }: Pick<Change, "now" | "files">, quote: Quote): string[] {
   const describeNames = (label: string, names: readonly Safe[] = []): string[] =>
-    names.length > 0 ? [`${label} ${listed(names.map(quote), MAX_LISTED_NAMES)}`] : [];
+    names.length > 0 ? [`${label} ${formatList(names.map(quote), MAX_LISTED_NAMES)}`] : [];
   if (!files)
     return describeNames(
       "contains",
@@ -105,7 +105,7 @@ const LOST_BLOCKING: Record<BlockingSwitch, string> = {
 
 /** Describes how a hook blocks less than its old version did or, without `old`, than a hook with no switches. */
 function describeWeakenedBlocking(entry: Entry, old?: Entry): string[] {
-  const weakened = weakenedSwitches(old ? switchesOf(old) : [], switchesOf(entry));
+  const weakened = listWeakenedSwitches(old ? getSwitches(old) : [], getSwitches(entry));
   return [
     ...new Set(weakened.map((name) => `${old ? "the hook can no longer" : "the hook cannot"} ${LOST_BLOCKING[name]}`)),
   ];
@@ -113,14 +113,14 @@ function describeWeakenedBlocking(entry: Entry, old?: Entry): string[] {
 
 /** Describes the part of a long command that its line omits. `formatHint` names the flag or command that shows it. */
 function describeTruncatedPart(
-  { whole, id }: ScannedEntry,
+  { fullLine, id }: ScannedEntry,
   quote: Quote,
   formatHint: (id: string) => string,
 ): string[] {
-  if (!whole) return [];
-  const truncatedSpan = { start: LINE_LENGTH - 1, end: whole.length };
-  const names = landmarksText(landmarksIn([whole], "shell", truncatedSpan), quote);
-  const size = counted(truncatedSpan.end - truncatedSpan.start, "more character");
+  if (!fullLine) return [];
+  const truncatedSpan = { start: MAX_LINE_LENGTH - 1, end: fullLine.length };
+  const names = formatCommandTargets(findCommandTargets([fullLine], "shell", truncatedSpan), quote);
+  const size = formatCount(truncatedSpan.end - truncatedSpan.start, "more character");
   return [`line truncated: ${size}${names && `, with ${names}`}; see all of it with ${formatHint(id)}`];
 }
 
@@ -133,7 +133,10 @@ function describeWindows({ windows = [] }: Evidence, quote: Quote): string[] {
 }
 
 /** Names the plugin update or the commits that made a change. */
-function describeHistory({ commits, more, isUncommitted, acceptedAt, versions }: History, quote: Quote): string[] {
+function describeHistory(
+  { commits, moreCommits, isUncommitted, acceptedCommit, versions }: History,
+  quote: Quote,
+): string[] {
   const { from, to } = versions ?? {};
   const versionChange =
     from &&
@@ -147,8 +150,8 @@ function describeHistory({ commits, more, isUncommitted, acceptedAt, versions }:
     ...commits.map(
       ({ hash, author, date, subject }) => `commit ${hash} by ${quote(author)} on ${quote(date)}: ${quote(subject)}`,
     ),
-    ...(acceptedAt ? [`the accepted version is in commit ${acceptedAt}, which this branch does not have`] : []),
-    ...(more > 0 ? [`and ${counted(more, "earlier commit")}`] : []),
+    ...(acceptedCommit ? [`the accepted version is in commit ${acceptedCommit}, which this branch does not have`] : []),
+    ...(moreCommits > 0 ? [`and ${formatCount(moreCommits, "earlier commit")}`] : []),
   ];
 }
 
@@ -181,7 +184,7 @@ export function createRemarkFormatter(quote: Quote, isRevision = false): RemarkF
   };
   const forChange = (change: Change): string[] => {
     const { entry, now, old, evidence = {} } = change;
-    const { values = [], whole, isComplete, history, patch } = evidence;
+    const { values = [], fullLine, isComplete, history, patch } = evidence;
     return [
       ...describeDifferingFields(change, quote),
       // An earlier release did not store the switches, so do not claim that the hook used to block.
@@ -190,8 +193,8 @@ export function createRemarkFormatter(quote: Quote, isRevision = false): RemarkF
       ...describeEnvAndHeaders(change, quote),
       ...describeFolderFiles(change, quote),
       ...describeWindows(evidence, quote),
-      ...(whole
-        ? [`in full: ${quote(whole)}`]
+      ...(fullLine
+        ? [`in full: ${quote(fullLine)}`]
         : now && !isComplete
           ? describeTruncatedPart(now, quote, formatPatchHint)
           : []),

@@ -5,13 +5,13 @@
 import type { Change } from "../model/change.ts";
 import type { ScannedEntry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
-import type { Hit, LoggedCommit } from "../model/search.ts";
+import type { LoggedCommit, SearchHit } from "../model/search.ts";
 import type { ScannedSnapshot } from "../model/snapshot.ts";
-import { safePath } from "../redact/safe.ts";
-import { entriesOf } from "../scan/entries/order.ts";
+import { toSafePath } from "../redact/safe.ts";
+import { listEntries } from "../scan/entries/order.ts";
 
 /** The release and the machine that produced a report. */
-export interface Maker {
+export interface ReportProducer {
   version: string;
   hostname: Safe;
   platform: string;
@@ -37,7 +37,7 @@ export interface Report {
   /** With `--approved`: the number of changes that were approved and so not reported. */
   approved?: number;
   /** For `find`: where the text was found in each of `entries`. */
-  hits?: Map<ScannedEntry, Hit>;
+  hits?: Map<ScannedEntry, SearchHit>;
   /** For `log`: the commits that changed something. */
   commits?: LoggedCommit[];
   /** For `log`: the commits at which a shallow clone's history ends. */
@@ -50,18 +50,18 @@ export interface Report {
   hadBaseline?: boolean;
 }
 
-export function reportOf(status: Report["status"], snapshot: ScannedSnapshot, changes: Change[] = []): Report {
+export function createReport(status: Report["status"], snapshot: ScannedSnapshot, changes: Change[] = []): Report {
   const { scopes } = snapshot;
   return {
     status,
     at: new Date(),
     deep: scopes.some(({ coverage }) => coverage.deep),
-    scopes: scopes.map(({ scope }) => safePath(scope.id)),
-    entries: entriesOf(snapshot),
+    scopes: scopes.map(({ scope }) => toSafePath(scope.id)),
+    entries: listEntries(snapshot),
     changes,
   };
 }
 
-export function errorReport(error: Safe, hadBaseline?: boolean): Report {
-  return { ...reportOf("error", { scopes: [] }), error, hadBaseline };
+export function createErrorReport(error: Safe, hadBaseline?: boolean): Report {
+  return { ...createReport("error", { scopes: [] }), error, hadBaseline };
 }

@@ -2,9 +2,9 @@
 
 import type { Change } from "../model/change.ts";
 import type { Safe } from "../model/safe.ts";
-import { safeUri } from "../redact/safe.ts";
-import { code } from "./markdown.ts";
-import { counted, formatEntryLabels, type Quote } from "./phrases.ts";
+import { toSafeUri } from "../redact/safe.ts";
+import { toCodeSpan } from "./markdown.ts";
+import { formatCount, formatEntryLabels, type Quote } from "./phrases.ts";
 import { createRemarkFormatter } from "./remarks.ts";
 import type { Report } from "./report.ts";
 
@@ -34,16 +34,16 @@ function escapeMessageText(text: Safe): string {
 /** Returns the URI of a change's file. For a watched folder, this is the first file in it that differs. */
 function getChangeUri({ entry, now, files }: Change, { root, home }: SarifContext): string {
   const entryUri =
-    now?.uri ?? safeUri(root === undefined ? entry.source : entry.source.replace(/^home(?=\/)/, () => home));
+    now?.uri ?? toSafeUri(root === undefined ? entry.source : entry.source.replace(/^home(?=\/)/, () => home));
   const fileInFolder = files?.changed[0] ?? files?.added[0] ?? files?.removed[0] ?? entry.files?.[0]?.name;
-  const uri = fileInFolder === undefined ? entryUri : entryUri.replace(/([^/])$/, "$1/") + safeUri(fileInFolder);
-  const prefix = root === undefined ? undefined : `${safeUri(root)}/`;
+  const uri = fileInFolder === undefined ? entryUri : entryUri.replace(/([^/])$/, "$1/") + toSafeUri(fileInFolder);
+  const prefix = root === undefined ? undefined : `${toSafeUri(root)}/`;
   if (prefix && uri.startsWith(prefix)) return uri.slice(prefix.length);
   return uri.startsWith("//") ? `file:${uri}` : uri.startsWith("/") ? `file://${uri}` : uri;
 }
 
 function toEscapedCodeSpan(text: Safe): string {
-  return code(text).replace(/[{}]/g, "$&$&");
+  return toCodeSpan(text).replace(/[{}]/g, "$&$&");
 }
 
 /** Returns a function that describes a change as a list of sentences. */
@@ -75,7 +75,7 @@ function toSarifResult(change: Change, context: SarifContext, message: object): 
   };
 }
 
-export function reportSarif({ changes, isRevision }: Report, context: SarifContext): string {
+export function formatSarifReport({ changes, isRevision }: Report, context: SarifContext): string {
   const rules = RULES.map(({ id, name, text }) => ({
     id,
     name,
@@ -95,7 +95,7 @@ export function reportSarif({ changes, isRevision }: Report, context: SarifConte
     // The 800 bytes allow for the rest of the result's JSON.
     bytesLeft -= Buffer.byteLength(message.text + message.markdown + change.entry.source) + 800;
     const isLast = bytesLeft < 0 || (index === MAX_RESULTS - 1 && remainingCount > 1);
-    const text = `This is the first of ${counted(remainingCount, "more change")}, which are left out to stay within GitHub's limits. The text format shows everything.`;
+    const text = `This is the first of ${formatCount(remainingCount, "more change")}, which are left out to stay within GitHub's limits. The text format shows everything.`;
     results.push(toSarifResult(change, context, isLast ? { text } : message));
     if (isLast) break;
   }

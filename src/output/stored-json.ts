@@ -1,7 +1,7 @@
 // Prepares stored JSON, such as latest.json or the journal, for the `report` command to print.
 
 import { memo } from "../memo.ts";
-import { escapeHidden, redactedAgain } from "../redact/safe.ts";
+import { escapeInvisible, redactAgain } from "../redact/safe.ts";
 
 /** The keys whose values are paths or names. These are redacted as paths, in which a random-looking name is kept. */
 const PATH_KEYS = new Set([
@@ -31,9 +31,9 @@ export function formatStoredJson(value: unknown, indent = 2): string {
   const redactValue = (key: string, item: unknown): unknown => {
     if (Array.isArray(item) && PATH_KEYS.has(key)) return item.map((path) => redactValue(key, path));
     if (typeof item !== "string") return item;
-    return PATH_KEYS.has(key) ? redactedAgain(item, "path") : memo(redactedTexts, item, () => redactedAgain(item));
+    return PATH_KEYS.has(key) ? redactAgain(item, "path") : memo(redactedTexts, item, () => redactAgain(item));
   };
   const toUnicodeEscape = (codeUnit: string): string => `\\u${codeUnit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   const json = JSON.stringify(value, redactValue, indent);
-  return `${escapeHidden(json, (char) => (char === "\n" ? char : char.split("").map(toUnicodeEscape).join("")))}\n`;
+  return `${escapeInvisible(json, (char) => (char === "\n" ? char : char.split("").map(toUnicodeEscape).join("")))}\n`;
 }

@@ -1,7 +1,7 @@
 // Lays out tables as plain text or as Markdown.
 
 /** Returns one line for each row, with the columns aligned. */
-export function tableText(rows: string[][]): string[] {
+export function formatTextTable(rows: string[][]): string[] {
   const widths = (rows[0] ?? []).map((_cell, column) =>
     rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
   );
@@ -14,7 +14,7 @@ export function tableText(rows: string[][]): string[] {
 }
 
 /** Returns the lines of a Markdown table. Every `|` is escaped, because it ends a cell even inside a code span. */
-export function tableMarkdown(header: string[], rows: string[][]): string[] {
+export function formatMarkdownTable(header: string[], rows: string[][]): string[] {
   return [header, header.map(() => "---"), ...rows].map(
     (row) => `| ${row.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`,
   );

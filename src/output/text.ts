@@ -2,12 +2,12 @@
 import type { Change, WatchEvent } from "../model/change.ts";
 import { type Entry, type ScannedEntry, WHENS } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
-import type { Hit, LoggedCommit } from "../model/search.ts";
+import type { LoggedCommit, SearchHit } from "../model/search.ts";
 import {
-  counted,
+  formatCount,
   formatEntryLabels,
+  formatList,
   isFoldable,
-  listed,
   NOT_WATCHED_HINT,
   NOTHING_FOUND,
   quoteAsIs,
@@ -29,7 +29,7 @@ const CHANGE_COLOURS = { ADDED: 31, CHANGED: 33, REMOVED: 36 };
 const PATCH_COLOURS: Readonly<Record<string, number>> = { "+": 32, "-": 31, "@": 36, "~": 33 };
 
 /** Joins lines, ending each with a line break. */
-export function lines(textLines: readonly string[]): string {
+export function joinLines(textLines: readonly string[]): string {
   return textLines.map((line) => `${line}\n`).join("");
 }
 
@@ -59,9 +59,9 @@ function formatPatchLine(line: Safe, { colour }: TextStyle): string {
 }
 
 /** Formats changes as an alarm: for each one its heading, line, remarks and patch. */
-export function changesText(changes: readonly Change[], style: TextStyle): string {
+export function formatChanges(changes: readonly Change[], style: TextStyle): string {
   const remarks = createRemarkFormatter(quoteAsIs, style.isRevision);
-  return lines(
+  return joinLines(
     changes.flatMap((change) => [
       ...formatChangeLines(change, style),
       ...remarks.forChange(change).map((remark) => `       - ${remark}`),
@@ -72,7 +72,7 @@ export function changesText(changes: readonly Change[], style: TextStyle): strin
 
 /** Formats each change as its heading and command only. A script gets just the heading, since its line is a hash. */
 export function formatChangeOverview(changes: readonly Change[], style: TextStyle): string {
-  return lines(
+  return joinLines(
     changes.flatMap((change) =>
       formatChangeLines(change, style)
         .slice(0, change.entry.type === "script" ? 1 : 2)
@@ -82,16 +82,16 @@ export function formatChangeOverview(changes: readonly Change[], style: TextStyl
 }
 
 /** Lists a group before `review` offers to accept all of it: commands as in an alarm, and scripts by name only. */
-export function reviewGroupText(changes: readonly Change[], style: TextStyle): string {
+export function formatReviewGroup(changes: readonly Change[], style: TextStyle): string {
   const formatChange = (change: Change): string =>
     change.entry.type === "script"
       ? formatChangeOverview([change], style)
-      : changesText([change], style).replace(/^(?=.)/gm, "  ");
+      : formatChanges([change], style).replace(/^(?=.)/gm, "  ");
   return changes.map(formatChange).join("");
 }
 
 /** Formats watch events that share one time and kind. New changes are shown in full, and others as an overview. */
-export function sightingsText(events: readonly WatchEvent[], style: TextStyle): string {
+export function formatWatchEvents(events: readonly WatchEvent[], style: TextStyle): string {
   const [first] = events;
   if (!first) return "";
   const changes = events.map(({ change }) => change);
@@ -100,9 +100,9 @@ export function sightingsText(events: readonly WatchEvent[], style: TextStyle): 
     gone: "went away",
     accepted: "accepted",
     unwatched: "no longer watched",
-  }[first.state];
-  const text = first.state === "appeared" ? changesText(changes, style) : formatChangeOverview(changes, style);
-  return `${first.at}  ${counted(changes.length, "change")} ${outcome}\n${text}`;
+  }[first.kind];
+  const text = first.kind === "appeared" ? formatChanges(changes, style) : formatChangeOverview(changes, style);
+  return `${first.at}  ${formatCount(changes.length, "change")} ${outcome}\n${text}`;
 }
 
 function formatEntryLines(entry: ScannedEntry, remarks: readonly string[], style: TextStyle): string[] {
@@ -113,25 +113,25 @@ function formatEntryLines(entry: ScannedEntry, remarks: readonly string[], style
   ];
 }
 
-export function entriesText(entries: readonly ScannedEntry[], style: TextStyle): string {
+export function formatEntries(entries: readonly ScannedEntry[], style: TextStyle): string {
   const remarks = createRemarkFormatter(quoteAsIs);
-  return lines(entries.flatMap((entry) => formatEntryLines(entry, remarks.forEntry(entry), style)));
+  return joinLines(entries.flatMap((entry) => formatEntryLines(entry, remarks.forEntry(entry), style)));
 }
 
 /** Names the branches and tags on which a hit was found. */
-function describeRefs({ repository, branches = [], tags = [] }: Hit, { verbose }: TextStyle): string[] {
+function describeRefs({ repository, branches = [], tags = [] }: SearchHit, { verbose }: TextStyle): string[] {
   const describe = (names: Safe[], singular: string, plural: string): string[] => {
     const kind = names.length > MAX_LISTED_REFS ? `${names.length} ${plural}:` : names.length > 1 ? plural : singular;
     return names.length > 0
-      ? [`in ${repository}, on ${kind} ${listed(names, verbose ? names.length : MAX_LISTED_REFS)}`]
+      ? [`in ${repository}, on ${kind} ${formatList(names, verbose ? names.length : MAX_LISTED_REFS)}`]
       : [];
   };
   return [...describe(branches, "branch", "branches"), ...describe(tags, "tag", "tags")];
 }
 
-export function hitsText(hits: readonly Hit[], style: TextStyle): string {
+export function formatHits(hits: readonly SearchHit[], style: TextStyle): string {
   const remarks = createRemarkFormatter(quoteAsIs);
-  return lines(
+  return joinLines(
     hits.flatMap((hit) => {
       const { entry, notes } = hit;
       // A hit that is only on a branch has the scope ".". Do not suggest `explain`, which cannot read a branch.
@@ -141,11 +141,11 @@ export function hitsText(hits: readonly Hit[], style: TextStyle): string {
   );
 }
 
-export function commitText(
-  { hash, author, date, committed, subject, isMerge, changes }: LoggedCommit,
+export function formatCommit(
+  { hash, author, date, committerDate, subject, isMerge, changes }: LoggedCommit,
   style: TextStyle,
 ): string {
-  const dates = committed === date ? date : `${date} (committed ${committed})`;
+  const dates = committerDate === date ? date : `${date} (committed ${committerDate})`;
   const title = [
     style.colour ? `\x1b[1m${hash}\x1b[0m` : hash,
     author,
@@ -153,26 +153,26 @@ export function commitText(
     ...(isMerge ? ["(merge)"] : []),
     subject,
   ];
-  return lines([title.join("  ")]) + changesText(changes, { ...style, isRevision: true });
+  return joinLines([title.join("  ")]) + formatChanges(changes, { ...style, isRevision: true });
 }
 
 export function formatFirstRunSummary(entries: readonly Entry[], baselineName: string): string {
   const counts = WHENS.map((when) => `${entries.filter((entry) => entry.when === when).length} ${when}`);
-  return `First run: recorded ${counted(entries.length, "entry", "entries")} (${counts.join(", ")}) in ${baselineName}`;
+  return `First run: recorded ${formatCount(entries.length, "entry", "entries")} (${counts.join(", ")}) in ${baselineName}`;
 }
 
 /** Lists the entries that a first run has accepted. With `foldScripts`, foldable scripts are only counted. */
-export function firstRunText({ entries, deep }: Report, path: Safe, style: TextStyle, foldScripts: boolean): string {
+export function formatFirstRun({ entries, deep }: Report, path: Safe, style: TextStyle, foldScripts: boolean): string {
   const shown = entries.filter((entry) => !foldScripts || !isFoldable(entry));
   const foldedCount = entries.length - shown.length;
   return (
-    lines([
+    joinLines([
       formatFirstRunSummary(entries, path),
       entries.length > 0 ? "These are now trusted, so look them over:" : NOTHING_FOUND,
     ]) +
-    entriesText(shown, style) +
-    lines([
-      ...(foldedCount > 0 ? [`… and ${counted(foldedCount, "more script")}; list --deep shows them`] : []),
+    formatEntries(shown, style) +
+    joinLines([
+      ...(foldedCount > 0 ? [`… and ${formatCount(foldedCount, "more script")}; list --deep shows them`] : []),
       ...(deep ? [] : [NOT_WATCHED_HINT]),
     ])
   );

@@ -1,10 +1,10 @@
 // Parses `.env` files.
 import { isBlank, isWordCharacter, skipWhile } from "./common/characters.ts";
-import { lineEnd } from "./common/position.ts";
+import { findLineEnd } from "./common/position.ts";
 import { MAX_TABLES, type Parsed, Table, TOO_MANY_VALUES } from "./common/value.ts";
 
 /** Returns a text for each way to treat a lone CR: keep it, end the line there (dotenv, Bun), or drop it (Node). */
-export function dotenvTexts(text: string): string[] {
+export function listDotenvVariants(text: string): string[] {
   return /\r(?!\n)/.test(text) ? [text, text.replace(/\r\n?/g, "\n"), text.replaceAll("\r", "")] : [text];
 }
 
@@ -12,7 +12,7 @@ export function dotenvTexts(text: string): string[] {
 export function parseDotenv(text: string): Parsed {
   const table = new Table();
   let count = 0;
-  for (let at = 0; at < text.length; at = lineEnd(text, at) + 1) {
+  for (let at = 0; at < text.length; at = findLineEnd(text, at) + 1) {
     at = skipWhile(text, at, isBlank);
     if (text.startsWith("export ", at)) at = skipWhile(text, at + 7, isBlank);
     const nameEnd = skipWhile(text, at, isWordCharacter);
@@ -22,7 +22,7 @@ export function parseDotenv(text: string): Parsed {
     const name = text.slice(at, nameEnd);
     const start = skipWhile(text, sign + 1, isBlank);
     const close = text[start] === '"' || text[start] === "'" ? findClosingQuote(text, start) : undefined;
-    const line = text.slice(start, lineEnd(text, start));
+    const line = text.slice(start, findLineEnd(text, start));
     const endsAtQuote = close !== undefined && ["", " ", "\r", "\n"].includes(text.charAt(close + 1));
     const value = endsAtQuote ? text.slice(start + 1, close) : (line.split(" #", 1)[0] ?? "").trim();
     table.append(name, value, at);

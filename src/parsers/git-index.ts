@@ -9,7 +9,7 @@ const NAME_LENGTH_MASK = 0xfff;
 const MAX_PATH_LENGTH = 65_536;
 
 /** Version 4 stores only how each path differs from the previous one, so a small file can expand to far more text. */
-export const MOST_PATH_BYTES = 64 * 1024 * 1024;
+export const MAX_INDEX_PATH_BYTES = 64 * 1024 * 1024;
 
 /**
  * Returns the paths decoded as Latin-1, or undefined if their total length exceeds the limit. A submodule's path ends
@@ -27,7 +27,7 @@ export function parseGitIndex(bytes: Buffer): string[] | undefined {
 }
 
 /** Matches a pattern against each path, ignoring case. Returns the distinct matches, sorted, each followed by a NUL. */
-export function matchesInIndex(paths: readonly string[] | undefined, source: string): string | undefined {
+export function matchIndexPaths(paths: readonly string[] | undefined, source: string): string | undefined {
   const pattern = new RegExp(source, "is");
   const texts = new Set<string>();
   for (const path of paths ?? []) texts.add(pattern.exec(path)?.[0] ?? "");
@@ -60,7 +60,7 @@ function addEntries(bytes: Buffer, hashBytes: number, paths: string[]): "whole" 
     if (Math.min(path.length, NAME_LENGTH_MASK) !== (flags & NAME_LENGTH_MASK) || path.length > MAX_PATH_LENGTH)
       return "damaged";
     total += path.length;
-    if (total > MOST_PATH_BYTES) return "too long";
+    if (total > MAX_INDEX_PATH_BYTES) return "too long";
     paths.push((bytes.readUInt32BE(start + MODE_OFFSET) & 0o170000) === SUBMODULE_MODE ? `${path}/` : path);
     start = isPrefixCompressed ? end + 1 : start + ((end - start + 8) & ~7);
   }

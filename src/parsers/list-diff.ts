@@ -13,20 +13,20 @@ const MAX_EDITS = 1000;
 const MAX_STEPS = 20_000_000;
 
 /** Returns the edits, in order, that turn `old` into `now`. They are minimal unless that would take too long. */
-export function editsBetween(old: readonly string[], now: readonly string[]): Edit[] {
+export function diffLists(old: readonly string[], now: readonly string[]): Edit[] {
   const budget = { steps: MAX_STEPS };
-  const range = trimmed(old, now, { oldStart: 0, oldEnd: old.length, start: 0, end: now.length });
+  const range = trimCommonEnds(old, now, { oldStart: 0, oldEnd: old.length, start: 0, end: now.length });
   const edits =
     findMinimalEdits(old, now, range, budget) ??
     splitAtAnchors(old, now, range).flatMap((section) => {
-      const part = trimmed(old, now, section);
+      const part = trimCommonEnds(old, now, section);
       return findMinimalEdits(old, now, part, budget) ?? [part];
     });
   return edits.filter((edit) => edit.oldStart < edit.oldEnd || edit.start < edit.end);
 }
 
 /** Shrinks an edit by removing the prefix and the suffix that its two sides have in common. */
-export function trimmed<T>(old: ArrayLike<T>, now: ArrayLike<T>, edit: Edit): Edit {
+export function trimCommonEnds<T>(old: ArrayLike<T>, now: ArrayLike<T>, edit: Edit): Edit {
   let { oldStart, oldEnd, start, end } = edit;
   while (oldStart < oldEnd && start < end && old[oldStart] === now[start])
     [oldStart, start] = [oldStart + 1, start + 1];

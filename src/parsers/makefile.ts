@@ -18,7 +18,7 @@ export interface Recipes {
   defaultGoal?: string;
 }
 
-export function noRecipes(isMake: boolean): Recipes {
+export function createRecipes(isMake: boolean): Recipes {
   return { isMake, preamble: ["MAKE=make", "CURDIR=$PWD"], defineLines: [], includes: [], rules: new Map() };
 }
 
@@ -96,7 +96,7 @@ function* listRuleCommands(target: string, { prerequisites, lines }: Rule, isMak
  * Yields the commands that building the goals may run, including those of prerequisites. If no goal has a rule, the
  * default goal is used. A computed goal may be any target, and a pattern rule may apply to any goal.
  */
-export function* commandsFor(
+export function* listGoalCommands(
   { isMake, defineLines, rules, defaultGoal }: Recipes,
   goals: readonly string[],
 ): Iterable<string> {

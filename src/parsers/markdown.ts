@@ -1,6 +1,6 @@
 // Extracts the parts of a skill, subagent or command file that can run code: front matter and inline shell commands.
 import { skipWhile } from "./common/characters.ts";
-import { lineEnd } from "./common/position.ts";
+import { findLineEnd } from "./common/position.ts";
 import { Table, TOO_MANY_VALUES } from "./common/value.ts";
 import { type ParsedYaml, parseYaml } from "./yaml/parser.ts";
 
@@ -12,7 +12,7 @@ const MAX_COMMANDS = 50_000;
  */
 export function parseMarkdown(text: string, wanted: readonly string[]): ParsedYaml {
   const open = skipWhile(text, 0, (char) => char.trim() === "");
-  const start = text.startsWith("---", open) ? lineEnd(text, open) : 0;
+  const start = text.startsWith("---", open) ? findLineEnd(text, open) : 0;
   const close = start > 0 ? text.indexOf("\n---", start) : 0;
   const frontMatter = text.slice(start, close === -1 ? text.length : close);
   // A key can appear only literally or spelled with escapes. Most files have neither, so their YAML is not parsed.

@@ -1,6 +1,6 @@
 // Finds the modules that Python source imports. A small tokenizer tells code from comments and strings.
 import { isWordCharacter, skipWhile } from "./common/characters.ts";
-import { lineEnd } from "./common/position.ts";
+import { findLineEnd } from "./common/position.ts";
 import type { Imports } from "./javascript/imports.ts";
 
 const MODULE_LOADERS = new Set(["import_module", "__import__", "run_module"]);
@@ -10,9 +10,9 @@ const NEWLINE = "\n";
 const STRING_PREFIX = '"';
 
 /** Returns dotted names, with a leading dot per relative level. `from a import b` yields both `a` and `a.b`. */
-export function pythonImports(text: string): Imports {
+export function findPythonImports(text: string): Imports {
   const imports: Imports = { specifiers: [], computed: false };
-  const next = pythonTokenizer(text);
+  const next = createPythonTokenizer(text);
   let parent: string | undefined;
   let token = next();
 
@@ -40,7 +40,7 @@ export function pythonImports(text: string): Imports {
         const isAlias = token === "as";
         if (isAlias) token = next();
         const name = readDottedName();
-        if (token === "*" && parent !== undefined) imports.wholes = [...(imports.wholes ?? []), parent];
+        if (token === "*" && parent !== undefined) imports.starImports = [...(imports.starImports ?? []), parent];
         if (name === "") token = next();
         else if (!isAlias) imports.specifiers.push(prefix + name);
       }
@@ -62,15 +62,15 @@ function isNameCharacter(char: string): boolean {
  * Returns a function that yields the next token: a name, a symbol, a string (as `"` followed by its content), a newline
  * outside brackets, or "" at the end of the text.
  */
-export function pythonTokenizer(text: string): () => string {
+export function createPythonTokenizer(text: string): () => string {
   let at = 0;
   let brackets = 0;
   return () => {
     while (at < text.length) {
       const start = at;
       const char = text.charAt(at++);
-      if (char === "#") at = lineEnd(text, at);
-      else if (char === "\\") at = lineEnd(text, at) + 1;
+      if (char === "#") at = findLineEnd(text, at);
+      else if (char === "\\") at = findLineEnd(text, at) + 1;
       else if (char === "\n" && brackets <= 0) return NEWLINE;
       else if (char === '"' || char === "'") {
         const quote = text.startsWith(char.repeat(3), start) ? char.repeat(3) : char;

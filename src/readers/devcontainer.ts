@@ -2,14 +2,14 @@
 // only command that runs outside the container, and the MCP servers that the file configures for the editor.
 
 import { lookUp, Table } from "../parsers/common/value.ts";
-import { at, under } from "./api/locations.ts";
+import { fileLocations, rootedPaths } from "./api/locations.ts";
 import type { SettingsFile } from "./api/read-context.ts";
 import type { Results } from "./api/results.ts";
 import type { Tool } from "./api/tool.ts";
 import { JSON_FILE } from "./shared/formats/formats.ts";
 import { readCommand, readMembers } from "./shared/hooks/handler.ts";
-import { serversAt } from "./shared/servers/servers.ts";
-import { COMMENTS, USUAL_DEFAULTS } from "./shared/values/ignored-fields.ts";
+import { createServerReader } from "./shared/servers/servers.ts";
+import { COMMENT_KEYS, COMMON_DEFAULTS } from "./shared/values/ignored-fields.ts";
 
 /** `initializeCommand` is a string for a shell, a list of arguments, or a table of named commands. */
 function* readContainer(file: SettingsFile): Results {
@@ -18,7 +18,7 @@ function* readContainer(file: SettingsFile): Results {
   yield* setting?.value instanceof Table
     ? readMembers(file, heading, setting, (name, command) => readCommand(file, { ...heading, name }, command))
     : readCommand(file, heading, setting);
-  yield* serversAt("customizations.vscode.mcp.servers")(file);
+  yield* createServerReader("customizations.vscode.mcp.servers")(file);
 }
 
 export const tool: Tool = {
@@ -26,13 +26,18 @@ export const tool: Tool = {
   title: "Dev containers",
   docs: "https://containers.dev/implementors/json_reference/",
   ignores: "The image, features and mounts, and the commands that run in the container.",
-  locations: at(
-    under("project", ".devcontainer.json", ".devcontainer/devcontainer.json", ".devcontainer/*/devcontainer.json"),
+  locations: fileLocations(
+    rootedPaths(
+      "project",
+      ".devcontainer.json",
+      ".devcontainer/devcontainer.json",
+      ".devcontainer/*/devcontainer.json",
+    ),
     JSON_FILE,
     "`initializeCommand`, which runs outside the container, and MCP servers",
     readContainer,
   ),
-  ignoredFields: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
+  ignoredFields: { cosmetic: COMMENT_KEYS, defaults: COMMON_DEFAULTS },
   variables: { project: ["localWorkspaceFolder"] },
   eventDescriptions: { initializeCommand: "on this machine, each time the dev container is created or started" },
 };

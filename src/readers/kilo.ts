@@ -1,14 +1,14 @@
 // Kilo Code, a coding agent forked from OpenCode. This reader finds the same things as opencode/, in Kilo's own
 // folders, and also the script that sets up a new worktree.
 
-import { MOMENT } from "./api/event-descriptions.ts";
-import { at, unconfirmed, under } from "./api/locations.ts";
+import { EVENT_DESCRIPTIONS } from "./api/event-descriptions.ts";
+import { fileLocations, markUnconfirmed, rootedPaths } from "./api/locations.ts";
 import type { Tool } from "./api/tool.ts";
 import { tool as opencode } from "./opencode/index.ts";
 import { defineOpenCodeLocations } from "./opencode/locations.ts";
 import { JSON_FILE } from "./shared/formats/formats.ts";
-import { ANY_CODE, codeFinding } from "./shared/hooks/code-files.ts";
-import { serversAt } from "./shared/servers/servers.ts";
+import { ANY_CODE_FILE, createCodeFinding } from "./shared/hooks/code-files.ts";
+import { createServerReader } from "./shared/servers/servers.ts";
 
 const FOLDERS = [".kilo", ".kilocode"];
 const SETUP_SCRIPTS = ["", ".sh", ".ps1", ".cmd", ".bat"].map((suffix) => `.kilo/setup-script${suffix}`);
@@ -26,19 +26,19 @@ export const tool: Tool = {
       alsoReads: ["opencode"],
       switches: ["dangerously_disable_file_safety_guards"],
     }),
-    ...at(under("project", ...SETUP_SCRIPTS), ANY_CODE, "the worktree setup script", (file) => [
-      codeFinding(file, { when: "event", event: "setup-script" }),
+    ...fileLocations(rootedPaths("project", ...SETUP_SCRIPTS), ANY_CODE_FILE, "the worktree setup script", (file) => [
+      createCodeFinding(file, { when: "event", event: "setup-script" }),
     ]),
-    ...unconfirmed(
-      at(
-        under("project", ...FOLDERS.map((folder) => `${folder}/mcp.json`)),
+    ...markUnconfirmed(
+      fileLocations(
+        rootedPaths("project", ...FOLDERS.map((folder) => `${folder}/mcp.json`)),
         JSON_FILE,
         "MCP servers",
-        serversAt("mcpServers"),
+        createServerReader("mcpServers"),
       ),
     ),
   ],
   ignoredFields: opencode.ignoredFields,
   variables: { redirecting: /^KILO_(?:CONFIG(?:_DIR|_CONTENT)?|TUI_CONFIG)$/ },
-  eventDescriptions: { ...opencode.eventDescriptions, "setup-script": MOMENT.worktree },
+  eventDescriptions: { ...opencode.eventDescriptions, "setup-script": EVENT_DESCRIPTIONS.worktree },
 };

@@ -1,11 +1,11 @@
 // Qwen Code, a fork of Gemini CLI. It has its own folders, and its skills and subagents resemble Claude Code's.
 
-import { basename, dirname, resolveOn } from "../machine/paths.ts";
-import { lookUp, stringsOf } from "../parsers/common/value.ts";
-import { MOMENT } from "./api/event-descriptions.ts";
+import { basename, dirname, resolveWithHome } from "../machine/paths.ts";
+import { lookUp, toStringList } from "../parsers/common/value.ts";
+import { EVENT_DESCRIPTIONS } from "./api/event-descriptions.ts";
 import type { Finding } from "./api/finding.ts";
-import { at, inHome, inSystem, namedBy, type Place, under } from "./api/locations.ts";
-import { contextNamedBy, type SettingsFile, withContext } from "./api/read-context.ts";
+import { envVarPaths, fileLocations, homeRoot, type RootedPath, rootedPaths, systemRoot } from "./api/locations.ts";
+import { createChildContext, type SettingsFile, withContext } from "./api/read-context.ts";
 import type { Results } from "./api/results.ts";
 import type { Tool } from "./api/tool.ts";
 import { MARKDOWN_COMMANDS, TOML_COMMANDS } from "./gemini/commands.ts";
@@ -21,34 +21,34 @@ import { dotenvLocations, readEnv, SHARED_DOTENV_FILE } from "./shared/env/env.t
 import { JSON_FILE } from "./shared/formats/formats.ts";
 import { readCommand } from "./shared/hooks/handler.ts";
 import { isOn } from "./shared/hooks/switches.ts";
-import { published } from "./shared/plugins/marketplace.ts";
+import { publishedPluginLocations } from "./shared/plugins/marketplace.ts";
 import {
-  AGENT_PLUGIN,
+  AGENT_PLUGIN_FILES,
   type FileKind,
   fileKindLocations,
   type PluginLayout,
-  pluginsAt,
+  pluginLocations,
 } from "./shared/plugins/plugin.ts";
 import { lookUpKeyOrRoot, readServers } from "./shared/servers/servers.ts";
-import { MARKDOWN_FILE, markdownWith, readFrontMatter } from "./shared/settings/front-matter.ts";
+import { MARKDOWN_FILE, markdownFormat, readFrontMatter } from "./shared/settings/front-matter.ts";
 import { readSwitches } from "./shared/settings/key-patterns.ts";
-import { settingsAt } from "./shared/settings/settings.ts";
+import { settingsLocations } from "./shared/settings/settings.ts";
 
-const HOME = inHome(".qwen", "QWEN_HOME");
+const HOME = homeRoot(".qwen", "QWEN_HOME");
 const { hooks, helpers, switches } = GEMINI;
 
-const SETTINGS_PATHS: Place[] = [
+const SETTINGS_PATHS: RootedPath[] = [
   [HOME, "settings.json"],
   ["project", ".qwen/settings.json"],
-  ...under(inSystem("/etc/qwen-code", "QwenCode", "qwen-code"), "settings.json", "system-defaults.json"),
-  ...namedBy("QWEN_CODE_SYSTEM_SETTINGS_PATH", "QWEN_CODE_SYSTEM_DEFAULTS_PATH"),
+  ...rootedPaths(systemRoot("/etc/qwen-code", "QwenCode", "qwen-code"), "settings.json", "system-defaults.json"),
+  ...envVarPaths("QWEN_CODE_SYSTEM_SETTINGS_PATH", "QWEN_CODE_SYSTEM_DEFAULTS_PATH"),
 ];
 
 const SKILL_FILES: FileKind = {
   key: "skills",
   pattern: "*/SKILL.md",
   format: MARKDOWN_FILE,
-  takes: "hooks and MCP servers in front matter, but no prose",
+  description: "hooks and MCP servers in front matter, but no prose",
   read(file) {
     const variables = { ...file.context.variables, QWEN_SKILL_ROOT: dirname(file.path) };
     return readFrontMatter(withContext(file, { variables }), hooks);
@@ -58,8 +58,8 @@ const SKILL_FILES: FileKind = {
 const AGENT_FILES: FileKind = {
   key: "agents",
   pattern: "*.md",
-  format: markdownWith(["hooks", "mcpServers", "executor", "permissionMode"]),
-  takes: "hooks, MCP servers and the `executor` in front matter, but no prose",
+  format: markdownFormat(["hooks", "mcpServers", "executor", "permissionMode"]),
+  description: "hooks, MCP servers and the `executor` in front matter, but no prose",
   *read(file) {
     yield* readFrontMatter(file, hooks);
     yield* readCommand(file, { when: "event", event: "executor" }, lookUp(file.root, ["frontMatter", "executor"]));
@@ -69,9 +69,9 @@ const AGENT_FILES: FileKind = {
 const FILE_KINDS = [SKILL_FILES, AGENT_FILES, TOML_COMMANDS, MARKDOWN_COMMANDS];
 
 const EXTENSION_LAYOUT: PluginLayout = {
-  manifests: ["qwen-extension.json", ...AGENT_PLUGIN.manifests],
+  manifests: ["qwen-extension.json", ...AGENT_PLUGIN_FILES.manifests],
   hooks,
-  mcpFiles: AGENT_PLUGIN.mcpFiles,
+  mcpFiles: AGENT_PLUGIN_FILES.mcpFiles,
   fileKinds: FILE_KINDS,
   readExtras: readExtensionEnv,
 };
@@ -91,11 +91,11 @@ function* readExtraKeys(file: SettingsFile): Results {
 /** A .env file in the home folder can set `QWEN_HOME`, and the user's settings are then read from that folder too. */
 function readRelocatedHome(file: SettingsFile): Results {
   const { machine } = file.context;
-  return stringsOf(file.root.get("QWEN_HOME")).map((rawPath) => ({
+  return toStringList(file.root.get("QWEN_HOME")).map((rawPath) => ({
     kind: "moved",
-    context: contextNamedBy(file),
+    context: createChildContext(file),
     variable: "QWEN_HOME",
-    folder: resolveOn(machine, machine.home, rawPath),
+    folder: resolveWithHome(machine, machine.home, rawPath),
   }));
 }
 
@@ -113,24 +113,24 @@ export const tool: Tool = {
   docs: "https://qwenlm.github.io/qwen-code-docs/en/users/features/hooks/",
   ignores: "Every other key.",
   locations: [
-    ...settingsAt(SETTINGS_PATHS, {
+    ...settingsLocations(SETTINGS_PATHS, {
       hooks,
       helpers: [...helpers, "ui.statusLine"],
       switches: { ...switches, disableAllHooks: isOn },
     }),
-    ...pluginsAt([[HOME, "extensions/*"]], EXTENSION_LAYOUT),
-    ...published(EXTENSION_LAYOUT.manifests, [], EXTENSION_LAYOUT),
+    ...pluginLocations([[HOME, "extensions/*"]], EXTENSION_LAYOUT),
+    ...publishedPluginLocations(EXTENSION_LAYOUT.manifests, [], EXTENSION_LAYOUT),
     ...dotenvLocations([
       [HOME, ".env"],
       ["project", ".qwen/.env"],
     ]),
-    ...at(
+    ...fileLocations(
       SETTINGS_PATHS,
       JSON_FILE,
       `${FAMILY_KEYS_DESCRIPTION}, \`env\` variables that redirect traffic or inject code, and providers' base URLs`,
       readExtraKeys,
     ),
-    ...at([["project", ".lsp.json"]], JSON_FILE, "LSP servers", (file) =>
+    ...fileLocations([["project", ".lsp.json"]], JSON_FILE, "LSP servers", (file) =>
       readServers(file, lookUpKeyOrRoot(file, "lspServers"), "lspServer"),
     ),
     ...fileKindLocations(
@@ -142,14 +142,14 @@ export const tool: Tool = {
     ),
     ...fileKindLocations(
       [
-        [inHome(".agents"), ""],
+        [homeRoot(".agents"), ""],
         ["project", ".agents/"],
       ],
       [SKILL_FILES],
     ),
     ...geminiFamilyLocations("qwen", HOME, EXTENSION_LAYOUT, OBEYED_VARIABLES),
-    ...at(
-      under(inHome(""), ".env", ".qwen/.env"),
+    ...fileLocations(
+      rootedPaths(homeRoot(""), ".env", ".qwen/.env"),
       SHARED_DOTENV_FILE,
       "`QWEN_HOME`, and all of the above from the folder that it names",
       readRelocatedHome,
@@ -165,7 +165,7 @@ export const tool: Tool = {
   },
   eventDescriptions: {
     ...gemini.eventDescriptions,
-    "ui.statusLine": MOMENT.statusLine,
+    "ui.statusLine": EVENT_DESCRIPTIONS.statusLine,
     executor: "when the subagent is called",
   },
 };

@@ -24,11 +24,11 @@ import type { Reader, Tool } from "./api/tool.ts";
  * The `eager` marker makes the build put that tool into the bundle that a default check loads.
  */
 export const TOOLS: { load(): Promise<{ tool: Tool }>; byDefault?: true }[] = [
-  { load: () => import(/* eager */ "./claude/index.ts"), byDefault: true },
+  { load: () => import("./claude/index.ts"), byDefault: true },
   { load: () => import("./claude-desktop.ts") },
-  { load: () => import(/* eager */ "./codex/index.ts"), byDefault: true },
-  { load: () => import(/* eager */ "./cursor/index.ts"), byDefault: true },
-  { load: () => import(/* eager */ "./vscode-tasks/index.ts"), byDefault: true },
+  { load: () => import("./codex/index.ts"), byDefault: true },
+  { load: () => import("./cursor/index.ts"), byDefault: true },
+  { load: () => import("./vscode-tasks/index.ts"), byDefault: true },
   { load: () => import("./vscode/index.ts") },
   { load: () => import("./devcontainer.ts") },
   { load: () => import("./gemini/index.ts") },

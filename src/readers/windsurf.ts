@@ -1,14 +1,14 @@
 // The agent of the Windsurf editor, and the Devin CLI, which shares its files. This reader finds their hooks and MCP
 // servers. Windsurf lists handlers directly under each event, without a `type`.
 
-import { MOMENT } from "./api/event-descriptions.ts";
-import { inAppData, inHome, inSystem, unconfirmed, under } from "./api/locations.ts";
+import { EVENT_DESCRIPTIONS } from "./api/event-descriptions.ts";
+import { appDataRoot, homeRoot, markUnconfirmed, rootedPaths, systemRoot } from "./api/locations.ts";
 import type { Root, Tool } from "./api/tool.ts";
-import { bareHooksAt, type Settings, settingsAt } from "./shared/settings/settings.ts";
-import { COMMENTS, USUAL_DEFAULTS } from "./shared/values/ignored-fields.ts";
+import { bareHookLocations, type SettingsSchema, settingsLocations } from "./shared/settings/settings.ts";
+import { COMMENT_KEYS, COMMON_DEFAULTS } from "./shared/values/ignored-fields.ts";
 
-const DEVIN: Root = { ...inAppData("devin"), darwin: "~/.config/devin" };
-const SETTINGS: Settings = {
+const DEVIN: Root = { ...appDataRoot("devin"), darwin: "~/.config/devin" };
+const SETTINGS: SettingsSchema = {
   hooks: { start: ["SessionStart"], defaultType: "command", keys: ["powershell", "command"] },
 };
 
@@ -18,32 +18,35 @@ export const tool: Tool = {
   docs: "https://docs.windsurf.com/windsurf/cascade/hooks",
   ignores: "Every other key.",
   locations: [
-    ...settingsAt(
+    ...settingsLocations(
       [
-        ...under(inHome(".codeium"), "windsurf/hooks.json", "hooks.json", "windsurf/mcp_config.json"),
-        ...under(DEVIN, "config.json", "mcp_config.json"),
-        ...under("project", ".windsurf/hooks.json", ".devin/hooks.json", ".devin/config.json"),
-        ...under("project", ".devin/config.local.json", ".devin/mcp_config.json", ".devin/mcp_config.local.json"),
-        [inSystem("/etc/windsurf", "Windsurf", "Windsurf"), "hooks.json"],
-        [inSystem("/etc/devin", "Devin", "Devin"), "hooks.json"],
+        ...rootedPaths(homeRoot(".codeium"), "windsurf/hooks.json", "hooks.json", "windsurf/mcp_config.json"),
+        ...rootedPaths(DEVIN, "config.json", "mcp_config.json"),
+        ...rootedPaths("project", ".windsurf/hooks.json", ".devin/hooks.json", ".devin/config.json"),
+        ...rootedPaths("project", ".devin/config.local.json", ".devin/mcp_config.json", ".devin/mcp_config.local.json"),
+        [systemRoot("/etc/windsurf", "Windsurf", "Windsurf"), "hooks.json"],
+        [systemRoot("/etc/devin", "Devin", "Devin"), "hooks.json"],
       ],
       SETTINGS,
     ),
-    ...bareHooksAt([["project", ".devin/hooks.v1.json"]], SETTINGS),
-    ...unconfirmed(
-      settingsAt(under(inHome(".codeium"), "windsurf-*/hooks.json", "windsurf-*/mcp_config.json"), SETTINGS),
+    ...bareHookLocations([["project", ".devin/hooks.v1.json"]], SETTINGS),
+    ...markUnconfirmed(
+      settingsLocations(
+        rootedPaths(homeRoot(".codeium"), "windsurf-*/hooks.json", "windsurf-*/mcp_config.json"),
+        SETTINGS,
+      ),
     ),
   ],
-  ignoredFields: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS, hookDefaults: { args: [] } },
+  ignoredFields: { cosmetic: COMMENT_KEYS, defaults: COMMON_DEFAULTS, hookDefaults: { args: [] } },
   variables: { project: ["DEVIN_PROJECT_DIR"] },
   eventDescriptions: {
-    pre_user_prompt: MOMENT.prompt,
-    post_setup_worktree: MOMENT.worktree,
-    pre_run_command: MOMENT.beforeShell,
-    post_run_command: MOMENT.afterShell,
-    pre_mcp_tool_use: MOMENT.beforeMcp,
-    post_mcp_tool_use: MOMENT.afterMcp,
-    pre_read_code: MOMENT.beforeRead,
-    post_write_code: MOMENT.afterEdit,
+    pre_user_prompt: EVENT_DESCRIPTIONS.prompt,
+    post_setup_worktree: EVENT_DESCRIPTIONS.worktree,
+    pre_run_command: EVENT_DESCRIPTIONS.beforeShell,
+    post_run_command: EVENT_DESCRIPTIONS.afterShell,
+    pre_mcp_tool_use: EVENT_DESCRIPTIONS.beforeMcp,
+    post_mcp_tool_use: EVENT_DESCRIPTIONS.afterMcp,
+    pre_read_code: EVENT_DESCRIPTIONS.beforeRead,
+    post_write_code: EVENT_DESCRIPTIONS.afterEdit,
   },
 };

@@ -29,7 +29,7 @@ import { markNamedValues } from "./rules/named-values.ts";
 import { MAY_CONTAIN_SECRET_NAME } from "./rules/secret-names.ts";
 import { markKnownTokens, markPrivateKeys, markRandomTokens } from "./rules/tokens.ts";
 import { markUrls } from "./rules/urls.ts";
-import { findModules, findPrograms, findScripts, urlsIn } from "./text/command-targets.ts";
+import { findModules, findPrograms, findScripts, findUrls } from "./text/command-targets.ts";
 import { mentionsShell, parseLayout, type Span, type TextLayout } from "./text/layout.ts";
 import type { Marking } from "./text/marking.ts";
 import { isPlainWords, looksRandom, MIN_RANDOM_LENGTH } from "./text/randomness.ts";
@@ -69,7 +69,7 @@ export function redact(text: string, kind: TextKind = "command"): string {
   const marking: Marking = {
     text,
     isFile,
-    urls: urlsIn(text),
+    urls: findUrls(text),
     getLayout() {
       layout ??= parseLayout(
         text,
@@ -128,7 +128,7 @@ function replaceMarkedSpans(text: string, marks: Buffer, isFile: boolean): strin
 }
 
 /** Whether a path contains a secret. Plain words that merely start like a token, such as `ghp_notes`, do not count. */
-export function holdsSecret(path: string): boolean {
+export function pathContainsSecret(path: string): boolean {
   const withoutPlainNames = path.replace(/[\w.-]+/g, (name) =>
     isPlainWords(name) && redact(name, "path") !== name ? "name" : name,
   );

@@ -3,7 +3,7 @@
 import type { Safe } from "../model/safe.ts";
 import { redact, type TextKind } from "./redact.ts";
 
-export const LINE_LENGTH = 160;
+export const MAX_LINE_LENGTH = 160;
 export const MAX_SAFE_PATH_LENGTH = 1000;
 export const TRUNCATION_MARK = "…";
 
@@ -21,7 +21,7 @@ function createInvisiblePattern(): RegExp {
 }
 
 /** Replaces each invisible character with the result of `escapeChar`. Ordinary spaces are kept. */
-export function escapeHidden(text: string, escapeChar: (char: string) => string): string {
+export function escapeInvisible(text: string, escapeChar: (char: string) => string): string {
   return /[^ -~]/.test(text)
     ? text.replace(createInvisiblePattern(), (run) =>
         [...run].map((char) => (char === " " ? char : escapeChar(char))).join(""),
@@ -45,7 +45,7 @@ function toPrintable(text: string, maxLength: number): string {
   // Each run prints as at least one character, so text beyond this length would be truncated anyway.
   return collapsed.slice(0, maxLength * MAX_INVISIBLE_RUN).replace(createInvisiblePattern(), (run) => {
     const chars = [...run.replaceAll(" ", "")];
-    if (chars.length < 5) return escapeHidden(run, formatCodePoint);
+    if (chars.length < 5) return escapeInvisible(run, formatCodePoint);
     // Escaping every character of a long run would push the rest of the text past the length limit.
     return `${formatCodePoint(chars[0] ?? "")}[and ${chars.length - 1} more invisible]${run.endsWith(" ") ? " " : ""}`;
   });
@@ -62,18 +62,18 @@ function toPrintableTruncated(text: string, maxLength: number): Safe {
 }
 
 /** Redacts a text, makes it one printable line, and truncates it. */
-export function safe(text: string, maxLength: number = LINE_LENGTH, kind?: TextKind): Safe {
+export function toSafeText(text: string, maxLength: number = MAX_LINE_LENGTH, kind?: TextKind): Safe {
   return toPrintableTruncated(redact(text, kind), maxLength);
 }
 
 /** Returns a command as a safe `line`. If that had to be truncated, `whole` has the safe text in full. */
-export function safeLine(text: string, kind?: TextKind): { line: Safe; whole?: Safe } {
-  const whole = safe(text, Number.POSITIVE_INFINITY, kind);
-  return whole.length > LINE_LENGTH ? { line: truncate(whole, LINE_LENGTH), whole } : { line: whole };
+export function toSafeLine(text: string, kind?: TextKind): { line: Safe; whole?: Safe } {
+  const whole = toSafeText(text, Number.POSITIVE_INFINITY, kind);
+  return whole.length > MAX_LINE_LENGTH ? { line: truncate(whole, MAX_LINE_LENGTH), whole } : { line: whole };
 }
 
 /** Puts a prefix before a safe text. The prefix is not redacted, so it must be fixed wording or already safe. */
-export function joined(prefix: string, text: Safe): Safe {
+export function prefixSafe(prefix: string, text: Safe): Safe {
   return (prefix + text) as Safe;
 }
 
@@ -92,7 +92,7 @@ export function trimSafe(text: Safe): Safe {
 }
 
 /** Returns part of a safe text, with `…` at each end where something was left out. */
-export function excerpt(whole: Safe, start: number, end: number): Safe {
+export function excerptSafe(whole: Safe, start: number, end: number): Safe {
   const piece = whole.slice(start, end).toWellFormed();
   return `${start > 0 ? TRUNCATION_MARK : ""}${piece}${end < whole.length ? TRUNCATION_MARK : ""}` as Safe;
 }
@@ -101,7 +101,7 @@ export function excerpt(whole: Safe, start: number, end: number): Safe {
  * Redacts a whole file, and returns a function that gets one line by its index from 0. Redacting the file as a whole
  * catches secrets that span lines. Indentation is kept, but very long runs of blanks are replaced with a count.
  */
-export function safeLines(text: string, kind: TextKind): (index: number) => Safe {
+export function createSafeLineGetter(text: string, kind: TextKind): (index: number) => Safe {
   const lines = redact(text, kind).split("\n");
   return (index) => {
     const line = lines[index] ?? "";
@@ -120,7 +120,7 @@ export function safeLines(text: string, kind: TextKind): (index: number) => Safe
 }
 
 /** Redacts text that was already made safe once. An escaped line break (`\n`) ends a value, as a real one would. */
-export function redactedAgain(text: string, kind?: TextKind): string {
+export function redactAgain(text: string, kind?: TextKind): string {
   if (!text.includes("\\")) return redact(text, kind);
   return redact(text.replaceAll("\\n", "\n").replaceAll("\\r", "\r"), kind)
     .replaceAll("\n", "\\n")
@@ -128,16 +128,16 @@ export function redactedAgain(text: string, kind?: TextKind): string {
 }
 
 /** Makes stored text safe again, since an older release may have redacted it, or someone may have edited it. */
-export function restored(text: string, maxLength: number = LINE_LENGTH, kind?: TextKind): Safe {
-  return toPrintableTruncated(redactedAgain(text, kind), maxLength);
+export function storedToSafeText(text: string, maxLength: number = MAX_LINE_LENGTH, kind?: TextKind): Safe {
+  return toPrintableTruncated(redactAgain(text, kind), maxLength);
 }
 
-export function safePath(path: string): Safe {
-  return safe(path, MAX_SAFE_PATH_LENGTH, "path");
+export function toSafePath(path: string): Safe {
+  return toSafeText(path, MAX_SAFE_PATH_LENGTH, "path");
 }
 
 /** Redacts a path and percent-encodes it for use in a URI. `C:/a b` becomes `/C:/a%20b`. */
-export function safeUri(path: string): Safe {
+export function toSafeUri(path: string): Safe {
   const redacted = redact(path, "path");
   if (!/[^\w./-]/.test(redacted)) return redacted as Safe;
   return redacted

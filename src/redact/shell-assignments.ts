@@ -1,9 +1,9 @@
 // Hides the literal values that a shell file such as `.env` assigns, whether or not they look like secrets. Commands
 // and substitutions stay visible. This is a separate pass that `redact` does not run.
 import { randomUUID } from "node:crypto";
-import { DECLARATIONS } from "../analysis/tables/declaration-keywords.ts";
-import { OPENERS, parseShell } from "../parsers/shell/parser.ts";
-import { type Command, literalText, type Word } from "../parsers/shell/syntax.ts";
+import { DECLARATION_KEYWORDS } from "../analysis/tables/declaration-keywords.ts";
+import { COMMAND_PREFIX_KEYWORDS, parseShell } from "../parsers/shell/parser.ts";
+import { type Command, getLiteralText, type Word } from "../parsers/shell/syntax.ts";
 import { NOT_SHOWN } from "../readers/shared/values/render.ts";
 import type { Span } from "./text/layout.ts";
 import { measureMatch } from "./text/marking.ts";
@@ -94,11 +94,11 @@ function classifyCandidates(text: string): CandidateRoles {
       for (const word of words) {
         const first = word.find((part) => part.kind !== "text" || part.text !== "");
         const start = first?.kind === "text" && (program || !first.quoted) ? first.text : "";
-        const keyword = literalText(word) ?? "";
+        const keyword = getLiteralText(word) ?? "";
         if (program === ":") noteAssignment(first?.kind === "variable" ? first.name : "");
         else if (start.startsWith(tag)) noteAssignment(start);
-        else if (keyword === ":" || (DECLARATIONS.has(keyword) && keyword !== "set")) program ||= keyword;
-        else if (!program && !OPENERS.has(keyword)) break;
+        else if (keyword === ":" || (DECLARATION_KEYWORDS.has(keyword) && keyword !== "set")) program ||= keyword;
+        else if (!program && !COMMAND_PREFIX_KEYWORDS.has(keyword)) break;
       }
     }
   }

@@ -2,28 +2,28 @@
 
 import type { LocalMachine } from "../machine/local-machine.ts";
 import { isFailure } from "../machine/machine.ts";
-import { ancestors, basename, foldCase, join, namesLike } from "../machine/paths.ts";
-import { workTreesOn } from "../machine/work-tree.ts";
+import { ancestors, basename, createNameFilter, foldCase, join } from "../machine/paths.ts";
+import { createWorkTreeFinder } from "../machine/work-tree.ts";
 import { loadTools } from "../readers/tools.ts";
 import { listProjectMarkers } from "./project-markers.ts";
 import { listToolFolders } from "./walker/base-folders.ts";
 
 /** Package stores, caches and version control data. A name that a project could have, like `build`, is searched. */
-export const PASSED_OVER = (
+export const UNSEARCHED_FOLDER_NAMES = (
   "node_modules bower_components .npm .pnpm-store .yarn .bun .venv context-packages __pycache__ .tox .mypy_cache " +
   ".pytest_cache .ruff_cache .cargo .rustup .gradle .m2 .terraform .cache .Trash .git .hg .svn"
 ).split(" ");
 /** Virtual file systems, which contain no projects. */
-export const NOT_FILES = ["/proc", "/sys", "/dev"];
+export const VIRTUAL_FILE_SYSTEMS = ["/proc", "/sys", "/dev"];
 const BARE_REPOSITORY_FOLDERS = ["objects", "refs"];
 
-export interface Discovered {
+export interface DiscoveryResult {
   /** The folders that have settings, sorted so that a parent comes before its subfolders. */
-  found: string[];
+  projects: string[];
   /** The work trees and bare repositories. */
   repositories: string[];
   /** The folders that could not be listed. */
-  unopened: { folder: string; cause: string }[];
+  unreadable: { folder: string; cause: string }[];
 }
 
 function isBareRepository(has: (name: string) => boolean): boolean {
@@ -31,8 +31,8 @@ function isBareRepository(has: (name: string) => boolean): boolean {
 }
 
 /** Returns the root of the work tree, or the bare repository, that contains `folder`. */
-export function repositoryAt(machine: LocalMachine, folder: string): string | undefined {
-  const root = workTreesOn(machine)(folder)?.root;
+export function findRepositoryRoot(machine: LocalMachine, folder: string): string | undefined {
+  const root = createWorkTreeFinder(machine)(folder)?.root;
   return ancestors(folder).find(
     (ancestor) =>
       ancestor === root || isBareRepository((name) => machine.files.kind(join(ancestor, name)) !== undefined),
@@ -40,20 +40,20 @@ export function repositoryAt(machine: LocalMachine, folder: string): string | un
 }
 
 /** Searches `root` and everything below it. `onFolder` is called for each folder, to show progress. */
-export async function discover(
+export async function discoverProjects(
   machine: LocalMachine,
   root: string,
   deep: boolean,
   onFolder: () => void,
-): Promise<Discovered> {
+): Promise<DiscoveryResult> {
   const { files } = machine;
   const toolset = await loadTools(true);
   const readers = toolset.readers.filter((reader) => deep || !reader.deep);
   const markers = listProjectMarkers(readers, ["project"]);
-  const relevantNames = namesLike(...markers.patterns, ".git", "HEAD", ...BARE_REPOSITORY_FOLDERS);
-  const unsearchedNames = new Set(PASSED_OVER.map(foldCase));
+  const relevantNames = createNameFilter(...markers.patterns, ".git", "HEAD", ...BARE_REPOSITORY_FOLDERS);
+  const unsearchedNames = new Set(UNSEARCHED_FOLDER_NAMES.map(foldCase));
   const toolFolders = new Set(listToolFolders(machine, toolset, []));
-  const result: Discovered = { found: [], repositories: [], unopened: [] };
+  const result: DiscoveryResult = { projects: [], repositories: [], unreadable: [] };
   const stack = [{ folder: root, isToolsOwn: false }];
   for (let next = stack.pop(); next; next = stack.pop()) {
     const { folder } = next;
@@ -61,10 +61,10 @@ export async function discover(
     const listing = files.browse(folder, relevantNames);
     if (!listing) continue;
     if (isFailure(listing)) {
-      result.unopened.push({ folder, cause: listing.cause });
+      result.unreadable.push({ folder, cause: listing.cause });
       // A tool opens its settings by name, which can work even in a folder that cannot be listed.
       const exists = (name: string): boolean => (files.kind(join(folder, name)) ?? "other") !== "other";
-      if (markers.names.some(exists)) result.found.push(folder);
+      if (markers.names.some(exists)) result.projects.push(folder);
       continue;
     }
     const { folders, others } = listing;
@@ -73,20 +73,20 @@ export async function discover(
     // A settings folder, such as `app/.claude`, is read as part of its project, unless it is a git clone itself.
     const isSettingsFolder = (): boolean => markers.has(basename(folder)) && ![...folders, ...others].includes(".git");
     if (!isInToolFolder && (folders.some(markers.has) || others.some(markers.has)) && !isSettingsFolder())
-      result.found.push(folder);
+      result.projects.push(folder);
     const isBare = isBareRepository((name) => others.includes(name) || folders.includes(name));
     if (isBare || folders.includes(".git") || others.includes(".git")) result.repositories.push(folder);
     for (const name of folders) {
       const path = join(folder, name);
       if (
         unsearchedNames.has(foldCase(name)) ||
-        NOT_FILES.includes(path) ||
+        VIRTUAL_FILE_SYSTEMS.includes(path) ||
         (isBare && BARE_REPOSITORY_FOLDERS.includes(name))
       )
         continue;
       stack.push({ folder: path, isToolsOwn: (isInToolFolder && name !== "worktrees") || toolFolders.has(path) });
     }
   }
-  result.found.sort();
+  result.projects.sort();
   return result;
 }

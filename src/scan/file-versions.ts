@@ -2,34 +2,34 @@
 // so this is how the accepted text is recovered for a patch.
 
 import type { Machine } from "../machine/machine.ts";
-import { narrowed, relativeIfInside } from "../machine/paths.ts";
+import { filterNames, relativeIfInside } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
-import { workTreesOn } from "../machine/work-tree.ts";
+import { createWorkTreeFinder } from "../machine/work-tree.ts";
 import { memo } from "../memo.ts";
 import type { Entry, ScannedEntry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Scope } from "../model/snapshot.ts";
 import { ParseCache } from "../parsers/parse-cache.ts";
 import type { Toolset } from "../readers/tools.ts";
-import { computeScriptHash, readNpmScript, scriptLine } from "./entries/script-digests.ts";
+import { computeScriptHash, formatScriptLine, readNpmScript } from "./entries/script-digests.ts";
 import { createEntryMaker, type FindingWithEntry } from "./entries/to-entry.ts";
 import { createWalker } from "./walker/walker.ts";
 
 /** The part of one version of a file that matters to an entry: a script's text, or the hooks of one event. */
-export interface Contents {
+export interface VersionContents {
   /** Equal for two versions of the file if this part is the same in both. */
   fingerprint: string;
   /** Returns the entry's text if this version contains exactly that entry. */
-  textOf(entry: Entry): Buffer | undefined;
+  findText(entry: Entry): Buffer | undefined;
   /** For a settings file: returns the hook's full, redacted line if this version contains exactly that hook. */
-  lineOf?(entry: Entry): Safe | undefined;
+  findLine?(entry: Entry): Safe | undefined;
 }
 
 /**
  * Extracts a script from a file's bytes: the whole file, or one value of a package.json. The text is also tried with
  * CRLF line endings, because git may have converted them in the checkout that was hashed.
  */
-export function scriptIn(bytes: Buffer | undefined, { name: npmName, files }: Entry): Contents {
+export function extractScript(bytes: Buffer | undefined, { name: npmName, files }: Entry): VersionContents {
   const script = npmName === null ? bytes : bytes && readNpmScript(bytes, npmName);
   const withCrlf =
     script?.includes("\n") && !script.includes("\r\n")
@@ -42,12 +42,12 @@ export function scriptIn(bytes: Buffer | undefined, { name: npmName, files }: En
     fingerprint: variants[0]?.sha256 ?? "",
     // For a file of a watched folder, `hash` is the file's digest. The hash of a script with symlinks also covers their
     // names, so only its line identifies its contents.
-    textOf: ({ hash, fields, line }) =>
+    findText: ({ hash, fields, line }) =>
       variants.find((variant) =>
         files
           ? variant.sha256.startsWith(hash)
           : fields.names.length > 1
-            ? scriptLine(variant) === line
+            ? formatScriptLine(variant) === line
             : computeScriptHash(variant.sha256) === hash,
       )?.text,
   };
@@ -71,7 +71,7 @@ function overrideFile(machine: Machine, path: string, bytes: Buffer | undefined)
       list(folder, wanted) {
         const names = files.list(folder, wanted) ?? [];
         return Array.isArray(names)
-          ? [...new Set([...names, ...narrowed(childTowardsFile(folder), wanted)])].sort()
+          ? [...new Set([...names, ...filterNames(childTowardsFile(folder), wanted)])].sort()
           : names;
       },
     },
@@ -79,7 +79,7 @@ function overrideFile(machine: Machine, path: string, bytes: Buffer | undefined)
 }
 
 /** Reads a scope as if the settings file at `path` contained `bytes`, and returns the findings in that file. */
-export function reread(
+export function rereadWithBytes(
   machine: Machine,
   toolset: Toolset,
   scope: Scope,
@@ -88,7 +88,7 @@ export function reread(
 ): FindingWithEntry[] {
   if (!bytes) return [];
   const pastMachine = overrideFile(machine, path, bytes);
-  const workTreeOf = workTreesOn(pastMachine);
+  const workTreeOf = createWorkTreeFinder(pastMachine);
   const { findings } = createWalker({ machine: pastMachine, toolset, workTreeOf, parsed: new ParseCache() })(
     scope,
     true,
@@ -98,7 +98,7 @@ export function reread(
 }
 
 /** Groups a file's hooks by event, so that a commit which edits another event's hooks is not blamed for a change. */
-export function hooksIn(items: readonly FindingWithEntry[]): (event: string) => Contents {
+export function groupHooksByEvent(items: readonly FindingWithEntry[]): (event: string) => VersionContents {
   const byIdOrKey = new Map<string | undefined, ScannedEntry>();
   const idsByEvent = new Map<string, string[]>();
   for (const { entry } of items) {
@@ -109,11 +109,11 @@ export function hooksIn(items: readonly FindingWithEntry[]): (event: string) => 
   const fingerprints = new Map([...idsByEvent].map(([event, eventIds]) => [event, sha256(eventIds.sort().join())]));
   function findLine({ id, key }: Entry): Safe | undefined {
     const found = byIdOrKey.get(id) ?? byIdOrKey.get(key);
-    return found && (found.whole ?? found.line);
+    return found && (found.fullLine ?? found.line);
   }
   function findText(entry: Entry): Buffer | undefined {
     const line = findLine(entry);
     return line === undefined ? undefined : Buffer.from(line);
   }
-  return (event) => ({ fingerprint: fingerprints.get(event) ?? "", lineOf: findLine, textOf: findText });
+  return (event) => ({ fingerprint: fingerprints.get(event) ?? "", findLine, findText });
 }

@@ -70,7 +70,7 @@ function isListed({ finding, entry }: FindingWithEntry, { deep }: ScopeScan): bo
 
 /** Rule 1. */
 function isInCoveredFolder({ finding }: FindingWithEntry): boolean {
-  return finding.file.context.nearby?.isCovered === true;
+  return finding.file.context.nearby?.isOwnedByOtherScope === true;
 }
 
 /** Rules 3 and 4, for one folder's scripts. `parents` lists the nearest folder first. */
@@ -96,7 +96,7 @@ function assignToUserOrParent(
 
 /** A folder keeps a script that it reaches through its own symlink, since the link could be pointed at another file. */
 function isReachedByOwnLink(script: Script, use: OwnedScriptUse, owner: OwnedScriptUse): boolean {
-  if (script.npmName !== null) return false;
+  if (script.kind === "npm script") return false;
   return [...use.names].some(([name, { path }]) => path !== script.real && !owner.names.has(name));
 }
 

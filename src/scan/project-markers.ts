@@ -1,7 +1,7 @@
 // Lists the names that mark a folder as a project with settings, such as `.claude` or `.mcp.json`. A marker is the
 // first path segment of a location that a reader declares.
-import { foldCase, namesLike } from "../machine/paths.ts";
-import type { FromProject } from "../readers/api/tool.ts";
+import { createNameFilter, foldCase } from "../machine/paths.ts";
+import type { ProjectRelativeRoot } from "../readers/api/tool.ts";
 import type { Toolset } from "../readers/tools.ts";
 
 export interface ProjectMarkers {
@@ -13,11 +13,11 @@ export interface ProjectMarkers {
   has(name: string): boolean;
 }
 
-export function listProjectMarkers(readers: Toolset["readers"], roots: readonly FromProject[]): ProjectMarkers {
+export function listProjectMarkers(readers: Toolset["readers"], roots: readonly ProjectRelativeRoot[]): ProjectMarkers {
   const locations = readers.flatMap(({ reader }) => reader.locations);
   const projectLocations = locations.filter(({ root }) => roots.some((wanted) => wanted === root));
   const patterns = [...new Set(projectLocations.map(({ path }) => path.split("/", 1)[0] ?? ""))];
-  const wanted = namesLike(...patterns);
+  const wanted = createNameFilter(...patterns);
   return {
     names: patterns.filter((name) => !name.includes("*")),
     patterns,

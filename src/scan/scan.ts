@@ -6,16 +6,16 @@
 
 import type { Machine } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
-import { workTreesOn } from "../machine/work-tree.ts";
+import { createWorkTreeFinder } from "../machine/work-tree.ts";
 import type { Entry, ScannedEntry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import type { ScannedSnapshot, Scope } from "../model/snapshot.ts";
 import { ParseCache } from "../parsers/parse-cache.ts";
 import type { Finding } from "../readers/api/finding.ts";
-import { gap } from "../readers/api/finding.ts";
-import { sourceOf } from "../readers/api/read-context.ts";
+import { createGapFinding } from "../readers/api/finding.ts";
+import { toSourceName } from "../readers/api/read-context.ts";
 import { loadTools } from "../readers/tools.ts";
-import { safePath } from "../redact/safe.ts";
+import { toSafePath } from "../redact/safe.ts";
 import type { ScopeScan } from "./entries/scope-scan.ts";
 import { createEntryMaker, type EntryMaker, type FindingWithEntry } from "./entries/to-entry.ts";
 import { assignOwners } from "./ownership.ts";
@@ -25,7 +25,7 @@ import { toFileFailure } from "./walker/walk.ts";
 import { createWalker, type WalkResult } from "./walker/walker.ts";
 
 /** A scope to scan, and how to scan it. */
-export interface Target {
+export interface ScanTarget {
   scope: Scope;
   deep: boolean;
   /** The user's `--skip` patterns, which exclude scripts. */
@@ -36,7 +36,7 @@ export interface Scan extends ScannedSnapshot {
   /** The number of settings files and scripts that were read. */
   filesRead: number;
   /** With the option `listLocations`: every settings file that exists, and every location that has none. */
-  places: { tool: string; source: Safe; found: boolean }[];
+  locations: { tool: string; source: Safe; found: boolean }[];
   /**
    * The machine that was scanned, and the unredacted findings that `keepsFinding` selected. Never print or store it.
    */
@@ -47,11 +47,11 @@ export interface ScanOptions {
   /** Adds a `detail` to every entry. Scripts are then followed even in scopes that are not deep. */
   explain?: boolean;
   /** Fills in `Scan.locations`. */
-  places?: boolean;
+  listLocations?: boolean;
   /** A cache to share between several scans, so that the same bytes are parsed once. */
   parsed?: ParseCache;
   /** Selects the entries whose findings are kept in `Scan.raw`, usually those that may turn out to be changes. */
-  keeps?(entry: ScannedEntry): boolean;
+  keepsFinding?(entry: ScannedEntry): boolean;
   /** Called after each target is read, with the number read so far. */
   onProgress?(done: number): void;
   /** Awaited regularly while scripts are followed, to let other work run. All settings have been read by then. */
@@ -59,7 +59,7 @@ export interface ScanOptions {
 }
 
 /** Scans the targets. The user's scopes must come before the folders, because reading a folder depends on them. */
-export async function scan(machine: Machine, targets: Target[], options: ScanOptions = {}): Promise<Scan> {
+export async function scan(machine: Machine, targets: ScanTarget[], options: ScanOptions = {}): Promise<Scan> {
   const { explain = false, parsed = new ParseCache(), onProgress } = options;
   const followsScripts = explain || targets.some(({ deep }) => deep);
   const hasDeepFolder = targets.some(({ scope, deep }) => deep && scope.kind === "folder");
@@ -67,7 +67,7 @@ export async function scan(machine: Machine, targets: Target[], options: ScanOpt
   const scanContext = {
     machine,
     toolset: await loadTools(followsScripts),
-    workTreeOf: workTreesOn(machine),
+    workTreeOf: createWorkTreeFinder(machine),
     parsed,
     depths,
   };
@@ -97,13 +97,13 @@ export async function scan(machine: Machine, targets: Target[], options: ScanOpt
       // The scope is dropped if its variable points to the usual folder, or moves no folder that is read.
       if (scope.kind === "moved" && walked.checkedLocations.length === 0) continue;
       for (const [path, tool] of walked.opened) opened.set(path, tool);
-      if (options.places) checkedLocations.push(walked.checkedLocations);
+      if (options.listLocations) checkedLocations.push(walked.checkedLocations);
       yield {
         scope,
         deep,
         skips: resolveSkipPatterns(machine, scope, skip),
         found: walked.findings.map((finding) => toEntryOrGap(toEntry, finding)),
-        foldersOwnedElsewhere: [...walked.coveredFolders].map(safePath),
+        foldersOwnedElsewhere: [...walked.coveredFolders].map(toSafePath),
       };
     }
   }
@@ -111,7 +111,7 @@ export async function scan(machine: Machine, targets: Target[], options: ScanOpt
   const findings = new Map<Entry, Finding>();
   function* collectRawFindings(scans: Iterable<ScopeScan>): Iterable<ScopeScan> {
     for (const scopeScan of scans) {
-      for (const { entry, finding } of scopeScan.found) if (options.keeps?.(entry)) findings.set(entry, finding);
+      for (const { entry, finding } of scopeScan.found) if (options.keepsFinding?.(entry)) findings.set(entry, finding);
       yield scopeScan;
     }
   }
@@ -120,11 +120,11 @@ export async function scan(machine: Machine, targets: Target[], options: ScanOpt
     ? await scriptScanner.addReachedScripts([...readScopes()], options.pause)
     : assignOwners(readScopes(), new Map(), machine.home);
   const { scopes } = buildSnapshot(collectRawFindings(owned));
-  const locations = options.places ? describeLocations(machine, opened, checkedLocations.flat()) : [];
+  const locations = options.listLocations ? describeLocations(machine, opened, checkedLocations.flat()) : [];
   return {
     scopes,
     filesRead: opened.size + (scriptScanner?.countFilesRead() ?? 0),
-    places: locations,
+    locations,
     raw: { machine, findings },
   };
 }
@@ -135,7 +135,7 @@ function toEntryOrGap(toEntry: EntryMaker, finding: Finding): FindingWithEntry {
     return toEntry(finding);
   } catch (error) {
     const { context, path } = finding.file;
-    return toEntry(gap(context, path, toFileFailure(context, path, error)));
+    return toEntry(createGapFinding(context, path, toFileFailure(context, path, error)));
   }
 }
 
@@ -144,7 +144,7 @@ function describeLocations(
   machine: Machine,
   opened: WalkResult["opened"],
   checkedLocations: WalkResult["checkedLocations"],
-): Scan["places"] {
+): Scan["locations"] {
   const candidates = checkedLocations.map((location) => ({
     ...location,
     path: location.pattern ? join(location.base, location.pattern) : location.base,
@@ -155,13 +155,13 @@ function describeLocations(
   );
   return [...opened, ...absent].map(([path, tool]) => ({
     tool,
-    source: safePath(sourceOf(machine, path)),
+    source: toSafePath(toSourceName(machine, path)),
     found: opened.has(path),
   }));
 }
 
 /** Returns the path segments of all the tools' locations. They reveal nothing about the user, so need no redaction. */
-export async function locationNames(deep: boolean): Promise<Set<string>> {
+export async function listLocationNames(deep: boolean): Promise<Set<string>> {
   const paths = (await loadTools(deep)).readers.flatMap(({ reader }) =>
     reader.locations.flatMap(({ root, path }) =>
       typeof root === "string" ? path : [path, root.linux, root.darwin, root.win32],
@@ -171,11 +171,11 @@ export async function locationNames(deep: boolean): Promise<Set<string>> {
 }
 
 /** Returns the environment variables, such as `CODEX_HOME`, that move a folder which a scan of this depth reads. */
-export async function movingVariables(deep: boolean): Promise<string[]> {
+export async function listFolderVariables(deep: boolean): Promise<string[]> {
   const variables = new Set<string>();
   for (const { reader } of (await loadTools(deep)).readers) {
     for (const { root } of reader.locations)
-      if (typeof root !== "string") for (const { variable } of root.moved ?? []) variables.add(variable);
+      if (typeof root !== "string") for (const { variable } of root.relocations ?? []) variables.add(variable);
   }
   return [...variables];
 }

@@ -1,22 +1,21 @@
 // The deep part of a scan: runs the analysis on the hooks, and adds an entry for each script that they reach.
 // This module is loaded only when scripts are followed, which keeps the default scan fast.
 
-import { reachedFrom } from "../analysis/base/graph.ts";
+import { collectReached } from "../analysis/base/graph.ts";
 import type { UnresolvedLoad } from "../analysis/base/trace.ts";
-import { TOO_COMPLEX } from "../analysis/base/trace.ts";
 import { ScriptFiles } from "../analysis/context/script-files.ts";
-import { newTracer, ScopeTracer } from "../analysis/tracer.ts";
+import { createPerScanData, ScopeTracer } from "../analysis/tracer.ts";
 import { FILE_DIGEST_LENGTH, PARTLY_FOLLOWED } from "../model/entry.ts";
 import type { Scope } from "../model/snapshot.ts";
-import { sourceOf } from "../readers/api/read-context.ts";
-import { variablesOf } from "../readers/api/variables.ts";
-import { joined, safe, safePath } from "../redact/safe.ts";
+import { toSourceName } from "../readers/api/read-context.ts";
+import { listToolVariables } from "../readers/api/variables.ts";
+import { prefixSafe, toSafePath, toSafeText } from "../redact/safe.ts";
 import type { ScopeScan } from "./entries/scope-scan.ts";
 import type { EntryMaker, FindingWithEntry } from "./entries/to-entry.ts";
 import { assignOwners } from "./ownership.ts";
 import { addReachDetail, buildDetail } from "./reach/detail.ts";
 import { type FollowedScope, followHooks } from "./reach/follow-hooks.ts";
-import { lister } from "./reach/hook-sets.ts";
+import { createHookSetLister } from "./reach/hook-sets.ts";
 import {
   findLimits,
   findOwnedScripts,
@@ -49,19 +48,26 @@ export function createScriptScanner(
   const { machine, toolset, workTreeOf, parsed } = scanContext;
   const files = new ScriptFiles(machine, parsed);
   const toolFolders = listToolFolders(machine, toolset, scopes);
-  const toolVariables = variablesOf(toolset.tools);
+  const toolVariables = listToolVariables(toolset.tools);
   const projectVariables = toolVariables.flatMap((variables) => variables.project ?? []);
   const pluginVariables = toolVariables.flatMap((variables) => variables.plugin ?? []);
   const trackedPackagesIn = (root: string): ReadonlySet<string> => getTrackedPaths(scanContext).listPackagePaths(root);
-  const tracer = newTracer({ files, workTreeOf, projectVariables, pluginVariables, toolFolders, trackedPackagesIn });
+  const tracer = createPerScanData({
+    files,
+    findWorkTree: workTreeOf,
+    projectVariables,
+    pluginVariables,
+    toolFolders,
+    listTrackedPackages: trackedPackagesIn,
+  });
   return {
-    countFilesRead: () => files.count,
+    countFilesRead: () => files.loadedCount,
     createSourceReader() {
       let readerTracer: ScopeTracer | undefined;
       return ({ runs, importsOnly, file }) => {
-        readerTracer ??= new ScopeTracer(tracer, { hooks: 1, settings: [] });
-        const { scripts } = reachedFrom(readerTracer.trace(() => runs, file.context.project).command, importsOnly);
-        return [...scripts].map(([script, { path }]) => ({ path, text: files.text(script) }));
+        readerTracer ??= new ScopeTracer(tracer, { hookCount: 1, settings: [] });
+        const { scripts } = collectReached(readerTracer.trace(() => runs, file.context.project).command, importsOnly);
+        return [...scripts].map(([script, { path }]) => ({ path, text: files.readSource(script) }));
       };
     },
     async addReachedScripts(scans, pause) {
@@ -76,7 +82,7 @@ export function createScriptScanner(
         const reached = toEntries(findOwnedScripts(scan.scope, scripts, createCountingSkipFilter(scan.skips)), toEntry);
         const found = scan.found.concat(reached);
         if (explain) for (const { entry, finding } of found) entry.detail ??= buildDetail(finding);
-        return { ...scan, found, scriptsOwnedElsewhere: listSourcesOwnedElsewhere(scripts).map(safePath) };
+        return { ...scan, found, scriptsOwnedElsewhere: listSourcesOwnedElsewhere(scripts).map(toSafePath) };
       });
     },
   };
@@ -88,12 +94,12 @@ function noteUnresolvedLoads({ scope, unresolved }: FollowedScope): void {
     for (const hook of hooks) {
       markPartlyFollowed(hook, loads);
       const isScopeHook = hook.finding.file.context.scope === scope;
-      if (isScopeHook && loads.some(({ why }) => why.startsWith(TOO_COMPLEX))) hook.entry.isCut = true;
+      if (isScopeHook && loads.some((load) => load.isOverBudget)) hook.entry.isOverBudget = true;
     }
 }
 
 function toEntries(reached: Iterable<ReachedFinding>, toEntry: EntryMaker): FindingWithEntry[] {
-  const listHooks = lister();
+  const listHooks = createHookSetLister();
   return [...reached].map((item) => toReachedEntry(item, toEntry, listHooks));
 }
 
@@ -101,9 +107,9 @@ function markPartlyFollowed({ entry, finding }: FindingWithEntry, loads: readonl
   const { machine, plugin } = finding.file.context;
   entry.isPartlyFollowed = true;
   entry.notes ??= [];
-  for (const { path, why } of entry.notes.length < MAX_UNRESOLVED_LOAD_NOTES ? loads : []) {
-    const location = path === undefined ? "its command" : sourceOf(machine, path, plugin);
-    const note = joined(PARTLY_FOLLOWED, safePath(`${location} ${why}`));
+  for (const { path, reason } of entry.notes.length < MAX_UNRESOLVED_LOAD_NOTES ? loads : []) {
+    const location = path === undefined ? "its command" : toSourceName(machine, path, plugin);
+    const note = prefixSafe(PARTLY_FOLLOWED, toSafePath(`${location} ${reason}`));
     if (!entry.notes.includes(note)) entry.notes.push(note);
   }
 }
@@ -112,18 +118,18 @@ function markPartlyFollowed({ entry, finding }: FindingWithEntry, loads: readonl
 function toReachedEntry(
   { finding, hookSet, links, notes, isInPackageStore }: ReachedFinding,
   toEntry: EntryMaker,
-  listHooks: ReturnType<typeof lister>,
+  listHooks: ReturnType<typeof createHookSetLister>,
 ): FindingWithEntry {
   const result = toEntry(finding, links);
   const { reachedBy, isTruncated } = listHooks(hookSet);
   const allNotes = [...(notes ?? []), ...(isTruncated ? ["more hooks reach it than are named"] : [])];
   result.entry.reachedBy = reachedBy;
-  if (finding.files)
-    result.entry.files = [...finding.files].map(([name, digest]) => ({
-      name: safePath(name),
+  if (finding.fileDigests)
+    result.entry.files = [...finding.fileDigests].map(([name, digest]) => ({
+      name: toSafePath(name),
       digest: digest.slice(0, FILE_DIGEST_LENGTH),
     }));
   if (isInPackageStore) result.entry.isInPackageStore = true;
-  if (notes || isTruncated) result.entry.notes = allNotes.sort().map((note) => safe(note));
+  if (notes || isTruncated) result.entry.notes = allNotes.sort().map((note) => toSafeText(note));
   return result;
 }

@@ -1,16 +1,16 @@
 // Applies the user's `--skip` patterns, which exclude scripts. Patterns are matched against entries' sources and not
 // against real paths, so that comparing snapshots needs no file system.
 
-import { alternativesOf, pathMatcher } from "../machine/globs.ts";
+import { compilePathGlob, expandBraces } from "../machine/globs.ts";
 import type { Machine } from "../machine/machine.ts";
 import { expandHome, isAbsolute, relativeIfInside } from "../machine/paths.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Scope, SkipPattern } from "../model/snapshot.ts";
-import { sourceOf } from "../readers/api/read-context.ts";
-import { safePath } from "../redact/safe.ts";
+import { toSourceName } from "../readers/api/read-context.ts";
+import { toSafePath } from "../redact/safe.ts";
 
 /** Whether a pattern means the same in every scope: it starts with `/`, `~/` or a plugin's label. */
-export function isAnchored(pattern: string): boolean {
+export function isAnchoredPattern(pattern: string): boolean {
   return isAbsolute(pattern) || /^(?:~\/|[\w-]+-plugin:)/.test(pattern);
 }
 
@@ -18,15 +18,20 @@ export function isAnchored(pattern: string): boolean {
 export function resolveSkipPatterns(machine: Machine, scope: Scope, patterns: readonly string[]): SkipPattern[] {
   return patterns.map((pattern): SkipPattern => {
     const path = expandHome(pattern, machine.home);
-    const glob = machine.root === undefined && isAbsolute(path) ? sourceOf(machine, path) : pattern;
-    const isRelative = !isAnchored(pattern) && machine.root === undefined;
-    return { pattern, glob, relativeTo: isRelative ? safePath(sourceOf(machine, scope.id)) : undefined, files: 0 };
+    const glob = machine.root === undefined && isAbsolute(path) ? toSourceName(machine, path) : pattern;
+    const isRelative = !isAnchoredPattern(pattern) && machine.root === undefined;
+    return {
+      pattern,
+      glob,
+      relativeTo: isRelative ? toSafePath(toSourceName(machine, scope.id)) : undefined,
+      skippedCount: 0,
+    };
   });
 }
 
 /** A pattern that matches a folder also matches everything in it. */
 function createMatcher({ glob, relativeTo }: SkipPattern): (source: string) => boolean {
-  const matchers = alternativesOf(glob).map((alternative) => pathMatcher(`${alternative.replace(/\/+$/, "")}/**`));
+  const matchers = expandBraces(glob).map((alternative) => compilePathGlob(`${alternative.replace(/\/+$/, "")}/**`));
   return (source) => {
     const path = relativeTo === undefined ? source : relativeIfInside(relativeTo, source);
     return path !== undefined && matchers.some((matches) => matches(path));
@@ -40,10 +45,10 @@ function createMatcher({ glob, relativeTo }: SkipPattern): (source: string) => b
 export function createCountingSkipFilter(skips: readonly SkipPattern[]): (sources: readonly string[]) => boolean {
   const counters = skips.map((skip) => ({ skip, matches: createMatcher(skip), counted: new Set<string>() }));
   return (sources) => {
-    const names = counters.length > 0 ? sources.map(safePath) : [];
+    const names = counters.length > 0 ? sources.map(toSafePath) : [];
     if (counters.length === 0 || !names.every((name) => counters.some(({ matches }) => matches(name)))) return false;
     for (const { skip, matches, counted } of counters)
-      if (names.some(matches)) skip.files = counted.add(names.join()).size;
+      if (names.some(matches)) skip.skippedCount = counted.add(names.join()).size;
     return true;
   };
 }

@@ -20,20 +20,20 @@ export function buildSnapshot(scans: Iterable<ScopeScan>): ScannedSnapshot {
       entries: distinct.map(({ entry }) => entry).sort(compareEntries),
       coverage: {
         deep,
-        scanner: SCANNER_VERSION,
+        scannerVersion: SCANNER_VERSION,
         gaps,
-        usersGaps: userGapIds,
+        userGapIds,
         foldersOwnedElsewhere,
         scriptsOwnedElsewhere,
-        ...(skips.length > 0 && { skip: skips.map(({ pattern }) => pattern), applied: skips }),
+        ...(skips.length > 0 && { skip: skips.map(({ pattern }) => pattern), appliedSkips: skips }),
       },
     });
   }
   return { scopes };
 }
 
-function toGap({ finding: { hides, spares }, entry: { id, source, reachedBy = [] } }: FindingWithEntry): Gap {
-  if (hides === "file") return { id, hides, source, exceptEvents: spares };
+function toGap({ finding: { hides, unaffectedEvents }, entry: { id, source, reachedBy = [] } }: FindingWithEntry): Gap {
+  if (hides === "file") return { id, hides, source, exceptEvents: unaffectedEvents };
   return hides === "reach" ? { id, hides, hooks: reachedBy.map((hook) => hook.id) } : { id, hides: "nothing" };
 }
 

@@ -1,47 +1,47 @@
 // Compares each commit with its first parent for `log`, just as `diff C^ C` would.
 
-import { changesOf, compare } from "../compare/compare.ts";
+import { compare, listChanges } from "../compare/compare.ts";
 import { redactCommit } from "../evidence/file-history.ts";
-import { internalCause, UserError } from "../machine/errors.ts";
-import { isCutOff, type ListedCommit } from "../machine/git/commits.ts";
-import { lacksBlob } from "../machine/git/objects/object-store.ts";
-import { type Folder, folderWith } from "../machine/git/objects/revision-listing.ts";
-import { changedSubmodules } from "../machine/git/tree/changed-submodules.ts";
+import { describeInternalError, UserError } from "../machine/errors.ts";
+import { isShallowBoundary, type ListedCommit } from "../machine/git/commits.ts";
+import { isMissingBlobError } from "../machine/git/objects/object-store.ts";
+import { buildFolder, type TreeFolder } from "../machine/git/objects/revision-listing.ts";
+import { findChangedSubmodules } from "../machine/git/tree/changed-submodules.ts";
 import type { Change } from "../model/change.ts";
 import type { LoggedCommit } from "../model/search.ts";
 import { ParseCache } from "../parsers/parse-cache.ts";
-import { safe } from "../redact/safe.ts";
-import { entriesOf } from "../scan/entries/order.ts";
-import { openListed, type RevisionOptions, revisionScanner } from "../scan/revisions/revision.ts";
-import { type ScannedPair, scanPair } from "../scan/revisions/revision-pair.ts";
+import { toSafeText } from "../redact/safe.ts";
+import { listEntries } from "../scan/entries/order.ts";
+import { createRevisionScanner, openListedRevision, type RevisionOptions } from "../scan/revisions/revision.ts";
+import { type ScannedPair, scanRevisionPair } from "../scan/revisions/revision-pair.ts";
 import type { Scan } from "../scan/scan.ts";
-import type { Matcher } from "./matcher.ts";
+import type { EntryMatcher } from "./matcher.ts";
 
 export interface CommitComparison {
   commit: LoggedCommit;
   /** The scans of the first parent and of the commit. `trees` has their git tree ids. */
   old: Scan;
   now: Scan;
-  trees: { before: string; after: string };
+  treeIds: { before: string; after: string };
   /** A shallow clone's history ends at this commit, so `changes` is everything that existed by then. */
-  isCutOff: boolean;
+  isShallowBoundary: boolean;
   warnings: string[];
   annotate: ScannedPair["annotate"];
 }
 
 /** A commit that could not be compared, because it or one of its parents could not be read. */
-export interface Unread {
+export interface UnreadableCommit {
   id: string;
   failure: string;
   /** The cause is a file that is missing from a partial clone. */
-  lacksBlob: boolean;
+  isBlobMissing: boolean;
 }
 
 interface Side {
   /** The commit's id, if this side is a parent. Error messages name it. */
   parent?: string;
   tree: string;
-  root: Folder;
+  root: TreeFolder;
 }
 
 /** Runs `read`, and adds the parent commit's id to the message of any `UserError` that it throws. */
@@ -57,7 +57,7 @@ async function attributeErrorsToParent<T>(id: string | undefined, read: () => T 
 
 /** Marks the changes that a merge itself made: new entries that no other parent has, and removals that all have. */
 function markMergeChanges(changes: Change[], otherParents: Scan[]): Change[] {
-  const parentIds = otherParents.map((scan) => new Set(entriesOf(scan).map(({ id }) => id)));
+  const parentIds = otherParents.map((scan) => new Set(listEntries(scan).map(({ id }) => id)));
   const isMadeByMerge = ({ entry, now }: Change): boolean => parentIds.every((ids) => ids.has(entry.id) === !now);
   return changes.map((change) => (isMadeByMerge(change) ? { ...change, byMerge: true } : change));
 }
@@ -66,22 +66,22 @@ function markMergeChanges(changes: Change[], otherParents: Scan[]): Change[] {
  * Yields one result for each commit, even if the commit changed nothing. With a matcher, a result has only the changes
  * whose old or new entry matches.
  */
-export async function* stepsOf(
+export async function* compareCommits(
   commits: readonly ListedCommit[],
   revisionOptions: RevisionOptions,
-  matcher: Matcher | undefined,
-): AsyncIterable<CommitComparison | Unread> {
+  matcher: EntryMatcher | undefined,
+): AsyncIterable<CommitComparison | UnreadableCommit> {
   const options = { parsed: new ParseCache(), ...revisionOptions };
   const { objects, host } = options;
-  const scanTree = revisionScanner(options);
+  const scanTree = createRevisionScanner(options);
   const trees = new Map(commits.map(({ id, tree }) => [id, tree]));
-  const emptySide: Side = { tree: "", root: folderWith([]) };
-  const openSide = ({ root }: Side) => openListed(root, objects, host);
+  const emptySide: Side = { tree: "", root: buildFolder([]) };
+  const openSide = ({ root }: Side) => openListedRevision(root, objects, host);
 
   function loadSide(id: string): Side {
-    const tree = trees.get(id) ?? objects.object(`${id}^{tree}`, 0)?.id;
+    const tree = trees.get(id) ?? objects.readObject(`${id}^{tree}`, 0)?.id;
     if (tree === undefined) throw new UserError("its tree is not in this clone");
-    return { tree, root: objects.list(tree) };
+    return { tree, root: objects.listFiles(tree) };
   }
   const loadParentSide = (parent: string): Promise<Side> =>
     attributeErrorsToParent(parent, () => ({ ...loadSide(parent), parent }));
@@ -91,16 +91,16 @@ export async function* stepsOf(
    * file is missing from the clone, the sides are scanned as a pair, which can handle both cases.
    */
   async function scanSides(base: Side, tip: Side): Promise<Partial<ScannedPair> & Pick<ScannedPair, "old" | "now">> {
-    const scanAsPair = () => scanPair([openSide(base), openSide(tip)], options);
-    if (changedSubmodules(openSide(base).tree, openSide(tip).tree).length > 0) return scanAsPair();
+    const scanAsPair = () => scanRevisionPair([openSide(base), openSide(tip)], options);
+    if (findChangedSubmodules(openSide(base).tree, openSide(tip).tree).length > 0) return scanAsPair();
     try {
       return {
         now: await scanTree(tip.root),
         old: await attributeErrorsToParent(base.parent, () => scanTree(base.root)),
       };
     } catch (error) {
-      if (!lacksBlob(error)) throw error;
-      return scanAsPair().catch((pairError) => Promise.reject(lacksBlob(pairError) ? error : pairError));
+      if (!isMissingBlobError(error)) throw error;
+      return scanAsPair().catch((pairError) => Promise.reject(isMissingBlobError(pairError) ? error : pairError));
     }
   }
   async function compareCommit(listedCommit: ListedCommit): Promise<CommitComparison> {
@@ -110,10 +110,16 @@ export async function* stepsOf(
       parents: [firstParent, ...mergedParents],
     } = listedCommit;
     const [tip, base] = [loadSide(id), firstParent === undefined ? emptySide : await loadParentSide(firstParent)];
-    const { old, now, rules, verify, annotate = (change: Change) => change } = await scanSides(base, tip);
+    const {
+      old,
+      now,
+      revisionOptions: rules,
+      verify,
+      annotate = (change: Change) => change,
+    } = await scanSides(base, tip);
     const isMatch = (change: Change): boolean =>
       !matcher || Boolean((change.now && matcher(change.now, now)) || (change.old && matcher(change.old, old)));
-    const allChanges = old === now ? [] : changesOf(compare(old, now));
+    const allChanges = old === now ? [] : listChanges(compare(old, now));
     const warnings = verify?.(allChanges) ?? [];
     let changes = allChanges.filter(isMatch);
     if (changes.length > 0 && mergedParents.length > 0) {
@@ -131,20 +137,28 @@ export async function* stepsOf(
     const commit = {
       ...redactCommit(listedCommit),
       id,
-      committed: safe(committed),
+      committerDate: toSafeText(committed),
       isMerge: mergedParents.length > 0,
       changes,
     };
     const treeIds = { before: base.tree, after: tip.tree };
-    return { commit, old, now, trees: treeIds, isCutOff: isCutOff(objects, listedCommit), warnings, annotate };
+    return {
+      commit,
+      old,
+      now,
+      treeIds,
+      isShallowBoundary: isShallowBoundary(objects, listedCommit),
+      warnings,
+      annotate,
+    };
   }
   for (const listedCommit of commits)
-    yield await compareCommit(listedCommit).catch((error): Unread => {
+    yield await compareCommit(listedCommit).catch((error): UnreadableCommit => {
       const { id } = listedCommit;
       return {
         id,
-        lacksBlob: lacksBlob(error),
-        failure: `cannot compare commit ${id.slice(0, 8)}: ${error instanceof UserError ? error.message : internalCause(error)}`,
+        isBlobMissing: isMissingBlobError(error),
+        failure: `cannot compare commit ${id.slice(0, 8)}: ${error instanceof UserError ? error.message : describeInternalError(error)}`,
       };
     });
 }

@@ -5,18 +5,18 @@
 
 import { findPrivateValues, type PrivateValues, toFileFinding } from "../evidence/private-values.ts";
 import { createLineRedactor, decodeToLines, detectSyntax } from "../evidence/script-text.ts";
-import { type Content, isFailure, type Machine } from "../machine/machine.ts";
+import { type FileContent, isFailure, type Machine } from "../machine/machine.ts";
 import { basename, relativeIfInside } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { memo } from "../memo.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import { Table, type Value } from "../parsers/common/value.ts";
-import { withLf } from "../parsers/line-endings.ts";
+import { convertCrlfToLf } from "../parsers/line-endings.ts";
 import type { Finding } from "../readers/api/finding.ts";
-import { excerpt, joined, safe, safePath, trimSafe } from "../redact/safe.ts";
+import { excerptSafe, prefixSafe, toSafePath, toSafeText, trimSafe } from "../redact/safe.ts";
 import { asScanned } from "../scan/entries/as-scanned.ts";
-import { scriptIn } from "../scan/file-versions.ts";
+import { extractScript } from "../scan/file-versions.ts";
 import type { Scan } from "../scan/scan.ts";
 import { parseSearchText } from "./pattern.ts";
 
@@ -28,7 +28,7 @@ const DIGEST = /^[\da-f]{64}$/;
  * Returns undefined if the entry does not contain the text. Otherwise returns notes that say where it matched. The list
  * is empty if the match is visible in the entry as it is normally printed.
  */
-export type Matcher = (entry: Entry, scan: Scan) => Safe[] | undefined;
+export type EntryMatcher = (entry: Entry, scan: Scan) => Safe[] | undefined;
 
 /** Yields the keys and strings in a value, except digests. An array's strings are joined, as in a command line. */
 function* listSearchableTexts(value: Value): Iterable<string> {
@@ -39,7 +39,7 @@ function* listSearchableTexts(value: Value): Iterable<string> {
   } else if (typeof value === "string" && !DIGEST.test(value)) yield value;
 }
 
-function readContent({ files }: Machine, path: string): Content | undefined {
+function readContent({ files }: Machine, path: string): FileContent | undefined {
   const content = files.digest(path);
   return isFailure(content) ? undefined : content;
 }
@@ -48,7 +48,7 @@ function toNoteList(note: Safe | undefined): Safe[] | undefined {
   return note && [note];
 }
 
-export function matcherFor(text: string): Matcher {
+export function createEntryMatcher(text: string): EntryMatcher {
   const { pattern, hash } = parseSearchText(text);
   const containsText = (candidate: string | null | undefined): boolean =>
     Boolean(candidate) && pattern.test(candidate ?? "");
@@ -56,15 +56,17 @@ export function matcherFor(text: string): Matcher {
 
   function excerptMatch(line: Safe): Safe | undefined {
     const match = pattern.exec(line);
-    return match ? excerpt(line, Math.max(0, match.index - MARGIN), match.index + match[0].length + MARGIN) : undefined;
+    return match
+      ? excerptSafe(line, Math.max(0, match.index - MARGIN), match.index + match[0].length + MARGIN)
+      : undefined;
   }
 
-  function matchHash({ sha256: digest, head, size }: Content): Safe | undefined {
+  function matchHash({ sha256: digest, head, size }: FileContent): Safe | undefined {
     if (hash === undefined) return undefined;
-    if (digest.startsWith(hash)) return safe("the file has this SHA-256");
-    const lfBytes = head.length === size ? withLf(head) : undefined;
+    if (digest.startsWith(hash)) return toSafeText("the file has this SHA-256");
+    const lfBytes = head.length === size ? convertCrlfToLf(head) : undefined;
     return lfBytes && sha256(lfBytes).startsWith(hash)
-      ? safe("the file has this SHA-256 if its CRLF line endings are read as LF")
+      ? toSafeText("the file has this SHA-256 if its CRLF line endings are read as LF")
       : undefined;
   }
 
@@ -82,8 +84,8 @@ export function matcherFor(text: string): Matcher {
     const matchExcerpt =
       showExcerpt && excerptMatch(createLineRedactor(fileText, detectSyntax(path, fileText), privateValues)(lineIndex));
     return matchExcerpt
-      ? joined(`found at line ${lineIndex + 1}: `, trimSafe(matchExcerpt))
-      : safe(`found at line ${lineIndex + 1}`);
+      ? prefixSafe(`found at line ${lineIndex + 1}: `, trimSafe(matchExcerpt))
+      : toSafeText(`found at line ${lineIndex + 1}`);
   }
 
   function searchCodeFile(finding: Finding): Safe | undefined {
@@ -112,18 +114,18 @@ export function matcherFor(text: string): Matcher {
   }
 
   function searchWatchedFolder(finding: Finding): Safe[] | undefined {
-    const { file, files } = finding;
-    const notes = [...(files?.keys() ?? [])].flatMap((name) => {
+    const { file, fileDigests } = finding;
+    const notes = [...(fileDigests?.keys() ?? [])].flatMap((name) => {
       const fileFinding = toFileFinding(finding, name);
       const note = matchesPath(file, fileFinding.file.path)
-        ? safe("found in the file's path")
+        ? toSafeText("found in the file's path")
         : searchCodeFile(fileFinding);
-      return note ? [joined(`${safePath(name)}: `, note)] : [];
+      return note ? [prefixSafe(`${toSafePath(name)}: `, note)] : [];
     });
     if (notes.length === 0) return undefined;
     const omittedCount = notes.length - MAX_LISTED_FILES;
     return omittedCount > 0
-      ? [...notes.slice(0, MAX_LISTED_FILES), safe(`and in ${omittedCount} more of its files`)]
+      ? [...notes.slice(0, MAX_LISTED_FILES), toSafeText(`and in ${omittedCount} more of its files`)]
       : notes;
   }
 
@@ -132,7 +134,7 @@ export function matcherFor(text: string): Matcher {
     if (entry.name === null) return searchCodeFile(finding);
     const { file } = finding;
     const content = readContent(file.context.machine, file.path);
-    const body = content && scriptIn(content.head, entry).textOf(entry);
+    const body = content && extractScript(content.head, entry).findText(entry);
     return (content && matchHash(content)) ?? (body && searchText("", body));
   }
 
@@ -144,14 +146,14 @@ export function matcherFor(text: string): Matcher {
 
   function searchHook(entry: Entry, { text: rawText, fields, facts = [], file }: Finding): Safe[] | undefined {
     if (containsText(entry.line)) return [];
-    const fullLine = asScanned(entry)?.whole;
+    const fullLine = asScanned(entry)?.fullLine;
     const truncatedMatch = fullLine && excerptMatch(fullLine);
-    if (truncatedMatch) return [joined("found in the truncated part: ", truncatedMatch)];
-    if (containsText(rawText)) return [safe("found in a part of the line that is not shown")];
+    if (truncatedMatch) return [prefixSafe("found in the truncated part: ", truncatedMatch)];
+    if (containsText(rawText)) return [toSafeText("found in a part of the line that is not shown")];
     const names = [...fields].flatMap(([name, value]) =>
       [...listSearchableTexts(value)].some(containsText) ? [name] : [],
     );
-    if (names.length > 0) return [safe(`found in its field ${names.join(", ")}`)];
+    if (names.length > 0) return [toSafeText(`found in its field ${names.join(", ")}`)];
     if (facts.some(containsText)) return [];
     const content = hash === undefined ? hash : readContent(file.context.machine, file.path);
     return toNoteList(content && matchHash(content));
@@ -163,7 +165,7 @@ export function matcherFor(text: string): Matcher {
     // The hash of an npm script or a watched folder is not that of any file, but users may copy it from an alarm.
     const isHashInLine = hash !== undefined && entry.line.includes(` ${hash}`);
     return (
-      (finding.files ? searchWatchedFolder(finding) : toNoteList(searchScript(entry, finding))) ??
+      (finding.fileDigests ? searchWatchedFolder(finding) : toNoteList(searchScript(entry, finding))) ??
       (isHashInLine ? [] : undefined)
     );
   }

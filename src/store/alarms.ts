@@ -1,13 +1,13 @@
 // Reads and writes alarms.json. For each scope with an open alarm, the file records whether changes are still pending,
 // and which of them the user was shown.
 
-import { causeOf, UserError } from "../machine/errors.ts";
+import { describeSystemError, UserError } from "../machine/errors.ts";
 import type { Files } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";
-import { decodings } from "../parsers/common/decode.ts";
-import { holdsSecret } from "../redact/redact.ts";
-import { alarmsPath, baselinePath, readWhole, removeQuietly, writeAtomically } from "./data-files.ts";
-import { flag, list, Malformed, object, wrong } from "./decode.ts";
+import { decodeAllWays } from "../parsers/common/decode.ts";
+import { pathContainsSecret } from "../redact/redact.ts";
+import { alarmsPath, baselinePath, readDataFile, removeQuietly, writeAtomically } from "./data-files.ts";
+import { expectArray, expectBoolean, expectObject, MalformedDataError, throwMalformed } from "./decode.ts";
 import { withLock } from "./lock.ts";
 
 export interface Alarm {
@@ -34,9 +34,9 @@ function hashName(name: string): string {
 
 /** A scope's id is usually a path. If a segment contains a secret, it and all later segments are stored as hashes. */
 function encodeScopeId(id: string): string {
-  if (!holdsSecret(id)) return id;
+  if (!pathContainsSecret(id)) return id;
   const names = id.split("/");
-  const firstSecret = names.findIndex((_name, index) => holdsSecret(names.slice(0, index + 1).join("/")));
+  const firstSecret = names.findIndex((_name, index) => pathContainsSecret(names.slice(0, index + 1).join("/")));
   return names.map((name, index) => (index > 0 && index >= firstSecret ? hashName(name) : name)).join("/");
 }
 
@@ -55,19 +55,21 @@ function decodeScopeId(files: Files, storedId: string): string | undefined {
 }
 
 function readShownChanges(value: unknown): string[] {
-  return list(value, "shown").map((name) => (typeof name === "string" ? name : wrong("shown")));
+  return expectArray(value, "shown").map((name) => (typeof name === "string" ? name : throwMalformed("shown")));
 }
 
 export function loadAlarms(directory: string, files: Files): Alarms {
   const path = alarmsPath(directory);
   const byScope = new Map<string, Alarm>();
   try {
-    const bytes = readWhole(path);
-    const scopes = bytes ? object(object(JSON.parse(decodings(bytes)[0]), "the top level").scopes, "scopes") : {};
+    const bytes = readDataFile(path);
+    const scopes = bytes
+      ? expectObject(expectObject(JSON.parse(decodeAllWays(bytes)[0]), "the top level").scopes, "scopes")
+      : {};
     for (const [storedId, value] of Object.entries(scopes)) {
-      const { pending, shown, shownDeep } = object(value, "a scope");
+      const { pending, shown, shownDeep } = expectObject(value, "a scope");
       const alarm = {
-        isPending: flag(pending, "pending"),
+        isPending: expectBoolean(pending, "pending"),
         shown: shown === undefined ? shown : readShownChanges(shown),
         shownDeep: readShownChanges(shownDeep),
       };
@@ -77,7 +79,7 @@ export function loadAlarms(directory: string, files: Files): Alarms {
     return { byScope };
   } catch (error) {
     if (error instanceof UserError) return { byScope: new Map(), problem: error.message };
-    if (!(error instanceof SyntaxError || error instanceof Malformed)) throw error;
+    if (!(error instanceof SyntaxError || error instanceof MalformedDataError)) throw error;
     return { byScope: new Map(), problem: `${path} is damaged, so earlier alarms are forgotten` };
   }
 }
@@ -119,7 +121,7 @@ export function updateAlarms(
       return { isChanged: true, warning: problem };
     });
   } catch (error) {
-    const cause = error instanceof UserError ? error.message : causeOf(error);
+    const cause = error instanceof UserError ? error.message : describeSystemError(error);
     return { isChanged: true, warning: `cannot write ${path}: ${cause}; accept and --all will not know of this run` };
   }
 }

@@ -1,24 +1,24 @@
 // Reads and writes folders.json, the folders that were checked but are not in the baseline. `--all` reads them too.
 
-import { causeOf, UserError } from "../machine/errors.ts";
+import { describeSystemError, UserError } from "../machine/errors.ts";
 import { isAbsolute, join } from "../machine/paths.ts";
-import { decodings } from "../parsers/common/decode.ts";
-import { readWhole, writeAtomically } from "./data-files.ts";
+import { decodeAllWays } from "../parsers/common/decode.ts";
+import { readDataFile, writeAtomically } from "./data-files.ts";
 import { isJsonObject } from "./json-object.ts";
 import { withLock } from "./lock.ts";
 
-export const MOST_CHECKED = 1000;
+export const MAX_CHECKED_FOLDERS = 1000;
 
-export function checkedPath(directory: string): string {
+export function checkedFoldersPath(directory: string): string {
   return join(directory, "folders.json");
 }
 
 /** Returns the folders, oldest first. If the file cannot be used, the list is empty and `problem` says why. */
-export function loadChecked(directory: string): { folders: string[]; problem?: string } {
-  const path = checkedPath(directory);
+export function loadCheckedFolders(directory: string): { folders: string[]; problem?: string } {
+  const path = checkedFoldersPath(directory);
   try {
-    const bytes = readWhole(path);
-    const stored: unknown = bytes ? JSON.parse(decodings(bytes)[0]) : { folders: [] };
+    const bytes = readDataFile(path);
+    const stored: unknown = bytes ? JSON.parse(decodeAllWays(bytes)[0]) : { folders: [] };
     const folders = isJsonObject(stored) ? stored.folders : undefined;
     if (Array.isArray(folders) && folders.every((folder) => typeof folder === "string" && isAbsolute(folder)))
       return { folders };
@@ -30,8 +30,10 @@ export function loadChecked(directory: string): { folders: string[]; problem?: s
 }
 
 /** Whether all the folders are among the newest 500 in the list. Checking such folders again needs no write. */
-export function areRecent(directory: string, folders: readonly string[]): boolean {
-  const recent = new Set(folders.length > 0 ? loadChecked(directory).folders.slice(-MOST_CHECKED / 2) : []);
+export function wereCheckedRecently(directory: string, folders: readonly string[]): boolean {
+  const recent = new Set(
+    folders.length > 0 ? loadCheckedFolders(directory).folders.slice(-MAX_CHECKED_FOLDERS / 2) : [],
+  );
   return folders.every((folder) => recent.has(folder));
 }
 
@@ -39,24 +41,29 @@ export function areRecent(directory: string, folders: readonly string[]): boolea
  * Moves or adds the folders in `add` to the end of the list, and removes those in `drop`. Returns a warning if the file
  * was damaged or cannot be written. That is not an error, since the outcome of the run does not depend on this file.
  */
-export function updateChecked(
+export function updateCheckedFolders(
   directory: string,
   add: readonly string[],
   drop: readonly string[] = [],
 ): string | undefined {
-  const hasFolderToDrop = drop.length > 0 && loadChecked(directory).folders.some((folder) => drop.includes(folder));
-  if (areRecent(directory, add) && !hasFolderToDrop) return undefined;
+  const hasFolderToDrop =
+    drop.length > 0 && loadCheckedFolders(directory).folders.some((folder) => drop.includes(folder));
+  if (wereCheckedRecently(directory, add) && !hasFolderToDrop) return undefined;
   try {
     return withLock(directory, (beforeRename) => {
-      const { folders, problem } = loadChecked(directory);
+      const { folders, problem } = loadCheckedFolders(directory);
       const movedOrDropped = new Set([...add, ...drop]);
-      const updated = [...folders.filter((folder) => !movedOrDropped.has(folder)), ...add].slice(-MOST_CHECKED);
-      writeAtomically(checkedPath(directory), [`${JSON.stringify({ version: 1, folders: updated }, undefined, 2)}\n`], {
-        beforeRename,
-      });
+      const updated = [...folders.filter((folder) => !movedOrDropped.has(folder)), ...add].slice(-MAX_CHECKED_FOLDERS);
+      writeAtomically(
+        checkedFoldersPath(directory),
+        [`${JSON.stringify({ version: 1, folders: updated }, undefined, 2)}\n`],
+        {
+          beforeRename,
+        },
+      );
       return problem;
     });
   } catch (error) {
-    return `cannot write ${checkedPath(directory)}: ${error instanceof UserError ? error.message : causeOf(error)}; --all will not read this folder`;
+    return `cannot write ${checkedFoldersPath(directory)}: ${error instanceof UserError ? error.message : describeSystemError(error)}; --all will not read this folder`;
   }
 }

@@ -11,7 +11,7 @@ function toAbsolutePath({ platform, home }: LocalMachine, rawPath: string | unde
 }
 
 /** Returns the data directory that was chosen with the flag or with GLEDACH_SNARE_DATA, if any. The flag wins. */
-export function namedDirectory(machine: LocalMachine, flag: string | undefined): string | undefined {
+export function findExplicitDataDirectory(machine: LocalMachine, flag: string | undefined): string | undefined {
   if (flag !== undefined) return toAbsolutePath(machine, flag) ?? resolve(machine.platform, machine.cwd(), flag);
   const variable = machine.env("GLEDACH_SNARE_DATA");
   const path = toAbsolutePath(machine, variable);
@@ -24,7 +24,7 @@ export function namedDirectory(machine: LocalMachine, flag: string | undefined):
  * Returns the possible default data directories. The first is used, and the others are searched for a lost baseline.
  * `clone` is this program's own folder when it runs from a checkout, and undefined for an installed package.
  */
-export function usualDirectories(machine: LocalMachine, clone: string | undefined): [string, ...string[]] {
+export function listDefaultDataDirectories(machine: LocalMachine, clone: string | undefined): [string, ...string[]] {
   const { platform, home, env } = machine;
   const [baseFromEnv, baseInHome] = {
     linux: [env("XDG_STATE_HOME"), ".local/state"],
@@ -38,6 +38,10 @@ export function usualDirectories(machine: LocalMachine, clone: string | undefine
   return clone === undefined ? installed : [resolve(platform, home, `${clone}/data`), ...installed];
 }
 
-export function dataDirectory(machine: LocalMachine, flag: string | undefined, clone: string | undefined): string {
-  return namedDirectory(machine, flag) ?? usualDirectories(machine, clone)[0];
+export function resolveDataDirectory(
+  machine: LocalMachine,
+  flag: string | undefined,
+  clone: string | undefined,
+): string {
+  return findExplicitDataDirectory(machine, flag) ?? listDefaultDataDirectories(machine, clone)[0];
 }

@@ -18,7 +18,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { disk } from "../machine/disk.ts";
-import { causeOf, errorCode, quietly, UserError } from "../machine/errors.ts";
+import { describeSystemError, errorCode, ignoreSystemError, UserError } from "../machine/errors.ts";
 import { isFailure, MIB } from "../machine/machine.ts";
 import { ancestors, dirname, join } from "../machine/paths.ts";
 import { sleep } from "../machine/sleep.ts";
@@ -61,23 +61,23 @@ export function scanCachePath(directory: string, slot: string): string {
 }
 
 /** Removes the scan cache's files, except for the newest `keepCount`. */
-export function dropFootprints(directory: string, keepCount = 0): void {
-  const names = quietly(() => readdirSync(directory))?.filter((name) => /^footprint\.\w+$/.test(name)) ?? [];
+export function pruneScanCache(directory: string, keepCount = 0): void {
+  const names = ignoreSystemError(() => readdirSync(directory))?.filter((name) => /^footprint\.\w+$/.test(name)) ?? [];
   if (names.length <= keepCount) return;
   const files = names
     .map((name) => join(directory, name))
-    .map((path) => ({ path, modifiedAt: quietly(() => statSync(path).mtimeMs) ?? 0 }));
+    .map((path) => ({ path, modifiedAt: ignoreSystemError(() => statSync(path).mtimeMs) ?? 0 }));
   for (const { path } of files.sort((a, b) => b.modifiedAt - a.modifiedAt).slice(keepCount)) removeQuietly(path);
 }
 
 /** Whether both files exist and have the same owner, group and mode. */
 export function hasSameAccess(path: string, otherPath: string): boolean {
-  const [a, b] = [path, otherPath].map((file) => quietly(() => statSync(file, { throwIfNoEntry: false })));
+  const [a, b] = [path, otherPath].map((file) => ignoreSystemError(() => statSync(file, { throwIfNoEntry: false })));
   return a !== undefined && a.uid === b?.uid && a.gid === b.gid && a.mode === b.mode;
 }
 
 /** Returns undefined if the file is missing, and throws a `UserError` if it cannot be read. */
-export function readWhole(path: string): Buffer | undefined {
+export function readDataFile(path: string): Buffer | undefined {
   const bytes = disk.read(path, MAX_DATA_BYTES);
   if (isFailure(bytes)) throw new UserError(`cannot read ${path}: ${bytes.cause}`);
   return bytes;
@@ -93,12 +93,12 @@ export function makePrivateDirectory(path: string): void {
 }
 
 export function removeQuietly(path: string): void {
-  quietly(() => unlinkSync(path));
+  ignoreSystemError(() => unlinkSync(path));
 }
 
 /** Empties a regular file, unless its folder is read-only. A failure is ignored. */
 export function truncateQuietly(path: string): void {
-  quietly(() => {
+  ignoreSystemError(() => {
     accessSync(dirname(path), constants.W_OK);
     if (lstatSync(path).isFile()) truncateSync(path);
   });
@@ -118,12 +118,12 @@ function flush(descriptor: number): void {
  * its replacement. Failures are ignored, since only root may give a file to another user.
  */
 function copyAccess(descriptor: number, path: string): void {
-  const old = quietly(() => statSync(path, { throwIfNoEntry: false }));
+  const old = ignoreSystemError(() => statSync(path, { throwIfNoEntry: false }));
   if (!old?.isFile()) return;
   const { uid, gid, mode } = fstatSync(descriptor);
-  if (old.gid !== gid) quietly(() => fchownSync(descriptor, uid, old.gid));
-  if (old.uid !== uid) quietly(() => fchownSync(descriptor, old.uid, old.gid));
-  if (old.mode !== mode) quietly(() => fchmodSync(descriptor, old.mode & 0o777));
+  if (old.gid !== gid) ignoreSystemError(() => fchownSync(descriptor, uid, old.gid));
+  if (old.uid !== uid) ignoreSystemError(() => fchownSync(descriptor, old.uid, old.gid));
+  if (old.mode !== mode) ignoreSystemError(() => fchmodSync(descriptor, old.mode & 0o777));
 }
 
 /**
@@ -192,13 +192,13 @@ export function appendToFile(path: string, text: string): number {
 }
 
 /** Returns the reason why the directory cannot be created or written to, if there is one. Nothing is written. */
-export function writeObstacle(directory: string): string | undefined {
+export function findWriteObstacle(directory: string): string | undefined {
   const nearest = ancestors(directory).find((folder) => disk.kind(folder) !== undefined) ?? directory;
   if (disk.kind(nearest) === "file") return "a file is in the way";
   try {
     accessSync(nearest, constants.W_OK | constants.X_OK);
     return undefined;
   } catch (error) {
-    return causeOf(error);
+    return describeSystemError(error);
   }
 }

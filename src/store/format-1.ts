@@ -3,39 +3,49 @@
 import { memo } from "../memo.ts";
 import type { Baseline } from "../model/baseline.ts";
 import { DIGEST_LENGTH, type HookRef } from "../model/entry.ts";
-import { decodings } from "../parsers/common/decode.ts";
+import { decodeAllWays } from "../parsers/common/decode.ts";
 import { parseJsonc } from "../parsers/jsonc/parser.ts";
-import { redactedAgain, safe } from "../redact/safe.ts";
-import { hex, list, newTexts, object, readAcceptance, readEntry, readHookRef, readScopes, readVia } from "./decode.ts";
+import { redactAgain, toSafeText } from "../redact/safe.ts";
+import {
+  createTextDecoders,
+  expectArray,
+  expectHex,
+  expectObject,
+  readAcceptance,
+  readEntry,
+  readHookRef,
+  readScopes,
+  readVia,
+} from "./decode.ts";
 import type { JsonObject } from "./json-object.ts";
 
 export function readFormat1({ scopes }: JsonObject): Baseline {
-  const texts = newTexts();
+  const texts = createTextDecoders();
   const decodedScopes = readScopes(scopes, (_stored, storedEntries, scope) => {
     // Format 1 does not record which entries a gap hid. If the scope has a gap, any entry may have been hidden.
     const held = storedEntries.some(({ type }) => type === "unreadable") || undefined;
     // Format 1 repeats a hook for every script that the hook reaches. Share one object for each hook.
     const hooks = new Map<unknown, HookRef>();
     const readHook = (hook: unknown): HookRef =>
-      memo(hooks, object(hook, "reachedBy").id, () => readHookRef(hook, texts));
+      memo(hooks, expectObject(hook, "reachedBy").id, () => readHookRef(hook, texts));
     const entries = storedEntries.map((stored) => {
       const { tool, via = [], reachedBy, accepted } = stored;
-      const pairs = list(stored.fields, "an entry's fields").map((pair) => list(pair, "a field"));
+      const pairs = expectArray(stored.fields, "an entry's fields").map((pair) => expectArray(pair, "a field"));
       return readEntry(stored, texts, {
         scope,
-        noun: tool === "vscode-tasks" ? safe("task") : undefined,
+        noun: tool === "vscode-tasks" ? toSafeText("task") : undefined,
         via: readVia(via, texts),
-        reachedBy: reachedBy === undefined ? undefined : list(reachedBy, "reachedBy").map(readHook),
+        reachedBy: reachedBy === undefined ? undefined : expectArray(reachedBy, "reachedBy").map(readHook),
         fields: {
           names: pairs.map(([name]) => texts.label(name, "a field")),
-          digests: pairs.map(([, digest]) => hex(digest, "a field", DIGEST_LENGTH)).join(""),
+          digests: pairs.map(([, digest]) => expectHex(digest, "a field", DIGEST_LENGTH)).join(""),
         },
         accepted: accepted === undefined ? undefined : readAcceptance(accepted, texts),
-        scanner: 1,
-        held,
+        scannerVersion: 1,
+        isHiddenByGap: held,
       });
     });
-    return { scanner: 1, entries };
+    return { scannerVersion: 1, entries };
   });
   return { scopes: decodedScopes, repositories: [], roots: [] };
 }
@@ -48,7 +58,7 @@ const JSON_STRING = /("(?:[^"\\\n]|\\.)*")(\s*:)?/g;
  * the earlier release can still use the copy. This works on damaged JSON too. Other formats are returned unchanged.
  */
 export function redactFormat1(bytes: Buffer): Buffer {
-  const [text] = decodings(bytes);
+  const [text] = decodeAllWays(bytes);
   if (!/"version":\s*1\b/.test(text)) return bytes;
   let key = "";
   const redacted = text.replace(JSON_STRING, (storedEntries, quoted: string, colon?: string) => {
@@ -56,7 +66,7 @@ export function redactFormat1(bytes: Buffer): Buffer {
     if (colon || key === "id" || key === "hash") return storedEntries;
     const { value } = parseJsonc(quoted);
     if (typeof value !== "string") return storedEntries;
-    const redactedValue = redactedAgain(value, key === "source" || key === "via" ? "path" : undefined);
+    const redactedValue = redactAgain(value, key === "source" || key === "via" ? "path" : undefined);
     return redactedValue === value ? storedEntries : JSON.stringify(redactedValue);
   });
   return redacted === text ? bytes : Buffer.from(redacted);

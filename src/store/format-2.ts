@@ -13,162 +13,164 @@ import {
   FILE_DIGEST_LENGTH,
   type HookRef,
   ID_LENGTH,
-  type InPlugin,
   KEY_LENGTH,
-  MEMBER_DIGEST_LENGTH,
-  type Member,
+  type NamedDigest,
+  type PluginRef,
   QUIET_WHENS,
+  VALUE_DIGEST_LENGTH,
 } from "../model/entry.ts";
 import type { StoredScope } from "../model/snapshot.ts";
 import {
-  flag,
-  hex,
-  list,
-  newTexts,
-  object,
+  createTextDecoders,
+  expectArray,
+  expectBoolean,
+  expectHex,
+  expectObject,
   readAcceptance,
   readEntry,
   readHookRef,
   readScopes,
   readVia,
-  type Texts,
-  wrong,
+  type TextDecoders,
+  throwMalformed,
 } from "./decode.ts";
 import type { JsonObject } from "./json-object.ts";
 
 export const FORMAT = 2;
 
 function readTableItem<T>(table: T[], index: unknown, what: string): T {
-  return (typeof index === "number" ? table[index] : undefined) ?? wrong(what);
+  return (typeof index === "number" ? table[index] : undefined) ?? throwMalformed(what);
 }
 
 function readScannerVersion(value: unknown): number {
   return typeof value === "number" && Number.isInteger(value) && value > 0
     ? value
-    : wrong("the scanner version (`rules`)");
+    : throwMalformed("the scanner version (`rules`)");
 }
 
 /** Reads a list of `[name, digest]` pairs: an entry's variables and headers, or the files of a watched folder. */
-function readMembers(value: unknown, { path }: Texts, what: string, length: number): Member[] {
-  return list(value, what).map((pair) => {
-    const [name, digest] = list(pair, what);
-    return { name: path(name, what), digest: hex(digest, what, length) };
+function readMembers(value: unknown, { path }: TextDecoders, what: string, length: number): NamedDigest[] {
+  return expectArray(value, what).map((pair) => {
+    const [name, digest] = expectArray(pair, what);
+    return { name: path(name, what), digest: expectHex(digest, what, length) };
   });
 }
 
-function readPlugin(value: unknown, { path }: Texts): InPlugin {
-  const { name, version } = object(value, "a plugin");
+function readPlugin(value: unknown, { path }: TextDecoders): PluginRef {
+  const { name, version } = expectObject(value, "a plugin");
   return { name: path(name, "a plugin"), version: version === undefined ? undefined : path(version, "a plugin") };
 }
 
 function readBlocking(value: unknown): Blocking {
   const what = "an entry's `blocking`";
-  const { switches, plainKey } = object(value, what);
+  const { switches, plainKey } = expectObject(value, what);
   return {
-    switches: list(switches, what).map(
-      (storedSwitch) => BLOCKING_SWITCHES.find((name) => name === storedSwitch) ?? wrong(what),
+    switches: expectArray(switches, what).map(
+      (storedSwitch) => BLOCKING_SWITCHES.find((name) => name === storedSwitch) ?? throwMalformed(what),
     ),
-    plainKey: hex(plainKey, what, KEY_LENGTH),
+    plainKey: expectHex(plainKey, what, KEY_LENGTH),
   };
 }
 
 function readPath(value: unknown, what: string): string {
-  return typeof value === "string" && isAbsolute(value) ? value : wrong(what);
+  return typeof value === "string" && isAbsolute(value) ? value : throwMalformed(what);
 }
 
 function readDigests(value: unknown, what: string): string[] {
-  return list(value, what).map((digest) => hex(digest, what, KEY_LENGTH));
+  return expectArray(value, what).map((digest) => expectHex(digest, what, KEY_LENGTH));
 }
 
 function readAcceptedApprovals(value: unknown): AcceptedApprovals {
   const what = "an approvals file";
-  const { paths, sha256, size, deep, approvals } = object(value, what);
+  const { paths, sha256, size, deep, approvals } = expectObject(value, what);
   return {
-    paths: list(paths, what).map((path) => readPath(path, what)),
-    sha256: hex(sha256, what, 64),
-    size: typeof size === "number" ? size : wrong(what),
-    deep: flag(deep, what),
+    paths: expectArray(paths, what).map((path) => readPath(path, what)),
+    sha256: expectHex(sha256, what, 64),
+    size: typeof size === "number" ? size : throwMalformed(what),
+    deep: expectBoolean(deep, what),
     approvals: readDigests(approvals, what),
   };
 }
 
 export function readFormat2({ scopes, repositories = [], roots = [], approvals = [] }: JsonObject): Baseline {
-  const readScope = createScopeReader(newTexts());
+  const readScope = createScopeReader(createTextDecoders());
   const readBranchBaseline = (storedBranch: unknown): BranchBaseline => {
-    const { branch, folders, replaced = [] } = object(storedBranch, "a branch baseline");
-    const roots = list(folders, "a branch baseline's `folders`").map((folder) =>
-      readPath(object(folder, "a branch baseline's folder").root, "a branch baseline's `root`"),
+    const { branch, folders, replaced = [] } = expectObject(storedBranch, "a branch baseline");
+    const roots = expectArray(folders, "a branch baseline's `folders`").map((folder) =>
+      readPath(expectObject(folder, "a branch baseline's folder").root, "a branch baseline's `root`"),
     );
     return {
-      branch: typeof branch === "string" ? branch : wrong("a branch baseline's `branch`"),
+      branch: typeof branch === "string" ? branch : throwMalformed("a branch baseline's `branch`"),
       folders: readScopes(folders, readScope).map((folder, index) => ({ ...folder, root: roots[index] ?? "" })),
-      replaced: readDigests(replaced, "a branch baseline's `replaced`"),
+      replacedDigests: readDigests(replaced, "a branch baseline's `replaced`"),
     };
   };
   return {
     scopes: readScopes(scopes, readScope),
-    repositories: list(repositories, "the list of repositories").map((repository) => {
-      const { id, states } = object(repository, "a repository");
+    repositories: expectArray(repositories, "the list of repositories").map((repository) => {
+      const { id, states } = expectObject(repository, "a repository");
       return {
         id: readPath(id, "a repository's id"),
-        states: list(states, "a repository's `states`").map(readBranchBaseline),
+        branchBaselines: expectArray(states, "a repository's `states`").map(readBranchBaseline),
       };
     }),
-    roots: list(roots, "the list of roots").map((root) => readPath(root, "a root")),
-    approvals: list(approvals, "the list of approvals files").map(readAcceptedApprovals),
+    roots: expectArray(roots, "the list of roots").map((root) => readPath(root, "a root")),
+    approvals: expectArray(approvals, "the list of approvals files").map(readAcceptedApprovals),
   };
 }
 
 /** Returns the function that reads one scope: first its tables, then the entries that refer to them. */
-function createScopeReader(texts: Texts): Parameters<typeof readScopes>[1] {
+function createScopeReader(texts: TextDecoders): Parameters<typeof readScopes>[1] {
   const emptyVia: Entry["via"] = [];
   return (storedScope, storedEntries, scope) => {
     const scanner = readScannerVersion(storedScope.rules);
-    const vias = list(storedScope.via ?? [], "via").map((sources) => readVia(sources, texts));
-    const hooks = list(storedScope.hooks ?? [], "hooks").map((hook) => readHookRef(hook, texts));
-    const hookLists = list(storedScope.reachedBy ?? [], "reachedBy").map((indexes) =>
-      list(indexes, "reachedBy").map((index) => readTableItem(hooks, index, "reachedBy")),
+    const vias = expectArray(storedScope.via ?? [], "via").map((sources) => readVia(sources, texts));
+    const hooks = expectArray(storedScope.hooks ?? [], "hooks").map((hook) => readHookRef(hook, texts));
+    const hookLists = expectArray(storedScope.reachedBy ?? [], "reachedBy").map((indexes) =>
+      expectArray(indexes, "reachedBy").map((index) => readTableItem(hooks, index, "reachedBy")),
     );
-    const fields = list(storedScope.fields ?? [], "fields").map((names) =>
-      list(names, "fields").map((name) => texts.label(name, "a field")),
+    const fields = expectArray(storedScope.fields ?? [], "fields").map((names) =>
+      expectArray(names, "fields").map((name) => texts.label(name, "a field")),
     );
-    const acceptances = list(storedScope.accepted ?? [], "accepted").map((item) => readAcceptance(item, texts));
-    const plugins = list(storedScope.plugin ?? [], "plugin").map((item) => readPlugin(item, texts));
+    const acceptances = expectArray(storedScope.accepted ?? [], "accepted").map((item) => readAcceptance(item, texts));
+    const plugins = expectArray(storedScope.plugin ?? [], "plugin").map((item) => readPlugin(item, texts));
     const entries = storedEntries.map((stored) => {
       const names = readTableItem(fields, stored.fields, "an entry's fields");
       const entry = readEntry(stored, texts, {
-        fields: { names, digests: hex(stored.digests, "an entry's digests", names.length * DIGEST_LENGTH) },
+        fields: { names, digests: expectHex(stored.digests, "an entry's digests", names.length * DIGEST_LENGTH) },
         accepted: stored.accepted === undefined ? undefined : readTableItem(acceptances, stored.accepted, "accepted"),
         scope,
-        key: stored.key === undefined ? undefined : hex(stored.key, "an entry's key", KEY_LENGTH),
+        key: stored.key === undefined ? undefined : expectHex(stored.key, "an entry's key", KEY_LENGTH),
         noun: stored.noun === undefined ? undefined : texts.label(stored.noun, "an entry's noun"),
         via: stored.via === undefined ? emptyVia : readTableItem(vias, stored.via, "via"),
         reachedBy: stored.reachedBy === undefined ? undefined : readTableItem(hookLists, stored.reachedBy, "reachedBy"),
-        scanner: stored.rules === undefined ? scanner : readScannerVersion(stored.rules),
-        held: stored.held === undefined ? undefined : flag(stored.held, "an entry's `held`"),
+        scannerVersion: stored.rules === undefined ? scanner : readScannerVersion(stored.rules),
+        isHiddenByGap: stored.held === undefined ? undefined : expectBoolean(stored.held, "an entry's `held`"),
       });
       // Few entries have these fields, and a baseline can be very large, so they are set only where present.
       const { ignored, outline, sets, files, plugin, quietWhen } = stored;
-      if (ignored !== undefined) entry.ignored = flag(ignored, "an entry's `ignored`");
-      if (stored.cut !== undefined) entry.isCut = flag(stored.cut, "an entry's `cut`");
-      if (stored.hidden !== undefined) entry.hasHiddenValue = flag(stored.hidden, "an entry's `hidden`");
+      if (ignored !== undefined) entry.isGitIgnored = expectBoolean(ignored, "an entry's `ignored`");
+      if (stored.cut !== undefined) entry.isOverBudget = expectBoolean(stored.cut, "an entry's `cut`");
+      if (stored.hidden !== undefined) entry.hasHiddenValue = expectBoolean(stored.hidden, "an entry's `hidden`");
       if (stored.blocking !== undefined) entry.blocking = readBlocking(stored.blocking);
-      if (outline !== undefined) entry.outline = hex(outline, "an entry's `outline`", `${outline}`.length);
+      if (outline !== undefined) entry.chunkDigests = expectHex(outline, "an entry's `outline`", `${outline}`.length);
       if (stored.if !== undefined) entry.condition = texts.label(stored.if, "an entry's `if`");
-      if (sets !== undefined) entry.members = readMembers(sets, texts, "an entry's `sets`", MEMBER_DIGEST_LENGTH);
+      if (sets !== undefined) entry.envAndHeaders = readMembers(sets, texts, "an entry's `sets`", VALUE_DIGEST_LENGTH);
       if (files !== undefined) entry.files = readMembers(files, texts, "an entry's files", FILE_DIGEST_LENGTH);
       if (plugin !== undefined) entry.plugin = readTableItem(plugins, plugin, "plugin");
       if (quietWhen !== undefined)
-        entry.quietWhen = QUIET_WHENS.find((when) => when === quietWhen) ?? wrong("an entry's `quietWhen`");
+        entry.quietWhen = QUIET_WHENS.find((when) => when === quietWhen) ?? throwMalformed("an entry's `quietWhen`");
       return entry;
     });
-    const usersGaps = list(storedScope.usersGaps ?? [], "usersGaps").map((id) => hex(id, "usersGaps", ID_LENGTH));
-    const isInStates =
-      storedScope.inStates === undefined ? undefined : flag(storedScope.inStates, "a scope's `inStates`");
-    const skip = list(storedScope.skip ?? [], "skip").map((item) =>
-      typeof item === "string" && item ? item : wrong("skip"),
+    const usersGaps = expectArray(storedScope.usersGaps ?? [], "usersGaps").map((id) =>
+      expectHex(id, "usersGaps", ID_LENGTH),
     );
-    return { scanner, usersGaps, skip, isInStates, entries };
+    const isInStates =
+      storedScope.inStates === undefined ? undefined : expectBoolean(storedScope.inStates, "a scope's `inStates`");
+    const skip = expectArray(storedScope.skip ?? [], "skip").map((item) =>
+      typeof item === "string" && item ? item : throwMalformed("skip"),
+    );
+    return { scannerVersion: scanner, userGapIds: usersGaps, skip, usesBranchBaselines: isInStates, entries };
   };
 }
 
@@ -180,7 +182,7 @@ function createTable(): { rows: Map<string, number>; intern(value: unknown): num
 
 /** `root` is passed for a folder of a branch baseline, and is the checkout in which the folder was accepted. */
 function formatScope({ scope, entries, coverage }: StoredScope, root?: string): string {
-  const { deep, scanner, usersGaps = [], skip = [], isInStates } = coverage;
+  const { deep, scannerVersion, userGapIds = [], skip = [], usesBranchBaselines } = coverage;
   const tables = {
     accepted: createTable(),
     fields: createTable(),
@@ -209,9 +211,9 @@ function formatScope({ scope, entries, coverage }: StoredScope, root?: string): 
       type: entry.type,
       hash: entry.hash,
       line: entry.line,
-      outline: entry.outline,
+      outline: entry.chunkDigests,
       if: entry.condition,
-      sets: entry.members?.map(({ name, digest }) => [name, digest]),
+      sets: entry.envAndHeaders?.map(({ name, digest }) => [name, digest]),
       files: entry.files?.map(({ name, digest }) => [name, digest]),
       plugin: entry.plugin && tables.plugin.intern({ name: entry.plugin.name, version: entry.plugin.version }),
       quietWhen: entry.quietWhen,
@@ -222,11 +224,11 @@ function formatScope({ scope, entries, coverage }: StoredScope, root?: string): 
       fields: tables.fields.intern(entry.fields.names),
       digests: entry.fields.digests,
       via: entry.via.length > 0 ? tables.via.intern(entry.via) : undefined,
-      rules: entry.scanner === scanner ? undefined : entry.scanner,
-      held: entry.held,
-      cut: entry.isCut,
+      rules: entry.scannerVersion === scannerVersion ? undefined : entry.scannerVersion,
+      held: entry.isHiddenByGap,
+      cut: entry.isOverBudget,
       hidden: entry.hasHiddenValue,
-      ignored: entry.ignored,
+      ignored: entry.isGitIgnored,
       accepted:
         entry.accepted &&
         tables.accepted.intern({ at: entry.accepted.at, by: entry.accepted.by, note: entry.accepted.note }),
@@ -237,16 +239,17 @@ function formatScope({ scope, entries, coverage }: StoredScope, root?: string): 
   const tableSections = Object.entries(tables).flatMap(([name, { rows }]) =>
     rows.size > 0 ? [formatSection(name, [...rows.keys()])] : [],
   );
-  const gapsJson = usersGaps.length > 0 ? `, "usersGaps": ${JSON.stringify(usersGaps)}` : "";
+  const gapsJson = userGapIds.length > 0 ? `, "usersGaps": ${JSON.stringify(userGapIds)}` : "";
   const skipJson = skip.length > 0 ? `, "skip": ${JSON.stringify(skip)}` : "";
-  const branchJson = root !== undefined ? `, "root": ${JSON.stringify(root)}` : isInStates ? ', "inStates": true' : "";
-  const head = `"id": ${JSON.stringify(scope.id)}, "deep": ${deep}, "rules": ${scanner}${gapsJson}${skipJson}${branchJson}`;
+  const branchJson =
+    root !== undefined ? `, "root": ${JSON.stringify(root)}` : usesBranchBaselines ? ', "inStates": true' : "";
+  const head = `"id": ${JSON.stringify(scope.id)}, "deep": ${deep}, "rules": ${scannerVersion}${gapsJson}${skipJson}${branchJson}`;
   return `\n  { ${[head, formatSection("entries", lines), ...tableSections].join(", ")} }`;
 }
 
-function formatRepository({ id, states }: Repository): string {
-  const branchesJson = states.map(({ branch, folders, replaced }) => {
-    const replacedJson = replaced.length > 0 ? `, "replaced": ${JSON.stringify(replaced)}` : "";
+function formatRepository({ id, branchBaselines }: Repository): string {
+  const branchesJson = branchBaselines.map(({ branch, folders, replacedDigests }) => {
+    const replacedJson = replacedDigests.length > 0 ? `, "replaced": ${JSON.stringify(replacedDigests)}` : "";
     const scopes = folders.map((folder) => formatScope(folder, folder.root)).join(",");
     return `\n { "branch": ${JSON.stringify(branch)}${replacedJson}, "folders": [${scopes}] }`;
   });

@@ -1,15 +1,22 @@
 // Reads and writes the journal: the events that `watch` saw, one JSON object per line. At 1 MiB, journal.jsonl replaces
 // journal.old.jsonl, which bounds the size and always keeps the newest events.
 
-import { causeOf, UserError } from "../machine/errors.ts";
+import { describeSystemError, UserError } from "../machine/errors.ts";
 import { MIB } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
 import { WATCH_EVENT_KINDS, type WatchEvent } from "../model/change.ts";
 import type { ScannedEntry } from "../model/entry.ts";
 import { SCANNER_VERSION } from "../model/scanner-version.ts";
-import { decodings } from "../parsers/common/decode.ts";
-import { appendToFile, readWhole, renameOver } from "./data-files.ts";
-import { Malformed, newTexts, object, readEntry, type Texts, wrong } from "./decode.ts";
+import { decodeAllWays } from "../parsers/common/decode.ts";
+import { appendToFile, readDataFile, renameOver } from "./data-files.ts";
+import {
+  createTextDecoders,
+  expectObject,
+  MalformedDataError,
+  readEntry,
+  type TextDecoders,
+  throwMalformed,
+} from "./decode.ts";
 import type { JsonObject } from "./json-object.ts";
 import { withLock } from "./lock.ts";
 
@@ -28,29 +35,29 @@ export function addToJournal(directory: string, lines: readonly string[]): strin
     });
     return undefined;
   } catch (error) {
-    const cause = error instanceof UserError ? error.message : causeOf(error);
+    const cause = error instanceof UserError ? error.message : describeSystemError(error);
     return `cannot write ${newer}: ${cause}; report --journal will not show this`;
   }
 }
 
-function readWatchEvent(stored: JsonObject, texts: Texts): WatchEvent {
+function readWatchEvent(stored: JsonObject, texts: TextDecoders): WatchEvent {
   const readJournalEntry = (value: unknown): ScannedEntry => {
-    const entry = object(value, "an entry");
+    const entry = expectObject(value, "an entry");
     const fields = readEntry(entry, texts, {
       scope: texts.path(entry.scope, "a scope"),
       noun: stored.noun === undefined ? undefined : texts.label(stored.noun, "a noun"),
       fields: { names: [], digests: "" },
       via: [],
-      scanner: SCANNER_VERSION,
+      scannerVersion: SCANNER_VERSION,
     });
     return { ...fields, uri: undefined };
   };
-  const change = CHANGE_KINDS.find((kind) => kind === stored.change) ?? wrong("a change");
+  const change = CHANGE_KINDS.find((kind) => kind === stored.change) ?? throwMalformed("a change");
   const entry = readJournalEntry(stored.entry);
   const old = change === "CHANGED" ? readJournalEntry(stored.before) : change === "REMOVED" ? entry : undefined;
   return {
     at: texts.path(stored.at, "a time"),
-    state: WATCH_EVENT_KINDS.find((kind) => kind === stored.state) ?? wrong("a state"),
+    kind: WATCH_EVENT_KINDS.find((kind) => kind === stored.state) ?? throwMalformed("a state"),
     atStart: stored.atStart === true || undefined,
     change: { change, entry, old, now: change === "REMOVED" ? undefined : entry },
   };
@@ -58,21 +65,21 @@ function readWatchEvent(stored: JsonObject, texts: Texts): WatchEvent {
 
 /** Returns the events, oldest first. A damaged line is skipped and listed in `problems`. */
 export function loadJournal(directory: string): {
-  lines: { stored: JsonObject; sighting: WatchEvent }[];
+  lines: { stored: JsonObject; event: WatchEvent }[];
   problems: string[];
 } {
   const journal: ReturnType<typeof loadJournal> = { lines: [], problems: [] };
-  const texts = newTexts();
+  const texts = createTextDecoders();
   for (const path of journalPaths(directory)) {
-    const [text] = decodings(readWhole(path) ?? Buffer.alloc(0));
+    const [text] = decodeAllWays(readDataFile(path) ?? Buffer.alloc(0));
     for (const [index, line] of text.split("\n").entries()) {
       // A write that a full disk truncated has no line break, so the next event can start in the middle of a line.
       for (const piece of line.trim() === "" ? [] : line.split(/(?=\{"version":1,"at":)/)) {
         try {
-          const stored = object(JSON.parse(piece), "a line");
-          journal.lines.push({ stored, sighting: readWatchEvent(stored, texts) });
+          const stored = expectObject(JSON.parse(piece), "a line");
+          journal.lines.push({ stored, event: readWatchEvent(stored, texts) });
         } catch (error) {
-          if (!(error instanceof SyntaxError || error instanceof Malformed)) throw error;
+          if (!(error instanceof SyntaxError || error instanceof MalformedDataError)) throw error;
           journal.problems.push(`${path}: line ${index + 1} is damaged, and is left out`);
         }
       }

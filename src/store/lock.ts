@@ -2,7 +2,7 @@
 // ahead only if it then sees no other. Names are never reused, so anyone can remove a dead process's lock
 // without a race.
 import { existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
-import { errorCode, quietly, UserError } from "../machine/errors.ts";
+import { errorCode, ignoreSystemError, UserError } from "../machine/errors.ts";
 import { join } from "../machine/paths.ts";
 import { sleep } from "../machine/sleep.ts";
 import { createUniquePath, makePrivateDirectory, removeQuietly } from "./data-files.ts";
@@ -29,7 +29,7 @@ function isContested(directory: string, ownLock: string): boolean {
     const [, pid, extension] = LOCK_OR_TEMPORARY_FILE.exec(name) ?? [];
     const path = join(directory, name);
     // On Windows, a file that is being deleted is still listed, but `stat` fails on it.
-    const modifiedAt = pid && path !== ownLock ? quietly(() => statSync(path).mtimeMs) : undefined;
+    const modifiedAt = pid && path !== ownLock ? ignoreSystemError(() => statSync(path).mtimeMs) : undefined;
     if (modifiedAt === undefined) continue;
     const isLive =
       Number(pid) !== process.pid && isRunning(Number(pid)) && Math.abs(Date.now() - modifiedAt) < STALE_AFTER_MS;

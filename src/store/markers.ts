@@ -2,15 +2,15 @@
 // the deletion of baseline.json, and a list in the home folder survives the deletion of the whole data directory.
 
 import { disk } from "../machine/disk.ts";
-import { quietly } from "../machine/errors.ts";
+import { ignoreSystemError } from "../machine/errors.ts";
 import { isFailure, MIB } from "../machine/machine.ts";
 import { isAbsolute, join } from "../machine/paths.ts";
-import { decodings } from "../parsers/common/decode.ts";
+import { decodeAllWays } from "../parsers/common/decode.ts";
 import { baselinePath, writeAtomically } from "./data-files.ts";
 import { isJsonObject, type JsonObject } from "./json-object.ts";
 
 /** The list's path, relative to the home folder. It is the same on every OS, and no variable can move it. */
-export const DIRECTORY_LIST = ".config/gledach-snare/data-directories.json";
+export const DATA_DIRECTORY_LIST_PATH = ".config/gledach-snare/data-directories.json";
 
 function markerPath(directory: string): string {
   return join(directory, "marker.json");
@@ -20,7 +20,7 @@ function markerPath(directory: string): string {
 function readJsonObject(path: string): JsonObject {
   const bytes = disk.read(path, MIB);
   try {
-    const value: unknown = bytes && !isFailure(bytes) ? JSON.parse(decodings(bytes)[0]) : undefined;
+    const value: unknown = bytes && !isFailure(bytes) ? JSON.parse(decodeAllWays(bytes)[0]) : undefined;
     return isJsonObject(value) ? value : {};
   } catch (error) {
     if (error instanceof SyntaxError) return {};
@@ -32,7 +32,7 @@ function readJsonObject(path: string): JsonObject {
 function writeIfChanged(path: string, value: JsonObject, accessFrom?: string): void {
   const text = JSON.stringify(value, undefined, 2);
   if (text !== JSON.stringify(readJsonObject(path), undefined, 2))
-    quietly(() => writeAtomically(path, [`${text}\n`], { accessFrom }));
+    ignoreSystemError(() => writeAtomically(path, [`${text}\n`], { accessFrom }));
 }
 
 export function hasMarker(directory: string): boolean {
@@ -48,18 +48,20 @@ export function writeMarker(directory: string, deep: boolean): void {
 }
 
 /** Returns the default data directories that have had a baseline, each with whether that baseline was deep. */
-export function listedDirectories(home: string): Map<string, boolean> {
-  const rows = Object.entries(readJsonObject(join(home, DIRECTORY_LIST))).filter(([directory]) =>
+export function loadKnownDataDirectories(home: string): Map<string, boolean> {
+  const rows = Object.entries(readJsonObject(join(home, DATA_DIRECTORY_LIST_PATH))).filter(([directory]) =>
     isAbsolute(directory),
   );
   return new Map(rows.map(([directory, marker]) => [directory, isJsonObject(marker) && marker.deep === true]));
 }
 
 /** Adds a directory to the list, and drops those whose baseline is gone, since the new baseline replaces theirs. */
-export function listDirectory(home: string, directory: string, deep: boolean): void {
-  const rows = [...listedDirectories(home).set(directory, deep)].filter(([path]) => disk.kind(baselinePath(path)));
+export function registerDataDirectory(home: string, directory: string, deep: boolean): void {
+  const rows = [...loadKnownDataDirectories(home).set(directory, deep)].filter(([path]) =>
+    disk.kind(baselinePath(path)),
+  );
   writeIfChanged(
-    join(home, DIRECTORY_LIST),
+    join(home, DATA_DIRECTORY_LIST_PATH),
     Object.fromEntries(rows.map(([path, isDeep]) => [path, { deep: isDeep }])),
   );
 }

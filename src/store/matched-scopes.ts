@@ -1,10 +1,10 @@
 // Reads and writes matched.json. After an upgrade, changes in a scope that an older scanner accepted are marked as
 // possibly caused by the upgrade. The marks stop once the current scanner has found the scope unchanged. `check` never
 // edits the baseline, so it records that fact here. The file makes nothing trusted: without it, the marks last longer.
-import { quietly, UserError, unlessUserError } from "../machine/errors.ts";
+import { ignoreSystemError, ignoreUserError, UserError } from "../machine/errors.ts";
 import { join } from "../machine/paths.ts";
 import { SCANNER_VERSION } from "../model/scanner-version.ts";
-import { readWhole, writeAtomically } from "./data-files.ts";
+import { readDataFile, writeAtomically } from "./data-files.ts";
 import { isJsonObject } from "./json-object.ts";
 import { withLock } from "./lock.ts";
 
@@ -12,16 +12,16 @@ import { withLock } from "./lock.ts";
  * Maps a digest of each matched scope's name to the digests that the comparison noted for it, such as those of the
  * files that are no longer watched and of the hooks that are only partly followed.
  */
-export type Matched = Map<string, ReadonlySet<string>>;
+export type MatchedScopes = Map<string, ReadonlySet<string>>;
 
 function matchedPath(directory: string): string {
   return join(directory, "matched.json");
 }
 
 /** Returns an empty map if the file is missing or damaged, or was written by another scanner version. */
-export function loadMatched(directory: string): Matched {
+export function loadMatchedScopes(directory: string): MatchedScopes {
   try {
-    const stored: unknown = JSON.parse(readWhole(matchedPath(directory))?.toString() ?? "null");
+    const stored: unknown = JSON.parse(readDataFile(matchedPath(directory))?.toString() ?? "null");
     const scopes =
       isJsonObject(stored) && stored.scanner === SCANNER_VERSION && isJsonObject(stored.scopes) ? stored.scopes : {};
     return new Map(
@@ -34,15 +34,15 @@ export function loadMatched(directory: string): Matched {
 }
 
 /** Adds scopes to the file. Returns false if it cannot be written. */
-export function addMatched(directory: string, added: Matched): boolean {
+export function addMatchedScopes(directory: string, added: MatchedScopes): boolean {
   const write = (beforeRename: () => void): true => {
     const scopes = Object.fromEntries(
-      [...loadMatched(directory), ...added].map(([name, digests]) => [name, [...digests]]),
+      [...loadMatchedScopes(directory), ...added].map(([name, digests]) => [name, [...digests]]),
     );
     writeAtomically(matchedPath(directory), [`${JSON.stringify({ scanner: SCANNER_VERSION, scopes })}\n`], {
       beforeRename,
     });
     return true;
   };
-  return unlessUserError(() => quietly(() => withLock(directory, write))) ?? false;
+  return ignoreUserError(() => ignoreSystemError(() => withLock(directory, write))) ?? false;
 }

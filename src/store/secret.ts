@@ -2,7 +2,7 @@
 // reader cannot test guesses at the value against a published hash.
 import { randomBytes } from "node:crypto";
 import { disk } from "../machine/disk.ts";
-import { quietly, unlessUserError } from "../machine/errors.ts";
+import { ignoreSystemError, ignoreUserError } from "../machine/errors.ts";
 import { isFailure } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
 import { baselinePath, writeAtomically } from "./data-files.ts";
@@ -27,5 +27,5 @@ export function ensureSecret(directory: string): void {
     const text = `${randomBytes(32).toString("hex")}\n`;
     if (isNeeded()) writeAtomically(path, [text], { accessFrom: baselinePath(directory) });
   };
-  if (isNeeded()) unlessUserError(() => quietly(() => withLock(directory, create)));
+  if (isNeeded()) ignoreUserError(() => ignoreSystemError(() => withLock(directory, create)));
 }

@@ -17,15 +17,15 @@
 
 import { hasOlderScopes } from "../compare/upgrade/upgrade.ts";
 import { disk } from "../machine/disk.ts";
-import { causeOf, quietly, UserError } from "../machine/errors.ts";
+import { describeSystemError, ignoreSystemError, UserError } from "../machine/errors.ts";
 import { isFailure } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
 import type { Baseline } from "../model/baseline.ts";
-import { decodings } from "../parsers/common/decode.ts";
-import { baselinePath, dropFootprints, MAX_DATA_BYTES, readWhole, writeAtomically } from "./data-files.ts";
-import { Malformed } from "./decode.ts";
+import { decodeAllWays } from "../parsers/common/decode.ts";
+import { baselinePath, MAX_DATA_BYTES, pruneScanCache, readDataFile, writeAtomically } from "./data-files.ts";
+import { MalformedDataError } from "./decode.ts";
 import { redactFormat1 } from "./format-1.ts";
-import { depthsIn, deserialize, FORMAT, NewerFormatError, serializeBaseline } from "./formats.ts";
+import { deserializeBaseline, FORMAT, NewerFormatError, recoverScopeDepths, serializeBaseline } from "./formats.ts";
 import { hasReportWithBaseline } from "./latest.ts";
 import { withLock } from "./lock.ts";
 import { hasMarker } from "./markers.ts";
@@ -50,43 +50,43 @@ export class CorruptBaseline extends UserError {
 }
 
 function tryParseBaseline(path: string, bytes: Buffer): LoadedBaseline | CorruptBaseline {
-  const [text] = decodings(bytes);
+  const [text] = decodeAllWays(bytes);
   try {
-    return deserialize(text);
+    return deserializeBaseline(text);
   } catch (error) {
     if (error instanceof NewerFormatError)
       throw new UserError(
         `${path} is from a newer release (format ${error.message}, and this one reads up to ${FORMAT}); upgrade gledach-snare`,
       );
-    if (!(error instanceof Malformed)) throw error;
+    if (!(error instanceof MalformedDataError)) throw error;
     return new CorruptBaseline(
       `${path} is corrupt: ${error.message}. Restore it, or run accept to start again`,
-      depthsIn(text),
+      recoverScopeDepths(text),
     );
   }
 }
 
 /** The outcome of loading the baseline. Undefined means that there is no baseline file. */
-export type Loaded = LoadedBaseline | CorruptBaseline | undefined;
+export type BaselineLoadResult = LoadedBaseline | CorruptBaseline | undefined;
 
-export function loadEvenIfCorrupt(directory: string): Loaded {
-  const bytes = readWhole(baselinePath(directory));
+export function loadBaselineEvenIfCorrupt(directory: string): BaselineLoadResult {
+  const bytes = readDataFile(baselinePath(directory));
   return bytes && tryParseBaseline(baselinePath(directory), bytes);
 }
 
 /** Like `loadBaseline`, for a caller that has already read the file. */
-export function baselineIn(directory: string, bytes: Buffer | undefined): LoadedBaseline | undefined {
-  return unlessCorrupt(bytes && tryParseBaseline(baselinePath(directory), bytes));
+export function parseBaseline(directory: string, bytes: Buffer | undefined): LoadedBaseline | undefined {
+  return throwIfCorrupt(bytes && tryParseBaseline(baselinePath(directory), bytes));
 }
 
-export function unlessCorrupt(loaded: Loaded): LoadedBaseline | undefined {
+export function throwIfCorrupt(loaded: BaselineLoadResult): LoadedBaseline | undefined {
   if (loaded instanceof CorruptBaseline) throw loaded;
   return loaded;
 }
 
 /** Returns undefined if there is no baseline, and throws if it is corrupt. */
 export function loadBaseline(directory: string): LoadedBaseline | undefined {
-  return unlessCorrupt(loadEvenIfCorrupt(directory));
+  return throwIfCorrupt(loadBaselineEvenIfCorrupt(directory));
 }
 
 /** Whether the directory has a baseline, or evidence that it once had one. */
@@ -100,7 +100,8 @@ function redactOldCopies(directory: string): void {
   for (const path of Array.isArray(names) ? names.map((name) => join(directory, name)) : []) {
     const bytes = disk.read(path, MAX_DATA_BYTES);
     const redacted = bytes && !isFailure(bytes) && redactFormat1(bytes);
-    if (redacted && !redacted.equals(bytes)) quietly(() => writeAtomically(path, [redacted], { durable: true }));
+    if (redacted && !redacted.equals(bytes))
+      ignoreSystemError(() => writeAtomically(path, [redacted], { durable: true }));
   }
 }
 
@@ -111,12 +112,12 @@ function redactOldCopies(directory: string): void {
 export function updateBaseline<T>(
   directory: string,
   warn: (message: string) => void,
-  action: (loaded: Loaded, save: (baseline: Baseline) => void) => T,
+  action: (loaded: BaselineLoadResult, save: (baseline: Baseline) => void) => T,
 ): T {
   const path = baselinePath(directory);
   try {
     return withLock(directory, (beforeRename) => {
-      const bytes = readWhole(path);
+      const bytes = readDataFile(path);
       const loaded = bytes && tryParseBaseline(path, bytes);
       const keepCopy = (reason: string): string => {
         const copy = join(directory, `baseline.${reason}-${new Date().toISOString().replace(/[:.]/g, "-")}.json`);
@@ -133,7 +134,7 @@ export function updateBaseline<T>(
       return action(loaded, (baseline) => {
         const warning = backUpIfNeeded();
         writeAtomically(path, [serializeBaseline(baseline)], { durable: true, beforeRename });
-        dropFootprints(directory);
+        pruneScanCache(directory);
         if (loaded && "scopes" in loaded && hasOlderScopes(loaded)) redactOldCopies(directory);
         if (warning) warn(warning);
       });
@@ -141,6 +142,6 @@ export function updateBaseline<T>(
   } catch (error) {
     throw error instanceof UserError
       ? error
-      : new UserError(`cannot write ${path}: ${causeOf(error)}; nothing was changed`);
+      : new UserError(`cannot write ${path}: ${describeSystemError(error)}; nothing was changed`);
   }
 }

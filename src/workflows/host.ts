@@ -8,7 +8,7 @@
 //                                                       watch/      `watch`
 
 import type { LocalMachine } from "../machine/local-machine.ts";
-import { dataDirectory } from "../store/data-directory.ts";
+import { resolveDataDirectory } from "../store/data-directory.ts";
 
 export interface DataLocation {
   /** The data directory that the user named on the command line, as typed. */
@@ -26,5 +26,5 @@ export interface Host extends DataLocation {
 
 export function createHost(machine: LocalMachine, location: DataLocation): Host {
   const { namedDataDirectory, clone } = location;
-  return { ...location, machine, dataDirectory: () => dataDirectory(machine, namedDataDirectory, clone) };
+  return { ...location, machine, dataDirectory: () => resolveDataDirectory(machine, namedDataDirectory, clone) };
 }

@@ -2,13 +2,13 @@
 
 import { UserError } from "../machine/errors.ts";
 import type { LocalMachine } from "../machine/local-machine.ts";
-import { ancestors, expandHome, isAbsolute, locate, normalize, relativeIfInside } from "../machine/paths.ts";
-import { topOf, workTreesOn } from "../machine/work-tree.ts";
+import { ancestors, expandHome, isAbsolute, makeAbsolute, normalize, relativeIfInside } from "../machine/paths.ts";
+import { createWorkTreeFinder, findValidWorkTreeRoot } from "../machine/work-tree.ts";
 
 /** Returns an absolute path with links resolved. If the path does not exist, only its existing part is resolved. */
 export function resolveUserPath(machine: LocalMachine, userPath: string): string {
   const expanded = expandHome(userPath, machine.home);
-  const path = locate(machine.platform, isAbsolute(expanded) ? machine.home : machine.cwd(), expanded);
+  const path = makeAbsolute(machine.platform, isAbsolute(expanded) ? machine.home : machine.cwd(), expanded);
   machine.trust(path);
   const exact = machine.files.real(path);
   if (exact) return exact;
@@ -32,6 +32,6 @@ export function resolveExistingFolder(machine: LocalMachine, userPath: string): 
 /** Lists the folders from the root of the git work tree down to `folder`. Outside a work tree, lists only it. */
 export function listFolderAndParents(machine: LocalMachine, folder: string): string[] {
   const chain = ancestors(folder);
-  const root = topOf(machine, workTreesOn(machine), folder);
+  const root = findValidWorkTreeRoot(machine, createWorkTreeFinder(machine), folder);
   return chain.slice(0, root === undefined ? 1 : chain.indexOf(root) + 1).reverse();
 }

@@ -3,9 +3,9 @@ import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { entriesOf } from "../../src/scan/entries/order.ts";
+import { listEntries } from "../../src/scan/entries/order.ts";
 import { scan } from "../../src/scan/scan.ts";
-import { scopeFromId } from "../../src/scan/scopes.ts";
+import { parseScopeId } from "../../src/scan/scopes.ts";
 import { countRounds, random } from "../support/random.ts";
 import { SETTINGS } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
@@ -213,8 +213,8 @@ const STARTS = 'const { execSync } = require("child_process");\n';
 async function reachedInProject(settings, commands, files) {
   const { machine } = world({ ...files, [settings]: stop(commands)[SETTINGS] });
   // A command would read /repo as a project too, in which only the user's hook runs.
-  const targets = ["user", "/repo/pkg"].map((id) => ({ scope: scopeFromId(id), deep: true }));
-  const entries = entriesOf(await scan(machine, targets));
+  const targets = ["user", "/repo/pkg"].map((id) => ({ scope: parseScopeId(id), deep: true }));
+  const entries = listEntries(await scan(machine, targets));
   const inProject = entries.filter(({ type, source }) => type === "script" && source.includes("repo/"));
   return inProject.map(({ source, name, reachedBy }) => `${source} ${name} by ${reachedBy.length}`).sort();
 }

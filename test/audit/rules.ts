@@ -1,6 +1,6 @@
 // The rules that the source is held to. Each gives what one file does against it.
 import { posix } from "node:path";
-import { javascriptImports } from "../../src/parsers/javascript/imports.ts";
+import { findJavascriptImports } from "../../src/parsers/javascript/imports.ts";
 import { Lexer } from "../../src/parsers/javascript/lexer.ts";
 
 /** Top first. A path is in the longest of these that it starts with. */
@@ -72,7 +72,7 @@ export function violations(path, text, { page, tools }) {
   const isExplained = (name) => page.includes(`| \`${name}\` |`);
   const isLauncher = path.startsWith("bin/");
   // A type import points somewhere too.
-  const { specifiers, computed } = javascriptImports(text.replaceAll("import type ", "import "));
+  const { specifiers, computed } = findJavascriptImports(text.replaceAll("import type ", "import "));
   if (computed && !isLauncher) found.push("a computed import");
   if (layerOf(path) === -1 && !isLauncher) found.push("a folder that is in no layer");
   for (const specifier of specifiers) {

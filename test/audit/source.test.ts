@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import * as reference from "../../.ci/reference.ts";
-import { PAGE, page } from "../../.ci/what-it-reads.ts";
+import { PAGE_PATH, renderPage } from "../../.ci/what-it-reads.ts";
 import { loadTools } from "../../src/readers/tools.ts";
 import { ROOT } from "../support/scratch.ts";
 import { violations } from "./rules.ts";
@@ -14,9 +14,10 @@ const filesIn = (folder, suffix) =>
     .filter((name) => name.endsWith(suffix))
     .map((name) => `${folder}/${name}`);
 
-const facts = { page: await page(), tools: (await loadTools(true)).tools.map(({ name }) => name) };
+const facts = { page: await renderPage(), tools: (await loadTools(true)).tools.map(({ name }) => name) };
 
-test("docs/what-it-reads.md is up to date (npm run docs)", () => assert.equal(readFileSync(PAGE, "utf8"), facts.page));
+test("docs/what-it-reads.md is up to date (npm run docs)", () =>
+  assert.equal(readFileSync(PAGE_PATH, "utf8"), facts.page));
 
 test("so is docs/reference.md", async () => assert.equal(readFileSync(reference.PAGE, "utf8"), await reference.page()));
 

@@ -8,7 +8,7 @@ import { cpSync, existsSync, readFileSync, rmSync, statSync, writeFileSync } fro
 import { cpus } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { dropFootprints } from "../../src/store/data-files.ts";
+import { pruneScanCache } from "../../src/store/data-files.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { LAUNCHER, ROOT, scratch, temporaryFolder } from "../support/scratch.ts";
 import { BAD_FILES, BAD_SCRIPTS } from "./bad-files.ts";
@@ -153,7 +153,7 @@ for (const [name, workload] of Object.entries({ ...WORKLOADS, ...REALISTIC_WORKL
     compareRuns(box, `a changed ${label}`, [snare, other], 1, workload.beforeEach);
     box.write(Object.fromEntries(undo));
   }
-  const dropAll = () => [dropFootprints(box.data), other && dropFootprints(join(box.root, "other"))];
+  const dropAll = () => [pruneScanCache(box.data), other && pruneScanCache(join(box.root, "other"))];
   if (workload.changes) compareRuns(box, "filling the scan cache", [snare, other], 0, dropAll);
   const growth = msAboveStartup[name] / msAboveStartup[workload.tenTimes];
   if (growth)

@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { PASSED_OVER } from "../../src/scan/discovery.ts";
+import { UNSEARCHED_FOLDER_NAMES } from "../../src/scan/discovery.ts";
 import { LAUNCHER } from "../support/scratch.ts";
 import { makeHookSettings, makeModule, range } from "./workloads.ts";
 
@@ -78,7 +78,7 @@ export const SEARCHES = {
       });
     }
     box.run("accept", "-r");
-    const pruned = PASSED_OVER.flatMap((name) => ["-o", "-name", name]).slice(1);
+    const pruned = UNSEARCHED_FOLDER_NAMES.flatMap((name) => ["-o", "-name", name]).slice(1);
     const reference = ["find", ".", "(", ...pruned, ")", "-prune", "-o", "-type", "d", "-print"];
     return { command: snareCommand("check", "-r"), reference, referenceName: "find -type d", ratio: 3 };
   },

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { MOST_CHECKED, updateChecked } from "../../src/store/checked-folders.ts";
+import { MAX_CHECKED_FOLDERS, updateCheckedFolders } from "../../src/store/checked-folders.ts";
 import { hook, SECRETS, SETTINGS } from "../support/samples.ts";
 import { everythingIn } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
@@ -38,8 +38,8 @@ for (const folder of ["~/clone", `~/${SECRETS[5].text}/clone`]) {
     const box = await createWithBaseline({ [`${folder}/${SETTINGS}`]: hook("planted") });
     for (let round = 0; round < 2; round++) await box.run("check");
     await box.run("check", folder, "--json");
-    const others = Array.from({ length: MOST_CHECKED }, (_unused, index) => `/elsewhere/${index}`);
-    updateChecked(box.data, others);
+    const others = Array.from({ length: MAX_CHECKED_FOLDERS }, (_unused, index) => `/elsewhere/${index}`);
+    updateCheckedFolders(box.data, others);
     for (let round = 0; round < 3; round++) {
       assert.deepEqual(
         [(await box.run("check")).code, readLatest(box).status, readLatest(box).pending.length],

@@ -4,7 +4,7 @@ import { isUtf8 } from "node:buffer";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { decodings } from "../../src/parsers/common/decode.ts";
+import { decodeAllWays } from "../../src/parsers/common/decode.ts";
 import { Table } from "../../src/parsers/common/value.ts";
 import { parseToml } from "../../src/parsers/toml/parser.ts";
 
@@ -43,7 +43,7 @@ for (const line of readFileSync(list, "utf8").trim().split("\n")) {
   const refused = !isUtf8(bytes) || problems.length > 0;
   const valid = "expected" in test;
   const right = valid
-    ? !refused && decodings(bytes)[0] === text && isDeepStrictEqual(actual(value), expected(test.expected))
+    ? !refused && decodeAllWays(bytes)[0] === text && isDeepStrictEqual(actual(value), expected(test.expected))
     : refused;
   const counts = tally[valid ? "valid" : "invalid"];
   counts[1]++;

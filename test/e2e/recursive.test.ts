@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { chmodSync } from "node:fs";
 import { test } from "node:test";
 import { loadTools } from "../../src/readers/tools.ts";
-import { PASSED_OVER } from "../../src/scan/discovery.ts";
+import { UNSEARCHED_FOLDER_NAMES } from "../../src/scan/discovery.ts";
 import { asOrdinaryUser } from "../support/ordinary-user.ts";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { link, scratch } from "../support/scratch.ts";
@@ -41,7 +41,7 @@ test("-r finds a folder by the first name of any tool's project location", async
 
 test("-r passes over stores of packages and links to folders, unless they are named", async () => {
   const box = world({
-    ...Object.fromEntries(PASSED_OVER.map((name) => [`p/${name}/m/${SETTINGS}`, hook(`in ${name}`)])),
+    ...Object.fromEntries(UNSEARCHED_FOLDER_NAMES.map((name) => [`p/${name}/m/${SETTINGS}`, hook(`in ${name}`)])),
     [`~/elsewhere/${SETTINGS}`]: hook("linked"),
     out: link("../elsewhere"),
     loop: link("."),

@@ -13,7 +13,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { MOST_FOOTPRINTS } from "../../src/cache/cache-file.ts";
+import { MAX_CACHE_FILES } from "../../src/cache/cache-file.ts";
 import { checkIn, footprintsIn, narrowFootprints } from "../support/footprints.ts";
 import { asOrdinaryUser } from "../support/ordinary-user.ts";
 import { random } from "../support/random.ts";
@@ -225,8 +225,8 @@ test("it has the baseline's permissions", async () => {
 
 test("only so many are kept", async () => {
   const box = await settled({});
-  for (let index = 0; index < MOST_FOOTPRINTS + 5; index++) await box.run("check", `.${"/.".repeat(index)}`);
-  assert.equal(footprintsIn(box.data).length, MOST_FOOTPRINTS);
+  for (let index = 0; index < MAX_CACHE_FILES + 5; index++) await box.run("check", `.${"/.".repeat(index)}`);
+  assert.equal(footprintsIn(box.data).length, MAX_CACHE_FILES);
 });
 
 test("no word of a command, a script or a variable is stored, though each is tried as a path", async () => {

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { patchOf } from "../../src/evidence/patch.ts";
-import { editsBetween } from "../../src/parsers/list-diff.ts";
+import { buildPatch } from "../../src/evidence/patch.ts";
+import { diffLists } from "../../src/parsers/list-diff.ts";
 import { random } from "../support/random.ts";
 import { STRESS_TEST } from "../support/strength.ts";
 
 const patch = (old, now, path = "a.sh", extent = "long") =>
-  patchOf({ path, old: old === undefined ? old : Buffer.from(old), now: Buffer.from(now) }, extent);
+  buildPatch({ path, old: old === undefined ? old : Buffer.from(old), now: Buffer.from(now) }, extent);
 const numbered = (count, line = (at) => `line ${at}`) =>
   Array.from({ length: count }, (_, at) => `${line(at)}\n`).join("");
 const PAYLOAD = "touch /tmp/ran";
@@ -38,7 +38,7 @@ test("the edits turn the one list into the other, and in short lists they are th
   for (let round = 0; round < 600; round++) {
     const [size, kinds] = round % 100 === 0 ? [4000, 3000] : [14, 3];
     const [old, now] = [0, 1].map(() => Array.from({ length: rng.below(size) }, () => `${rng.below(kinds)}`));
-    const edits = editsBetween(old, now);
+    const edits = diffLists(old, now);
     const made = edits.reduceRight(
       (list, { oldStart, oldEnd, start, end }) => list.toSpliced(oldStart, oldEnd - oldStart, ...now.slice(start, end)),
       old,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { guardShares } from "../../src/machine/network-paths.ts";
+import { guardNetworkShares } from "../../src/machine/network-paths.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { world } from "../support/world.ts";
 
@@ -9,7 +9,7 @@ const SHARE = "\\\\example.invalid\\share";
 /** The world's files behind the guard, with pretend links. Nothing here leaves the temporary folder. */
 function guarded(files, platform, links = {}) {
   const box = world(files, { platform });
-  const guard = guardShares(box.machine.files, platform, (path) => {
+  const guard = guardNetworkShares(box.machine.files, platform, (path) => {
     box.touched.push(path);
     return links[path];
   });

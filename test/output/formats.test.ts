@@ -4,7 +4,7 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { main } from "../../src/cli/main.ts";
-import { progressOn } from "../../src/output/progress.ts";
+import { createProgress } from "../../src/output/progress.ts";
 import { upgraded } from "../support/released.ts";
 import { repository } from "../support/repository.ts";
 import { hook, installed, pluginRunning, SECRETS, SETTINGS, TASKS, task } from "../support/samples.ts";
@@ -145,7 +145,7 @@ test("progress shows only on a terminal, only after a moment, and is wiped", () 
     const written = [];
     let time = 0;
     const stream = { write: (text) => written.push(text), isTerminal: () => isTerminal };
-    const progress = progressOn(
+    const progress = createProgress(
       stream,
       (done) => `Reading ${done} of 3`,
       () => time,

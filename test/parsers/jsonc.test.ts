@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { positionOf } from "../../src/parsers/common/position.ts";
+import { offsetToPosition } from "../../src/parsers/common/position.ts";
 import { parseJsonc } from "../../src/parsers/jsonc/parser.ts";
 import { plain } from "../support/plain.ts";
 
@@ -54,7 +54,7 @@ for (const [cause, text, expected] of RECOVERED) {
 
 test("keeps the position of each key", () => {
   const text = `{${"\r\n".repeat(3000)}  "a": 1,\r\n  "b": {}\r\n}`;
-  assert.deepEqual(positionOf(text, parseJsonc(text).value.offsetOf("b")), { line: 3002, column: 3 });
+  assert.deepEqual(offsetToPosition(text, parseJsonc(text).value.getKeyOffset("b")), { line: 3002, column: 3 });
 });
 
 test("nests 200 deep and no deeper", () => {

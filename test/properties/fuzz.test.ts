@@ -2,16 +2,16 @@ import assert from "node:assert/strict";
 import { chmodSync } from "node:fs";
 import { test } from "node:test";
 import { skim, skimImports } from "../../src/analysis/source/skim.ts";
-import { alternativesOf, nameMatcher, pathMatcher, roughlyLike } from "../../src/machine/globs.ts";
+import { compileNameGlob, compilePathGlob, createRoughNameFilter, expandBraces } from "../../src/machine/globs.ts";
 import { foldCase } from "../../src/machine/paths.ts";
 import { parseDotenv } from "../../src/parsers/dotenv.ts";
 import { parseGitConfig } from "../../src/parsers/git-config.ts";
 import { parseGitIndex } from "../../src/parsers/git-index.ts";
 import { parseIni } from "../../src/parsers/ini.ts";
-import { javascriptImports } from "../../src/parsers/javascript/imports.ts";
+import { findJavascriptImports } from "../../src/parsers/javascript/imports.ts";
 import { parseJsonc } from "../../src/parsers/jsonc/parser.ts";
 import { parseMarkdown } from "../../src/parsers/markdown.ts";
-import { pythonImports } from "../../src/parsers/python.ts";
+import { findPythonImports } from "../../src/parsers/python.ts";
 import { parseShell } from "../../src/parsers/shell/parser.ts";
 import { parseToml } from "../../src/parsers/toml/parser.ts";
 import { parseYamlDocuments } from "../../src/parsers/yaml/documents.ts";
@@ -95,7 +95,7 @@ const PARSERS = [
     "script",
     SCRIPT,
     (text) =>
-      [javascriptImports(text), pythonImports(text)] &&
+      [findJavascriptImports(text), findPythonImports(text)] &&
       readMod(text, true).map(({ kind, offset }) => ({ cause: kind, offset })),
   ],
   ["git config", GIT_CONFIG, (text) => parseGitConfig(text).problems],
@@ -161,8 +161,8 @@ test("mutated patterns never throw", () => {
   const rng = random(15);
   for (let round = 0; round < ROUNDS; round++) {
     const pattern = mutate(rng, "src/**/[!a-c]?{x,y{z,*}}.ts");
-    assert.equal(typeof pathMatcher(pattern)("src/a/dex.ts"), "boolean", pattern);
-    assert.ok(alternativesOf(pattern).length > 0, pattern);
+    assert.equal(typeof compilePathGlob(pattern)("src/a/dex.ts"), "boolean", pattern);
+    assert.ok(expandBraces(pattern).length > 0, pattern);
   }
 });
 
@@ -173,14 +173,14 @@ test("the rough form of a pattern passes every name that the pattern matches, an
   let matches = 0;
   for (let round = 0; round < 20 * ROUNDS; round++) {
     const [pattern, name] = [textOf([...letters, "*", "*", "?", "[a-z]", "[!a]", "\\a"], 4), textOf(letters, 3)];
-    const isMatch = nameMatcher(pattern)(name) || nameMatcher(foldCase(pattern))(foldCase(name));
+    const isMatch = compileNameGlob(pattern)(name) || compileNameGlob(foldCase(pattern))(foldCase(name));
     if (isMatch) matches++;
     for (const one of isMatch ? [name, pattern] : [pattern])
-      assert.notEqual(roughlyLike(pattern)?.test(foldCase(one)), false, JSON.stringify([pattern, one]));
+      assert.notEqual(createRoughNameFilter(pattern)?.test(foldCase(one)), false, JSON.stringify([pattern, one]));
   }
   assert.ok(matches > ROUNDS);
   for (const pattern of ["[:lower:]", "{}", "@{u}", "[A-Za-z]+\\s+", "*lint*", "[File]::ReadAllText", "*.sh"])
-    assert.equal(roughlyLike(pattern).test("notes.txt"), false, pattern);
+    assert.equal(createRoughNameFilter(pattern).test("notes.txt"), false, pattern);
 });
 
 test("mutated files of every kind always get an answer", async () => {

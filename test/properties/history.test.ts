@@ -1,11 +1,11 @@
 // A scan is used again for every revision that answers alike. That must never differ from scanning each afresh.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { changesOf, compare } from "../../src/compare/compare.ts";
-import { Objects } from "../../src/machine/git/objects/object-store.ts";
-import { withConversations } from "../../src/machine/git/process/sync-process.ts";
-import { entriesOf } from "../../src/scan/entries/order.ts";
-import { openRevision, revisionScanner } from "../../src/scan/revisions/revision.ts";
+import { compare, listChanges } from "../../src/compare/compare.ts";
+import { ObjectStore } from "../../src/machine/git/objects/object-store.ts";
+import { withGitProcesses } from "../../src/machine/git/process/sync-process.ts";
+import { listEntries } from "../../src/scan/entries/order.ts";
+import { createRevisionScanner, openRevision } from "../../src/scan/revisions/revision.ts";
 import { countRounds, random } from "../support/random.ts";
 import { repository } from "../support/repository.ts";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
@@ -57,19 +57,19 @@ test("a revision that is given an earlier scan has the entries of a fresh one", 
     return box.git("write-tree");
   });
   const host = world().machine;
-  await withConversations(async (converse) => {
-    const objects = new Objects(converse, box.project);
+  await withGitProcesses(async (converse) => {
+    const objects = new ObjectStore(converse, box.project);
     for (const deep of [false, true]) {
-      const scanOf = revisionScanner({ objects, host, deep });
+      const scanOf = createRevisionScanner({ objects, host, deep });
       const scans = new Set();
       let [before, changed] = [undefined, 0];
       for (const tree of trees) {
         const [kept, fresh] = [
-          await scanOf(objects.list(tree)),
+          await scanOf(objects.listFiles(tree)),
           await openRevision(tree, objects, host).scan({ deep }),
         ];
-        assert.deepEqual(entriesOf(kept), entriesOf(fresh), tree);
-        if (before && changesOf(compare(before, fresh)).length > 0) changed++;
+        assert.deepEqual(listEntries(kept), listEntries(fresh), tree);
+        if (before && listChanges(compare(before, fresh)).length > 0) changed++;
         scans.add(kept);
         before = fresh;
       }
@@ -98,11 +98,11 @@ test("revisions that differ only in what no hook reads are scanned once", async 
     manifest("2-next", "true"),
   ];
   const trees = edits.map((edit) => box.git("rev-parse", `${box.commit(edit)}^{tree}`));
-  await withConversations(async (converse) => {
-    const objects = new Objects(converse, box.project);
-    const scanOf = revisionScanner({ objects, host: world().machine, deep: true });
+  await withGitProcesses(async (converse) => {
+    const objects = new ObjectStore(converse, box.project);
+    const scanOf = createRevisionScanner({ objects, host: world().machine, deep: true });
     const scans = [];
-    for (const tree of trees) scans.push(await scanOf(objects.list(tree)));
+    for (const tree of trees) scans.push(await scanOf(objects.listFiles(tree)));
     assert.deepEqual(
       scans.map((scan) => scans.indexOf(scan)),
       [0, 0, 0, 0, 0, 0, 6, 7],

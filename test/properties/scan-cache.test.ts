@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { chmodSync, existsSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { ANSWERS, partsOf } from "../../src/cache/probes.ts";
+import { parseProbe, RESULT_ENCODERS } from "../../src/cache/probes.ts";
 import { checkIn, narrowFootprints } from "../support/footprints.ts";
 import { countRounds, random } from "../support/random.ts";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
@@ -235,10 +235,10 @@ const NEEDED_IN = {
   marked: ["one folder", "~/shared/absent.sh"],
   variable: ["a shallow sweep", "variable"],
 };
-for (const kind of Object.keys(ANSWERS)) {
+for (const kind of Object.keys(RESULT_ENCODERS)) {
   test(`it fails with "${kind}" left out of the recording`, async () => {
     const [name, ...only] = NEEDED_IN[kind];
-    const { edit } = await differential(name, { only, keeps: (question) => partsOf(question)[0] !== kind });
+    const { edit } = await differential(name, { only, keeps: (question) => parseProbe(question)[0] !== kind });
     assert.notEqual(edit, undefined);
   });
 }

@@ -1,10 +1,10 @@
 // A tool that exists only here, to show that its module and its line in the list are all that a tool needs.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { page } from "../../.ci/what-it-reads.ts";
+import { renderPage } from "../../.ci/what-it-reads.ts";
 
-import { inHome } from "../../src/readers/api/locations.ts";
-import { settingsAt } from "../../src/readers/shared/settings/settings.ts";
+import { homeRoot } from "../../src/readers/api/locations.ts";
+import { settingsLocations } from "../../src/readers/shared/settings/settings.ts";
 import { TOOLS } from "../../src/readers/tools.ts";
 import { upgraded } from "../support/released.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
@@ -16,9 +16,9 @@ const tool = {
   docs: "https://example.invalid/hooks",
 
   ignores: "Every other key.",
-  locations: settingsAt(
+  locations: settingsLocations(
     [
-      [inHome(".example", "EXAMPLE_HOME"), "settings.json"],
+      [homeRoot(".example", "EXAMPLE_HOME"), "settings.json"],
       ["project", "example.json"],
     ],
     { hooks: { start: ["wake"] } },
@@ -53,7 +53,7 @@ test("its folders, variables and events are read, and only under --deep", async 
   );
   assert.match((await box.run("explain", "--deep")).out, /Runs +when the agent wakes/);
   assert.match((await box.run("doctor", "--deep")).out, /example +home\/app\/example\.json/);
-  assert.match(await page(), /### Example Agent.*\| `EXAMPLE_HOME` \| Moves settings of Example Agent/s);
+  assert.match(await renderPage(), /### Example Agent.*\| `EXAMPLE_HOME` \| Moves settings of Example Agent/s);
 });
 
 test("its cosmetic fields and defaults are its own", async (t) => {

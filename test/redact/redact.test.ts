@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { holdsSecret, redact } from "../../src/redact/redact.ts";
-import { safe } from "../../src/redact/safe.ts";
+import { pathContainsSecret, redact } from "../../src/redact/redact.ts";
+import { toSafeText } from "../../src/redact/safe.ts";
 import { SECRETS } from "../support/samples.ts";
 import { STRESS_TEST } from "../support/strength.ts";
 
@@ -111,16 +111,16 @@ const VISIBLE = [
   [`${"x".repeat(158)}😀y`, `${"x".repeat(158)}…`],
 ];
 for (const [text, expected] of VISIBLE)
-  test(`shows ${expected.slice(0, 40)} (${text.length})`, () => assert.equal(safe(text), expected));
+  test(`shows ${expected.slice(0, 40)} (${text.length})`, () => assert.equal(toSafeText(text), expected));
 
 test("redacts before it cuts, so no start of a secret is left", () => {
-  assert.equal(safe(`${"x".repeat(140)} ${SECRETS[0].text}`), `${"x".repeat(140)} [redacted]`);
+  assert.equal(toSafeText(`${"x".repeat(140)} ${SECRETS[0].text}`), `${"x".repeat(140)} [redacted]`);
 });
 
 test("the longest text that a file can hold overflows no pattern", STRESS_TEST, () => {
   const long = "A".repeat(16e6);
   const tokens = [...["sk-", "AKIA", "xoxb-", "npm_", "AIza"].map((start) => start + long), `eyJ${long}.payload1.sig`];
-  for (const token of tokens) assert.equal(safe(`${token} && next`), "[redacted] && next");
+  for (const token of tokens) assert.equal(toSafeText(`${token} && next`), "[redacted] && next");
 });
 
 test("a path in plain words holds no secret, though it starts like one", () => {
@@ -131,5 +131,5 @@ test("a path in plain words holds no secret, though it starts like one", () => {
     "password=hunter2",
     `/a/${SECRETS[1].text}`,
   ];
-  assert.deepEqual(paths.map(holdsSecret), [false, false, false, true, true]);
+  assert.deepEqual(paths.map(pathContainsSecret), [false, false, false, true, true]);
 });

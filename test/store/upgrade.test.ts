@@ -4,12 +4,12 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { changesOf } from "../../src/compare/compare.ts";
-import { upgradingCompare } from "../../src/compare/upgrade/upgrade.ts";
+import { listChanges } from "../../src/compare/compare.ts";
+import { createUpgradingCompare } from "../../src/compare/upgrade/upgrade.ts";
 import { SCANNER_VERSION } from "../../src/model/scanner-version.ts";
 import { tool as cursor } from "../../src/readers/cursor/index.ts";
 import { scan } from "../../src/scan/scan.ts";
-import { deserialize } from "../../src/store/formats.ts";
+import { deserializeBaseline } from "../../src/store/formats.ts";
 import { RELEASED, readJson, upgraded } from "../support/released.ts";
 import { repository } from "../support/repository.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
@@ -63,11 +63,11 @@ for (const name of RELEASED) {
 
   test(`${name} speaks when any one entry was edited, added or removed`, async () => {
     const box = upgraded(name);
-    const { scopes } = deserialize(readFileSync(box.path, "utf8"));
+    const { scopes } = deserializeBaseline(readFileSync(box.path, "utf8"));
     const targets = scopes.map(({ scope, coverage }) => ({ scope, deep: coverage.deep, skip: coverage.skip }));
-    const today = await scan(box.machine, targets, { keeps: () => true });
-    const compare = upgradingCompare(today, () => undefined);
-    const keysOf = (before, after) => changesOf(compare(before, after)).map(({ change, entry }) => change + entry.id);
+    const today = await scan(box.machine, targets, { keepsFinding: () => true });
+    const compare = createUpgradingCompare(today, () => undefined);
+    const keysOf = (before, after) => listChanges(compare(before, after)).map(({ change, entry }) => change + entry.id);
     const known = new Set(keysOf({ scopes }, today));
     const other = (hex) => hex.replace(/^./, (digit) => (digit === "0" ? "1" : "0"));
     const edited = (entry) => ({
@@ -81,7 +81,7 @@ for (const name of RELEASED) {
       scopes: all.map((one) => ({ ...one, entries: one.entries.flatMap((it) => (it === entry ? others : it)) })),
     });
     const speaks = (before, after) => keysOf(before, after).some((key) => !known.has(key));
-    const pairs = compare({ scopes }, today).flatMap(({ same }) => same);
+    const pairs = compare({ scopes }, today).flatMap(({ unchanged }) => unchanged);
     for (const old of scopes.flatMap(({ entries }) => entries)) {
       const now = pairs.find(([{ id }]) => id === old.id)?.[1];
       // The first release stored one entry of a bare hooks file twice.
@@ -90,7 +90,7 @@ for (const name of RELEASED) {
       assert.ok(speaks(replacing(scopes, old, [edited(old)]), today), `edited: ${old.id}`);
       assert.ok(speaks(replacing(scopes, old, []), today), `added: ${old.id}`);
       // A script that is still on the disk is dropped quietly, and a gap may hide what is missing.
-      if (old.type !== "script" && !old.held)
+      if (old.type !== "script" && !old.isHiddenByGap)
         assert.ok(speaks({ scopes }, replacing(today.scopes, now, [])), `removed: ${old.id}`);
     }
   });

@@ -1,7 +1,7 @@
 // Looking into footprints, and into what a check did with one.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { loadFootprint, saveFootprint } from "../../src/cache/cache-file.ts";
+import { loadScanCache, saveScanCache } from "../../src/cache/cache-file.ts";
 
 export const footprintsIn = (data) =>
   readdirSync(data)
@@ -12,12 +12,12 @@ export const footprintsIn = (data) =>
 export function narrowFootprints(directory, isWanted) {
   for (const path of footprintsIn(directory)) {
     const place = { directory, slot: path.split(".").at(-1), key: readFileSync(path, "latin1").slice(0, 64) };
-    const { report, ...kept } = loadFootprint(place) ?? {};
+    const { report, ...kept } = loadScanCache(place) ?? {};
     if (!report) continue;
     const { answers, folders, details } = kept.footprint;
     const all = [...answers, ...folders.flatMap(({ getImpliedProbes }) => getImpliedProbes())];
     kept.footprint = { answers: all.filter(([question]) => isWanted(question)), details, folders: [] };
-    saveFootprint(place, kept, [report.toString()]);
+    saveScanCache(place, kept, [report.toString()]);
   }
 }
 

@@ -3,13 +3,13 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { stripVTControlCharacters } from "node:util";
-import { shellWord } from "../../src/output/shell-quoting.ts";
+import { quoteShellWord } from "../../src/output/shell-quoting.ts";
 import { LAUNCHER } from "./scratch.ts";
 
 /** Each answer is typed when a question is open. One that is a function is called then, and gives the text. */
 export async function review(box, answers, ...flags) {
   const words = [process.execPath, LAUNCHER, "review", ...flags];
-  const line = `exec ${words.map((word) => shellWord(word, "linux")).join(" ")}`;
+  const line = `exec ${words.map((word) => quoteShellWord(word, "linux")).join(" ")}`;
   const args = process.platform === "linux" ? ["-qec", line, "/dev/null"] : ["-q", "/dev/null", ...words];
   const child = spawn("script", args, { cwd: box.project, env: box.env, timeout: 60_000 });
   let [text, asked] = ["", 0];

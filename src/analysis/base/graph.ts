@@ -16,7 +16,7 @@ export function addNotes(notes: Set<string>, { script, dynamicLoads }: ScriptNod
 }
 
 /** Collects everything that `command` reaches. With `importsOnly`, only imports count beyond the first scripts. */
-export function reachedFrom(command: TraceNode, importsOnly = false): ReachedScripts {
+export function collectReached(command: TraceNode, importsOnly = false): ReachedScripts {
   const reached: ReachedScripts = { scripts: new Map(), observations: [] };
   const queue = new Set([command]);
   for (const { script: parent, next, imports = [], observations = [] } of queue) {
@@ -34,7 +34,7 @@ export function reachedFrom(command: TraceNode, importsOnly = false): ReachedScr
   return reached;
 }
 
-export interface Inflow<T> {
+export interface PropagatedValue<T> {
   /** The merged values of all the commands that reach the node. */
   value: T;
   parents: TraceNode[];
@@ -45,7 +45,10 @@ export interface Inflow<T> {
  * finds the hooks that reach each script in linear time, however many hooks share a part of the graph. The nodes of a
  * cycle share one value (Kosaraju's algorithm finds the cycles).
  */
-export function carry<T>(commands: Map<TraceNode, T>, merge: (values: T[]) => T): Map<ScriptNode, Inflow<T>> {
+export function propagateValues<T>(
+  commands: Map<TraceNode, T>,
+  merge: (values: T[]) => T,
+): Map<ScriptNode, PropagatedValue<T>> {
   const parents = new Map<TraceNode, TraceNode[]>();
   const finished: TraceNode[] = [];
   for (const command of commands.keys()) {
@@ -58,7 +61,7 @@ export function carry<T>(commands: Map<TraceNode, T>, merge: (values: T[]) => T)
     }
   }
   const values = new Map(commands);
-  const propagated = new Map<ScriptNode, Inflow<T>>();
+  const propagated = new Map<ScriptNode, PropagatedValue<T>>();
   for (const leader of finished.reverse()) {
     if (values.has(leader)) continue;
     const cycle = new Set<TraceNode>([leader]);

@@ -2,7 +2,7 @@
 // the partial text "\0/run.sh", where "\0" (`UNKNOWN_PART`) marks the unknown part. A `PartialText` also records where
 // its unknown parts came from, so that the fallbacks know where to look for the code that it may name.
 
-import type { Setting } from "./trace.ts";
+import type { ConfiguredVariable } from "./trace.ts";
 
 /** The character that stands for text which is known only at run time. */
 export const UNKNOWN_PART = "\0";
@@ -25,7 +25,7 @@ export interface PartialText {
   /** The path-like words that the unknown parts were computed from. For `$(ls ./hooks)` this is `./hooks`. */
   sourceWords?: string[];
   /** The variables from settings files that contributed to the text. */
-  setBy?: Setting[];
+  setBy?: ConfiguredVariable[];
   /** The value stands in for other values or source words, which were dropped because there were too many. */
   isTruncated?: boolean;
 }

@@ -3,7 +3,7 @@
 // only partly known, and variable-references.ts expands `${NAME}`.
 
 import type { Failure } from "../../machine/machine.ts";
-import type { Observed } from "../../model/detail.ts";
+import type { ObservationKind } from "../../model/detail.ts";
 import type { Dialect } from "../../parsers/shell/syntax.ts";
 
 /** One command that a tool starts. A hook may have several, for example one for each OS. */
@@ -28,7 +28,7 @@ export interface Run {
 }
 
 /** An environment variable that a settings file sets for every command, with the file and line that set it. */
-export interface Setting {
+export interface ConfiguredVariable {
   name: string;
   value: string;
   path: string;
@@ -70,7 +70,7 @@ export interface Script {
 
 /** Something noteworthy that was seen while following a hook, such as a download that is executed. */
 export interface Observation {
-  kind: Observed;
+  kind: ObservationKind;
   /** The file that the observation is about or was made in. Absent for the hook's command itself. */
   path?: string;
 }
@@ -101,19 +101,16 @@ export interface TraceNode {
   usesRoot?: boolean;
 }
 
-/** The start of the reason that is shown when the budget has run out. */
-export const TOO_COMPLEX = "is too long or too complex to follow in full";
-
 /** A dynamic load that no watched folder covers. Its hook is reported as "partly followed". */
 export interface UnresolvedLoad {
   /** The script that contains the load. Absent for the hook's command itself. */
   path?: string;
   /** The explanation for the user. It is printed after the script's name, so it starts with a verb. */
-  why: string;
+  reason: string;
   /** The cause is that the script was too long or too complex for its budget. */
   isOverBudget?: boolean;
   /** The scripts that the load could reach. If all of them are watched anyway, the load is not reported. */
-  beyond?: Script[];
+  reachableScripts?: Script[];
 }
 
 export interface ScriptNode extends TraceNode {

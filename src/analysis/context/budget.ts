@@ -71,7 +71,7 @@ export function getScriptSize({ content, files }: Script): number {
 export class Budget {
   frame: BudgetFrame;
   /** How many more scripts the hook may load. Scripts that an earlier hook of the scope loaded are free. */
-  files = MAX_FOLLOWED_FILES;
+  remainingFiles = MAX_FOLLOWED_FILES;
   /** How many more names the hook may read from folder listings. */
   remainingNames = MAX_LISTED_NAMES;
   /** The steps that the hook has spent so far. */
@@ -145,7 +145,7 @@ export class Budget {
    * Call this before each command or string in a script's own text. In coarse mode it grants a fresh `STEPS_PER_ITEM`,
    * so that one expensive command cannot hide those after it. Returns false if the frame has to stop.
    */
-  nextItem(): boolean {
+  startNextItem(): boolean {
     const { account, allowsCoarse } = this.frame;
     if (allowsCoarse && account.steps < 0) account.steps = -1;
     return this.spend(1);

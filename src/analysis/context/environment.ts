@@ -1,7 +1,7 @@
 // The environment variables that a hook's command, or a program that it starts, begins with.
 
 import { sha256 } from "../../machine/sha256.ts";
-import type { Run, Setting } from "../base/trace.ts";
+import type { ConfiguredVariable, Run } from "../base/trace.ts";
 import { dependOnVariable } from "./probes.ts";
 import type { ShellState } from "./shell-state.ts";
 import type { TraceContext } from "./trace-context.ts";
@@ -13,7 +13,7 @@ export const SEARCH_PATH_VARIABLES = ["PATH", "PYTHONPATH", "NODE_PATH"];
  * to the variable's possible values. A value from the command's own `env` always applies, and replaces them.
  */
 export function buildEnvironment(
-  settings: readonly Setting[],
+  settings: readonly ConfiguredVariable[],
   base?: TraceContext["environment"],
   commandEnv: Run["env"] = [],
 ): TraceContext["environment"] {

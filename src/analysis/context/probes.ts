@@ -32,7 +32,7 @@ export function createPathTest(path: string, differs: (inProject: TraceContext, 
 }
 
 function listProjectRoots({ project, scan }: TraceContext): string[] {
-  const { root = project, main = project } = scan.workTreeOf(project) ?? {};
+  const { root = project, main = project } = scan.findWorkTree(project) ?? {};
   return root === project && main === project ? [project] : [...new Set([project, root, main])];
 }
 

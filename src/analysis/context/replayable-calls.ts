@@ -12,7 +12,8 @@ export function followReplayableCall(call: CommandCall, follow: (call: CommandCa
   const { context, node, record } = call.shell;
   const { frame } = context.budget;
   // A call cannot be repeated alone if it may use a variable, a file or a search path that earlier code set up.
-  const dependsOnEarlierCode = !record.isIsolated || context.written.size > 0 || isPlaceholder(context.environment.key);
+  const dependsOnEarlierCode =
+    !record.isIsolated || context.writtenFiles.size > 0 || isPlaceholder(context.environment.key);
   if (!context.scope.probes || !node.script || frame.replayableCall || dependsOnEarlierCode) {
     follow(call);
     return;

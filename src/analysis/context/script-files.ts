@@ -5,25 +5,25 @@ import { type Failure, isFailure, MAX_FILE_BYTES, type Machine, MIB } from "../.
 import { dirname, extension } from "../../machine/paths.ts";
 import { sha256 } from "../../machine/sha256.ts";
 import { memo } from "../../memo.ts";
-import { isCompiled, startsLikeCompiled } from "../../parsers/binary-files.ts";
-import { decodings } from "../../parsers/common/decode.ts";
-import { lineCounter } from "../../parsers/common/position.ts";
+import { hasExecutableMagic, isBinaryFile } from "../../parsers/binary-files.ts";
+import { decodeAllWays } from "../../parsers/common/decode.ts";
+import { createLineCounter } from "../../parsers/common/position.ts";
 import { type Parsed, Table } from "../../parsers/common/value.ts";
 import { onlySetsVariables } from "../../parsers/dotenv.ts";
-import { jsonPart } from "../../parsers/jsonc/interpretations.ts";
+import { createJsonPart } from "../../parsers/jsonc/interpretations.ts";
 import { parseJsonc } from "../../parsers/jsonc/parser.ts";
 import type { ParseCache } from "../../parsers/parse-cache.ts";
 import { parseToml } from "../../parsers/toml/parser.ts";
 import { parseYaml } from "../../parsers/yaml/parser.ts";
-import type { Script, Setting } from "../base/trace.ts";
-import { languageByExtension } from "../tables/languages.ts";
+import type { ConfiguredVariable, Script } from "../base/trace.ts";
+import { detectLanguageByExtension } from "../tables/languages.ts";
 
 /** The cap on the file contents that are kept in memory. Past it, the cache is emptied and files are read again. */
 const MAX_CACHED_BYTES = 32 * MIB;
 
 /** The only keys of a package.json that are read. */
 const MANIFEST_KEYS = ["name", "main", "bin", "exports", "imports", "workspaces", "scripts"];
-const MANIFEST_PART = jsonPart(MANIFEST_KEYS);
+const MANIFEST_PART = createJsonPart(MANIFEST_KEYS);
 
 function parseManifest(text: string): Parsed {
   return parseJsonc(text, { select: new Map(MANIFEST_KEYS.map((key) => [key, "all"])) });
@@ -33,7 +33,7 @@ function parseManifest(text: string): Parsed {
 export interface Package {
   manifest: Table;
   /** Returns the npm script of that name. If the file is unreadable, returns a script that carries the failure. */
-  script(name: string): Script | undefined;
+  getScript(name: string): Script | undefined;
 }
 
 export class ScriptFiles {
@@ -58,7 +58,7 @@ export class ScriptFiles {
   }
 
   /** The number of distinct files that have been loaded. */
-  get count(): number {
+  get loadedCount(): number {
     return this.byRealPath.size;
   }
 
@@ -80,7 +80,8 @@ export class ScriptFiles {
   }
 
   /** Returns the path with its links resolved, or unchanged if it does not exist. */
-  readonly real = (path: string): string => memo(this.realPaths, path, () => this.machine.files.real(path) ?? path);
+  readonly getRealPath = (path: string): string =>
+    memo(this.realPaths, path, () => this.machine.files.real(path) ?? path);
 
   list(folder: string, filter?: RegExp | "folders"): string[] | Failure | undefined {
     const { files } = this.machine;
@@ -101,7 +102,7 @@ export class ScriptFiles {
         0,
         8,
       );
-      return head !== undefined && (head.startsWith("#!") || (orCompiled && startsLikeCompiled(head)));
+      return head !== undefined && (head.startsWith("#!") || (orCompiled && hasExecutableMagic(head)));
     });
   }
 
@@ -109,7 +110,7 @@ export class ScriptFiles {
   readText(path: string): string {
     return memo(this.settingsTexts, path, () => {
       const bytes = this.machine.files.read(path, MAX_FILE_BYTES);
-      return bytes && !isFailure(bytes) ? decodings(bytes)[0] : "";
+      return bytes && !isFailure(bytes) ? decodeAllWays(bytes)[0] : "";
     });
   }
 
@@ -125,8 +126,8 @@ export class ScriptFiles {
   }
 
   /** Returns the `Script` that represents a variable from a settings file. */
-  variable({ name, value, path, line }: Setting): Script {
-    const real = this.real(path);
+  getVariableScript({ name, value, path, line }: ConfiguredVariable): Script {
+    const real = this.getRealPath(path);
     return memo(this.variables, JSON.stringify([real, name, value]), (): Script => {
       const content = { sha256: sha256(value), size: 0 };
       return { kind: "variable", real, npmName: null, variable: name, line, content };
@@ -141,7 +142,7 @@ export class ScriptFiles {
   /** Reads and hashes a file. Returns null if it does not exist. Paths that link to the same file share one script. */
   load(path: string): Script | null {
     return memo(this.byPath, path, () => {
-      const real = this.real(path);
+      const real = this.getRealPath(path);
       const cached = this.byRealPath.get(real);
       const result = cached ? undefined : this.machine.files.digest(path);
       if (!result) return cached ?? null;
@@ -152,25 +153,26 @@ export class ScriptFiles {
       this.byRealPath.set(real, script);
       if (isFailure(result)) return script;
       this.cacheHead(script, result.head);
-      if ((languageByExtension(path) ?? "posix") === "posix") script.holdsOnlyValues = onlySetsVariables(result.head);
+      if ((detectLanguageByExtension(path) ?? "posix") === "posix")
+        script.holdsOnlyValues = onlySetsVariables(result.head);
       if (script.holdsOnlyValues) script.role = "sourced";
       else if (result.head.toString("latin1", 0, 2) === "#!") script.role = "program";
-      if (result.size > result.head.length && result.head.length > 0 && !isCompiled(result.head))
+      if (result.size > result.head.length && result.head.length > 0 && !isBinaryFile(result.head))
         script.isTruncated = true;
       return script;
     });
   }
 
   /** Returns the first 1,024 bytes of a script's source, which is enough to read its `#!` line. */
-  start(script: Script): string {
+  readStart(script: Script): string {
     const head = this.readHead(script);
-    return isCompiled(head) ? "" : decodings(head.subarray(0, 1024))[0];
+    return isBinaryFile(head) ? "" : decodeAllWays(head.subarray(0, 1024))[0];
   }
 
   /** Parses a script's source, and caches the result by content. `kind` identifies the parser in the cache key. */
   parse<T>(script: Script, kind: string, parse: (text: string) => T): T {
     const { content } = script;
-    const parseSource = (): T => parse(this.text(script));
+    const parseSource = (): T => parse(this.readSource(script));
     return isFailure(content) || content.isAbsent ? parseSource() : this.parseCache.get(kind, content, parseSource);
   }
 
@@ -182,18 +184,18 @@ export class ScriptFiles {
   }
 
   /** Returns a script's source, or "" for a compiled program. */
-  text(script: Script): string {
+  readSource(script: Script): string {
     if (script.body !== undefined) return script.body;
     const head = this.readHead(script);
-    return isCompiled(head) ? "" : decodings(head)[0];
+    return isBinaryFile(head) ? "" : decodeAllWays(head)[0];
   }
 
   readPackage(path: string): Package | null {
     return memo(this.packages, path, () => {
       const bytes = this.machine.files.read(path, MAX_FILE_BYTES, MANIFEST_PART);
       if (bytes === undefined) return null;
-      const real = this.real(path);
-      const text = isFailure(bytes) ? "" : decodings(bytes)[0];
+      const real = this.getRealPath(path);
+      const text = isFailure(bytes) ? "" : decodeAllWays(bytes)[0];
       const { value, problems } = this.parseInline(text, "package.json", parseManifest);
       const manifest = value instanceof Table ? value : new Table();
       const fatal = problems.find((problem) => problem.fatal);
@@ -206,17 +208,24 @@ export class ScriptFiles {
         content: failure,
       };
       const scripts = new Map<string, Script>();
-      const getLineNumber = lineCounter(text);
-      const script = (name: string): Script | undefined => {
+      const getLineNumber = createLineCounter(text);
+      const getScript = (name: string): Script | undefined => {
         const table = manifest.table("scripts");
         const body = table?.string(name);
         if (unreadable || !table || body === undefined) return unreadable;
         return memo(scripts, name, (): Script => {
           const content = { sha256: sha256(body), size: Buffer.byteLength(body) };
-          return { kind: "npm script", real, npmName: name, body, line: getLineNumber(table.offsetOf(name)), content };
+          return {
+            kind: "npm script",
+            real,
+            npmName: name,
+            body,
+            line: getLineNumber(table.getKeyOffset(name)),
+            content,
+          };
         });
       };
-      return { manifest, script };
+      return { manifest, getScript };
     });
   }
 
@@ -224,7 +233,7 @@ export class ScriptFiles {
   private readHead(script: Script): Buffer {
     const cached = this.heads.get(script);
     if (cached) return cached;
-    if (isFailure(script.content)) return script.content.committed?.subarray(0, MAX_FILE_BYTES) ?? Buffer.alloc(0);
+    if (isFailure(script.content)) return script.content.committedBytes?.subarray(0, MAX_FILE_BYTES) ?? Buffer.alloc(0);
     const result = script.files || script.variable ? undefined : this.machine.files.digest(script.real);
     return result && !isFailure(result) ? this.cacheHead(script, result.head) : Buffer.alloc(0);
   }

@@ -51,11 +51,11 @@ export interface ShellFunction {
 /** Facts that are collected while one script or hook command is evaluated. `finishShell` acts on them at the end. */
 export interface ShellRecord {
   /** Every value that each variable has had. */
-  assigned: Map<string, Map<string, PartialText>>;
+  assignedValues: Map<string, Map<string, PartialText>>;
   /** Every working folder in which a variable was assigned. A relative path in a value may refer to any of them. */
   folders: Set<string>;
   /** The words that were passed to a program that only reads its arguments, like `a.js` in `cat a.js`. */
-  read: Set<string>;
+  readOnlyWords: Set<string>;
   /** The lists of values that are already in `readOnlyWords`, so that a long list is added only once. */
   recordedLists: Set<readonly PartialText[]>;
   /** A cache of the words that name no code file, each keyed with its working folder. */
@@ -70,9 +70,9 @@ export interface ShellRecord {
 
 export function createShellRecord(): ShellRecord {
   return {
-    assigned: new Map(),
+    assignedValues: new Map(),
     folders: new Set(),
-    read: new Set(),
+    readOnlyWords: new Set(),
     recordedLists: new Set(),
     nonCodeWords: new Set(),
     deferredCalls: new Map(),
@@ -99,7 +99,8 @@ export function recordReadOnlyUse({ record }: ShellState, values: readonly Parti
   if (record.recordedLists.has(values)) return;
   if (values.length > 1) record.recordedLists.add(values);
   // Also record the word without surrounding stars, so that `[[ $file == *"$name"* ]]` counts as a read of `$name`.
-  for (const { text } of values) record.read.add(text).add(text.includes("*") ? text.replace(/^\*|\*$/g, "") : text);
+  for (const { text } of values)
+    record.readOnlyWords.add(text).add(text.includes("*") ? text.replace(/^\*|\*$/g, "") : text);
 }
 
 /** Returns the script's arguments, and records that its result depends on them. */
@@ -151,10 +152,10 @@ export function createFreshShell(
 export function createIsolatedCall(context: TraceContext, node: TraceNode, cwd: string, path?: string): CommandCall {
   const isolatedContext: TraceContext = {
     ...context,
-    seen: new Map(),
+    seenSteps: new Map(),
     activeCalls: new Map(),
     stepsByScript: new Map(),
-    written: new Map(),
+    writtenFiles: new Map(),
   };
   const shell = createFreshShell(isolatedContext, node, cwd, "posix", path);
   shell.record.isIsolated = true;
@@ -168,6 +169,6 @@ export function addUnresolvedLoad(
   { reachableScripts, isOverBudget }: { reachableScripts?: Script[]; isOverBudget?: boolean } = {},
 ): void {
   node.unresolvedLoads ??= [];
-  if (reachableScripts || !node.unresolvedLoads.some((other) => other.path === path && other.why === reason))
-    node.unresolvedLoads.push({ path, why: reason, beyond: reachableScripts, isOverBudget });
+  if (reachableScripts || !node.unresolvedLoads.some((other) => other.path === path && other.reason === reason))
+    node.unresolvedLoads.push({ path, reason, reachableScripts, isOverBudget });
 }

@@ -9,7 +9,7 @@
 //                                    probed-steps.ts and replayable-calls.ts.
 //   recursion.ts                     calls from a lower folder back up to a higher one
 
-import type { WorkTrees } from "../../machine/work-tree.ts";
+import type { WorkTreeFinder } from "../../machine/work-tree.ts";
 import { type PartialText, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import type { Run, Script, ScriptNode, Trace } from "../base/trace.ts";
 import type { Budget, BudgetPool } from "./budget.ts";
@@ -19,9 +19,9 @@ import type { ScriptFiles } from "./script-files.ts";
 import type { EmptyProjectResults, ModuleNode, ResolvedImports, SharedResults } from "./shared-results.ts";
 
 /** The data and caches that all scopes of one scan share. */
-export interface Tracer {
+export interface PerScanData {
   files: ScriptFiles;
-  workTreeOf: WorkTrees;
+  findWorkTree: WorkTreeFinder;
   /** The names of the variables in which tools pass the project's folder, such as `CLAUDE_PROJECT_DIR`. */
   projectVariables: ReadonlySet<string>;
   /** The names of the variables in which tools pass a plugin's folder, such as `CLAUDE_PLUGIN_ROOT`. */
@@ -29,7 +29,7 @@ export interface Tracer {
   /** The folders in which tools keep their settings and other data, such as `~/.claude`. */
   toolFolders: readonly string[];
   /** Returns the case-folded paths of the files that git tracks in `node_modules`, and of their folders. */
-  trackedPackagesIn(root: string): ReadonlySet<string>;
+  listTrackedPackages(root: string): ReadonlySet<string>;
   /** The cache of `getLeafNode`, by script and by the path that the script was reached by. */
   leafNodes: Map<Script, Map<string, ScriptNode>>;
   /** The cache of `loadWatchedFolder`, by real path. */
@@ -66,7 +66,7 @@ export interface PerScopeData {
 /** Everything that the analysis needs while it follows one command (a `Run`) of one hook. */
 export interface TraceContext {
   recurse: Recursion;
-  scan: Tracer;
+  scan: PerScanData;
   files: ScriptFiles;
   scope: PerScopeData;
   budget: Budget;
@@ -89,7 +89,7 @@ export interface TraceContext {
   /** The JavaScript and Python modules that have been followed. This is `shared.modules` if `shared` is set. */
   modules: Map<string, ModuleNode>;
   /** The keys of the steps that have been taken, each numbered in order from 0. See `markIfNew`. */
-  seen: Map<string, number>;
+  seenSteps: Map<string, number>;
   /**
    * The lowest number of a step that was skipped as a repeat. If that step is older than the current script, the
    * script's node lacks what the step reaches, and so must not be shared with other hooks.
@@ -102,7 +102,7 @@ export interface TraceContext {
   /** The budget steps that repeated calls of each script have cost. See shell/repeated-calls.ts. */
   stepsByScript: Map<string, number>;
   /** The text that commands have redirected into each file, as in `echo ... > run.sh`. The file may be run later. */
-  written: Map<string, PartialText[]>;
+  writtenFiles: Map<string, PartialText[]>;
   /** The argument lists that some script has read, for example through `$1`. */
   readArguments: Set<PartialText[]>;
   /** The variables that the current script has read, directly or in the scripts that it runs. */
@@ -116,8 +116,8 @@ const MAX_NESTING = 64;
 /** Records that this hook has reached the step that `parts` identify. Returns false if it had reached it before. */
 export function markIfNew(context: TraceContext, ...parts: string[]): boolean {
   const key = parts.join("\0");
-  const earlierIndex = context.seen.get(key);
-  if (earlierIndex === undefined) context.seen.set(key, context.seen.size);
+  const earlierIndex = context.seenSteps.get(key);
+  if (earlierIndex === undefined) context.seenSteps.set(key, context.seenSteps.size);
   else context.oldestRepeatedStep = Math.min(context.oldestRepeatedStep, earlierIndex);
   return earlierIndex === undefined;
 }

@@ -9,7 +9,7 @@
 
 import { isGlob } from "../../machine/globs.ts";
 import { basename, dirname, join, relativeIfInside } from "../../machine/paths.ts";
-import { reachedFrom } from "../base/graph.ts";
+import { collectReached } from "../base/graph.ts";
 import { type PartialText, UNKNOWN_PART, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import type { Language, Script, ScriptNode } from "../base/trace.ts";
 import { getScriptSize } from "../context/budget.ts";
@@ -27,7 +27,7 @@ import { fillToolVariables } from "../files/fill-variables.ts";
 import { expandGlob } from "../files/match-globs.ts";
 import { resolvePath } from "../files/resolve-path.ts";
 import { isInstalled } from "../files/tracked-packages.ts";
-import { detectLanguage, isNamedLikeCode, languageByExtension } from "../tables/languages.ts";
+import { detectLanguage, detectLanguageByExtension, isNamedLikeCode } from "../tables/languages.ts";
 import { watchMentionedFiles } from "./mentioned-files.ts";
 import { withScriptBudget } from "./over-budget.ts";
 import { getScriptFolder, loadWatchedFolder, watchFolder } from "./watched-folders.ts";
@@ -161,7 +161,7 @@ function followWatchedFiles(
       const isInTarget = subfolder === "" || name.startsWith(`${subfolder}/`);
       if (
         isInTarget &&
-        (likelyLanguages.length === 0 || likelyLanguages.includes(detectLanguage(context.files.start(file), name)))
+        (likelyLanguages.length === 0 || likelyLanguages.includes(detectLanguage(context.files.readStart(file), name)))
       )
         withDepthLimit(call.shell.context, () => {
           context.recurse.followFile(call, join(folder, name), undefined, [], "mentioned");
@@ -172,7 +172,7 @@ function followWatchedFiles(
   });
   if (likelyLanguages.length > 0) shell.node.next.push(node);
   else if (spendSteps(context, (members.size + node.next.length) >> 3)) {
-    const outsideScripts = [...reachedFrom(node).scripts.keys()].filter((reached) => !members.has(reached));
+    const outsideScripts = [...collectReached(node).scripts.keys()].filter((reached) => !members.has(reached));
     if (outsideScripts.length > 0)
       addUnresolvedLoad(shell, `${description}, and the code that it may load reaches files that are not watched`, {
         reachableScripts: outsideScripts,
@@ -193,6 +193,6 @@ export function watchMissingLfsFile(call: CommandCall, script: Script): void {
   const { root } = context.files.machine;
   if (!isMissingLfsFile(script) || root === undefined) return;
   watchDynamicLoad(call, "absent");
-  if ((languageByExtension(script.real) ?? "other") !== "other")
+  if ((detectLanguageByExtension(script.real) ?? "other") !== "other")
     node.next.push(getLeafNode(context, loadWatchedFolder(context, root), root));
 }

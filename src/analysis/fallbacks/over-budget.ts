@@ -2,18 +2,21 @@
 // cheaper fallback takes over: it follows the files and commands that a quick skim of the text finds, watches the code
 // in the script's folder, and marks the hook as "partly followed".
 
-import { internalCause } from "../../machine/errors.ts";
+import { describeInternalError } from "../../machine/errors.ts";
 import { dirname, relativeIfInside } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
-import { type ScriptNode, TOO_COMPLEX, type TraceNode } from "../base/trace.ts";
+import type { ScriptNode, TraceNode } from "../base/trace.ts";
 import { type BudgetFrame, getScriptSize } from "../context/budget.ts";
 import { followReplayableCall } from "../context/replayable-calls.ts";
 import { addUnresolvedLoad, type CommandCall, createIsolatedCall } from "../context/shell-state.ts";
 import type { TraceContext } from "../context/trace-context.ts";
-import { type Skimmed, skim } from "../source/skim.ts";
+import { type SkimResult, skim } from "../source/skim.ts";
 import { detectLanguage } from "../tables/languages.ts";
 import { watchMentionedFiles } from "./mentioned-files.ts";
 import { getScriptFolder, watchFolder } from "./watched-folders.ts";
+
+/** The start of the reason that is shown when the budget has run out. */
+const TOO_COMPLEX = "is too long or too complex to follow in full";
 
 const STEPS_PER_NAME = 50;
 const STEPS_PER_EXCERPT = 2500;
@@ -28,7 +31,7 @@ function runInFrame(context: TraceContext, frame: BudgetFrame, follow: () => voi
   try {
     follow();
   } catch (error) {
-    frame.node.failure = internalCause(error);
+    frame.node.failure = describeInternalError(error);
     frame.isIncomplete = true;
     context.depth = depth;
   } finally {
@@ -41,7 +44,7 @@ function scheduleFallback(
   node: TraceNode,
   cwd: string,
   path: string | undefined,
-  text: () => Skimmed,
+  text: () => SkimResult,
 ): void {
   // Wait until the hook's command has been followed, because the script may have stopped at the nesting limit.
   context.pendingFallbacks.push(() => {
@@ -76,7 +79,7 @@ function getFallbackNode(context: TraceContext, { script, path }: ScriptNode, cw
     byFolder.size < MAX_FALLBACK_FOLDERS ? byFolder.get(cwd) : (byFolder.get(cwd) ?? [...byFolder.values()][0]);
   if (cached) return cached;
   const node: ScriptNode = { script, path, next: [] };
-  const detected = detectLanguage(files.start(script), path);
+  const detected = detectLanguage(files.readStart(script), path);
   const isNpmScript = script.kind === "npm script";
   const language = !isNpmScript && (detected === "javascript" || detected === "python") ? detected : "posix";
   byFolder.set(cwd, node);

@@ -9,13 +9,13 @@ import { isPlaceholder } from "../context/empty-project.ts";
 import type { ShellAndCwd, ShellState } from "../context/shell-state.ts";
 import type { TraceContext } from "../context/trace-context.ts";
 import { getFileKind, getLeafNode, getRealPath, isFile, listCaseVariants, loadScript } from "../files/file-queries.ts";
-import { getOwnPath } from "../files/resolve-path.ts";
-import { isAllTracked, isInPackageFolder, isInstalled } from "../files/tracked-packages.ts";
+import { getScriptPath } from "../files/resolve-path.ts";
+import { isGitRevision, isInPackageFolder, isInstalled } from "../files/tracked-packages.ts";
 import { isNamedLikeCode } from "../tables/languages.ts";
 import { wordSet } from "../tables/word-lists.ts";
 
 /** The subfolders that are skipped: tests, docs, data, caches, installed packages and other checkouts. */
-export const LEFT_OUT = wordSet(
+export const UNWATCHED_FOLDER_NAMES = wordSet(
   "test tests __tests__ __mocks__ spec specs e2e fixtures __fixtures__ testdata doc docs examples data logs tmp temp " +
     "cache .cache __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox coverage node_modules site-packages venv .venv " +
     ".git .hg .svn worktrees .worktrees",
@@ -38,9 +38,9 @@ const SHARED_FOLDER =
 /** Whether a folder is skipped for its name. A `data` or `cache` folder with an index.js or the like is kept. */
 function isSkippedFolder(context: TraceContext, folder: string): boolean {
   const name = foldCase(basename(folder));
-  if (isAllTracked(context) && isInPackageFolder(`/${name}/`)) return false;
+  if (isGitRevision(context) && isInPackageFolder(`/${name}/`)) return false;
   const isModule = (): boolean => MODULE_FILES.some((file) => isFile(context, join(folder, file)));
-  return LEFT_OUT.has(name) && !(/^(?:data|logs|cache|coverage)$/.test(name) && isModule());
+  return UNWATCHED_FOLDER_NAMES.has(name) && !(/^(?:data|logs|cache|coverage)$/.test(name) && isModule());
 }
 
 /**
@@ -85,7 +85,7 @@ function computeReasonNotToWatch(context: TraceContext, folderPath: string, isEx
   const isInProject = project !== home && getPathFrom(project) !== undefined;
   const isInKnownLocation = isInPlugin || isInProject || pathsInToolFolders.length > 0;
   const isCheckout =
-    !isExplicit && !isInKnownLocation && !isPlaceholder(folder) && scan.workTreeOf(folder)?.root === folder;
+    !isExplicit && !isInKnownLocation && !isPlaceholder(folder) && scan.findWorkTree(folder)?.root === folder;
   if (contains(project) || folder === root || isCheckout) return "a whole project is not watched";
   if (isSkippedFolder(context, folder) || (isInstalled(context, `${folder}/`) && !isInPlugin))
     return "tests, docs, data, caches and installed packages are not watched";
@@ -105,7 +105,7 @@ function computeReasonNotToWatch(context: TraceContext, folderPath: string, isEx
  */
 export function loadWatchedFolder(context: TraceContext, rootFolder: string): Script {
   const { scan, files: scriptFiles } = context;
-  const real = scriptFiles.real(rootFolder);
+  const real = scriptFiles.getRealPath(rootFolder);
   const cached = scan.watchedFolders.get(real);
   if (cached) return cached;
   const files = new Map<string, Script>();
@@ -113,15 +113,15 @@ export function loadWatchedFolder(context: TraceContext, rootFolder: string): Sc
   for (const [realFolder, folder] of folders) {
     const listing = scriptFiles.list(folder);
     // Folders count against the file limit too. Otherwise a tree with no code in it could be of any size.
-    if (--context.budget.files <= 0) context.trace.limit ??= TOO_MANY_FILES;
+    if (--context.budget.remainingFiles <= 0) context.trace.limit ??= TOO_MANY_FILES;
     const add = (path: string, file: Script | null): unknown =>
       file && files.set(relativeIfInside(rootFolder, path) ?? basename(path), file);
     if (isFailure(listing)) add(folder, { kind: "file", real: realFolder, npmName: null, line: 1, content: listing });
-    for (const name of Array.isArray(listing) && context.budget.files > 0 ? listing : []) {
+    for (const name of Array.isArray(listing) && context.budget.remainingFiles > 0 ? listing : []) {
       const path = join(folder, name);
       const kind = getFileKind(context, path);
       if (kind === "folder") {
-        const target = scriptFiles.real(path);
+        const target = scriptFiles.getRealPath(path);
         const linksToBroadFolder =
           target !== join(realFolder, name) && findReasonNotToWatch(context, target, false) !== undefined;
         if (!isSkippedFolder(context, path) && !linksToBroadFolder && !folders.has(target)) folders.set(target, path);
@@ -131,7 +131,7 @@ export function loadWatchedFolder(context: TraceContext, rootFolder: string): Sc
   }
   const script: Script = { kind: "folder", real, npmName: null, files, line: 1, content: { sha256: "", size: 0 } };
   // An incomplete result is not cached.
-  if (context.budget.files > 0) scan.watchedFolders.set(real, script);
+  if (context.budget.remainingFiles > 0) scan.watchedFolders.set(real, script);
   return script;
 }
 
@@ -148,7 +148,7 @@ export function getScriptFolder({ context, path }: ShellState): string | undefin
   const { pluginRoot } = context.run;
   if (path === undefined || (pluginRoot !== undefined && relativeIfInside(pluginRoot, path) !== undefined))
     return pluginRoot;
-  return dirname(getOwnPath(context, path));
+  return dirname(getScriptPath(context, path));
 }
 
 /**

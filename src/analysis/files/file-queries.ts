@@ -37,7 +37,7 @@ export function isFile(context: TraceContext, path: string): boolean {
 
 /** Returns the path with its links resolved, or unchanged if it does not exist. */
 export function getRealPath(context: TraceContext, path: string): string {
-  if (!isPlaceholder(path)) return context.files.real(path);
+  if (!isPlaceholder(path)) return context.files.getRealPath(path);
   if (!isPlaceholderFolder(path))
     recordProbe(context, `real ${path}`, () =>
       createPathTest(path, (inProject, realPath) => getRealPath(inProject, realPath) !== realPath),
@@ -75,11 +75,11 @@ export function readSettingsText(context: TraceContext, path: string): string {
 /** Loads a file as a script. Returns null if there is no such file, or if the hook has reached its file limit. */
 export function loadScript(context: TraceContext, path: string): Script | null {
   const { scope, budget } = context;
-  if (budget.files <= 0) context.trace.limit ??= TOO_MANY_FILES;
-  const script = budget.files > 0 && isFile(context, path) ? context.files.load(path) : null;
+  if (budget.remainingFiles <= 0) context.trace.limit ??= TOO_MANY_FILES;
+  const script = budget.remainingFiles > 0 && isFile(context, path) ? context.files.load(path) : null;
   if (script && !scope.loadedScripts.has(script)) {
     scope.loadedScripts.add(script);
-    budget.files--;
+    budget.remainingFiles--;
     budget.earn(STEPS_PER_LOAD);
   }
   return script;
@@ -93,7 +93,7 @@ export function getLeafNode({ scan }: TraceContext, script: Script, path: string
 
 /** Returns the path and, in a git revision, any that differ only in case and may replace it on macOS or Windows. */
 export function listCaseVariants({ files }: TraceContext, path: string): string[] {
-  return files.machine.twins?.(path) ?? [path];
+  return files.machine.findCaseVariants?.(path) ?? [path];
 }
 
 /** Returns the nearest file with one of these names, in the folder or above it. */

@@ -1,6 +1,6 @@
 // Expands a glob pattern such as `hooks.d/*.sh` to the paths that match it.
 
-import { alternativesOf, isGlob, nameMatcher, roughlyLike } from "../../machine/globs.ts";
+import { compileNameGlob, createRoughNameFilter, expandBraces, isGlob } from "../../machine/globs.ts";
 import { foldCase, join, splitRoot } from "../../machine/paths.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
 import { createPathTest, recordProbe } from "../context/probes.ts";
@@ -25,9 +25,9 @@ function expandSegment(context: TraceContext, folder: string, name: string, only
   if (!isGlob(name)) return [join(folder, name)];
   if (name === "**") return listFoldersRecursively(context, folder);
   // List only similar names, so that the scan cache stays valid when unrelated files are added or removed.
-  const listed = listFolder(context, folder, onlyFolders ? "folders" : roughlyLike(name));
+  const listed = listFolder(context, folder, onlyFolders ? "folders" : createRoughNameFilter(name));
   if (listed.length === 0) return [];
-  const [matchesExactly, matchesIgnoringCase] = [nameMatcher(name), nameMatcher(foldCase(name))];
+  const [matchesExactly, matchesIgnoringCase] = [compileNameGlob(name), compileNameGlob(foldCase(name))];
   const matches = (entry: string): boolean =>
     (name.startsWith(".") || !entry.startsWith(".")) &&
     (entry === name || matchesExactly(entry) || matchesIgnoringCase(foldCase(entry)));
@@ -45,7 +45,7 @@ export function expandGlob(context: TraceContext, path: string): string[] {
   }
   const cached = getFileKind(context, path) === "missing" ? context.scope.globMatches.get(path) : [path];
   if (cached) return cached;
-  const found = alternativesOf(path).flatMap((pattern) => {
+  const found = expandBraces(path).flatMap((pattern) => {
     const [root, names] = splitRoot(pattern);
     const step = (folders: string[], name: string, index: number): string[] =>
       folders

@@ -1,6 +1,6 @@
 // Resolves a command's argument to an absolute path.
 
-import { dirname, expandHome, locate, normalize } from "../../machine/paths.ts";
+import { dirname, expandHome, makeAbsolute, normalize } from "../../machine/paths.ts";
 import { deriveUnknownText, type PartialText, UNKNOWN_PART } from "../base/partial-text.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
 import type { ShellAndCwd } from "../context/shell-state.ts";
@@ -15,7 +15,8 @@ import { fillToolVariables, MAX_PATH_LENGTH } from "./fill-variables.ts";
 function convertDrivePath({ shell: { context, dialect }, cwd }: ShellAndCwd, path: string): string {
   const { platform } = context.files.machine;
   const drive = platform === "win32" ? /^\/(?:cygdrive\/|mnt\/)?([a-z])(?:\/|$)/i.exec(path) : null;
-  if (!drive || (dialect === "windows" && getFileKind(context, locate(platform, cwd, path)) !== "missing")) return path;
+  if (!drive || (dialect === "windows" && getFileKind(context, makeAbsolute(platform, cwd, path)) !== "missing"))
+    return path;
   return `${drive[1]}:/${path.slice(drive[0].length)}`;
 }
 
@@ -25,7 +26,7 @@ export function resolvePath({ shell, cwd }: ShellAndCwd, argument: string): stri
   if (argument.length > MAX_PATH_LENGTH) return undefined;
   const expanded = expandHome(fillToolVariables(argument, shell), machine.home);
   const slashed = shell.dialect === "windows" ? expanded.replaceAll("\\", "/") : expanded;
-  const path = locate(machine.platform, cwd, convertDrivePath({ shell, cwd }, slashed));
+  const path = makeAbsolute(machine.platform, cwd, convertDrivePath({ shell, cwd }, slashed));
 
   if (path.includes(UNKNOWN_PART)) return undefined;
   const normalized = normalize(path);
@@ -37,8 +38,8 @@ export function resolvePath({ shell, cwd }: ShellAndCwd, argument: string): stri
     getRealPath(context, path.slice(0, path.indexOf("/../")));
     return normalized;
   }
-  const physical = context.files.real(path);
-  return physical === path || physical === context.files.real(normalized) ? normalized : physical;
+  const physical = context.files.getRealPath(path);
+  return physical === path || physical === context.files.getRealPath(normalized) ? normalized : physical;
 }
 
 /** Returns the value of a file's contents, as in `< file`: unknown text that remembers which file it comes from. */
@@ -52,16 +53,16 @@ export function isResolved(path: string | undefined): path is string {
 }
 
 /** Returns the path that a script was reached by or, if the file itself is a link, its target, as runtimes do. */
-export function getOwnPath({ files }: TraceContext, path: string): string {
-  const file = files.real(path);
-  return files.real(dirname(path)) === dirname(file) ? path : file;
+export function getScriptPath({ files }: TraceContext, path: string): string {
+  const file = files.getRealPath(path);
+  return files.getRealPath(dirname(path)) === dirname(file) ? path : file;
 }
 
 /** Returns the folders to try for a relative path that is not in the working folder, or whose start is unknown. */
 export function listLikelyFolders({ shell: { context, path }, cwd }: ShellAndCwd): string[] {
   const { run, project, scan } = context;
-  const root = isPlaceholder(project) ? undefined : scan.workTreeOf(project);
-  const scriptFolders = path === undefined ? [] : [dirname(path), dirname(context.files.real(path))];
+  const root = isPlaceholder(project) ? undefined : scan.findWorkTree(project);
+  const scriptFolders = path === undefined ? [] : [dirname(path), dirname(context.files.getRealPath(path))];
   const folders = [cwd, ...scriptFolders, run.pluginRoot, project, root?.root, root?.main];
   return [...new Set(folders.filter((folder) => folder !== undefined))];
 }

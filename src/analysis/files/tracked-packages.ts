@@ -12,13 +12,13 @@ export function isInPackageFolder(path: string): boolean {
 }
 
 /** Whether the files come from a git revision, in which every file is tracked. */
-export function isAllTracked({ files }: TraceContext): boolean {
+export function isGitRevision({ files }: TraceContext): boolean {
   return files.machine.root !== undefined;
 }
 
 function getTrackedPackagePaths({ scan, project }: TraceContext): ReadonlySet<string> | undefined {
-  const root = isPlaceholder(project) ? undefined : scan.workTreeOf(project)?.root;
-  const tracked = root === undefined ? root : scan.trackedPackagesIn(root);
+  const root = isPlaceholder(project) ? undefined : scan.findWorkTree(project)?.root;
+  const tracked = root === undefined ? root : scan.listTrackedPackages(root);
   return tracked?.size ? tracked : undefined;
 }
 
@@ -26,7 +26,7 @@ function getTrackedPackagePaths({ scan, project }: TraceContext): ReadonlySet<st
 export function isInstalled(context: TraceContext, path: string): boolean {
   return (
     isInPackageFolder(path) &&
-    !isAllTracked(context) &&
+    !isGitRevision(context) &&
     !getTrackedPackagePaths(context)?.has(foldCase(path.replace(/\/$/, "")))
   );
 }
@@ -36,7 +36,7 @@ export function isInstalled(context: TraceContext, path: string): boolean {
  * install can change which one is nearest.
  */
 export function listTrackedPackageFolders(context: TraceContext, folder: string): string[] {
-  if (!isAllTracked(context) && !getTrackedPackagePaths(context)) return [];
+  if (!isGitRevision(context) && !getTrackedPackagePaths(context)) return [];
   return memo(context.scope.trackedPackageFolders, folder, () =>
     ancestors(folder)
       .map((ancestor) => join(ancestor, "node_modules"))

@@ -1,7 +1,7 @@
 // Finds the packages of an npm, pnpm, yarn or bun workspace.
 
 import { ancestors, basename, dirname, join, normalize } from "../../machine/paths.ts";
-import { stringsOf, Table } from "../../parsers/common/value.ts";
+import { Table, toStringList } from "../../parsers/common/value.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
 import { createPathTest, recordProbe } from "../context/probes.ts";
 import type { CommandCall } from "../context/shell-state.ts";
@@ -15,7 +15,7 @@ function readWorkspacePatterns(context: TraceContext, folder: string): string[] 
   const npmWorkspaces = readPackage(context, join(folder, "package.json"))?.manifest.get("workspaces");
   const pnpmWorkspace = readSettingsTable(context, join(folder, "pnpm-workspace.yaml"));
   return [npmWorkspaces, pnpmWorkspace].flatMap((setting) =>
-    stringsOf(setting instanceof Table ? setting.get("packages") : setting),
+    toStringList(setting instanceof Table ? setting.get("packages") : setting),
   );
 }
 

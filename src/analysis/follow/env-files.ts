@@ -1,8 +1,8 @@
 // Follows the variables that a program reads from a file such as .env or .npmrc.
 
-import { lineCounter } from "../../parsers/common/position.ts";
-import { type Parsed, stringsOf, Table } from "../../parsers/common/value.ts";
-import { dotenvTexts, parseDotenv } from "../../parsers/dotenv.ts";
+import { createLineCounter } from "../../parsers/common/position.ts";
+import { type Parsed, Table, toStringList } from "../../parsers/common/value.ts";
+import { listDotenvVariants, parseDotenv } from "../../parsers/dotenv.ts";
 import { parseIni } from "../../parsers/ini.ts";
 import type { PartialText } from "../base/partial-text.ts";
 import type { ShellAndCwd } from "../context/shell-state.ts";
@@ -12,7 +12,7 @@ import { watchConfiguredVariables } from "./follow-code.ts";
 import { followVariable } from "./follow-variable.ts";
 
 export function followEnvFile(where: ShellAndCwd, path: string): void {
-  for (const text of dotenvTexts(readSettingsText(where.shell.context, path)))
+  for (const text of listDotenvVariants(readSettingsText(where.shell.context, path)))
     loadVariables(where, { path, text, ...parseDotenv(text) }, (key) => key);
 }
 
@@ -34,12 +34,12 @@ function loadVariables(
   const { shell } = where;
   const { path, text, value: table } = file;
   if (!(table instanceof Table)) return;
-  const lineAt = lineCounter(text);
+  const lineAt = createLineCounter(text);
   for (const [key, values] of table)
-    for (const value of stringsOf(values)) {
+    for (const value of toStringList(values)) {
       const variableValue: PartialText = {
         text: value,
-        setBy: [{ name: key, value, path, line: lineAt(table.offsetOf(key)) }],
+        setBy: [{ name: key, value, path, line: lineAt(table.getKeyOffset(key)) }],
       };
       if (followVariable(where, toVariableName(key), [variableValue])) watchConfiguredVariables(shell, variableValue);
       shell.variables.set(toVariableName(key), [...(shell.variables.get(toVariableName(key)) ?? []), variableValue]);

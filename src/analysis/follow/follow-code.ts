@@ -15,7 +15,7 @@ import { followOtherLanguageText } from "../modules/other-languages.ts";
 import { evaluateParsedShell } from "../shell/evaluate.ts";
 import { markValueExecuted } from "../shell/executed-variables.ts";
 import { mergeShellChanges } from "../shell/functions.ts";
-import { programName } from "../tables/known-programs.ts";
+import { normalizeProgramName } from "../tables/known-programs.ts";
 import { followFile } from "./follow-file.ts";
 import { decodesAndRuns } from "./obfuscation.ts";
 
@@ -57,7 +57,7 @@ export function followCode(
   if (context.files.parseInline(code.text, `decodes ${language}`, (text) => decodesAndRuns(text, language)))
     addObservation(shell, "decode", shell.path);
   if (language === "javascript" || language === "python") followInlineModule(call, language, code.text);
-  if (language === "other") followOtherLanguageText(call, code.text, programName(call.argv[0]?.text ?? ""));
+  if (language === "other") followOtherLanguageText(call, code.text, normalizeProgramName(call.argv[0]?.text ?? ""));
   if (language !== "posix" && language !== "windows") return [UNKNOWN_TEXT];
   const stdin = call.input.includes(code) ? undefined : call.input;
   const childShell = createChildShell(shell, { dialect: language, args, cwds: [call.cwd], stdin });
@@ -73,5 +73,5 @@ export function followCode(
 export function watchConfiguredVariables({ context, node }: ShellState, value: PartialText): void {
   markValueExecuted(value);
   for (const setting of value.setBy ?? [])
-    if (!setting.isListed) node.next.push(getLeafNode(context, context.files.variable(setting), setting.path));
+    if (!setting.isListed) node.next.push(getLeafNode(context, context.files.getVariableScript(setting), setting.path));
 }

@@ -4,7 +4,7 @@
 // This file records that a file is reached, works out its language, and passes it to shell/ or modules/.
 
 import { extension } from "../../machine/paths.ts";
-import { lineEnd } from "../../parsers/common/position.ts";
+import { findLineEnd } from "../../parsers/common/position.ts";
 import { type PartialText, TEMPORARY_PATH, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import type { Language, Script, ScriptNode } from "../base/trace.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
@@ -22,7 +22,7 @@ import { followOtherLanguageFile } from "../modules/other-languages.ts";
 import { finishShell } from "../shell/evaluate.ts";
 import { followUnlessRepeated } from "../shell/repeated-calls.ts";
 import { followShellScript, followSourcedScript } from "../shell/shell-scripts.ts";
-import { detectLanguage, isNamedLikeCode, languageByExtension } from "../tables/languages.ts";
+import { detectLanguage, detectLanguageByExtension, isNamedLikeCode } from "../tables/languages.ts";
 
 /**
  * Follows the files that an absolute path or glob matches. `language` is that of the interpreter, as in `node x`. It is
@@ -40,11 +40,11 @@ export function followFile(
   // Skip /dev/null, /dev/stdin, /proc/self and the like. Reading them here would read this process's own streams.
   if (/^\/(?:dev\/(?:null|tty|std\w+|fd\/\d+)$|proc\/self\/)/.test(pattern)) return;
   // An earlier command may have written the file, as in `echo ... > x.sh; sh x.sh`. If so, follow what it wrote.
-  const writtenTexts = context.written.get(pattern) ?? (pattern.startsWith(TEMPORARY_PATH) ? [UNKNOWN_TEXT] : []);
+  const writtenTexts = context.writtenFiles.get(pattern) ?? (pattern.startsWith(TEMPORARY_PATH) ? [UNKNOWN_TEXT] : []);
   if (writtenTexts.length > 0 && markIfNew(context, "written", pattern, `${writtenTexts.length}`))
     for (const code of writtenTexts)
       withDepthLimit(context, () =>
-        context.recurse.followCode(call, code, language ?? languageByExtension(pattern) ?? "posix", args),
+        context.recurse.followCode(call, code, language ?? detectLanguageByExtension(pattern) ?? "posix", args),
       );
   let readOnlyWords: Set<string> | undefined;
   for (const path of expandGlob(context, pattern).flatMap((match) => listCaseVariants(context, match))) {
@@ -67,7 +67,7 @@ export function followFile(
         readOnlyWords = followInLanguage(call, script, path, fileLanguage, args, use);
   }
   if (use !== "run") return;
-  for (const word of readOnlyWords ?? []) shell.record.read.add(word);
+  for (const word of readOnlyWords ?? []) shell.record.readOnlyWords.add(word);
   withDepthLimit(context, () => {
     watchArguments(
       call,
@@ -139,12 +139,13 @@ function chooseLanguages(
 ): Language[] {
   if (interpreterLanguage) return [interpreterLanguage];
   const { context } = call.shell;
-  const text = context.files.start(script);
+  const text = context.files.readStart(script);
   const detected = detectLanguage(text, path);
-  const shebang = text.startsWith("#!") ? text.slice(2, Math.min(lineEnd(text, 0), 256)) : "";
+  const shebang = text.startsWith("#!") ? text.slice(2, Math.min(findLineEnd(text, 0), 256)) : "";
   // The shebang may itself name local files, as in `#!/usr/bin/env -S node -r ./setup.js`.
   if (shebang.includes(".") && markIfNew(context, "#!", path, call.cwd)) watchMentionedFiles(call, [{ text: shebang }]);
-  if (shebang === "" && detected === "posix" && !languageByExtension(path) && isNamedLikeCode(path)) return ["other"];
+  if (shebang === "" && detected === "posix" && !detectLanguageByExtension(path) && isNamedLikeCode(path))
+    return ["other"];
   // Outside Windows, a batch file without a shebang is run by sh, and some are written to work in both.
   return detected === "windows" && shebang === "" && /\.(?:cmd|bat)$/i.test(path) ? [detected, "posix"] : [detected];
 }
@@ -153,5 +154,5 @@ function chooseLanguages(
  * Whether a file has an extension that scripts do not have, like `logo.png`. `.bashrc`, `*file` and `*.mk` are exempt.
  */
 function hasNonScriptExtension(path: string): boolean {
-  return extension(path) !== "" && !languageByExtension(path) && !/\/(?:\.[^/.]+|[^/]*file)$|\.mk$/.test(path);
+  return extension(path) !== "" && !detectLanguageByExtension(path) && !/\/(?:\.[^/.]+|[^/]*file)$|\.mk$/.test(path);
 }

@@ -1,9 +1,9 @@
 // Detects two ways of hiding what a command does: encoding its code, and padding it with whitespace.
 
 import { isName, isSymbol, Lexer } from "../../parsers/javascript/lexer.ts";
-import { pythonTokenizer } from "../../parsers/python.ts";
+import { createPythonTokenizer } from "../../parsers/python.ts";
 import { parseShell } from "../../parsers/shell/parser.ts";
-import { literalText } from "../../parsers/shell/syntax.ts";
+import { getLiteralText } from "../../parsers/shell/syntax.ts";
 import type { Language } from "../base/trace.ts";
 
 /**
@@ -20,13 +20,13 @@ export function decodesAndRuns(code: string, language: Language): boolean {
       runs ||= isName(before, "eval", "Function", "runInThisContext", "execSync") && isSymbol(token, "(");
     }
   } else if (language === "python") {
-    const next = pythonTokenizer(code);
+    const next = createPythonTokenizer(code);
     for (let token = next(); token !== ""; token = next()) {
       decodes ||= ["b64decode", "urlsafe_b64decode", "b85decode", "fromhex", "unhexlify", "decompress"].includes(token);
       runs ||= token === "exec" || token === "eval";
     }
   } else if (language === "windows" && code.toLowerCase().includes("::frombase64string(")) {
-    const programs = parseShell(code, "windows").commands.map(({ words }) => literalText(words[0])?.toLowerCase());
+    const programs = parseShell(code, "windows").commands.map(({ words }) => getLiteralText(words[0])?.toLowerCase());
     return programs.includes("iex") || programs.includes("invoke-expression");
   }
   return decodes && runs;

@@ -165,7 +165,7 @@ function followModuleGraph(
       finishShell(call.shell);
     });
   // An incomplete result is not cached.
-  if (context.shared && (context.budget.files <= 0 || trace.hasAliases))
+  if (context.shared && (context.budget.remainingFiles <= 0 || trace.hasAliases))
     for (const { key } of newNodes.values()) context.modules.delete(key);
 }
 
@@ -248,7 +248,7 @@ function resolveModuleImports(
   const paths = imported.paths.map((target) => {
     // The leading slash makes a Windows path such as `C:/x` absolute for `posix.relative`.
     const linkedPath = normalize(join(dirname(path), posix.relative(`/${folder}`, `/${target}`)));
-    return isFile(context, linkedPath) && context.files.real(linkedPath) === context.files.real(target)
+    return isFile(context, linkedPath) && context.files.getRealPath(linkedPath) === context.files.getRealPath(target)
       ? linkedPath
       : target;
   });

@@ -13,7 +13,7 @@ const INSIDE_GO_PROGRAM = "inside a Go program";
 function followOncePerScope(call: CommandCall, key: string, follow: (call: CommandCall) => void): void {
   const { context, node } = call.shell;
   const cache =
-    context.followOnly || context.seen.has(INSIDE_GO_PROGRAM) || isPlaceholder(key)
+    context.followOnly || context.seenSteps.has(INSIDE_GO_PROGRAM) || isPlaceholder(key)
       ? undefined
       : context.shared?.programs;
   if (!cache) {

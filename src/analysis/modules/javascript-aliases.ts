@@ -2,7 +2,7 @@
 // name of a workspace package.
 
 import { ancestors, dirname, join, resolve } from "../../machine/paths.ts";
-import { stringsOf, Table, type Value } from "../../parsers/common/value.ts";
+import { Table, toStringList, type Value } from "../../parsers/common/value.ts";
 import { spendSteps, type TraceContext } from "../context/trace-context.ts";
 import {
   findNearestFile,
@@ -12,7 +12,7 @@ import {
   readPackage,
   readSettingsTable,
 } from "../files/file-queries.ts";
-import { isAllTracked, isInstalled, listTrackedPackageFolders } from "../files/tracked-packages.ts";
+import { isGitRevision, isInstalled, listTrackedPackageFolders } from "../files/tracked-packages.ts";
 import { findWorkspacePackages } from "../files/workspaces.ts";
 
 /** Returns every target in an `exports` or `imports` value, under all conditions (`import`, `require` and so on). */
@@ -65,7 +65,7 @@ export function resolveImportAlias(
       ),
     );
   }
-  const packageFolders = (isAllTracked(context) ? [] : ancestors(folder))
+  const packageFolders = (isGitRevision(context) ? [] : ancestors(folder))
     .map((ancestor) => join(ancestor, "node_modules"))
     .filter((path) => getFileKind(context, path) === "folder");
   const installedPath = packageFolders
@@ -94,17 +94,17 @@ export function resolveImportAlias(
   // The set grows during the loop, as each `extends` is found.
   for (const path of configs) {
     const table = readSettingsTable(context, path);
-    const extendedConfigs = stringsOf(table.get("extends"));
+    const extendedConfigs = toStringList(table.get("extends"));
     if (extendedConfigs.length > 0 && !spendSteps(context, extendedConfigs.length)) break;
     const options = table.table("compilerOptions");
-    base ??= resolveTargets(dirname(path), stringsOf(options?.get("baseUrl")))[0];
+    base ??= resolveTargets(dirname(path), toStringList(options?.get("baseUrl")))[0];
     targets.push([
       dirname(path),
       [...applyMapping(options?.table("paths"), name), ...applyMapping(table.table("imports"), name)],
     ]);
     for (const candidate of resolveTargets(dirname(path), extendedConfigs))
       for (const file of [candidate, `${candidate}.json`])
-        if (isFile(context, file)) configs.add(context.files.real(file));
+        if (isFile(context, file)) configs.add(context.files.getRealPath(file));
   }
   return [
     ...paths,

@@ -11,7 +11,7 @@ import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
 import { watchFolder } from "../fallbacks/watched-folders.ts";
 import { isFile } from "../files/file-queries.ts";
 import { isResolved, listLikelyFolders } from "../files/resolve-path.ts";
-import { programName } from "../tables/known-programs.ts";
+import { normalizeProgramName } from "../tables/known-programs.ts";
 import { followGoFile } from "./go.ts";
 
 /** The file extension of a language's modules, by the interpreter's name or by a script's own extension. */
@@ -55,7 +55,7 @@ export function followOtherLanguageText(call: CommandCall, text: string, languag
   );
   // Also try each word without its leading slash, because `__DIR__ . "/a.php"` is relative to the script's folder.
   for (const word of pathWords)
-    if (call.shell.context.budget.nextItem())
+    if (call.shell.context.budget.startNextItem())
       watchMentionedFiles(call, [{ text: word }, { text: word.replace(/^\//, "") }]);
   for (const [, rest = ""] of MODULE_EXTENSIONS.has(language) ? lines.join("\n").matchAll(LOAD_STATEMENT) : []) {
     // The name is computed if it is a variable (`name`, `$name`), is interpolated (`#{name}`) or is concatenated
@@ -72,12 +72,16 @@ export function followOtherLanguageText(call: CommandCall, text: string, languag
 export function followOtherLanguageFile(call: CommandCall, script: Script, path: string): PartialText[] {
   const { files } = call.shell.context;
   const fileExtension = extension(path);
-  const start = fileExtension === "go" ? "" : files.start(script);
+  const start = fileExtension === "go" ? "" : files.readStart(script);
   // Capture the program in the shebang: `ruby` in `#!/usr/bin/env -S ruby -w`.
   const interpreter = /^#!(?:\S*env +(?:-S +)?)?\s*(\S+)/.exec(start)?.[1];
   if (fileExtension === "go") followGoFile(call, script, path);
   else if (COMPILED_TOGETHER.has(fileExtension)) watchFolder(call, dirname(path));
   else if (!start.includes("\0"))
-    followOtherLanguageText(call, files.text(script), interpreter ? programName(interpreter) : fileExtension);
+    followOtherLanguageText(
+      call,
+      files.readSource(script),
+      interpreter ? normalizeProgramName(interpreter) : fileExtension,
+    );
   return [];
 }

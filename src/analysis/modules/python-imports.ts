@@ -56,7 +56,7 @@ export function resolvePythonImports(
   roots: string[],
   imports: Imports,
 ): string[] {
-  const starImports = new Set(imports.wholes);
+  const starImports = new Set(imports.starImports);
   return [...new Set(imports.specifiers)].flatMap((specifier) => {
     const name = specifier.replace(/^\.+/, "");
     const level = specifier.length - name.length;

@@ -11,7 +11,7 @@ import { findMentionedPaths, watchMentionedFiles } from "../fallbacks/mentioned-
 import { isFile } from "../files/file-queries.ts";
 import { fillEnvironmentVariables, fillToolVariables } from "../files/fill-variables.ts";
 import { expandGlob } from "../files/match-globs.ts";
-import { getOwnPath, isResolved, listLikelyFolders, resolvePath } from "../files/resolve-path.ts";
+import { getScriptPath, isResolved, listLikelyFolders, resolvePath } from "../files/resolve-path.ts";
 import { combineChoices, getCombinationLimit } from "../shell/expand-words.ts";
 import { FILE_PLACEHOLDER, FOLDER_PLACEHOLDER } from "../source/expression-values.ts";
 import type { ProcessStart } from "../source/process-starts.ts";
@@ -29,7 +29,7 @@ export interface ExtraImports {
 
 /** Returns the value of `__filename`. Inline code has no file, so it gets a dummy name in the working folder. */
 function getSourcePath({ shell: { context, path }, cwd }: CommandCall): string {
-  return path === undefined ? `${cwd}/-` : getOwnPath(context, path);
+  return path === undefined ? `${cwd}/-` : getScriptPath(context, path);
 }
 
 /**
@@ -60,14 +60,14 @@ function resolveFolders(call: CommandCall, folders: readonly string[]): string[]
 /** Yields the call in its own working folder, and in each folder that the file may `chdir` to. */
 function* listCallsPerFolder(call: CommandCall, { folders }: SourceSummary): Iterable<CommandCall> {
   for (const cwd of new Set([call.cwd, ...resolveFolders(call, folders)]))
-    if (call.shell.context.budget.nextItem()) yield { ...call, cwd };
+    if (call.shell.context.budget.startNextItem()) yield { ...call, cwd };
 }
 
 /** Follows a started command, for each combination of its words' possible values and in each possible folder. */
 function followProcessStart(call: CommandCall, { isShellLine, words, folders }: ProcessStart): void {
   const { shell } = call;
   const { context } = shell;
-  if (!context.budget.nextItem() || !spendSteps(context, words.length + STEPS_PER_START)) return;
+  if (!context.budget.startNextItem() || !spendSteps(context, words.length + STEPS_PER_START)) return;
   const fill = createPlaceholderFiller(call);
   let argvs: PartialText[][] = [[]];
   for (const values of words)
@@ -100,7 +100,7 @@ export function watchStringLiterals(
   for (const call of listCallsPerFolder(outerCall, source)) {
     const fill = createPlaceholderFiller(call);
     for (const literal of source.literals)
-      if (call.shell.context.budget.nextItem()) watchMentionedFiles(call, [fill(literal)]);
+      if (call.shell.context.budget.startNextItem()) watchMentionedFiles(call, [fill(literal)]);
     for (const guess of guesses) followReplayableCall(call, (replayedCall) => followProcessStart(replayedCall, guess));
   }
 }
@@ -143,7 +143,7 @@ export function followStartsAndLoads(
   };
   if (source.hasUnrecognizedUse) watchDynamicLoad(call, "command");
   for (const { kind, values } of source.loads)
-    for (const value of context.budget.nextItem() && spendSteps(context, values.length)
+    for (const value of context.budget.startNextItem() && spendSteps(context, values.length)
       ? values.map((rawValue) => fill(rawValue))
       : []) {
       const { text } = value;

@@ -2,7 +2,7 @@
 // the requested goals depend on are also followed as shell commands.
 
 import { dirname } from "../../machine/paths.ts";
-import { addRecipes, commandsFor, noRecipes } from "../../parsers/makefile.ts";
+import { addRecipes, createRecipes, listGoalCommands } from "../../parsers/makefile.ts";
 import { parseShell } from "../../parsers/shell/parser.ts";
 import { type PartialText, UNKNOWN_PART, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import { getScriptSize } from "../context/budget.ts";
@@ -17,7 +17,7 @@ import { followFile } from "../follow/follow-file.ts";
 import { evaluateParsedShell } from "../shell/evaluate.ts";
 import { followUnlessRepeated } from "../shell/repeated-calls.ts";
 import { followOrReuseScript } from "../shell/shell-scripts.ts";
-import { languageByExtension } from "../tables/languages.ts";
+import { detectLanguageByExtension } from "../tables/languages.ts";
 import { FOLDER_OPTIONS, readOption } from "./options.ts";
 
 const FILE_OPTIONS = ["-f", "--file", "--makefile", "--justfile", "--gulpfile"];
@@ -31,11 +31,11 @@ function followRecipes(call: CommandCall, path: string, isMake: boolean, args: P
   followUnlessRepeated(call.shell, request, `${script.real}\0${call.cwd}`, (callerShell, scriptCall) =>
     followOrReuseScript(callerShell, scriptCall, call.cwd, (shell) => {
       const goals = readScriptArguments(shell);
-      const recipes = noRecipes(isMake);
+      const recipes = createRecipes(isMake);
       const where = { ...call, shell };
       const files = new Set([script]);
       for (const file of files) {
-        if (spendSteps(context, getScriptSize(file) >> 3)) addRecipes(context.files.text(file), recipes);
+        if (spendSteps(context, getScriptSize(file) >> 3)) addRecipes(context.files.readSource(file), recipes);
         for (const includeText of new Set(recipes.includes.splice(0))) {
           if (!spendSteps(context, 1)) break;
           const includePattern = resolvePath(where, includeText);
@@ -53,14 +53,14 @@ function followRecipes(call: CommandCall, path: string, isMake: boolean, args: P
         }
       }
       const evaluateLine = (line: string, lineShell = shell): unknown =>
-        context.budget.nextItem() &&
+        context.budget.startNextItem() &&
         spendSteps(context, line.length >> 3) &&
         evaluateParsedShell(parseShell(line, "posix"), lineShell);
       // Evaluate the assignments twice, because a variable may refer to one that is defined later.
       for (const line of [...recipes.preamble, ...recipes.preamble]) evaluateLine(line);
       // Forget the assigned values. A list such as `SOURCES = a.js b.js` runs nothing unless a recipe uses it.
-      shell.record.assigned.clear();
-      for (const line of commandsFor(
+      shell.record.assignedValues.clear();
+      for (const line of listGoalCommands(
         recipes,
         goals.map(({ text }) => text),
       ))
@@ -104,7 +104,7 @@ export function followBuildTool(name: string, defaultFiles: string[], outerCall:
       ? findExisting(buildFiles)
       : [...findExisting(defaultFiles), nearestJustfile ?? []].flat().slice(0, 1);
   for (const path of paths) {
-    const language = languageByExtension(path);
+    const language = detectLanguageByExtension(path);
     if (language) followFile(call, path, language, []);
     else followRecipes(name === "just" ? { ...call, cwd: dirname(path) } : call, path, name !== "just", goals);
   }

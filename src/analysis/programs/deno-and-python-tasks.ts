@@ -1,7 +1,7 @@
 // Follows the commands that a project defines in deno.json or pyproject.toml.
 
 import { dirname } from "../../machine/paths.ts";
-import { lookUp, stringsOf, Table } from "../../parsers/common/value.ts";
+import { lookUp, Table, toStringList } from "../../parsers/common/value.ts";
 import type { PartialText } from "../base/partial-text.ts";
 import type { CommandCall } from "../context/shell-state.ts";
 import { markIfNew } from "../context/trace-context.ts";
@@ -22,7 +22,7 @@ export function followDenoTask(call: CommandCall, names: readonly PartialText[])
   const cwd = dirname(path);
   for (const name of taskNames) {
     const task = tasks.get(name);
-    for (const dependency of task instanceof Table ? stringsOf(task.get("dependencies")) : [])
+    for (const dependency of task instanceof Table ? toStringList(task.get("dependencies")) : [])
       taskNames.add(dependency);
     const text = task instanceof Table ? task.string("command") : tasks.string(name);
     if (text !== undefined && markIfNew(context, path, name)) followCode({ ...call, cwd }, { text }, "posix", []);
@@ -37,7 +37,7 @@ export function followPyprojectCommand(call: CommandCall, name: string): void {
   if (path === undefined) return;
   const project = readSettingsTable(context, path);
   const targets = [["project"], ["tool", "poetry"]].flatMap((keys) =>
-    stringsOf(lookUp(project, [...keys, "scripts", name])?.value),
+    toStringList(lookUp(project, [...keys, "scripts", name])?.value),
   );
   const specifiers = targets.map((target) => target.split(":", 1)[0]?.trim() ?? "");
   if (specifiers.length > 0) followImports({ ...call, cwd: dirname(path) }, "python", { specifiers, computed: false });

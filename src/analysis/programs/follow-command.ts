@@ -15,7 +15,7 @@ import { isInPackageFolder } from "../files/tracked-packages.ts";
 import { followCodeOrigin, watchConfiguredVariables } from "../follow/follow-code.ts";
 import { resolveJavascriptPath } from "../modules/javascript-imports.ts";
 import { callFunction } from "../shell/functions.ts";
-import { KNOWN_PROGRAMS, type KnownProgram, programName } from "../tables/known-programs.ts";
+import { KNOWN_PROGRAMS, type KnownProgram, normalizeProgramName } from "../tables/known-programs.ts";
 import { findLoadsOfReadOnlyProgram } from "../tables/read-only-programs.ts";
 import { followBuildTool } from "./build-tools.ts";
 import { followImplicitLoads } from "./implicit-loads.ts";
@@ -41,7 +41,7 @@ export function followCommand(call: CommandCall): PartialText[] {
     return [UNKNOWN_TEXT];
   }
   const programText = fillToolVariables(program.text, shell);
-  const name = programName(programText);
+  const name = normalizeProgramName(programText);
   const knownProgram = KNOWN_PROGRAMS.get(name);
   const isPath = programText.includes("/") || (shell.dialect === "windows" && programText.includes("\\"));
   const shellFunction = shell.functions.get(programText);

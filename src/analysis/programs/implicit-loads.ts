@@ -1,7 +1,7 @@
 // Follows the files that a program loads although no argument names them as code: shell profiles, .env, task files.
 
 import { dirname, join } from "../../machine/paths.ts";
-import { lookUp, stringsOf } from "../../parsers/common/value.ts";
+import { lookUp, toStringList } from "../../parsers/common/value.ts";
 import { runAsProbedStep } from "../context/probed-steps.ts";
 import { addUnresolvedLoad, type CommandCall } from "../context/shell-state.ts";
 import { watchFolder } from "../fallbacks/watched-folders.ts";
@@ -11,7 +11,7 @@ import { followEnvFile } from "../follow/env-files.ts";
 import { followFile } from "../follow/follow-file.ts";
 import { followShellStartupFiles } from "../follow/follow-variable.ts";
 import { followImports } from "../modules/follow-modules.ts";
-import { languageByExtension } from "../tables/languages.ts";
+import { detectLanguageByExtension } from "../tables/languages.ts";
 import { mapByName } from "../tables/word-lists.ts";
 
 /**
@@ -95,7 +95,7 @@ export function followImplicitLoads(name: string, call: CommandCall): void {
     followFile(
       { ...call, cwd: dirname(taskFile) },
       taskFile,
-      languageByExtension(taskFile) ?? "other",
+      detectLanguageByExtension(taskFile) ?? "other",
       [],
       "mentioned",
     );
@@ -105,7 +105,7 @@ export function followImplicitLoads(name: string, call: CommandCall): void {
 
 /** Follows the modules that bunfig.toml lists under `preload`. */
 function followBunPreloads(call: CommandCall): void {
-  const specifiers = stringsOf(
+  const specifiers = toStringList(
     lookUp(readSettingsTable(call.shell.context, join(call.cwd, "bunfig.toml")), ["preload"])?.value,
   );
   if (specifiers.length > 0) followImports(call, "javascript", { specifiers, computed: false });

@@ -17,7 +17,7 @@ import { followImports } from "../modules/follow-modules.ts";
 import { followGoPackage } from "../modules/go.ts";
 import { resolveJavascriptPath } from "../modules/javascript-imports.ts";
 import { followOtherLanguageImport } from "../modules/other-languages.ts";
-import { type Interpreter, programName } from "../tables/known-programs.ts";
+import { type Interpreter, normalizeProgramName } from "../tables/known-programs.ts";
 import { isNamedLikeData } from "../tables/languages.ts";
 import { findLoadsOfReadOnlyProgram } from "../tables/read-only-programs.ts";
 import { followDenoTask } from "./deno-and-python-tasks.ts";
@@ -48,7 +48,7 @@ export function followInterpreter(interpreter: Interpreter, outerCall: CommandCa
   const { language, codeOptions, preloadOptions, valueOptions, verbs } = interpreter;
   const isWindows = language === "windows";
   const call: CommandCall = isWindows ? { ...outerCall, shell: { ...outerCall.shell, dialect: "windows" } } : outerCall;
-  const name = programName(call.argv[0]?.text ?? "");
+  const name = normalizeProgramName(call.argv[0]?.text ?? "");
   const args = language === "python" ? splitPythonOptions(call.argv.slice(1)) : call.argv.slice(1);
   const needsVerb = language === "other" && verbs.size > 0 && name !== "dotnet";
   if (needsVerb && !verbs.has(args[0]?.text ?? "")) return followUnknownProgram(call, call.argv);
@@ -113,7 +113,7 @@ export function followInterpreter(interpreter: Interpreter, outerCall: CommandCa
       index += width - 1;
     else if (option.startsWith("-") || (isWindows && /^\/\w(?::\w+)?$/.test(option))) isAfterOption = width === 2;
     else if (isSyntaxCheck) {
-      for (const { text } of args.slice(index)) call.shell.record.read.add(text);
+      for (const { text } of args.slice(index)) call.shell.record.readOnlyWords.add(text);
       return [UNKNOWN_TEXT];
     } else if (!verbs.has(option)) {
       // After an unknown option, a word that does not look like a file name may be that option's value.
@@ -216,7 +216,7 @@ function followScriptOperand(
     const isFolder = getFileKind(context, path) === "folder" || path.endsWith("/...");
     if (found || (mustBeScript && !isFolder)) followFile(call, found ?? path, language, args);
     else if (mustBeScript && watchRest()) {
-      if (programName(call.argv[0]?.text ?? "") === "go") followGoPackage(call, path.replace(/\/\.\.\.$/, ""));
+      if (normalizeProgramName(call.argv[0]?.text ?? "") === "go") followGoPackage(call, path.replace(/\/\.\.\.$/, ""));
       else watchFolder(call, path, true);
     }
     isFound ||= found !== undefined;

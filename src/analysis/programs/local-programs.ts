@@ -9,7 +9,7 @@ import { expandGlob } from "../files/match-globs.ts";
 import { isResolved, resolvePath } from "../files/resolve-path.ts";
 import { findOnPath, isSystemProgram } from "../files/search-paths.ts";
 import { followFile } from "../follow/follow-file.ts";
-import { languageByExtension } from "../tables/languages.ts";
+import { detectLanguageByExtension } from "../tables/languages.ts";
 
 export const ANY_SCRIPT_LANGUAGE: Language[] = ["posix", "javascript", "python", "other"];
 
@@ -43,7 +43,7 @@ export function followLocalProgram(
   if (isPath) watchIfCwdUnknown(call, programText);
   else for (const path of findOnPath(call, programText)) followFile(call, path, undefined, args);
   // cmd searches the working folder before PATH. In other shells, assume the same for a script's name like `setup.sh`.
-  if (!isPath && !onWindows && !languageByExtension(programText)) return false;
+  if (!isPath && !onWindows && !detectLanguageByExtension(programText)) return false;
   const base = resolvePath(call, programText);
   if (!isResolved(base)) {
     if (isPath) watchMentionedFiles(call, [...args, ...call.input]);
@@ -51,7 +51,7 @@ export function followLocalProgram(
   }
   const suffixed = onWindows ? [".exe", ".bat", ".cmd", ".ps1"].map((suffix) => base + suffix) : [];
   const exists = (candidate: string): boolean => expandGlob(context, candidate).some((match) => isFile(context, match));
-  const path = [...(isPath || languageByExtension(base) ? [base] : []), ...suffixed].find(exists);
+  const path = [...(isPath || detectLanguageByExtension(base) ? [base] : []), ...suffixed].find(exists);
   if (path === undefined && (!isPath || isKnownProgram)) return false;
   const isInProject = base.startsWith(`${context.project}/`);
   const real = isKnownProgram ? getRealPath(context, path ?? base) : undefined;

@@ -2,7 +2,7 @@
 // it is not clear which script a command runs, all of them are followed.
 
 import { ancestors, basename, dirname, join, matchesPattern } from "../../machine/paths.ts";
-import { stringsOf, Table } from "../../parsers/common/value.ts";
+import { Table, toStringList } from "../../parsers/common/value.ts";
 import { parseShell } from "../../parsers/shell/parser.ts";
 import { type PartialText, UNKNOWN_PART, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
@@ -83,7 +83,7 @@ export function followWorkspaceRunner(call: CommandCall): PartialText[] {
   for (const name of names)
     for (const [key, task] of spendSteps(context, tasks.length) ? tasks : [])
       if (toScriptName(key) === name && task instanceof Table)
-        for (const dependency of stringsOf(task.get("dependsOn"))) names.add(toScriptName(dependency));
+        for (const dependency of toStringList(task.get("dependsOn"))) names.add(toScriptName(dependency));
   const newNames = [...names].filter((name) => markStepIfNew(call, `in every package ${name}`));
   for (const cwd of newNames.length > 0 ? [call.cwd, ...selectWorkspaceFolders(call, [])] : [])
     for (const name of spendSteps(context, newNames.length) ? newNames : [])
@@ -107,7 +107,7 @@ export function hasPackageScript(call: CommandCall, name: string): boolean {
   // Most projects have a package.json but few have this script, so probe for the script rather than for the file.
   if (isPlaceholder(cwd))
     recordProbe(shell.context, `script ${name} ${cwd}`, () => createPathTest(cwd, hasScriptInProject));
-  return !isPlaceholder(cwd) && findNearestPackage(call)?.packageJson.script(name) !== undefined;
+  return !isPlaceholder(cwd) && findNearestPackage(call)?.packageJson.getScript(name) !== undefined;
 }
 
 /** Follows the local code that `npx NAME` may run: the project's own `bin`, a package folder, or a tracked package. */
@@ -142,7 +142,7 @@ function followBinField(call: CommandCall, name: string): void {
   const isRequested = folder !== undefined || basename(nearest?.packageJson.manifest.string("name") ?? "") === name;
   const targets =
     bin instanceof Table ? (folder === undefined ? [bin.get(name)] : [...bin.values()]) : isRequested ? [bin] : [];
-  for (const target of targets.flatMap((value) => stringsOf(value))) {
+  for (const target of targets.flatMap((value) => toStringList(value))) {
     const path = resolvePath({ ...call, cwd: dirname(nearest?.path ?? call.cwd) }, target);
     if (isResolved(path) && isFile(call.shell.context, path)) followFile(call, path, undefined, [], "mentioned");
   }
@@ -164,10 +164,10 @@ function followScriptStages(call: CommandCall, name: string, args: PartialText[]
   for (const path of nearest ? listCaseVariants(context, nearest.path) : []) {
     const [packageJson, cwd] = [readPackage(context, path), dirname(path)];
     // Without a `start` script, `npm start` runs `node server.js`.
-    if (name === "start" && !packageJson?.script(name) && isFile(context, join(cwd, "server.js")))
+    if (name === "start" && !packageJson?.getScript(name) && isFile(context, join(cwd, "server.js")))
       followFile({ ...call, cwd }, join(cwd, "server.js"), "javascript", [], "mentioned");
     for (const stage of [`pre${name}`, name, `post${name}`]) {
-      const script = packageJson?.script(stage);
+      const script = packageJson?.getScript(stage);
       if (!script) continue;
       watchTrackedPrograms({ ...call, cwd });
       const request = { script, path, dialect: "posix" as const, args: stage === name ? args : [] };
@@ -181,5 +181,5 @@ function followScriptStages(call: CommandCall, name: string, args: PartialText[]
       if (stage === name) readOnlyWords = words;
     }
   }
-  for (const word of readOnlyWords ?? []) shell.record.read.add(word);
+  for (const word of readOnlyWords ?? []) shell.record.readOnlyWords.add(word);
 }

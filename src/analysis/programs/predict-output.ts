@@ -119,5 +119,5 @@ export function predictOutput(name: string, call: CommandCall): PartialText[] {
 function predictWorkTreeRoot({ shell, cwd }: CommandCall): string {
   const { files, scan, project, budget } = shell.context;
   (budget.frame.replayableCall ?? budget.frame.node).usesRoot = true;
-  return files.machine.root ?? (isPlaceholder(cwd) ? undefined : scan.workTreeOf(cwd)?.root) ?? project;
+  return files.machine.root ?? (isPlaceholder(cwd) ? undefined : scan.findWorkTree(cwd)?.root) ?? project;
 }

@@ -9,7 +9,7 @@ import { isFile, listFolder } from "../files/file-queries.ts";
 import { isInstalled, listTrackedBinFolders } from "../files/tracked-packages.ts";
 import { followFile } from "../follow/follow-file.ts";
 import { markStepIfNew } from "../shell/repeated-calls.ts";
-import { INTERPRETERS, programName } from "../tables/known-programs.ts";
+import { INTERPRETERS, normalizeProgramName } from "../tables/known-programs.ts";
 
 const STEP_KEY = "tracked programs";
 
@@ -25,7 +25,7 @@ export function watchTrackedPrograms(outerCall: CommandCall): void {
       for (const name of listFolder(context, folder)) {
         const path = join(folder, name);
         if (isInstalled(context, path) || !isFile(context, path) || !spendSteps(context, 1)) continue;
-        followFile(call, path, undefined, [], INTERPRETERS.has(programName(name)) ? "mentioned" : "hashed");
+        followFile(call, path, undefined, [], INTERPRETERS.has(normalizeProgramName(name)) ? "mentioned" : "hashed");
       }
   });
 }

@@ -5,7 +5,7 @@ import type { CommandCall } from "../context/shell-state.ts";
 import { withDepthLimit } from "../context/trace-context.ts";
 import { watchArguments } from "../fallbacks/mentioned-files.ts";
 import { followCode } from "../follow/follow-code.ts";
-import { isRunner, programName } from "../tables/known-programs.ts";
+import { isRunner, normalizeProgramName } from "../tables/known-programs.ts";
 
 export function followUnknownProgram(call: CommandCall, [program, ...args]: PartialText[]): PartialText[] {
   watchArguments(call, [...(program?.text.includes("=") ? [program] : []), ...args]);
@@ -17,12 +17,13 @@ export function followUnknownProgram(call: CommandCall, [program, ...args]: Part
 export function followEmbeddedCommands(call: CommandCall, args: PartialText[]): void {
   const { shell } = call;
   const commandIndex = args.findIndex(
-    ({ text }) => !/\s/.test(text) && (isRunner(programName(text)) || shell.functions.has(text)),
+    ({ text }) => !/\s/.test(text) && (isRunner(normalizeProgramName(text)) || shell.functions.has(text)),
   );
   const leadingArgs = commandIndex === -1 ? args : args.slice(0, commandIndex);
   const commandLines = leadingArgs.filter(
     ({ text }) =>
-      /\s/.test(text) && (text.startsWith("cd ") || isRunner(programName(text.trim().split(/\s/, 1)[0] ?? ""))),
+      /\s/.test(text) &&
+      (text.startsWith("cd ") || isRunner(normalizeProgramName(text.trim().split(/\s/, 1)[0] ?? ""))),
   );
   for (const line of commandLines) withDepthLimit(shell.context, () => followCode(call, line, "posix", []));
   if (commandIndex !== -1)

@@ -13,7 +13,7 @@ import { followCode } from "../follow/follow-code.ts";
 import { followFile } from "../follow/follow-file.ts";
 import { followExportedVariable } from "../shell/assignments.ts";
 import type { Wrapper } from "../tables/known-programs.ts";
-import { languageByExtension } from "../tables/languages.ts";
+import { detectLanguageByExtension } from "../tables/languages.ts";
 import { followPyprojectCommand } from "./deno-and-python-tasks.ts";
 import { FOLDER_OPTIONS, readOption } from "./options.ts";
 import { followPackageBin } from "./package-scripts.ts";
@@ -82,7 +82,7 @@ export function followWrapper(name: string, wrapper: Wrapper, outerCall: Command
     else if (operandsToSkip-- <= 0) {
       const argv = args.slice(index);
       // `@scope/name` and `user/repo` look like paths, but `npx` may fetch them as packages.
-      const mayBePackage = runsPackages && /^@?\w[\w:.-]*\/[^/]+$/.test(option) && !languageByExtension(option);
+      const mayBePackage = runsPackages && /^@?\w[\w:.-]*\/[^/]+$/.test(option) && !detectLanguageByExtension(option);
       watchEarlierArgs();
       if (runsPackages) followPackageBin(call, option);
       else if (verbs.has("run")) followPyprojectCommand(call, option);

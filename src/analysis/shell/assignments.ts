@@ -1,13 +1,13 @@
 // Evaluates assignments to shell variables, and exports them.
 
 import { memo } from "../../memo.ts";
-import { type Command, literalText, type Word } from "../../parsers/shell/syntax.ts";
+import { type Command, getLiteralText, type Word } from "../../parsers/shell/syntax.ts";
 import { deriveText, type PartialText, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import { dependOnVariable } from "../context/probes.ts";
 import type { ShellAndCwd, ShellState } from "../context/shell-state.ts";
 import { withDepthLimit } from "../context/trace-context.ts";
 import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
-import { DECLARATIONS } from "../tables/declaration-keywords.ts";
+import { DECLARATION_KEYWORDS } from "../tables/declaration-keywords.ts";
 import { combineChoices, dedupeValues, expandWord } from "./expand-words.ts";
 
 /**
@@ -22,15 +22,15 @@ export function evaluateAssignments(
 ): number {
   const setsArguments = keyword === "set" && shell.dialect === "posix";
   if (setsArguments)
-    return /^[-+][a-z]/i.test(literalText(words[1]) ?? "") && !words.some((word) => literalText(word) === "--")
+    return /^[-+][a-z]/i.test(getLiteralText(words[1]) ?? "") && !words.some((word) => getLiteralText(word) === "--")
       ? words.length
       : 0;
-  const declares = DECLARATIONS.has(keyword);
+  const declares = DECLARATION_KEYWORDS.has(keyword);
   const names: string[] = [];
   let index = Number(declares);
   for (; index < words.length; index++) {
     const word = words[index] ?? [];
-    const name = evaluateAssignment(word, shell, mayBeSkipped) ?? (declares ? literalText(word) : undefined);
+    const name = evaluateAssignment(word, shell, mayBeSkipped) ?? (declares ? getLiteralText(word) : undefined);
     if (name === undefined && !declares) break;
     if (name !== undefined) names.push(name);
     // The word is computed, as in `export "$line"` or `export $(cat file)`, so watch any code that it mentions.
@@ -50,7 +50,7 @@ export function evaluateAssignments(
 export function setVariable(name: string, values: PartialText[], shell: ShellState, mayBeSkipped: boolean): void {
   const earlierValues = mayBeSkipped ? (shell.variables.get(name) ?? []) : [];
   shell.variables.set(name, dedupeValues([...earlierValues, ...values]));
-  const history = memo(shell.record.assigned, name, () => new Map<string, PartialText>());
+  const history = memo(shell.record.assignedValues, name, () => new Map<string, PartialText>());
   for (const value of values) history.set(value.text + (value.sourceWords ?? ""), value);
   for (const cwd of shell.cwds) shell.record.folders.add(cwd);
 }
@@ -93,7 +93,7 @@ export function evaluatePowerShellAssignment(
   mayBeSkipped: boolean,
 ): boolean {
   const variable = target?.[0];
-  if (shell.dialect !== "windows" || variable?.kind !== "variable" || literalText(sign) !== "=") return false;
+  if (shell.dialect !== "windows" || variable?.kind !== "variable" || getLiteralText(sign) !== "=") return false;
   const [firstWord] = rest;
   const command: Command = { words: rest, next: ";" };
   const values =

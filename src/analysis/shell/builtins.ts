@@ -2,7 +2,7 @@
 
 import { isGlob } from "../../machine/globs.ts";
 import { normalize } from "../../machine/paths.ts";
-import { literalText, type Word } from "../../parsers/shell/syntax.ts";
+import { getLiteralText, type Word } from "../../parsers/shell/syntax.ts";
 import { deriveUnknownText, type PartialText, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import { readScriptArguments, type ShellState } from "../context/shell-state.ts";
 import { markIncomplete } from "../context/trace-context.ts";
@@ -27,7 +27,7 @@ export function assignLoopVariable([, name, keyword, ...items]: Word[], shell: S
     const choices = files.length > MAX_CHOICES / 2 ? paths.filter(isResolved) : files;
     return choices.length > 0 ? choices.map((text) => ({ ...value, text })) : [value];
   });
-  setVariable(literalText(name) ?? "", values.length > 0 ? values : [UNKNOWN_TEXT], shell, false);
+  setVariable(getLiteralText(name) ?? "", values.length > 0 ? values : [UNKNOWN_TEXT], shell, false);
 }
 
 function changeFolder(argvs: PartialText[][], shell: ShellState, mayBeUndone: boolean): void {

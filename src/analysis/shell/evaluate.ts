@@ -5,8 +5,8 @@
 // expand-words.ts computes the values of a word. assignments.ts, builtins.ts and functions.ts handle those constructs.
 // shell-scripts.ts enters a script file, and repeated-calls.ts limits the work on a script that is called many times.
 
-import { OPENERS, type ParsedShell } from "../../parsers/shell/parser.ts";
-import { type Command, literalText } from "../../parsers/shell/syntax.ts";
+import { COMMAND_PREFIX_KEYWORDS, type ParsedShell } from "../../parsers/shell/parser.ts";
+import { type Command, getLiteralText } from "../../parsers/shell/syntax.ts";
 import { type PartialText, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import type { EvaluationPass } from "../context/recursion.ts";
 import { type CommandCall, createChildShell, recordReadOnlyUse, type ShellState } from "../context/shell-state.ts";
@@ -14,8 +14,8 @@ import { markIncomplete, spendSteps, withDepthLimit } from "../context/trace-con
 import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
 import { resolvePath, toFileContentsValue } from "../files/resolve-path.ts";
 import { findOnPath } from "../files/search-paths.ts";
-import { DECLARATIONS } from "../tables/declaration-keywords.ts";
-import { PLAIN, SILENT_PROGRAMS } from "../tables/read-only-programs.ts";
+import { DECLARATION_KEYWORDS } from "../tables/declaration-keywords.ts";
+import { READ_ONLY_PROGRAMS, SILENT_PROGRAMS } from "../tables/read-only-programs.ts";
 import { evaluateAssignments, evaluatePowerShellAssignment } from "./assignments.ts";
 import { assignLoopVariable, evaluateBuiltin } from "./builtins.ts";
 import { markValueExecuted, trackAssignments, trackDerivedValue } from "./executed-variables.ts";
@@ -41,14 +41,14 @@ export function evaluateParsedShell(
  */
 export function finishShell(shell: ShellState): void {
   followRemainingFunctions(shell);
-  const { assigned: assignedValues, folders, read: readOnlyWords, dynamicLoads } = shell.record;
+  const { assignedValues, folders, readOnlyWords, dynamicLoads } = shell.record;
   for (const values of assignedValues.values())
     for (const { text } of values.values()) {
       const isOnlyRead =
         dynamicLoads.size === 0 &&
         (readOnlyWords.has(text) || text.split(" ").every((word) => word === "" || readOnlyWords.has(word)));
       // A pattern with no folder, such as `*.js`, is usually matched against names, so it is not taken to name files.
-      if (!isOnlyRead && /[./]/.test(text) && !/^[^/]*\*/.test(text) && shell.context.budget.nextItem())
+      if (!isOnlyRead && /[./]/.test(text) && !/^[^/]*\*/.test(text) && shell.context.budget.startNextItem())
         for (const cwd of folders) watchMentionedFiles({ shell, cwd }, [{ text }]);
     }
   for (const { run } of shell.record.deferredCalls.values()) run();
@@ -67,22 +67,22 @@ export function evaluateCommands(commands: Command[], shell: ShellState, pass?: 
   let joinedBy: Command["next"] = ";";
   for (
     let index = 0;
-    index < commands.length && (pass === "own text" ? context.budget.nextItem() : spendSteps(context, 1));
+    index < commands.length && (pass === "own text" ? context.budget.startNextItem() : spendSteps(context, 1));
     index++
   ) {
     const command = commands[index] as Command;
-    const end = command.defines && shell.dialect === "posix" ? findFunctionEnd(commands, index + 1) : undefined;
-    if (command.defines)
-      defineFunction(shell, literalText(command.words.at(-1)) ?? "", commands.slice(index + 1, (end ?? index) + 1));
+    const end = command.definesFunction && shell.dialect === "posix" ? findFunctionEnd(commands, index + 1) : undefined;
+    if (command.definesFunction)
+      defineFunction(shell, getLiteralText(command.words.at(-1)) ?? "", commands.slice(index + 1, (end ?? index) + 1));
     index = end ?? index;
-    if (command.defines) continue;
+    if (command.definesFunction) continue;
     let start = 0;
-    let keyword = literalText(command.words[0]) ?? "";
-    for (; ; keyword = literalText(command.words[++start]) ?? "") {
+    let keyword = getLiteralText(command.words[0]) ?? "";
+    for (; ; keyword = getLiteralText(command.words[++start]) ?? "") {
       // Braces count as a branch, because they may be the body of a function that never runs.
       if (keyword === "if" || keyword === "case" || (keyword === "{" && !(shell.locals && index === 0))) branchDepth++;
       if (LOOP_KEYWORDS.has(keyword)) loops.push({ start: index, input: piped });
-      if (!OPENERS.has(keyword)) break;
+      if (!COMMAND_PREFIX_KEYWORDS.has(keyword)) break;
     }
     if (keyword === "fi" || keyword === "esac" || keyword === "}") branchDepth = Math.max(0, branchDepth - 1);
     const isInLoop = loops.length > 0 && keyword !== "for";
@@ -120,7 +120,7 @@ export function evaluateCommands(commands: Command[], shell: ShellState, pass?: 
 
 /** Records the output that a command redirects to a file, in case a later command runs that file. */
 function recordWrittenFile({ outputFile = [] }: Command, shell: ShellState, output: PartialText[]): void {
-  const { written: writtenFiles } = shell.context;
+  const { writtenFiles } = shell.context;
   for (const { text } of expandWord(outputFile, shell))
     for (const cwd of text === "/dev/null" || text === "" ? [] : shell.cwds) {
       const path = resolvePath({ shell, cwd }, text);
@@ -136,7 +136,7 @@ function evaluateCommand(
 ): PartialText[] {
   const { subshell, words } = command;
   const { context } = shell;
-  const firstWord = literalText(words[0])?.toLowerCase() ?? "";
+  const firstWord = getLiteralText(words[0])?.toLowerCase() ?? "";
   if (words.length === 1 && CLOSING_KEYWORDS.has(firstWord)) return [];
   if (subshell)
     return withDepthLimit(context, () => evaluateCommands(subshell, createChildShell(shell, { stdin: input })));
@@ -147,11 +147,11 @@ function evaluateCommand(
   const programIndex = evaluateAssignments(command, firstWord, shell, mayBeSkipped);
   if (programIndex > 0) trackAssignments(shell, words.slice(0, programIndex));
   if (evaluatePowerShellAssignment(words, shell, mayBeSkipped)) return [];
-  if (programIndex >= words.length) return DECLARATIONS.has(firstWord) || programIndex > 0 ? [] : input;
+  if (programIndex >= words.length) return DECLARATION_KEYWORDS.has(firstWord) || programIndex > 0 ? [] : input;
 
   if (isReadOnlyCommand(command, programIndex, shell)) {
     for (const word of words.slice(programIndex + 1)) recordReadOnlyUse(shell, expandWord(word, shell));
-    return SILENT_PROGRAMS.has(literalText(words[programIndex]) ?? "") ? [] : [UNKNOWN_TEXT];
+    return SILENT_PROGRAMS.has(getLiteralText(words[programIndex]) ?? "") ? [] : [UNKNOWN_TEXT];
   }
   let argvs: PartialText[][] = [[]];
   for (const word of words.slice(programIndex)) {
@@ -172,7 +172,7 @@ function evaluateCommand(
     )
       return [];
   }
-  const keyword = literalText(words[programIndex])?.toLowerCase() ?? "";
+  const keyword = getLiteralText(words[programIndex])?.toLowerCase() ?? "";
   if (evaluateBuiltin(keyword, argvs, input, shell, mayBeSkipped)) return [];
   // Try every possible working folder, since the same relative path may name a different file in each.
   return shell.cwds.flatMap((cwd) =>
@@ -196,10 +196,11 @@ function followAndTrackCommand(call: CommandCall): PartialText[] {
 
 /** Whether a command runs no code and its output can be ignored, so that its words need not be combined into calls. */
 function isReadOnlyCommand({ words, next, outputFile }: Command, programIndex: number, shell: ShellState): boolean {
-  const name = literalText(words[programIndex]) ?? "";
-  if (!PLAIN.has(name) || shell.dialect !== "posix" || shell.functions.has(name)) return false;
+  const name = getLiteralText(words[programIndex]) ?? "";
+  if (!READ_ONLY_PROGRAMS.has(name) || shell.dialect !== "posix" || shell.functions.has(name)) return false;
   if (shell.cwds.some((cwd) => findOnPath({ shell, cwd, argv: [], input: [] }, name).length > 0)) return false;
-  const isOutputUsed = shell.isCaptured || next === "|" || outputFile || literalText(words[programIndex + 1]) === "-v";
+  const isOutputUsed =
+    shell.isCaptured || next === "|" || outputFile || getLiteralText(words[programIndex + 1]) === "-v";
   return SILENT_PROGRAMS.has(name) || (shell.context.budget.isCoarse && !isOutputUsed);
 }
 

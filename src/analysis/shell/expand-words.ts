@@ -3,8 +3,8 @@
 // After `if ...; then name=a; else name=b; fi`, the word `./$name.sh` has two choices, `./a.sh` and `./b.sh`, and both
 // are followed. Choices multiply when words are joined or form a command, so their number is capped.
 
-import { basename, dirname, expandHome, locate } from "../../machine/paths.ts";
-import type { Part, Word } from "../../parsers/shell/syntax.ts";
+import { basename, dirname, expandHome, makeAbsolute } from "../../machine/paths.ts";
+import type { Word, WordPart } from "../../parsers/shell/syntax.ts";
 import {
   deriveText,
   deriveUnknownText,
@@ -17,7 +17,7 @@ import { dependOnVariable, editWithProbe } from "../context/probes.ts";
 import { createChildShell, readScriptArguments, type ShellState } from "../context/shell-state.ts";
 import { markIncomplete, spendSteps, withDepthLimit } from "../context/trace-context.ts";
 import { getFileKind } from "../files/file-queries.ts";
-import { isRunner, programName, WRAPPERS } from "../tables/known-programs.ts";
+import { isRunner, normalizeProgramName, WRAPPERS } from "../tables/known-programs.ts";
 import { isNamedLikeCode } from "../tables/languages.ts";
 import { trackAssignedVariable, trackJoinedValue } from "./executed-variables.ts";
 
@@ -30,7 +30,7 @@ const MAX_COARSE_CHOICES = 4;
 /** The longest value that joining variables may produce. */
 const MAX_VALUE_LENGTH = 1 << 16;
 
-type Variable = Extract<Part, { kind: "variable" }>;
+type Variable = Extract<WordPart, { kind: "variable" }>;
 
 /** Stands in for the values that were dropped because a word had too many. */
 const DROPPED_VALUES: PartialText = { text: UNKNOWN_PART, isTruncated: true };
@@ -45,7 +45,7 @@ function getChoiceLimit({ context }: ShellState): number {
  * `npm --prefix $a run $b`.
  */
 export function getCombinationLimit(program: string): number {
-  const name = programName(program);
+  const name = normalizeProgramName(program);
   return isRunner(name) && !WRAPPERS.has(name) ? MAX_CHOICES : DEFAULT_COMBINATION_LIMIT;
 }
 
@@ -123,7 +123,7 @@ export function expandWord(word: Word, shell: ShellState): PartialText[] {
 
 /** Whether text that contains spaces is the path of an existing file or folder. Such text is not split. */
 function isExistingPath(text: string, { context, cwds }: ShellState): boolean {
-  const paths = text.includes(" ") ? cwds.map((cwd) => locate(context.files.machine.platform, cwd, text)) : [];
+  const paths = text.includes(" ") ? cwds.map((cwd) => makeAbsolute(context.files.machine.platform, cwd, text)) : [];
   return paths.some((path) => !path.includes(UNKNOWN_PART) && getFileKind(context, path) !== "missing");
 }
 
@@ -139,7 +139,7 @@ export function expandArguments(word: Word, shell: ShellState): PartialText[][] 
   });
 }
 
-function expandPart(part: Part, isFirst: boolean, shell: ShellState): PartialText[] {
+function expandPart(part: WordPart, isFirst: boolean, shell: ShellState): PartialText[] {
   if (part.kind === "variable") return expandVariable(part, shell);
   if (part.kind === "text") {
     if (part.quoted && part.text === "*") return [QUOTED_STAR];

@@ -1,7 +1,7 @@
 // Records the definitions of shell functions, and follows their calls.
 
-import { OPENERS } from "../../parsers/shell/parser.ts";
-import { type Command, literalText } from "../../parsers/shell/syntax.ts";
+import { COMMAND_PREFIX_KEYWORDS } from "../../parsers/shell/parser.ts";
+import { type Command, getLiteralText } from "../../parsers/shell/syntax.ts";
 import { type PartialText, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import { createChildShell, type ShellFunction, type ShellState } from "../context/shell-state.ts";
 import { withDepthLimit } from "../context/trace-context.ts";
@@ -16,9 +16,9 @@ export function findFunctionEnd(commands: readonly Command[], start: number): nu
   let depth = 0;
   for (let index = start; index < commands.length; index++) {
     for (const word of commands[index]?.words ?? []) {
-      const keyword = literalText(word) ?? "";
+      const keyword = getLiteralText(word) ?? "";
       depth += keyword === "{" ? 1 : keyword === "}" ? -1 : 0;
-      if (!OPENERS.has(keyword)) break;
+      if (!COMMAND_PREFIX_KEYWORDS.has(keyword)) break;
     }
     if (depth <= 0) return index > start ? index : undefined;
   }
@@ -91,9 +91,9 @@ export function callFunction(
  */
 export function followRemainingFunctions(shell: ShellState): void {
   for (const shellFunction of shell.functions.values()) {
-    if (shellFunction.isCovered || !shell.context.budget.nextItem()) continue;
+    if (shellFunction.isCovered || !shell.context.budget.startNextItem()) continue;
     const variables = new Map(shell.variables);
-    for (const [name, values] of shell.record.assigned) variables.set(name, dedupeValues([...values.values()]));
+    for (const [name, values] of shell.record.assignedValues) variables.set(name, dedupeValues([...values.values()]));
     evaluateFunctionBody({ ...shell, variables }, shellFunction, [UNKNOWN_TEXT], shell.cwds, "own text");
   }
 }

@@ -82,7 +82,7 @@ export function followOrReuseScript(
     return cached.readOnlyWords;
   }
   const { oldestRepeatedStep, readVariables } = context;
-  const seenBefore = context.seen.size;
+  const seenBefore = context.seenSteps.size;
   context.oldestRepeatedStep = Number.POSITIVE_INFINITY;
   context.readVariables = new Set();
 
@@ -102,7 +102,8 @@ export function followOrReuseScript(
     finishShell(inner);
     isIncomplete = context.budget.frame.isIncomplete === true;
   });
-  const readOnlyWords = isIncomplete || inner.record.dynamicLoads.size > 0 ? new Set<string>() : inner.record.read;
+  const readOnlyWords =
+    isIncomplete || inner.record.dynamicLoads.size > 0 ? new Set<string>() : inner.record.readOnlyWords;
   const node = compactNode(shell, newNode);
   shell.node.next.push(node);
   // Do not cache a node that may be incomplete: the trace hit a limit, or the script skipped a step that this hook had

@@ -7,8 +7,8 @@
 //   skim.ts            the cheap alternative for large files, which uses only regular expressions
 
 import { MIB } from "../../machine/machine.ts";
-import { type Imports, javascriptImports } from "../../parsers/javascript/imports.ts";
-import { pythonImports } from "../../parsers/python.ts";
+import { findJavascriptImports, type Imports } from "../../parsers/javascript/imports.ts";
+import { findPythonImports } from "../../parsers/python.ts";
 import type { Script } from "../base/trace.ts";
 import { getScriptSize } from "../context/budget.ts";
 import type { TraceContext } from "../context/trace-context.ts";
@@ -38,7 +38,8 @@ function normalizeSource(text: string, language: ModuleLanguage): string {
 }
 
 function scanImports(text: string, language: ModuleLanguage, isSkimmed: boolean): Omit<ParsedModule, "summarize"> {
-  const imports = language === "python" ? pythonImports(text) : isSkimmed ? skimImports(text) : javascriptImports(text);
+  const imports =
+    language === "python" ? findPythonImports(text) : isSkimmed ? skimImports(text) : findJavascriptImports(text);
   return { imports, mayStartOrLoad: imports.computed || passesQuickFilter(text, language) };
 }
 

@@ -2,8 +2,8 @@
 // in the file, such as `const command = "npm test"`.
 
 import { UNKNOWN_PART } from "../base/partial-text.ts";
-import { isPackageManager, isRunner, programName } from "../tables/known-programs.ts";
-import { wordSet as setOf } from "../tables/word-lists.ts";
+import { isPackageManager, isRunner, normalizeProgramName } from "../tables/known-programs.ts";
+import { wordSet } from "../tables/word-lists.ts";
 import { type ExpressionValues, MAX_LIST_ITEMS } from "./expression-values.ts";
 import type { ArgumentKind } from "./known-functions.ts";
 import { findItemStarts, isName, isString, type Tokens } from "./tokens.ts";
@@ -24,7 +24,7 @@ export interface GuessedStart extends ProcessStart {
 }
 
 /** These functions store, compare or rewrite a string, and never run it. */
-const NON_RUNNING_FUNCTIONS = setOf(
+const NON_RUNNING_FUNCTIONS = wordSet(
   "push unshift add set has append extend insert concat Set frozenset freeze test match search RegExp compile indexOf replace",
 );
 
@@ -78,7 +78,7 @@ function looksLikeCommand(text: string): boolean {
   const words = /^\s*([\w./-]{1,99})[ \t]+(\S.*)/s.exec(text);
   if (!words) return false;
   const [, program = "", rest = ""] = words;
-  const name = programName(program);
+  const name = normalizeProgramName(program);
   if (isPackageManager(name) && isPackageManager(rest)) return false;
   // Messages often mention npm, so require an option, an unknown part, or a subcommand that runs scripts.
   if (name === "npm") return /^(?:-|\0|(?:run(?:-script)?|test|t|start|restart|install|i|ci|exec|x)\b)/.test(rest);
@@ -88,7 +88,7 @@ function looksLikeCommand(text: string): boolean {
 /** Whether the first word of the text is `cd`, or a program that runs other code. */
 export function startsWithRunner(text: string): boolean {
   const word = /^\s*([\w./-]{1,99})(?:[ \t]|$)/.exec(text)?.[1];
-  return word !== undefined && (word === "cd" || isRunner(programName(word)));
+  return word !== undefined && (word === "cd" || isRunner(normalizeProgramName(word)));
 }
 
 /**
@@ -117,7 +117,7 @@ export function guessProcessStart(
   const lines = texts.filter(looksLikeCommand);
   let words =
     lines.length > 0 ? [lines] : isPassedToFunction || list[index] === "[" ? evaluator.evaluateList(index) : undefined;
-  if (!words && isPassedToFunction && texts.some((text) => isRunner(programName(text)))) {
+  if (!words && isPassedToFunction && texts.some((text) => isRunner(normalizeProgramName(text)))) {
     const rest = findItemStarts(tokens, opener).filter(
       (item) => item > index && list[item + 1] !== "=" && list[item] !== "{",
     );

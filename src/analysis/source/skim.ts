@@ -5,7 +5,7 @@ import type { Imports } from "../../parsers/javascript/imports.ts";
 import { CODE_EXTENSIONS } from "../tables/languages.ts";
 import { type Excerpt, extractExcerpts } from "./excerpts.ts";
 
-export interface Skimmed {
+export interface SkimResult {
   /** The paths that may be code files. A leading shell variable is kept as `${NAME}`. */
   names: string[];
   excerpts: Excerpt[];
@@ -54,7 +54,7 @@ function findPaths(text: string, isShell: boolean): string[] {
   return [...names];
 }
 
-export function skim(fullText: string, language: "javascript" | "python" | "posix"): Skimmed {
+export function skim(fullText: string, language: "javascript" | "python" | "posix"): SkimResult {
   const text = language === "posix" ? fullText.replace(/^[ \t]{0,80}#.*/gm, "") : fullText;
   return { names: findPaths(text, language === "posix"), excerpts: extractExcerpts(text, language) };
 }

@@ -2,8 +2,8 @@
 // A template literal or an f-string becomes a concatenation: `a${b}c` turns into ("a" + (b) + "c").
 
 import { memo } from "../../memo.ts";
-import { Lexer, unescaped } from "../../parsers/javascript/lexer.ts";
-import { pythonTokenizer } from "../../parsers/python.ts";
+import { Lexer, unescapeJsString } from "../../parsers/javascript/lexer.ts";
+import { createPythonTokenizer } from "../../parsers/python.ts";
 
 export type ModuleLanguage = "javascript" | "python";
 
@@ -57,11 +57,11 @@ function tokenizeJavascript(text: string, templateStarts: Set<number>): string[]
 }
 
 function tokenizePython(text: string, list: string[] = []): string[] {
-  const next = pythonTokenizer(text);
+  const next = createPythonTokenizer(text);
   for (let token = next(); token !== ""; token = next()) {
     // A string prefix, such as `f` or `rb`, arrives as a separate token just before the string.
     const prefix = isString(token) && /^(?:[rbuf]|[bf]r|r[bf])$/i.test(list.at(-1) ?? "") ? (list.pop() ?? "") : "";
-    const toStringToken = (raw: string): string => `"${/r/i.test(prefix) ? raw : unescaped(raw)}`;
+    const toStringToken = (raw: string): string => `"${/r/i.test(prefix) ? raw : unescapeJsString(raw)}`;
     if (!isString(token)) list.push(token === "\n" ? ";" : token);
     else if (!/f/i.test(prefix)) list.push(toStringToken(token.slice(1)));
     else {

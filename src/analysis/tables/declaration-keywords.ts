@@ -1,3 +1,3 @@
 // The shell keywords whose arguments may be assignments, as in `export NAME=value`. Redaction uses them too.
 
-export const DECLARATIONS = new Set(["export", "local", "readonly", "declare", "typeset", "set"]);
+export const DECLARATION_KEYWORDS = new Set(["export", "local", "readonly", "declare", "typeset", "set"]);

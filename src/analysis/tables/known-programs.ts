@@ -165,7 +165,7 @@ export function isRunner(name: string): boolean {
 }
 
 /** Reduces a command word to a name in the tables: `/usr/bin/python3.12` is `python`, and `NPM.CMD` is `npm`. */
-export function programName(word: string): string {
+export function normalizeProgramName(word: string): string {
   if (/^[a-z[_\0-]{0,64}$/.test(word)) return word;
   const name = basename(word.replaceAll("\\", "/")).toLowerCase().slice(0, 64);
   return name

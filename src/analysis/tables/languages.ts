@@ -1,9 +1,9 @@
 // Detects a file's language from its extension or its `#!` line.
 
 import { extension } from "../../machine/paths.ts";
-import { lineEnd } from "../../parsers/common/position.ts";
+import { findLineEnd } from "../../parsers/common/position.ts";
 import type { Language } from "../base/trace.ts";
-import { INTERPRETERS, programName } from "./known-programs.ts";
+import { INTERPRETERS, normalizeProgramName } from "./known-programs.ts";
 
 const EXTENSIONS: readonly [Language, string][] = [
   ["posix", "sh bash zsh ksh fish command"],
@@ -31,7 +31,7 @@ const DATA_EXTENSIONS = new Set(
   "json jsonc json5 md mdx txt rst yml yaml toml lock log csv html css map svg png jpg jpeg gif".split(" "),
 );
 
-export function languageByExtension(path: string): Language | undefined {
+export function detectLanguageByExtension(path: string): Language | undefined {
   return LANGUAGE_BY_EXTENSION.get(extension(path));
 }
 
@@ -46,13 +46,13 @@ export function isNamedLikeData(path: string): boolean {
 export function detectLanguage(text: string, path: string): Language {
   const shebang = text.startsWith("#!")
     ? text
-        .slice(2, Math.min(lineEnd(text, 0), 256))
+        .slice(2, Math.min(findLineEnd(text, 0), 256))
         .trim()
         .split(/\s+/)
     : [];
   const shebangLanguages = shebang.map((word) =>
-    word === "uv" ? "python" : INTERPRETERS.get(programName(word))?.language,
+    word === "uv" ? "python" : INTERPRETERS.get(normalizeProgramName(word))?.language,
   );
   // Without a shebang, the system hands an executable text file to the shell.
-  return shebangLanguages.find(Boolean) ?? languageByExtension(path) ?? (shebang.length > 0 ? "other" : "posix");
+  return shebangLanguages.find(Boolean) ?? detectLanguageByExtension(path) ?? (shebang.length > 0 ? "other" : "posix");
 }

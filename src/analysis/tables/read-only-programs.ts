@@ -5,7 +5,7 @@ import type { PartialText } from "../base/partial-text.ts";
 import { wordSet } from "./word-lists.ts";
 
 /** The programs that never run their arguments, whatever options they get. */
-export const PLAIN = wordSet(
+export const READ_ONLY_PROGRAMS = wordSet(
   "echo printf test [ [[ : true false exit return case fi esac done } unset wait sleep kill pkill pgrep killall " +
     "which hash type man rem :: ls tree stat file du df rm rimraf rmdir touch mkdir mktemp chmod chown dirname basename " +
     "realpath readlink pwd date cat tac bat head tail less more wc nl cut tr sort uniq comm cmp diff paste column " +
@@ -16,9 +16,9 @@ export const PLAIN = wordSet(
 );
 
 /** Text filters only read their input, but they load the file after an option such as `-f`. */
-export const FILTERS = wordSet("sed gsed awk gawk mawk jq yq");
+export const TEXT_FILTERS = wordSet("sed gsed awk gawk mawk jq yq");
 /** Linters and formatters only read their input, but they load the file after an option such as `--config`. */
-export const CHECKERS = wordSet(
+export const LINTERS_AND_FORMATTERS = wordSet(
   "prettier eslint eslint_d biome oxlint oxfmt dprint standard xo jshint stylelint markdownlint markdownlint-cli2 tsc tsgo " +
     "vue-tsc ruff black isort autopep8 yapf flake8 pyflakes pycodestyle pylint mypy pyright basedpyright ty bandit " +
     "py_compile compileall json.tool shellcheck shfmt gofmt gofumpt goimports golangci-lint staticcheck rustfmt rubocop " +
@@ -30,7 +30,7 @@ const LINTER_LOAD_OPTION =
   /^(?:-[cr]|--pre|--(?!no-).*(?:config|plugin|require|rule|format|parser|syntax|load|bootstrap).*)$/;
 
 /** The programs that are read-only with certain subcommands, like `git diff`. */
-export const BY_VERB = new Map(
+export const READ_ONLY_SUBCOMMANDS = new Map(
   Object.entries({
     git:
       "add diff diff-files diff-index diff-tree status log show blame grep ls-files ls-tree cat-file hash-object rev-parse " +
@@ -72,16 +72,16 @@ export const SILENT_PROGRAMS = new Set([
  * Returns undefined if the program is not known to be read-only.
  */
 export function findLoadsOfReadOnlyProgram(name: string, args: PartialText[]): PartialText[] | undefined {
-  if (PLAIN.has(name)) return [];
+  if (READ_ONLY_PROGRAMS.has(name)) return [];
   const takesValue = (word: PartialText | undefined): boolean => name === "git" && /^-[Cc]$/.test(word?.text ?? "");
   const subcommandIndex = args.findIndex(
     (word, index) => word.text !== "--no-pager" && !takesValue(word) && !takesValue(args[index - 1]),
   );
   // A setting before the subcommand may name a program, as in `git -c core.pager=./x.sh log`.
-  if (BY_VERB.get(name)?.has(args[subcommandIndex]?.text ?? ""))
+  if (READ_ONLY_SUBCOMMANDS.get(name)?.has(args[subcommandIndex]?.text ?? ""))
     return args.slice(0, subcommandIndex).filter(({ text }) => text.includes("="));
-  const isFilter = FILTERS.has(name);
-  if (!isFilter && !CHECKERS.has(name)) return undefined;
+  const isFilter = TEXT_FILTERS.has(name);
+  if (!isFilter && !LINTERS_AND_FORMATTERS.has(name)) return undefined;
   const isLoadOption = (option: string): boolean =>
     isFilter
       ? FILTER_LOAD_OPTION.test(option) && (option !== "-i" || name === "gawk")

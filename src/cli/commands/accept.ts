@@ -2,9 +2,9 @@
 
 import { UserError } from "../../machine/errors.ts";
 import type { Change } from "../../model/change.ts";
-import { counted } from "../../output/phrases.ts";
-import { changesText, lines } from "../../output/text.ts";
-import { safePath } from "../../redact/safe.ts";
+import { formatCount } from "../../output/phrases.ts";
+import { formatChanges, joinLines } from "../../output/text.ts";
+import { toSafePath } from "../../redact/safe.ts";
 import { type AcceptOptions, type AcceptResult, acceptChanges } from "../../workflows/decisions/accept.ts";
 import type { Arguments } from "../invocation/arguments.ts";
 import type { Command, Context } from "../invocation/command.ts";
@@ -14,7 +14,7 @@ import { recordPrintedAlarms } from "../printing/alarms.ts";
 import { printUnmatchedApprovals } from "../printing/approvals.ts";
 import { hasPatch, warnOfMissingFolders } from "../printing/hints.ts";
 import { createScanObserver } from "../printing/observers.ts";
-import { formatChanges, getTextStyle } from "../printing/reports.ts";
+import { formatChangesForOutput, getTextStyle } from "../printing/reports.ts";
 import { listSkipRows } from "../printing/skip-patterns.ts";
 import { warn } from "../printing/warnings.ts";
 
@@ -46,7 +46,7 @@ function formatSummary({ flags }: Arguments, result: AcceptResult): string {
   const pending = pendingCount > 0 ? `; ${pendingCount} still pending` : "";
   return [
     accepted.length > 0
-      ? `Accepted ${counted(accepted.length, "change")} into ${safePath(result.baselinePath)}${pending}.`
+      ? `Accepted ${formatCount(accepted.length, "change")} into ${toSafePath(result.baselinePath)}${pending}.`
       : `Nothing ${unseen.length > 0 ? "was accepted" : "new to accept"}${pending}.`,
     ...LASTING_EFFECTS.flatMap(([flag, effect]) => (flags.has(flag) ? [effect] : [])),
     ...(result.isDeepByApprovals
@@ -58,8 +58,8 @@ function formatSummary({ flags }: Arguments, result: AcceptResult): string {
 /** Prints every change in full and never folds the list, because the next `accept` counts them all as shown. */
 function printUnseen(context: Context, changes: Change[]): void {
   const [verb, pronoun] = changes.length === 1 ? ["is", "it"] : ["are", "them"];
-  const heading = `${counted(changes.length, "change")} ${verb} not accepted, because the last alarm did not show ${pronoun}:`;
-  context.out.write(`\n${heading}\n${changesText(changes, getTextStyle(context))}`);
+  const heading = `${formatCount(changes.length, "change")} ${verb} not accepted, because the last alarm did not show ${pronoun}:`;
+  context.out.write(`\n${heading}\n${formatChanges(changes, getTextStyle(context))}`);
   const patchHint = hasPatch(changes) ? "To see the edits, run check --patch. " : "";
   context.err.write(`${patchHint}To trust ${pronoun}, run this command again.\n`);
 }
@@ -72,9 +72,9 @@ async function run(context: Context): Promise<0 | 1> {
   });
   for (const warning of result.warnings) warn(context, warning);
   warnOfMissingFolders(context, result.missingFolders);
-  out.write(`${formatChanges(context, result.accepted)}${formatSummary(args, result)}\n`);
+  out.write(`${formatChangesForOutput(context, result.accepted)}${formatSummary(args, result)}\n`);
   if (args.skipPatterns.length > 0)
-    out.write(lines(listSkipRows(result.scan).map((row) => `--skip ${row.join(" ")}.`)));
+    out.write(joinLines(listSkipRows(result.scan).map((row) => `--skip ${row.join(" ")}.`)));
   if (result.unseen.length > 0) printUnseen(context, await result.describeUnseen(toEvidenceOptions(args)));
   recordPrintedAlarms(context, result.alarmUpdate);
   return result.unseen.length > 0 ? 1 : 0;

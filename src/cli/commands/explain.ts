@@ -1,8 +1,8 @@
 // The `explain` command.
 
-import { explanation } from "../../output/explain/explain.ts";
-import { MARKDOWN, TEXT } from "../../output/explain/render.ts";
-import { nothingFound } from "../../output/phrases.ts";
+import { formatExplanation } from "../../output/explain/explain.ts";
+import { EXPLAIN_AS_MARKDOWN, EXPLAIN_AS_TEXT } from "../../output/explain/render.ts";
+import { formatNothingFound } from "../../output/phrases.ts";
 import { explainEntries } from "../../workflows/inspect/explain.ts";
 import type { Command, Context } from "../invocation/command.ts";
 import { getFormat, toScopeOptions } from "../invocation/options.ts";
@@ -12,9 +12,9 @@ async function run(context: Context): Promise<0> {
   const { host, args, out } = context;
   const options = { scopes: toScopeOptions(args), ids: args.ids };
   const { all, selected, acceptances, isDeep } = await explainEntries(host, options, createScanObserver(context));
-  const layout = getFormat(args) === "markdown" ? MARKDOWN : TEXT;
-  if (selected.length === 0) out.write(nothingFound(isDeep));
-  else out.write(explanation({ all, shown: selected, accepted: acceptances }, layout));
+  const layout = getFormat(args) === "markdown" ? EXPLAIN_AS_MARKDOWN : EXPLAIN_AS_TEXT;
+  if (selected.length === 0) out.write(formatNothingFound(isDeep));
+  else out.write(formatExplanation({ all, shown: selected, accepted: acceptances }, layout));
   return 0;
 }
 

@@ -1,15 +1,15 @@
 // The `export` command.
 
-import type { LeftOut } from "../../approvals/export.ts";
-import { approvalsText } from "../../approvals/file-format.ts";
+import type { ExclusionReason } from "../../approvals/export.ts";
+import { serializeApprovals } from "../../approvals/file-format.ts";
 import { UserError } from "../../machine/errors.ts";
-import { counted } from "../../output/phrases.ts";
+import { formatCount } from "../../output/phrases.ts";
 import { type ExportResult, exportApprovals } from "../../workflows/approvals/export-approvals.ts";
 import type { Command, Context } from "../invocation/command.ts";
 import { createScanObserver } from "../printing/observers.ts";
 import { warn } from "../printing/warnings.ts";
 
-const LEFT_OUT_REASONS: Record<LeftOut, string> = {
+const LEFT_OUT_REASONS: Record<ExclusionReason, string> = {
   outside: "from outside the folder",
   git: "from .git",
   ignored: "from files that git ignores or that are local",
@@ -28,22 +28,22 @@ function printWarnings(context: Context, result: ExportResult): void {
   if (nonPortableCount > 0)
     warn(
       context,
-      `${counted(nonPortableCount, "approval names", "approvals name")} this checkout or home by its absolute path, and will match only there. Use a relative path or a variable in the hook`,
+      `${formatCount(nonPortableCount, "approval names", "approvals name")} this checkout or home by its absolute path, and will match only there. Use a relative path or a variable in the hook`,
     );
   const counts = Object.entries(LEFT_OUT_REASONS).flatMap(([reason, description]) => {
-    const count = leftOut.get(reason as LeftOut);
-    return count ? [`${counted(count, "entry", "entries")} ${description}`] : [];
+    const count = leftOut.get(reason as ExclusionReason);
+    return count ? [`${formatCount(count, "entry", "entries")} ${description}`] : [];
   });
   if (counts.length > 0) warn(context, `left out ${counts.join(", ")}`);
   if (pendingCount > 0)
-    warn(context, `${counted(pendingCount, "change is", "changes are")} still pending, and not in this export`);
+    warn(context, `${formatCount(pendingCount, "change is", "changes are")} still pending, and not in this export`);
 }
 
 async function run(context: Context): Promise<0> {
   const { operands } = context.args;
   if (operands.length > 1) throw new UserError("export takes one folder");
   const result = await exportApprovals(context.host, operands[0], createScanObserver(context));
-  context.out.write(approvalsText(result.approvals));
+  context.out.write(serializeApprovals(result.approvals));
   printWarnings(context, result);
   return 0;
 }

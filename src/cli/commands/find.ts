@@ -1,8 +1,8 @@
 // The `find` command.
 
 import { UserError } from "../../machine/errors.ts";
-import { counted } from "../../output/phrases.ts";
-import { hitsText } from "../../output/text.ts";
+import { formatCount } from "../../output/phrases.ts";
+import { formatHits } from "../../output/text.ts";
 import { type DiskSearch, reportHits, searchDisk } from "../../workflows/inspect/find.ts";
 import { type BranchSearch, searchAllBranches } from "../../workflows/revisions/search-branches.ts";
 import type { Command, Context } from "../invocation/command.ts";
@@ -16,7 +16,7 @@ async function searchBranchesWithProgress(context: Context, disk: DiskSearch): P
   let status = "";
   const progress = startProgress(context, () => status);
   const branches = await searchAllBranches(disk, ({ treeCount, repositoryCount, rootCount }) => {
-    status = `Searching branches: ${counted(treeCount, "tree")} in ${repositoryCount} of ${rootCount}`;
+    status = `Searching branches: ${formatCount(treeCount, "tree")} in ${repositoryCount} of ${rootCount}`;
     progress.show(treeCount);
   });
   progress.clear();
@@ -27,9 +27,9 @@ async function searchBranchesWithProgress(context: Context, disk: DiskSearch): P
 
 function formatStatistics({ scan }: DiskSearch, branches: BranchSearch | undefined, hitCount: number): string {
   const trees = branches
-    ? ` and ${counted(branches.treeCount, "tree")} in ${counted(branches.repositoryCount, "repository", "repositories")}`
+    ? ` and ${formatCount(branches.treeCount, "tree")} in ${formatCount(branches.repositoryCount, "repository", "repositories")}`
     : "";
-  return `${counted(scan.filesRead, "file")} read${trees}, ${counted(hitCount, "hit")}.\n`;
+  return `${formatCount(scan.filesRead, "file")} read${trees}, ${formatCount(hitCount, "hit")}.\n`;
 }
 
 async function run(context: Context): Promise<0 | 1 | 2> {
@@ -38,13 +38,13 @@ async function run(context: Context): Promise<0 | 1 | 2> {
   if (text === undefined) throw new UserError("find needs the text to look for, as in: find example.invalid");
   const disk = await searchDisk(host, text, { ...toScopeOptions(args), folders }, createScanObserver(context));
   warnOfMissingFolders(context, disk.selection.missing);
-  const gapWarnings = disk.unread.map(({ source, cause }) => `${source} was not searched in full: ${cause}`);
+  const gapWarnings = disk.unsearched.map(({ source, cause }) => `${source} was not searched in full: ${cause}`);
   warnMany(context, gapWarnings);
   const branches = args.flags.has("--branches") ? await searchBranchesWithProgress(context, disk) : undefined;
 
   const { report, hits, partlyFollowed, failure } = reportHits(host, disk, branches);
   if (getFormat(args) === "json") printJson(context, report);
-  else out.write(hitsText(hits, getTextStyle(context)));
+  else out.write(formatHits(hits, getTextStyle(context)));
   warnMany(context, partlyFollowed);
   warn(context, failure);
   printVerbose(context, formatStatistics(disk, branches, hits.length));

@@ -1,7 +1,7 @@
 // The `forget` command.
 
-import { counted } from "../../output/phrases.ts";
-import { safePath } from "../../redact/safe.ts";
+import { formatCount } from "../../output/phrases.ts";
+import { toSafePath } from "../../redact/safe.ts";
 import { forgetFolders } from "../../workflows/decisions/forget.ts";
 import type { Command, Context } from "../invocation/command.ts";
 import { warn } from "../printing/warnings.ts";
@@ -11,10 +11,10 @@ async function run(context: Context): Promise<0> {
   const { entryCounts, roots, warnings } = forgetFolders(host, args.operands);
   for (const warning of warnings) warn(context, warning);
   for (const [id, count] of entryCounts)
-    out.write(`Forgot ${safePath(id)} and its ${counted(count, "entry", "entries")}.\n`);
+    out.write(`Forgot ${toSafePath(id)} and its ${formatCount(count, "entry", "entries")}.\n`);
   for (const root of roots)
     out.write(
-      `--all no longer searches below ${safePath(root)}. The folders that were accepted there stay in the baseline.\n`,
+      `--all no longer searches below ${toSafePath(root)}. The folders that were accepted there stay in the baseline.\n`,
     );
   return 0;
 }

@@ -1,7 +1,7 @@
 // The `list` command.
 
-import { nothingFound } from "../../output/phrases.ts";
-import { entriesText } from "../../output/text.ts";
+import { formatNothingFound } from "../../output/phrases.ts";
+import { formatEntries } from "../../output/text.ts";
 import { listEntries } from "../../workflows/inspect/list.ts";
 import type { Command, Context } from "../invocation/command.ts";
 import { getFormat, toScopeOptions } from "../invocation/options.ts";
@@ -15,7 +15,7 @@ async function run(context: Context): Promise<0> {
   const { report } = result;
   warnOfMissingFolders(context, result.missingFolders);
   if (getFormat(args) === "json") printJson(context, report);
-  else out.write(entriesText(report.entries, getTextStyle(context)) || nothingFound(report.deep));
+  else out.write(formatEntries(report.entries, getTextStyle(context)) || formatNothingFound(report.deep));
   printFilesRead(context, result.filesRead, report);
   return 0;
 }

@@ -1,10 +1,10 @@
 // The `log` command.
 
 import type { LoggedCommit } from "../../model/search.ts";
-import { counted } from "../../output/phrases.ts";
-import { errorReport, type Report, reportOf } from "../../output/report.ts";
-import { commitText } from "../../output/text.ts";
-import { safe } from "../../redact/safe.ts";
+import { formatCount } from "../../output/phrases.ts";
+import { createErrorReport, createReport, type Report } from "../../output/report.ts";
+import { formatCommit } from "../../output/text.ts";
+import { toSafeText } from "../../redact/safe.ts";
 import { redactMessage } from "../../workflows/reports/messages.ts";
 import { type LogOptions, type LogSummary, logCommits } from "../../workflows/revisions/log.ts";
 import type { Command, Context } from "../invocation/command.ts";
@@ -14,22 +14,22 @@ import { getTextStyle, printErrorReport, printJson } from "../printing/reports.t
 import { printVerbose, warn, warnMany } from "../printing/warnings.ts";
 
 function describeShallowEnd({ hash, changes }: LoggedCommit, isMatching: boolean): string {
-  const entries = counted(changes.length, "entry", "entries") + (isMatching ? " with the text" : "");
+  const entries = formatCount(changes.length, "entry", "entries") + (isMatching ? " with the text" : "");
   const existing = changes.length > 0 ? `, which already has ${entries}` : "";
   return `this shallow clone's history ends at ${hash}${existing}; for what came before, run git fetch --unshallow`;
 }
 
 function describeFailure({ unread }: LogSummary): string | undefined {
   if (unread.length === 0) return undefined;
-  return `${counted(unread.length, "commit")} could not be compared, so this list is not complete`;
+  return `${formatCount(unread.length, "commit")} could not be compared, so this list is not complete`;
 }
 
 function toReport(summary: LogSummary, commits: LoggedCommit[]): Report {
   const failure = describeFailure(summary);
   return {
-    ...(failure ? errorReport(redactMessage(failure)) : reportOf("listed", { scopes: [] })),
+    ...(failure ? createErrorReport(redactMessage(failure)) : createReport("listed", { scopes: [] })),
     deep: summary.deep,
-    scopes: [safe(".")],
+    scopes: [toSafeText(".")],
     commits,
     shallow: summary.shallowEnds.map(({ id }) => id),
     unread: failure ? summary.unread.map(({ id }) => id) : undefined,
@@ -62,13 +62,13 @@ async function run(context: Context): Promise<0 | 2> {
     startProgress: (total) => startProgress(context, (done) => `Reading commit ${done} of ${total}`),
     onCommit(commit) {
       if (isJson) commitsForJson.push(commit);
-      else out.write((listedCount > 0 ? "\n" : "") + commitText(commit, getTextStyle(context)));
+      else out.write((listedCount > 0 ? "\n" : "") + formatCommit(commit, getTextStyle(context)));
       listedCount++;
     },
   });
   if (isJson) printJson(context, toReport(summary, commitsForJson));
   printWarnings(context, summary);
-  printVerbose(context, `${counted(summary.readCount, "commit")} read, ${listedCount} listed.\n`);
+  printVerbose(context, `${formatCount(summary.readCount, "commit")} read, ${listedCount} listed.\n`);
   return summary.unread.length > 0 ? 2 : 0;
 }
 

@@ -2,10 +2,10 @@
 
 import { memo } from "../../memo.ts";
 import type { WatchEvent } from "../../model/change.ts";
-import { printableJson } from "../../output/json.ts";
-import { sightingsText } from "../../output/text.ts";
+import { formatStoredJson } from "../../output/stored-json.ts";
+import { formatWatchEvents } from "../../output/text.ts";
 import { loadJournal } from "../../store/journal.ts";
-import { loadLatest } from "../../store/latest.ts";
+import { loadLatestReport } from "../../store/latest.ts";
 import type { Command, Context } from "../invocation/command.ts";
 import { formatNoReportHint } from "../printing/hints.ts";
 import { getTextStyle } from "../printing/reports.ts";
@@ -16,20 +16,20 @@ function printJournal(context: Context): void {
   const { lines, problems } = loadJournal(host.dataDirectory());
   warnMany(context, problems);
   if (args.flags.has("--json")) {
-    for (const { stored } of lines) out.write(printableJson(stored, 0));
+    for (const { stored } of lines) out.write(formatStoredJson(stored, 0));
     return;
   }
   // Events with the same time and kind are printed under one heading, as `watch` printed them.
   const batches = new Map<string, WatchEvent[]>();
-  for (const { sighting: event } of lines) memo(batches, event.at + event.state, () => []).push(event);
-  for (const events of batches.values()) out.write(sightingsText(events, getTextStyle(context)));
+  for (const { event } of lines) memo(batches, event.at + event.kind, () => []).push(event);
+  for (const events of batches.values()) out.write(formatWatchEvents(events, getTextStyle(context)));
   if (lines.length + problems.length === 0) out.write("The journal is empty: watch has recorded no change.\n");
 }
 
 function printLatestReport(context: Context): void {
   const { host, args, out, err } = context;
-  const latest = loadLatest(host.dataDirectory());
-  if (latest) out.write(printableJson(latest));
+  const latest = loadLatestReport(host.dataDirectory());
+  if (latest) out.write(formatStoredJson(latest));
   else (args.flags.has("--json") ? err : out).write(formatNoReportHint(context));
 }
 

@@ -1,11 +1,11 @@
 // The `review` command.
 
+import type { EvidenceOptions } from "../../evidence/evidence.ts";
 import { UserError } from "../../machine/errors.ts";
-import { type Dialogue, openDialogue } from "../../machine/prompt.ts";
-import { counted } from "../../output/phrases.ts";
-import { changesText } from "../../output/text.ts";
+import { openPrompt, type Prompt } from "../../machine/prompt.ts";
+import { formatCount } from "../../output/phrases.ts";
+import { formatChanges } from "../../output/text.ts";
 import { finishReview, startReview } from "../../workflows/decisions/review.ts";
-import type { EvidenceOptions } from "../../workflows/reports/add-evidence.ts";
 import type { Command, Context } from "../invocation/command.ts";
 import { toEvidenceOptions, toScopeOptions } from "../invocation/options.ts";
 import { recordPrintedAlarms } from "../printing/alarms.ts";
@@ -15,7 +15,7 @@ import { getTextStyle } from "../printing/reports.ts";
 import { askAboutChanges, REVIEW_KEY_HELP } from "../printing/review-dialogue.ts";
 import { warn } from "../printing/warnings.ts";
 
-async function scanAndAsk(context: Context, dialogue: Dialogue) {
+async function scanAndAsk(context: Context, dialogue: Prompt) {
   const { host, args } = context;
   const evidence: EvidenceOptions = { ...toEvidenceOptions(args), patch: true };
   const review = await startReview(host, toScopeOptions(args), evidence, createScanObserver(context));
@@ -30,7 +30,7 @@ async function scanAndAsk(context: Context, dialogue: Dialogue) {
 
 async function run(context: Context): Promise<0> {
   const { host, args, out } = context;
-  const dialogue = out.isTerminal() ? openDialogue() : undefined;
+  const dialogue = out.isTerminal() ? openPrompt() : undefined;
   if (!dialogue)
     throw new UserError(
       "review needs a terminal. Without one, read the changes with check --patch, and accept them with accept --only",
@@ -41,14 +41,16 @@ async function run(context: Context): Promise<0> {
   const { newChanges, pendingCount } = outcome;
   if (newChanges.length > 0) {
     const heading = "These changed while you were reviewing, and are not accepted:";
-    out.write(`\n${heading}\n${changesText(newChanges, getTextStyle(context))}`);
+    out.write(`\n${heading}\n${formatChanges(newChanges, getTextStyle(context))}`);
   }
   recordPrintedAlarms(context, outcome.alarmUpdate);
 
   const pending = pendingCount > 0 ? `; ${pendingCount} still pending` : "";
   const depth = acceptedCount > 0 && args.flags.has("--deep") ? " Their scopes are now scanned with --deep." : "";
   const isEmpty = initial.length + newChanges.length === 0;
-  out.write(isEmpty ? "Nothing to review.\n" : `\nAccepted ${counted(acceptedCount, "change")}${pending}.${depth}\n`);
+  out.write(
+    isEmpty ? "Nothing to review.\n" : `\nAccepted ${formatCount(acceptedCount, "change")}${pending}.${depth}\n`,
+  );
   return 0;
 }
 

@@ -1,6 +1,6 @@
 // Converts the flags that several commands share into options for the workflows.
 
-import type { EvidenceOptions } from "../../workflows/reports/add-evidence.ts";
+import type { EvidenceOptions } from "../../evidence/evidence.ts";
 import type { RevisionOptions } from "../../workflows/revisions/options.ts";
 import type { ScopeOptions } from "../../workflows/scopes/options.ts";
 import type { Arguments } from "./arguments.ts";

@@ -1,12 +1,12 @@
 // Formats the output of `doctor`.
 
 import type { ScopeSnapshot } from "../../model/snapshot.ts";
-import { counted, partlyFollowed } from "../../output/phrases.ts";
-import { tableText } from "../../output/tables.ts";
-import { lines } from "../../output/text.ts";
-import { safePath } from "../../redact/safe.ts";
-import { entriesOf } from "../../scan/entries/order.ts";
-import { scopesById } from "../../scan/scopes.ts";
+import { describePartlyFollowed, formatCount } from "../../output/phrases.ts";
+import { formatTextTable } from "../../output/tables.ts";
+import { joinLines } from "../../output/text.ts";
+import { toSafePath } from "../../redact/safe.ts";
+import { listEntries } from "../../scan/entries/order.ts";
+import { indexScopesById } from "../../scan/scopes.ts";
 import { FORMAT } from "../../store/formats.ts";
 import type { Diagnosis } from "../../workflows/inspect/doctor.ts";
 import { redactMessage } from "../../workflows/reports/messages.ts";
@@ -22,7 +22,7 @@ const TOOLS_PER_ROW = 6;
 function formatSection(title: string, rows: Row[], maxRows = Number.POSITIVE_INFINITY): string[] {
   const shown = rows.length > maxRows ? rows.slice(0, maxRows - 1) : rows;
   const rest = shown.length < rows.length ? [`and ${rows.length - shown.length} more`] : [];
-  return rows.length > 0 ? [title, ...[...tableText(shown), ...rest].map((row) => `  ${row}`), ""] : [];
+  return rows.length > 0 ? [title, ...[...formatTextTable(shown), ...rest].map((row) => `  ${row}`), ""] : [];
 }
 
 function describeBaseline({ baseline, baselineProblem }: Diagnosis): string {
@@ -33,7 +33,7 @@ function describeBaseline({ baseline, baselineProblem }: Diagnosis): string {
   const deepCount = scopes.filter(({ coverage }) => coverage.deep).length;
   const depth = deepCount === 0 ? "not deep" : deepCount === scopes.length ? "deep" : `deep in ${deepCount} of them`;
   const oldFormat = format < FORMAT ? `; in format ${format} until the next accept` : "";
-  return `healthy: ${counted(entryCount, "entry", "entries")} in ${counted(scopes.length, "scope")}, ${depth}${oldFormat}`;
+  return `healthy: ${formatCount(entryCount, "entry", "entries")} in ${formatCount(scopes.length, "scope")}, ${depth}${oldFormat}`;
 }
 
 function listProblems({ baselineProblem, writeProblem, checked }: Diagnosis): Row[] {
@@ -56,17 +56,17 @@ function countFilesByTool(files: Row[]): Row[] {
 }
 
 function toScopeRow({ scope, coverage }: ScopeSnapshot): Row {
-  return [safePath(scope.id), coverage.deep ? "deep" : "default"];
+  return [toSafePath(scope.id), coverage.deep ? "deep" : "default"];
 }
 
 /** Formats the sections that only `--verbose` shows, which list what the data directory stores. */
 function formatStoredSections({ baseline, checked }: Diagnosis): string[] {
-  const toPathRows = (paths: readonly string[] = []): Row[] => paths.map((path) => [safePath(path)]);
-  const branches = (baseline?.repositories ?? []).flatMap(({ id, states }) =>
-    states.map(({ branch }) => [safePath(id), safePath(branch)]),
+  const toPathRows = (paths: readonly string[] = []): Row[] => paths.map((path) => [toSafePath(path)]);
+  const branches = (baseline?.repositories ?? []).flatMap(({ id, branchBaselines }) =>
+    branchBaselines.map(({ branch }) => [toSafePath(id), toSafePath(branch)]),
   );
   return [
-    ...formatSection("Scopes in the baseline", [...scopesById(baseline).values()].map(toScopeRow)),
+    ...formatSection("Scopes in the baseline", [...indexScopesById(baseline).values()].map(toScopeRow)),
     ...formatSection("Folders that --all searches recursively", toPathRows(baseline?.roots)),
     ...formatSection("Branch baselines", branches),
     ...formatSection("Folders checked, but not in the baseline", toPathRows(checked.folders)),
@@ -78,11 +78,11 @@ export function formatDiagnosis({ args, host, version }: Context, diagnosis: Dia
   const verbose = args.flags.has("--verbose");
   const maxRows = verbose ? Number.POSITIVE_INFINITY : MAX_ROWS;
 
-  const entries = entriesOf(scan);
+  const entries = listEntries(scan);
   const gaps = entries.filter(({ type }) => type === "unreadable").map(({ source, line }) => [source, line]);
-  const partly = partlyFollowed(entries).map((text) => [text]);
+  const partly = describePartlyFollowed(entries).map((text) => [text]);
 
-  const [stored, scanned] = [scopesById(baseline), scopesById(scan)];
+  const [stored, scanned] = [indexScopesById(baseline), indexScopesById(scan)];
   const scannedRows = scan.scopes.map((scope) => [
     ...toScopeRow(scope),
     stored.has(scope.scope.id) ? "accepted" : "new",
@@ -91,19 +91,19 @@ export function formatDiagnosis({ args, host, version }: Context, diagnosis: Dia
   const unscanned = [...stored.values()].filter(({ scope }) => scope.kind === "moved" && !scanned.has(scope.id));
 
   const listLocations = (found: boolean): Row[] =>
-    scan.places.filter((place) => place.found === found).map(({ tool, source }) => [tool, source]);
+    scan.locations.filter((place) => place.found === found).map(({ tool, source }) => [tool, source]);
   const [present, absent] = [listLocations(true), listLocations(false)];
   const listsFiles = verbose || present.length <= 2 * MAX_ROWS - Math.min(gaps.length + partly.length, MAX_ROWS);
-  const summary = `${counted(present.length, "file")} found; nothing at ${counted(absent.length, "other location")}`;
+  const summary = `${formatCount(present.length, "file")} found; nothing at ${formatCount(absent.length, "other location")}`;
 
-  return lines([
+  return joinLines([
     ...formatSection("Problems", listProblems(diagnosis), maxRows),
     ...formatSection("Unreadable", gaps, maxRows),
     ...formatSection("Not watched in full", partly, maxRows),
-    ...tableText([
+    ...formatTextTable([
       ["gledach-snare", version],
       ["Node", `${process.versions.node} on ${host.machine.platform}`],
-      ["Data directory", `${safePath(dataDirectory)}${writeProblem ? ` (cannot be written: ${writeProblem})` : ""}`],
+      ["Data directory", `${toSafePath(dataDirectory)}${writeProblem ? ` (cannot be written: ${writeProblem})` : ""}`],
       ["Baseline", describeBaseline(diagnosis)],
     ]),
     "",

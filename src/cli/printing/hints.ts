@@ -1,9 +1,9 @@
 // Words the hints that suggest a next command. The commands are quoted so that the user can paste them.
 
 import type { Change } from "../../model/change.ts";
-import { shellWord } from "../../output/shell-quoting.ts";
-import { holdsSecret } from "../../redact/redact.ts";
-import { safePath } from "../../redact/safe.ts";
+import { quoteShellWord } from "../../output/shell-quoting.ts";
+import { pathContainsSecret } from "../../redact/redact.ts";
+import { toSafePath } from "../../redact/safe.ts";
 import type { Context } from "../invocation/command.ts";
 
 /** Keeps a path that starts with a dash from being read as a flag. */
@@ -23,8 +23,8 @@ function formatCommand({ program, args, host }: Context, name: string, rest: str
     ...(directory === undefined ? [] : ["--data-dir", toPathArgument(directory)]),
     ...rest,
   ];
-  if (words.some(holdsSecret)) return ` ${name} ${description}`;
-  return `: ${words.map((word) => shellWord(word, host.machine.platform)).join(" ")}`;
+  if (words.some(pathContainsSecret)) return ` ${name} ${description}`;
+  return `: ${words.map((word) => quoteShellWord(word, host.machine.platform)).join(" ")}`;
 }
 
 /** Formats an `accept` command for the scopes that this run scanned. */
@@ -54,7 +54,7 @@ export function formatApprovalsHint(context: Context): string {
 
 /** Returns whether `--patch` would show more of these changes than their summary lines do. */
 export function hasPatch(changes: readonly Change[]): boolean {
-  return changes.some(({ now }) => now?.type === "script" || now?.whole !== undefined);
+  return changes.some(({ now }) => now?.type === "script" || now?.fullLine !== undefined);
 }
 
 export function formatPatchHint({ args }: Context, changes: readonly Change[]): string {
@@ -68,7 +68,7 @@ export function formatNoReportHint(context: Context): string {
 
 export function warnOfMissingFolders(context: Context, folders: readonly string[]): void {
   for (const folder of folders) {
-    const command = formatCommand(context, "forget", [folder], `on ${safePath(folder)}`);
+    const command = formatCommand(context, "forget", [folder], `on ${toSafePath(folder)}`);
     context.err.write(`gledach-snare: a folder in the baseline no longer exists; to remove it, run${command}\n`);
   }
 }

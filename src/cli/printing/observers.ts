@@ -1,6 +1,6 @@
 // Prints the live events that several workflows share: progress counters and early warnings.
 
-import { type Progress, progressOn } from "../../output/progress.ts";
+import { createProgress, type Progress } from "../../output/progress.ts";
 import type { DepthObserver } from "../../workflows/revisions/depth.ts";
 import type { ScanObserver } from "../../workflows/scopes/scan-scopes.ts";
 import type { Context } from "../invocation/command.ts";
@@ -8,7 +8,10 @@ import { warn, warnMany } from "./warnings.ts";
 
 /** The counter appears on stderr, and only if that is a terminal that can redraw a line. */
 export function startProgress({ host, err }: Context, describe: (done: number) => string): Progress {
-  return progressOn({ ...err, isTerminal: () => host.machine.env("TERM") !== "dumb" && err.isTerminal() }, describe);
+  return createProgress(
+    { ...err, isTerminal: () => host.machine.env("TERM") !== "dumb" && err.isTerminal() },
+    describe,
+  );
 }
 
 export function createScanObserver(context: Context): ScanObserver {

@@ -1,19 +1,19 @@
 // Prints reports and changes in the requested format, with colours and folding on a terminal.
 
 import { isAbsolute } from "../../machine/paths.ts";
-import { workTreesOn } from "../../machine/work-tree.ts";
+import { createWorkTreeFinder } from "../../machine/work-tree.ts";
 import type { Change } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
-import { type ChangeGroup, groupedText, groupsOf } from "../../output/groups.ts";
-import { reportJson } from "../../output/json.ts";
-import { reportMarkdown } from "../../output/markdown.ts";
-import { counted, isFoldable } from "../../output/phrases.ts";
-import { errorReport, type Maker, type Report } from "../../output/report.ts";
-import { reportSarif } from "../../output/sarif.ts";
-import { changesText, firstRunText, type TextStyle } from "../../output/text.ts";
-import { safePath } from "../../redact/safe.ts";
-import { pluginOf } from "../../scan/entries/sources.ts";
+import { type ChangeGroup, formatChangeGroups, groupChangesByPluginOrFolder } from "../../output/groups.ts";
+import { formatJsonReport } from "../../output/json.ts";
+import { formatMarkdownReport } from "../../output/markdown.ts";
+import { formatCount, isFoldable } from "../../output/phrases.ts";
+import { createErrorReport, type Report, type ReportProducer } from "../../output/report.ts";
+import { formatSarifReport } from "../../output/sarif.ts";
+import { formatChanges, formatFirstRun, type TextStyle } from "../../output/text.ts";
+import { toSafePath } from "../../redact/safe.ts";
+import { getPluginName } from "../../scan/entries/sources.ts";
 import { baselinePath } from "../../store/data-files.ts";
 import { redactMessage } from "../../workflows/reports/messages.ts";
 import { resolveUserPath } from "../../workflows/user-paths.ts";
@@ -29,33 +29,34 @@ export function getTextStyle({ host: { machine }, args, out }: Context): TextSty
   return { colour, verbose: args.flags.has("--verbose") };
 }
 
-export function getReportMaker({ version, host: { machine } }: Context): Maker {
-  return { version, hostname: safePath(machine.hostName()), platform: machine.platform };
+export function getReportMaker({ version, host: { machine } }: Context): ReportProducer {
+  return { version, hostname: toSafePath(machine.hostName()), platform: machine.platform };
 }
 
 export function printJson(context: Context, report: Report): void {
-  for (const piece of reportJson(report, getReportMaker(context))) context.out.write(piece);
+  for (const piece of formatJsonReport(report, getReportMaker(context))) context.out.write(piece);
 }
 
 /** Groups changes by the plugin or repository that they are in. */
 export function groupChanges({ host }: Context, changes: readonly Change[]): ChangeGroup[] {
-  const findWorkTree = workTreesOn(host.machine);
+  const findWorkTree = createWorkTreeFinder(host.machine);
   const getGroupName = (entry: Entry): Safe => {
     const { scope } = entry;
     const fixedName = { user: "your user settings", ".": "the repository" }[scope as string];
     return (
-      pluginOf(entry) ?? safePath(fixedName ?? (isAbsolute(scope) ? findWorkTree(scope)?.root : undefined) ?? scope)
+      getPluginName(entry) ??
+      toSafePath(fixedName ?? (isAbsolute(scope) ? findWorkTree(scope)?.root : undefined) ?? scope)
     );
   };
-  return groupsOf(changes, getGroupName);
+  return groupChangesByPluginOrFolder(changes, getGroupName);
 }
 
 /** A long list is grouped and folded on a terminal. Piped output always has every change. */
-export function formatChanges(context: Context, changes: readonly Change[], isRevision?: boolean): string {
+export function formatChangesForOutput(context: Context, changes: readonly Change[], isRevision?: boolean): string {
   const { args, out } = context;
   const style = { ...getTextStyle(context), isRevision };
-  if (changes.length <= MAX_UNFOLDED || !out.isTerminal()) return changesText(changes, style);
-  return groupedText(groupChanges(context, changes), style, !style.verbose && !args.flags.has("--patch"));
+  if (changes.length <= MAX_UNFOLDED || !out.isTerminal()) return formatChanges(changes, style);
+  return formatChangeGroups(groupChanges(context, changes), style, !style.verbose && !args.flags.has("--patch"));
 }
 
 /** Lists what a first run has trusted. With SARIF the list goes to stderr, and with JSON or Markdown it is omitted. */
@@ -65,13 +66,13 @@ export function printFirstRun(context: Context, report: Report): void {
   const style = getTextStyle(context);
   const isLong = report.entries.filter(isFoldable).length > MAX_UNFOLDED;
   const foldsScripts = isLong && out.isTerminal() && !style.verbose;
-  stream?.write(firstRunText(report, safePath(baselinePath(host.dataDirectory())), style, foldsScripts));
+  stream?.write(formatFirstRun(report, toSafePath(baselinePath(host.dataDirectory())), style, foldsScripts));
 }
 
 function formatSarif({ host: { machine }, args, version }: Context, report: Report): string {
   const folder = report.isRevision ? undefined : resolveUserPath(machine, args.operands[0] ?? ".");
-  const root = folder && (workTreesOn(machine)(folder)?.root ?? folder);
-  return reportSarif(report, { version, root, home: machine.home });
+  const root = folder && (createWorkTreeFinder(machine)(folder)?.root ?? folder);
+  return formatSarifReport(report, { version, root, home: machine.home });
 }
 
 /** Prints the result of `check` or `diff`. */
@@ -79,16 +80,19 @@ export function printChanges(context: Context, report: Report): void {
   const { args, out } = context;
   const format = getFormat(args);
   if (format === "json") printJson(context, report);
-  else if (format === "markdown") out.write(reportMarkdown(report));
+  else if (format === "markdown") out.write(formatMarkdownReport(report));
   else if (format === "sarif") out.write(formatSarif(context, report));
-  else if (report.changes.length > 0) out.write(formatChanges(context, report.changes, report.isRevision));
+  else if (report.changes.length > 0) out.write(formatChangesForOutput(context, report.changes, report.isRevision));
 }
 
 export function printFilesRead(context: Context, fileCount: number, { entries }: Report): void {
-  printVerbose(context, `${counted(fileCount, "file")} read, ${counted(entries.length, "entry", "entries")}.\n`);
+  printVerbose(
+    context,
+    `${formatCount(fileCount, "file")} read, ${formatCount(entries.length, "entry", "entries")}.\n`,
+  );
 }
 
 /** With `--json`, a command that fails still prints a report, so that a script always gets JSON. */
 export function printErrorReport(context: Context, message: string): void {
-  if (getFormat(context.args) === "json") printJson(context, errorReport(redactMessage(message)));
+  if (getFormat(context.args) === "json") printJson(context, createErrorReport(redactMessage(message)));
 }

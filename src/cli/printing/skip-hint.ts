@@ -5,10 +5,10 @@ import { memo } from "../../memo.ts";
 import type { Change } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { ScopeSnapshot, Snapshot } from "../../model/snapshot.ts";
-import { counted } from "../../output/phrases.ts";
-import { shellWord } from "../../output/shell-quoting.ts";
-import { safePath } from "../../redact/safe.ts";
-import { pathFrom } from "../../scan/entries/sources.ts";
+import { formatCount } from "../../output/phrases.ts";
+import { quoteShellWord } from "../../output/shell-quoting.ts";
+import { toSafePath } from "../../redact/safe.ts";
+import { createSourceRelativizer } from "../../scan/entries/sources.ts";
 import { listPatternBases } from "../../workflows/scopes/skip-patterns.ts";
 import type { Context } from "../invocation/command.ts";
 import { toScopeOptions } from "../invocation/options.ts";
@@ -27,7 +27,7 @@ function findMostReachedFolder(
   { scope, entries }: ScopeSnapshot,
   edited: Entry[],
 ): ReachedFolder | undefined {
-  const toRelativePath = scope.id === "." ? (source: string) => source : pathFrom(machine, scope.id);
+  const toRelativePath = scope.id === "." ? (source: string) => source : createSourceRelativizer(machine, scope.id);
   const getTopFolder = ({ source, plugin }: Entry): string | undefined =>
     plugin ? undefined : /^(\w[\w.-]*)\//.exec(toRelativePath(source) ?? "")?.[1];
   const countsByFolder = new Map<string, Map<string, number>>();
@@ -57,7 +57,7 @@ export function formatSkipHint(
   const options = toScopeOptions(args);
   for (const snapshot of scan.scopes.filter(({ scope }) => scope.kind === "folder")) {
     const { id } = snapshot.scope;
-    const editedInScope = edited.filter(({ scope }) => scope === safePath(id));
+    const editedInScope = edited.filter(({ scope }) => scope === toSafePath(id));
     const folder = findMostReachedFolder(machine, snapshot, editedInScope);
     if (!folder) continue;
     // `diff` has the single scope ".", and takes `--skip` itself.
@@ -65,9 +65,9 @@ export function formatSkipHint(
     const canBeRelative =
       isDiff ||
       (options.folders.length < 2 && !options.all && listPatternBases(machine, options, snapshot.scope)[0] === id);
-    const pattern = shellWord(`${canBeRelative ? "" : `${safePath(id)}/`}${folder.name}/**`, machine.platform);
+    const pattern = quoteShellWord(`${canBeRelative ? "" : `${toSafePath(id)}/`}${folder.name}/**`, machine.platform);
     const advice = isDiff ? `add --skip ${pattern}` : `add --skip ${pattern} to accept`;
-    return `One hook reaches ${counted(folder.fileCount, "file")} in ${folder.name}/. If that is the project's own source and you review it anyway, ${advice}.\n`;
+    return `One hook reaches ${formatCount(folder.fileCount, "file")} in ${folder.name}/. If that is the project's own source and you review it anyway, ${advice}.\n`;
   }
   return "";
 }

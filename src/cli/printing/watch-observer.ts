@@ -1,9 +1,9 @@
 // Prints the events and warnings of `watch`.
 
 import type { Stream } from "../../machine/terminal.ts";
-import { sightingJson } from "../../output/json.ts";
-import { counted } from "../../output/phrases.ts";
-import { sightingsText } from "../../output/text.ts";
+import { formatWatchEventJson } from "../../output/json.ts";
+import { formatCount } from "../../output/phrases.ts";
+import { formatWatchEvents } from "../../output/text.ts";
 import type { WatchObserver } from "../../workflows/watch/watch-loop.ts";
 import type { Context } from "../invocation/command.ts";
 import { createScanObserver } from "./observers.ts";
@@ -35,14 +35,17 @@ export function createWatchObserver(context: Context): WatchObserver {
     onRescanWarning: (message) => warn(rescanContext, message),
     onRescanEnd: endRescan,
     onEvents(events) {
-      if (args.flags.has("--json")) out.write(events.map((event) => sightingJson(event)).join(""));
-      else out.write(sightingsText(events, getTextStyle(context)));
+      if (args.flags.has("--json")) out.write(events.map((event) => formatWatchEventJson(event)).join(""));
+      else out.write(formatWatchEvents(events, getTextStyle(context)));
     },
     onReady: (folderCount) =>
-      err.write(`Watching your user settings and ${counted(folderCount, "folder")}. Ctrl-C stops.\n`),
+      err.write(`Watching your user settings and ${formatCount(folderCount, "folder")}. Ctrl-C stops.\n`),
     onBaselineProblem: (problem) => warn(context, `${problem}. Still watching with the previous baseline`),
     onFileEventsLost: (failure, seconds) =>
-      warn(context, `no file events for ${failure}. Changes there are polled only every ${counted(seconds, "second")}`),
+      warn(
+        context,
+        `no file events for ${failure}. Changes there are polled only every ${formatCount(seconds, "second")}`,
+      ),
     onFileEventsRestored: () => warn(context, "file events are back"),
     isListening: () => !out.isClosed,
   };

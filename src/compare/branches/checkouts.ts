@@ -1,8 +1,8 @@
 // Groups the scanned folders by git checkout, and looks up the branch baselines of each checkout's repository.
-import { type Checkout, checkoutAt } from "../../machine/git/checkout.ts";
+import { type Checkout, openCheckout } from "../../machine/git/checkout.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { isAbsolute, relativeIfInside } from "../../machine/paths.ts";
-import { type WorkTree, workTreesOn } from "../../machine/work-tree.ts";
+import { createWorkTreeFinder, type WorkTree } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
 import type { BranchBaseline, BranchFolder, Repository } from "../../model/baseline.ts";
 import type { Coverage, ScannedScope, ScannedSnapshot } from "../../model/snapshot.ts";
@@ -16,15 +16,15 @@ export interface ScannedCheckout {
 }
 
 /** Folders that are not in a git checkout are left out. */
-export function visitsOf(machine: Machine, { scopes }: ScannedSnapshot): ScannedCheckout[] {
-  const workTreeOf = workTreesOn(machine);
+export function groupByCheckout(machine: Machine, { scopes }: ScannedSnapshot): ScannedCheckout[] {
+  const workTreeOf = createWorkTreeFinder(machine);
   const byTree = new Map<WorkTree, ScannedScope[]>();
   for (const scanned of scopes) {
     const tree = scanned.scope.kind === "folder" ? workTreeOf(scanned.scope.id) : undefined;
     if (tree) memo(byTree, tree, () => []).push(scanned);
   }
   return [...byTree].flatMap(([tree, treeScopes]) => {
-    const checkout = checkoutAt(machine, tree.root);
+    const checkout = openCheckout(machine, tree.root);
     return checkout ? [{ machine, tree, checkout, scopes: treeScopes }] : [];
   });
 }
@@ -37,7 +37,7 @@ export function listBranchBaselines(
   repositories: readonly Repository[],
   checkout: Checkout,
 ): BranchBaseline[] | undefined {
-  const branchBaselines = repositories.find(({ id }) => id === checkout.repository)?.states;
+  const branchBaselines = repositories.find(({ id }) => id === checkout.repository)?.branchBaselines;
   const rankCurrentBranch = ({ branch }: BranchBaseline): number => Number(branch === checkout.branch());
   return branchBaselines
     ?.filter(({ branch }) => checkout.has(branch))
@@ -54,15 +54,15 @@ export function indexByRelativePath(folders: readonly BranchFolder[]): Map<strin
  * Returns a lookup for the scan options that a folder inherits from its repository. The folder is deep if any branch
  * accepted it, or the checkout's root, as deep. Its skip patterns are the current branch's, or else the newest's.
  */
-export function choicesIn(
+export function createBranchOptionsLookup(
   machine: Machine,
   repositories: readonly Repository[],
 ): (id: string) => Pick<Coverage, "deep" | "skip"> | undefined {
-  const workTreeOf = workTreesOn(machine);
+  const workTreeOf = createWorkTreeFinder(machine);
   const cache = new Map<string, ReturnType<typeof indexByRelativePath>[]>();
   const getBranchFolders = (root: string) =>
     memo(cache, root, () => {
-      const checkout = checkoutAt(machine, root);
+      const checkout = openCheckout(machine, root);
       return ((checkout && listBranchBaselines(repositories, checkout)) ?? []).map(({ folders }) =>
         indexByRelativePath(folders),
       );

@@ -14,11 +14,11 @@ import type {
   StoredScope,
   StoredSnapshot,
 } from "../../model/snapshot.ts";
-import { sourceOf } from "../../readers/api/read-context.ts";
-import { safePath } from "../../redact/safe.ts";
+import { toSourceName } from "../../readers/api/read-context.ts";
+import { toSafePath } from "../../redact/safe.ts";
 import { compareEntries } from "../../scan/entries/order.ts";
-import { pathFrom } from "../../scan/entries/sources.ts";
-import { scopesById } from "../../scan/scopes.ts";
+import { createSourceRelativizer } from "../../scan/entries/sources.ts";
+import { indexScopesById } from "../../scan/scopes.ts";
 import type { Compare } from "../compare.ts";
 import { indexByRelativePath, listBranchBaselines, type ScannedCheckout } from "./checkouts.ts";
 import { createMainCheckoutFilter, findLocalEntries } from "./local-entries.ts";
@@ -37,7 +37,7 @@ export function effectiveBaseline(
   scan: ScannedSnapshot,
   compare: Compare,
 ): StoredSnapshot {
-  const scopes = scopesById(baseline);
+  const scopes = indexScopesById(baseline);
   // The user's scopes are included only for their gaps, which can hide a folder's entries.
   const userScopes = scan.scopes
     .filter(({ scope }) => scope.kind !== "folder")
@@ -99,7 +99,8 @@ function chooseBaseline(
       return { scope: after.scope, entries, coverage: folder.coverage };
     });
   // Entries that were accepted here before `accept --repo` remain a candidate until the next accept here.
-  const predatesBranchBaselines = storedHere.length > 0 && storedHere.every(({ coverage }) => !coverage.isInStates);
+  const predatesBranchBaselines =
+    storedHere.length > 0 && storedHere.every(({ coverage }) => !coverage.usesBranchBaselines);
   const currentBaseline = branchBaselines.find(({ branch }) => branch === checkout.branch());
   const candidates: { before: StoredScope[]; changes: Change[] }[] = [];
   // The current branch's baseline, if there is one, is tried first.
@@ -136,8 +137,8 @@ function findAcceptedInMain(
   if (main === undefined) return new Map();
   const [isFromMain, relativeToRoot, relativeToMain] = [
     createMainCheckoutFilter(scanned),
-    pathFrom(scanned.machine, root),
-    pathFrom(scanned.machine, main),
+    createSourceRelativizer(scanned.machine, root),
+    createSourceRelativizer(scanned.machine, main),
   ];
   const mainEntries = [main, normalize(join(main, relativeIfInside(root, after.scope.id) ?? ""))].flatMap(
     (id) => storedScopes.get(id)?.entries ?? [],
@@ -187,10 +188,10 @@ function relocateEntries(
   after: ScannedScope,
 ): StoredEntry[] {
   if (root === tree.root) return entries;
-  const relativeToOldRoot = pathFrom(machine, root);
+  const relativeToOldRoot = createSourceRelativizer(machine, root);
   const relocate = (source: Safe): Safe => {
     const path = relativeToOldRoot(source);
-    return path === undefined ? source : safePath(join(sourceOf(machine, tree.root), path));
+    return path === undefined ? source : toSafePath(join(toSourceName(machine, tree.root), path));
   };
   const scannedByKey = new Map<string, ScannedEntry[]>();
   for (const now of after.entries) memo(scannedByKey, `${now.key} ${now.source}`, () => []).push(now);
@@ -209,7 +210,7 @@ function relocateEntries(
     return [
       {
         ...old,
-        scope: safePath(after.scope.id),
+        scope: toSafePath(after.scope.id),
         source: relocate(old.source),
         via: old.via.map(relocate),
         nearbyFolder: old.nearbyFolder && relocate(old.nearbyFolder),

@@ -1,8 +1,8 @@
 // Identifies the entries that belong to one checkout and not to its branch. Branch baselines leave them out.
-import { ignoredIn } from "../../machine/git/checkout.ts";
+import { findIgnoredPaths } from "../../machine/git/checkout.ts";
 import { ancestors, basename, join, relativeIfInside } from "../../machine/paths.ts";
 import type { Entry, StoredEntry } from "../../model/entry.ts";
-import { pathFrom } from "../../scan/entries/sources.ts";
+import { createSourceRelativizer } from "../../scan/entries/sources.ts";
 import type { ScannedCheckout } from "./checkouts.ts";
 
 /** Returns a function that tests whether a linked worktree reads an entry from the main checkout's settings. */
@@ -10,7 +10,10 @@ export function createMainCheckoutFilter({
   machine,
   tree: { root, main },
 }: ScannedCheckout): (entry: Entry) => boolean {
-  const [relativeToRoot, relativeToMain] = [pathFrom(machine, root), pathFrom(machine, main ?? root)];
+  const [relativeToRoot, relativeToMain] = [
+    createSourceRelativizer(machine, root),
+    createSourceRelativizer(machine, main ?? root),
+  ];
   return ({ type, source }) =>
     type !== "script" && relativeToRoot(source) === undefined && relativeToMain(source) !== undefined;
 }
@@ -23,7 +26,7 @@ export function findLocalEntries(scanned: ScannedCheckout, entries: readonly Sto
   const isFromMain = createMainCheckoutFilter(scanned);
   const hasLocalPath = ({ type, source }: Entry): boolean =>
     type !== "script" && (basename(source).includes(".local.") || source.includes("/.git/"));
-  const local = new Set(entries.filter((entry) => entry.ignored || hasLocalPath(entry) || isFromMain(entry)));
+  const local = new Set(entries.filter((entry) => entry.isGitIgnored || hasLocalPath(entry) || isFromMain(entry)));
   const sources = new Set([...local].map(({ source }) => source));
   const areLocal = (origins: Entry["via"]): boolean =>
     origins.length > 0 && origins.every((source) => sources.has(source));
@@ -38,7 +41,7 @@ export function markGitIgnored(
   { machine, tree: { root } }: ScannedCheckout,
   entries: readonly StoredEntry[],
 ): StoredEntry[] {
-  const relativeToRoot = pathFrom(machine, root);
+  const relativeToRoot = createSourceRelativizer(machine, root);
   // git refuses a path that goes through a symlink or into a submodule, so the symlink or submodule is checked instead.
   const toCheckablePath = (source: string): string => {
     const path = relativeToRoot(source) ?? "";
@@ -53,8 +56,8 @@ export function markGitIgnored(
   const paths = new Map(
     [...new Set(entries.map(({ source }) => source))].map((source) => [source, toCheckablePath(source)]),
   );
-  const ignored = ignoredIn(root, [...new Set(paths.values())].filter(Boolean));
+  const ignored = findIgnoredPaths(root, [...new Set(paths.values())].filter(Boolean));
   return entries.map(
-    (entry): StoredEntry => ({ ...entry, ignored: ignored.has(paths.get(entry.source) ?? "") || undefined }),
+    (entry): StoredEntry => ({ ...entry, isGitIgnored: ignored.has(paths.get(entry.source) ?? "") || undefined }),
   );
 }

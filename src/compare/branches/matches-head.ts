@@ -1,37 +1,44 @@
 // Checks whether files on disk have the same contents as in the checked-out commit.
 
-import { ask, git } from "../../machine/git/process/run-git.ts";
+import { queryGit, runGit } from "../../machine/git/process/run-git.ts";
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../../machine/machine.ts";
 import { dirname, join, relativeIfInside } from "../../machine/paths.ts";
 import { sha256 } from "../../machine/sha256.ts";
-import { commonFolderOf, gitFolderOf, headIn, type WorkTrees, workTreesOn } from "../../machine/work-tree.ts";
+import {
+  createWorkTreeFinder,
+  findCommonGitFolder,
+  findGitFolder,
+  readHead,
+  type WorkTreeFinder,
+} from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
-import { withLf } from "../../parsers/line-endings.ts";
+import { convertCrlfToLf } from "../../parsers/line-endings.ts";
 
 /** Reads the files that a commit or reset rewrites. The scan cache records the reads, so it expires when HEAD moves. */
 function dependOnHead(machine: Machine, root: string): void {
-  const gitFolder = gitFolderOf(machine, root) ?? join(root, ".git");
-  const commonFolder = commonFolderOf(machine, gitFolder);
-  const branch = /^ref:\s*(.*)/.exec(headIn(machine, gitFolder))?.[1] ?? "HEAD";
+  const gitFolder = findGitFolder(machine, root) ?? join(root, ".git");
+  const commonFolder = findCommonGitFolder(machine, gitFolder);
+  const branch = /^ref:\s*(.*)/.exec(readHead(machine, gitFolder))?.[1] ?? "HEAD";
   const refFiles = [join(gitFolder, "HEAD"), join(commonFolder, branch), join(commonFolder, "packed-refs")];
   for (const path of [...refFiles, ...[gitFolder, commonFolder].map((folder) => join(folder, "reftable/tables.list"))])
     machine.files.read(path, 16 * MAX_FILE_BYTES);
 }
 
 /** Returns the commit that the HEAD of `root` specifies for `treeRoot`, which is `root` or a submodule in it. */
-function resolveCommit(workTreeOf: WorkTrees, root: string, treeRoot: string): string | undefined {
+function resolveCommit(workTreeOf: WorkTreeFinder, root: string, treeRoot: string): string | undefined {
   if (treeRoot === root) return "HEAD";
   const outerRoot = workTreeOf(dirname(treeRoot))?.root ?? root;
   const commit = resolveCommit(workTreeOf, root, outerRoot);
   return (
-    commit && ask(outerRoot, "rev-parse", "--verify", "--quiet", `${commit}:${relativeIfInside(outerRoot, treeRoot)}`)
+    commit &&
+    queryGit(outerRoot, "rev-parse", "--verify", "--quiet", `${commit}:${relativeIfInside(outerRoot, treeRoot)}`)
   );
 }
 
 /** Reads paths from a commit, following symlinks. Each result is bytes, undefined if missing, or null if not a file. */
 function readCommitted(treeRoot: string, commit: string, paths: readonly string[]): (Buffer | null | undefined)[] {
   const names = paths.map((path) => `${commit}:${path}\n`).join("");
-  const { ok, stdout } = git(treeRoot, "cat-file", ["--batch", "--follow-symlinks"], names);
+  const { ok, stdout } = runGit(treeRoot, "cat-file", ["--batch", "--follow-symlinks"], names);
   let offset = 0;
   return paths.map(() => {
     const start = stdout.indexOf("\n", offset) + 1;
@@ -47,7 +54,7 @@ function readCommitted(treeRoot: string, commit: string, paths: readonly string[
 function matchesCommitted({ files }: Machine, path: string, committed: Buffer | null | undefined): boolean {
   const content = files.digest(path);
   if (!content || !committed || isFailure(content)) return content === undefined && committed === undefined;
-  const normalized = content.head.length === content.size ? withLf(content.head) : undefined;
+  const normalized = content.head.length === content.size ? convertCrlfToLf(content.head) : undefined;
   return content.sha256 === sha256(committed) || normalized?.equals(committed) === true;
 }
 
@@ -56,7 +63,7 @@ export function matchesHead(machine: Machine, root: string, paths: readonly stri
   // git reads one name from each line.
   if (paths.some((path) => /[\r\n]/.test(path))) return false;
   dependOnHead(machine, root);
-  const workTreeOf = workTreesOn(machine);
+  const workTreeOf = createWorkTreeFinder(machine);
   const pathsByTree = new Map<string, string[]>();
   for (const path of paths.map((relativePath) => join(root, relativePath))) {
     const treeRoot = workTreeOf(dirname(path))?.root ?? root;

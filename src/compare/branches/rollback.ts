@@ -10,7 +10,7 @@ import type { BranchBaseline, BranchFolder } from "../../model/baseline.ts";
 import type { Change } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { StoredScope } from "../../model/snapshot.ts";
-import { pathFrom } from "../../scan/entries/sources.ts";
+import { createSourceRelativizer } from "../../scan/entries/sources.ts";
 import type { ScannedCheckout } from "./checkouts.ts";
 import { findLocalEntries } from "./local-entries.ts";
 import { matchesHead } from "./matches-head.ts";
@@ -29,13 +29,13 @@ function digestAtBothDepths({ root, scope, entries }: BranchFolder): string[] {
 export function updateReplacedDigests(old: BranchBaseline | undefined, folders: readonly BranchFolder[]): string[] {
   const current = new Set(folders.flatMap(digestAtBothDepths));
   const before = old?.folders.map(({ root, scope, entries }) => digestFolder(root, scope.id, entries)) ?? [];
-  return [...new Set([...(old?.replaced ?? []), ...before])].filter((digest) => !current.has(digest));
+  return [...new Set([...(old?.replacedDigests ?? []), ...before])].filter((digest) => !current.has(digest));
 }
 
 /** Whether any folder of `matched` equals a version that this branch once had and has since replaced. */
 function isReplaced(
   scanned: ScannedCheckout,
-  { replaced: replacedDigests }: BranchBaseline,
+  { replacedDigests }: BranchBaseline,
   matched: readonly StoredScope[],
 ): boolean {
   const local = findLocalEntries(
@@ -53,7 +53,7 @@ function isReplaced(
 
 /** Whether the files of these changes have the same contents as in the checked-out commit. */
 function isCommitted({ machine, tree: { root } }: ScannedCheckout, changes: readonly Change[]): boolean {
-  const relativeToRoot = pathFrom(machine, root);
+  const relativeToRoot = createSourceRelativizer(machine, root);
   const paths = new Set<string>();
   for (const { change, entry, files } of changes) {
     const path = relativeToRoot(entry.source);

@@ -2,7 +2,7 @@
 import { dirname, join, relativeIfInside } from "../../machine/paths.ts";
 import type { Baseline, BranchFolder, Repository } from "../../model/baseline.ts";
 import type { StoredScope } from "../../model/snapshot.ts";
-import { scopesById } from "../../scan/scopes.ts";
+import { indexScopesById } from "../../scan/scopes.ts";
 import { indexByRelativePath, listBranchBaselines, type ScannedCheckout } from "./checkouts.ts";
 import { findLocalEntries, markGitIgnored } from "./local-entries.ts";
 import { updateReplacedDigests } from "./rollback.ts";
@@ -11,14 +11,14 @@ import { updateReplacedDigests } from "./rollback.ts";
  * Returns the baseline with the newly accepted scopes. Each also replaces its folder in the current branch's baseline.
  * `tracksBranches` is true for `--repo`, false for `--no-repo`, and undefined to leave each repository as it is.
  */
-export function withAccepted(
+export function addAcceptedScopes(
   baseline: Baseline,
   checkouts: readonly ScannedCheckout[],
   accepted: StoredScope[],
   tracksBranches: boolean | undefined,
 ): Baseline {
-  const acceptedById = scopesById({ scopes: accepted });
-  const scopes = new Map([...scopesById(baseline), ...acceptedById]);
+  const acceptedById = indexScopesById({ scopes: accepted });
+  const scopes = new Map([...indexScopesById(baseline), ...acceptedById]);
   let { repositories } = baseline;
   for (const scanned of checkouts) {
     const { checkout } = scanned;
@@ -30,7 +30,7 @@ export function withAccepted(
     const folders = acceptedHere.map((stored): BranchFolder => {
       const entries = markGitIgnored(scanned, stored.entries);
       const local = findLocalEntries(scanned, entries);
-      scopes.set(stored.scope.id, { ...stored, entries, coverage: { ...stored.coverage, isInStates: true } });
+      scopes.set(stored.scope.id, { ...stored, entries, coverage: { ...stored.coverage, usesBranchBaselines: true } });
       return { ...stored, root: checkout.root, entries: entries.filter((entry) => !local.has(entry)) };
     });
     const branch = checkout.branch();
@@ -49,7 +49,7 @@ export function withAccepted(
       ...repositories,
       {
         id: checkout.repository,
-        states: [...otherBranches, { branch, folders: allFolders, replaced: replacedDigests }],
+        branchBaselines: [...otherBranches, { branch, folders: allFolders, replacedDigests }],
       },
     ];
   }
@@ -60,22 +60,19 @@ export function withAccepted(
  * Returns the baseline without these scopes. They are removed from the branch baselines too, or their entries would
  * still count as accepted. Forgetting a main checkout removes all the branch baselines of its repository.
  */
-export function withoutScopes(
-  { scopes, repositories, roots, approvals }: Baseline,
-  ids: ReadonlySet<string>,
-): Baseline {
+export function removeScopes({ scopes, repositories, roots, approvals }: Baseline, ids: ReadonlySet<string>): Baseline {
   const isKept = ({ scope }: StoredScope): boolean => !ids.has(scope.id);
   const gitFolders = new Set([...ids].map((id) => join(id, ".git")));
-  const remaining = repositories.map(({ id, states: branchBaselines }): Repository => {
+  const remaining = repositories.map(({ id, branchBaselines }): Repository => {
     const kept = branchBaselines.map((branchBaseline) => ({
       ...branchBaseline,
       folders: branchBaseline.folders.filter(isKept),
     }));
-    return { id, states: gitFolders.has(id) ? [] : kept.filter(({ folders }) => folders.length > 0) };
+    return { id, branchBaselines: gitFolders.has(id) ? [] : kept.filter(({ folders }) => folders.length > 0) };
   });
   return {
     scopes: scopes.filter(isKept),
-    repositories: remaining.filter(({ states: branchBaselines }) => branchBaselines.length > 0),
+    repositories: remaining.filter(({ branchBaselines }) => branchBaselines.length > 0),
     roots: roots.filter((root) => !ids.has(root)),
     approvals: approvals?.filter(({ paths }) => !paths.some((path) => ids.has(dirname(path)))),
   };

@@ -4,15 +4,15 @@
 // have when their scope first matches are noted in matched.json. Losing one after that is a change.
 import type { Change, ScopeDiff } from "../../model/change.ts";
 import { BLOCKING_SWITCHES, type Entry } from "../../model/entry.ts";
-import { plainKeyOf, switchesOf } from "../../scan/entries/blocking.ts";
+import { getPlainKey, getSwitches } from "../../scan/entries/blocking.ts";
 import { isFromOlderScanner } from "../../scan/entries/scanner-version.ts";
 import { describeChange } from "../compare.ts";
 
-const formatNote = (hook: Entry, name: string): string => `${plainKeyOf(hook)} ${name}`;
+const formatNote = (hook: Entry, name: string): string => `${getPlainKey(hook)} ${name}`;
 
 /** Returns a note for each switch of each unchanged hook. */
-export function listSwitchNotes({ same: unchanged }: ScopeDiff): string[] {
-  return unchanged.flatMap(([, now]) => switchesOf(now).map((name) => formatNote(now, name)));
+export function listSwitchNotes({ unchanged }: ScopeDiff): string[] {
+  return unchanged.flatMap(([, now]) => getSwitches(now).map((name) => formatNote(now, name)));
 }
 
 /** Returns the diff with a CHANGED for each hook that has lost a noted switch. */
@@ -20,13 +20,13 @@ export function reportLostSwitches(diff: ScopeDiff, noted: ReadonlySet<string>):
   if (noted.size === 0) return diff;
   const present = new Set(listSwitchNotes(diff));
   const lost: Change[] = [];
-  const unchanged = diff.same.filter(([old, now]) => {
-    const plainKey = plainKeyOf(now);
+  const unchanged = diff.unchanged.filter(([old, now]) => {
+    const plainKey = getPlainKey(now);
     if (!isFromOlderScanner(old) || plainKey === undefined) return true;
     const switches = BLOCKING_SWITCHES.filter((name) => noted.has(formatNote(now, name)));
     if (switches.every((name) => present.has(formatNote(now, name)))) return true;
     lost.push(describeChange({ ...old, blocking: { switches, plainKey } }, now));
     return false;
   });
-  return { ...diff, same: unchanged, changes: [...diff.changes, ...lost] };
+  return { ...diff, unchanged, changes: [...diff.changes, ...lost] };
 }

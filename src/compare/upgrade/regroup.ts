@@ -9,12 +9,12 @@ import {
   type Entry,
   FILE_DIGEST_LENGTH,
   ID_LENGTH,
-  type Member,
+  type NamedDigest,
   type ScannedEntry,
   type StoredEntry,
 } from "../../model/entry.ts";
 import type { Finding } from "../../readers/api/finding.ts";
-import { safe, safePath } from "../../redact/safe.ts";
+import { toSafePath, toSafeText } from "../../redact/safe.ts";
 import { compareEntries } from "../../scan/entries/order.ts";
 import { isFromOlderScanner } from "../../scan/entries/scanner-version.ts";
 import { formatFolderLine } from "../../scan/entries/script-digests.ts";
@@ -26,19 +26,28 @@ function isFileOrFolder({ type, name }: Entry): boolean {
 
 /** Returns the SHA-256 of each file that a scanned entry covers, by source. */
 function listFileDigests(now: ScannedEntry, finding: Finding | undefined): Map<string, string> {
-  if (!finding?.files) return new Map([[now.source, finding?.fields.string("contents") ?? ""]]);
-  return new Map([...finding.files].map(([name, digest]) => [toFileSource(now, safePath(name)), digest]));
+  if (!finding?.fileDigests) return new Map([[now.source, finding?.fields.string("contents") ?? ""]]);
+  return new Map([...finding.fileDigests].map(([name, digest]) => [toFileSource(now, toSafePath(name)), digest]));
 }
 
 /** Builds a stand-in old entry that shows the accepted files and has another hash, so `now` compares as CHANGED. */
 function buildOldEntry(
   now: ScannedEntry,
-  { scanner, accepted }: StoredEntry,
+  { scannerVersion, accepted }: StoredEntry,
   shown: Pick<Entry, "line" | "files">,
 ): StoredEntry {
   const hash = sha256(JSON.stringify([now.source, shown]));
-  const fields = { names: [safe("contents")], digests: hash.slice(0, DIGEST_LENGTH) };
-  return { ...now, ...shown, id: hash.slice(0, ID_LENGTH), hash, key: undefined, fields, scanner, accepted };
+  const fields = { names: [toSafeText("contents")], digests: hash.slice(0, DIGEST_LENGTH) };
+  return {
+    ...now,
+    ...shown,
+    id: hash.slice(0, ID_LENGTH),
+    hash,
+    key: undefined,
+    fields,
+    scannerVersion,
+    accepted,
+  };
 }
 
 /**
@@ -65,7 +74,7 @@ export function regroupScripts(
   const result = new Set(oldEntries);
 
   /** Returns the files of an old watched folder that no scanned entry covers. */
-  const listUncoveredFiles = (old: StoredEntry): Member[] =>
+  const listUncoveredFiles = (old: StoredEntry): NamedDigest[] =>
     old.files?.filter(({ name }) => !watched.has(toFileSource(old, name))) ?? [];
 
   for (const { now, digests } of scanned) {
@@ -85,14 +94,14 @@ export function regroupScripts(
     const isUnedited = edited.length + gone.length === 0;
     if (isUnedited && acceptedFiles.length === digests.size) result.add({ ...now, accepted: original.accepted });
     else if (!now.files)
-      result.add(buildOldEntry(now, original, { line: safe(`sha256 ${edited[0]?.digest.slice(0, 16)}`) }));
+      result.add(buildOldEntry(now, original, { line: toSafeText(`sha256 ${edited[0]?.digest.slice(0, 16)}`) }));
     else if (counterpart || !isUnedited) {
       const editedSet = new Set(edited);
       const files = [...acceptedFiles, ...gone].map((file) => ({
-        name: safePath(file.source.slice(toFileSource(now, "").length)),
+        name: toSafePath(file.source.slice(toFileSource(now, "").length)),
         digest: ((!editedSet.has(file) && digests.get(file.source)) || file.digest).slice(0, FILE_DIGEST_LENGTH),
       }));
-      const line = counterpart?.line ?? safe(formatFolderLine(files.length, sha256(JSON.stringify(files))));
+      const line = counterpart?.line ?? toSafeText(formatFolderLine(files.length, sha256(JSON.stringify(files))));
       result.add(buildOldEntry(now, original, { line, files }));
     }
   }

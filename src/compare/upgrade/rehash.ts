@@ -8,9 +8,9 @@ import { sha256 } from "../../machine/sha256.ts";
 import { memo } from "../../memo.ts";
 import type { Entry, HookRef, ScannedEntry, StoredEntry } from "../../model/entry.ts";
 import type { ScannedScope, StoredScope } from "../../model/snapshot.ts";
-import { canonical } from "../../parsers/common/canonical.ts";
+import { toCanonicalText } from "../../parsers/common/canonical.ts";
 import type { Finding } from "../../readers/api/finding.ts";
-import { safe } from "../../redact/safe.ts";
+import { toSafeText } from "../../redact/safe.ts";
 import { isWeakened } from "../../scan/entries/blocking.ts";
 import { isFromOlderScanner } from "../../scan/entries/scanner-version.ts";
 import { computeEntryId } from "../../scan/entries/to-entry.ts";
@@ -29,7 +29,7 @@ function toEventKey({ source, event }: Entry): string {
 /** Returns the id and hash, joined, that the finding would have if only the named fields were hashed. */
 function computeIdentityWithFields(finding: Finding, names: readonly string[]): string {
   const { file, fields, rawFields = fields } = finding;
-  const hash = sha256(canonical(rawFields.without((name) => !names.includes(safe(name)))));
+  const hash = sha256(toCanonicalText(rawFields.without((name) => !names.includes(toSafeText(name)))));
   return computeEntryId(file.context.scope.id, file.source, finding, hash) + hash;
 }
 

@@ -6,10 +6,15 @@ import { join } from "../../machine/paths.ts";
 import { sha256 } from "../../machine/sha256.ts";
 import type { Change } from "../../model/change.ts";
 import { type Entry, ID_LENGTH, type StoredEntry } from "../../model/entry.ts";
-import { pathOfSource } from "../../readers/api/read-context.ts";
-import { safe, safePath } from "../../redact/safe.ts";
+import { sourceNameToPath } from "../../readers/api/read-context.ts";
+import { toSafePath, toSafeText } from "../../redact/safe.ts";
 import { isFromOlderScanner } from "../../scan/entries/scanner-version.ts";
-import { computeScriptHash, formatFolderLine, readNpmScript, scriptLine } from "../../scan/entries/script-digests.ts";
+import {
+  computeScriptHash,
+  formatFolderLine,
+  formatScriptLine,
+  readNpmScript,
+} from "../../scan/entries/script-digests.ts";
 import type { Scan } from "../../scan/scan.ts";
 
 /** An accepted script, or one file of an accepted watched folder. */
@@ -60,7 +65,7 @@ export function listAcceptedFiles(entry: StoredEntry): AcceptedFile[] {
 
 /** Converts a source to a path. A source in a plugin needs a finding from that plugin, which has its folder. */
 function resolveSource({ raw }: Scan, source: string): string | undefined {
-  const path = pathOfSource(raw.machine, source);
+  const path = sourceNameToPath(raw.machine, source);
   if (path !== undefined) return path;
   for (const { file } of raw.findings.values()) {
     const { label, root } = file.context.plugin ?? {};
@@ -82,7 +87,7 @@ function readCurrentDigest(scan: Scan, { entry, source }: AcceptedFile): { sha25
 export function trackUnreachedScripts(scan: Scan, earlierNotes: ReadonlySet<string> | undefined): UnreachedScripts {
   const notes = new Set(earlierNotes);
   const overBudgetHooks = new Set(
-    scan.scopes.flatMap(({ entries }) => entries.flatMap(({ id, isCut: isOverBudget }) => (isOverBudget ? id : []))),
+    scan.scopes.flatMap(({ entries }) => entries.flatMap(({ id, isOverBudget }) => (isOverBudget ? id : []))),
   );
   const tryDrop = (file: AcceptedFile): boolean => {
     const key = sha256(JSON.stringify([file.source, file.entry.name, file.digest])).slice(0, ID_LENGTH);
@@ -104,7 +109,7 @@ export function trackUnreachedScripts(scan: Scan, earlierNotes: ReadonlySet<stri
     const [edited] = checked.flatMap(({ edit }) => edit ?? []);
     if (!edited || earlierNotes) return [change];
     const hash = sha256(JSON.stringify([old.id, checked.map(({ edit }) => edit?.sha256)]));
-    const line = safe(old.files ? formatFolderLine(old.files.length, hash) : scriptLine(edited));
+    const line = toSafeText(old.files ? formatFolderLine(old.files.length, hash) : formatScriptLine(edited));
     const entry = {
       ...old,
       id: hash.slice(0, ID_LENGTH),
@@ -112,19 +117,19 @@ export function trackUnreachedScripts(scan: Scan, earlierNotes: ReadonlySet<stri
       key: undefined,
       uri: undefined,
       line,
-      notes: [safe(NOT_REACHED_NOTE)],
+      notes: [toSafeText(NOT_REACHED_NOTE)],
     };
     const listNames = (areEdited: boolean) =>
       checked.flatMap(({ file, edit }) =>
-        Boolean(edit) === areEdited ? [safePath(file.source.slice(toFileSource(old, "").length))] : [],
+        Boolean(edit) === areEdited ? [toSafePath(file.source.slice(toFileSource(old, "").length))] : [],
       );
     const files = old.files && { added: [], changed: listNames(true), removed: listNames(false) };
-    return [{ change: "CHANGED", entry, now: entry, old, differs: [safe("contents")], files }];
+    return [{ change: "CHANGED", entry, now: entry, old, differs: [toSafeText("contents")], files }];
   };
   const markOverBudget = (old: StoredEntry): StoredEntry => {
     if (!isFromOlderScanner(old) || !overBudgetHooks.has(old.id)) return old;
     if (!earlierNotes) notes.add(old.id);
-    return notes.has(old.id) ? { ...old, isCut: true } : old;
+    return notes.has(old.id) ? { ...old, isOverBudget: true } : old;
   };
 
   return { tryDrop, reviseChange, markOverBudget, notes };

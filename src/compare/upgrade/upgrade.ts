@@ -8,7 +8,7 @@ import type { ScannedEntry, StoredEntry } from "../../model/entry.ts";
 import type { ScannedSnapshot, ScopeSnapshot, StoredScope, StoredSnapshot } from "../../model/snapshot.ts";
 import { isFromOlderScanner } from "../../scan/entries/scanner-version.ts";
 import type { Scan } from "../../scan/scan.ts";
-import { scopesById } from "../../scan/scopes.ts";
+import { indexScopesById } from "../../scan/scopes.ts";
 import { compare } from "../compare.ts";
 import { listSwitchNotes, reportLostSwitches } from "./lost-switches.ts";
 import { regroupScripts } from "./regroup.ts";
@@ -32,7 +32,7 @@ function hasOlderParts({ coverage, entries }: ScopeSnapshot): boolean {
 
 /** Whether any part of the baseline, including its branch baselines, comes from an older scanner. */
 export function hasOlderScopes({ scopes, repositories }: Baseline): boolean {
-  const branchFolders = repositories.flatMap(({ states: branchBaselines }) =>
+  const branchFolders = repositories.flatMap(({ branchBaselines }) =>
     branchBaselines.flatMap(({ folders }) => folders),
   );
   return scopes.some(hasOlderParts) || branchFolders.some(hasOlderParts);
@@ -68,14 +68,14 @@ function markUpgradeChange(change: Change, withNewFields: ReadonlySet<ScannedEnt
  * `newlyWatched`, and still raises an alarm, because it could equally have been planted since the last check. The marks
  * stop once the scope is accepted or found to match.
  */
-export function upgradingCompare(
+export function createUpgradingCompare(
   scan: Scan,
   getNotes: NotesLookup,
 ): (before: StoredSnapshot, after: ScannedSnapshot) => UpgradeDiff[] {
   const { findings } = scan.raw;
   return (before, after) => {
     if (!before.scopes.some(hasOlderParts)) return compare(before, after);
-    const accepted = scopesById(before);
+    const accepted = indexScopesById(before);
     const pairs = after.scopes.flatMap((now) => {
       const old = accepted.get(now.scope.id);
       return old ? [{ old, now }] : [];

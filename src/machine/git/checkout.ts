@@ -4,8 +4,8 @@
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../machine.ts";
 import { basename, dirname, join, resolve } from "../paths.ts";
 import { sha256 } from "../sha256.ts";
-import { commonFolderOf, gitFileAt, gitFolderOf, headIn } from "../work-tree.ts";
-import { ask, createGitError, git, isCleanExit } from "./process/run-git.ts";
+import { findCommonGitFolder, findGitFolder, readGitFile, readHead } from "../work-tree.ts";
+import { createGitError, isCleanExit, queryGit, runGit } from "./process/run-git.ts";
 
 export interface Checkout {
   root: string;
@@ -23,13 +23,13 @@ const DETACHED_PREFIX = "detached/";
  * Returns undefined if `root` has no git folder. A `.git` file or link can be copied, so it ties the work tree to a
  * repository only if that repository's record of the worktree points back at `root`.
  */
-export function checkoutAt(machine: Machine, root: string): Checkout | undefined {
+export function openCheckout(machine: Machine, root: string): Checkout | undefined {
   const { files, platform } = machine;
-  const gitDir = gitFolderOf(machine, root);
+  const gitDir = findGitFolder(machine, root);
   if (gitDir === undefined) return undefined;
-  const commonDir = commonFolderOf(machine, gitDir);
+  const commonDir = findCommonGitFolder(machine, gitDir);
   const isLinked = dirname(gitDir) === join(commonDir, "worktrees");
-  const backLink = isLinked ? gitFileAt(machine, join(gitDir, "gitdir")) : undefined;
+  const backLink = isLinked ? readGitFile(machine, join(gitDir, "gitdir")) : undefined;
   const isRegistered =
     gitDir === join(root, ".git") ||
     (backLink !== undefined && files.real(dirname(resolve(platform, gitDir, backLink))) === root);
@@ -61,7 +61,7 @@ interface Refs {
 }
 
 function readRefsFromFiles(machine: Machine, gitDir: string, commonDir: string): Refs {
-  const head = /^ref: *(refs\/heads\/\S+)$/.exec(headIn(machine, gitDir))?.[1];
+  const head = /^ref: *(refs\/heads\/\S+)$/.exec(readHead(machine, gitDir))?.[1];
   let packed: Buffer | undefined;
   return {
     head: () => head,
@@ -71,7 +71,7 @@ function readRefsFromFiles(machine: Machine, gitDir: string, commonDir: string):
       packed = bytes && !isFailure(bytes) ? bytes : Buffer.alloc(0);
       return packed.includes(` ${ref}\n`);
     },
-    isDetached: (gitFolder) => !headIn(machine, gitFolder).startsWith("ref: refs/heads/"),
+    isDetached: (gitFolder) => !readHead(machine, gitFolder).startsWith("ref: refs/heads/"),
   };
 }
 
@@ -84,7 +84,7 @@ function readRefsFromReftable({ files }: Machine, root: string, gitDir: string, 
   const listBranchLines = (): string[] => {
     if (lines) return lines;
     for (const gitFolder of [gitDir, commonDir]) recordDependency(gitFolder);
-    const result = git(root, "for-each-ref", ["--format=%(HEAD)%(refname)", "refs/heads"]);
+    const result = runGit(root, "for-each-ref", ["--format=%(HEAD)%(refname)", "refs/heads"]);
     if (!result.ok) throw createGitError(`list the branches of ${root}`, result);
     lines = result.stdout.toString().split("\n");
     return lines;
@@ -98,18 +98,20 @@ function readRefsFromReftable({ files }: Machine, root: string, gitDir: string, 
     isDetached(gitFolder) {
       recordDependency(gitFolder);
       const head = gitFolder === commonDir ? "main-worktree/HEAD" : `worktrees/${basename(gitFolder)}/HEAD`;
-      return !ask(root, "rev-parse", "--verify", "--quiet", "--symbolic-full-name", head)?.startsWith("refs/heads/");
+      return !queryGit(root, "rev-parse", "--verify", "--quiet", "--symbolic-full-name", head)?.startsWith(
+        "refs/heads/",
+      );
     },
   };
 }
 
 function runLsFiles(root: string, args: string[]): string[] {
-  const result = git(root, "ls-files", ["-z", ...args]);
+  const result = runGit(root, "ls-files", ["-z", ...args]);
   if (!result.ok) throw createGitError(`list the files of ${root}`, result);
   return result.stdout.toString().split("\0").slice(0, -1);
 }
 
-export function trackedIn(root: string): string[] {
+export function listTrackedFiles(root: string): string[] {
   return runLsFiles(root, []);
 }
 
@@ -119,22 +121,22 @@ export function isTracked(root: string, path: string): boolean {
 }
 
 /** Lists the files that are committed with LF, and have CRLF on disk only because of this machine's git settings. */
-export function convertedIn(root: string): string[] {
+export function listCrlfConvertedFiles(root: string): string[] {
   return runLsFiles(root, ["--eol"]).flatMap(
     (row) => /^i\/lf +w\/crlf +attr\/(?![^\t]*eol=crlf)[^\t]*\t(.*)$/s.exec(row)?.[1] ?? [],
   );
 }
 
 /** Returns the paths that git ignores. All paths are relative to `root`. */
-export function ignoredIn(root: string, paths: readonly string[]): Set<string> {
+export function findIgnoredPaths(root: string, paths: readonly string[]): Set<string> {
   if (paths.length === 0) return new Set();
-  const result = git(root, "check-ignore", ["-z", "--stdin"], paths.map((path) => `./${path}\0`).join(""));
+  const result = runGit(root, "check-ignore", ["-z", "--stdin"], paths.map((path) => `./${path}\0`).join(""));
   if (!isCleanExit(result)) {
     // Git rejects a path inside a submodule, even one that is not checked out. A submodule is tracked and so not
     // ignored, so try again without its paths.
     const submodule = / is in submodule '(.*)'$/m.exec(result.stderr)?.[1];
     const remaining = paths.filter((path) => submodule === undefined || !path.startsWith(`${submodule}/`));
-    if (remaining.length < paths.length) return ignoredIn(root, remaining);
+    if (remaining.length < paths.length) return findIgnoredPaths(root, remaining);
     throw createGitError(`tell which files are ignored in ${root}`, result);
   }
   return new Set(

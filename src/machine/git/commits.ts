@@ -1,8 +1,8 @@
 // Lists the commits in a revision range.
 import { MAX_FILE_BYTES } from "../machine.ts";
 import type { RawCommit } from "./file-history.ts";
-import type { Objects } from "./objects/object-store.ts";
-import { createGitError, git } from "./process/run-git.ts";
+import type { ObjectStore } from "./objects/object-store.ts";
+import { createGitError, runGit } from "./process/run-git.ts";
 import { isUnborn, resolveRevision } from "./revisions.ts";
 
 export interface ListedCommit extends RawCommit {
@@ -15,12 +15,12 @@ export interface ListedCommit extends RawCommit {
 const FIELDS = ["%H", "%T", "%P", "%an", "%ai", "%ci", "%s"];
 
 /** Lists commits newest first, and none before its children. The default range is HEAD, which may have no commits. */
-export function commitsIn(top: string, ranges: readonly string[], includeAllRefs: boolean): ListedCommit[] {
+export function listCommits(top: string, ranges: readonly string[], includeAllRefs: boolean): ListedCommit[] {
   for (const range of ranges) if (range.startsWith("-")) resolveRevision(top, range, "commit");
   const tips = includeAllRefs ? ["--branches", "--remotes", "--tags"] : [];
   const head = ranges.length === 0 || includeAllRefs ? ["--ignore-missing", "HEAD"] : [];
   const format = ["--date-order", "--encoding=UTF-8", `--format=%x00${FIELDS.join("%x00")}%x00`];
-  const result = git(top, "rev-list", [...format, ...ranges, ...tips, ...head, "--"]);
+  const result = runGit(top, "rev-list", [...format, ...ranges, ...tips, ...head, "--"]);
   const { ok, stdout } = result;
   // Git lists nothing, without an error, for a name that is not a commit. Resolving each name produces that error.
   const endpoints = ok && stdout.length > 0 ? [] : ranges.flatMap((range) => range.replace(/^\^/, "").split(/\.\.\.?/));
@@ -39,6 +39,8 @@ export function commitsIn(top: string, ranges: readonly string[], includeAllRefs
 }
 
 /** Whether a shallow clone's history ends here: git lists no parents, although the commit object names some. */
-export function isCutOff(objects: Objects, { id, parents }: ListedCommit): boolean {
-  return parents.length === 0 && /^tree \w+\nparent /.test(objects.object(id, MAX_FILE_BYTES)?.bytes?.toString() ?? "");
+export function isShallowBoundary(objects: ObjectStore, { id, parents }: ListedCommit): boolean {
+  return (
+    parents.length === 0 && /^tree \w+\nparent /.test(objects.readObject(id, MAX_FILE_BYTES)?.bytes?.toString() ?? "")
+  );
 }

@@ -1,6 +1,6 @@
 // Reads the earlier versions of one file from a repository.
 import { MAX_FILE_BYTES } from "../machine.ts";
-import { createGitError, git } from "./process/run-git.ts";
+import { createGitError, runGit } from "./process/run-git.ts";
 
 /** A commit whose author and subject are raw text from the repository, not yet redacted. */
 export interface RawCommit {
@@ -10,7 +10,7 @@ export interface RawCommit {
   subject: string;
 }
 
-export interface Version {
+export interface FileVersion {
   commit?: RawCommit;
   /** For a version that comes from a plugin's folder and not from a commit: the name of that folder. */
   folder?: string;
@@ -22,9 +22,15 @@ const BATCH_SIZE = 16;
 const READ_VERSIONS = "read the file's earlier versions";
 
 /** Returns a version per commit in `revisions` that changed the file, newest first. `path` is relative to `top`. */
-export function versionsIn(top: string, path: string, revisions: string[], maxCount: number): Version[] {
+export function listFileVersions(top: string, path: string, revisions: string[], maxCount: number): FileVersion[] {
   const format = ["--topo-order", "--encoding=UTF-8", "--format=%x00%H%x00%an%x00%ai%x00%s%x00"];
-  const result = git(top, "rev-list", [...format, `--max-count=${maxCount}`, ...revisions, "--", `:(literal)${path}`]);
+  const result = runGit(top, "rev-list", [
+    ...format,
+    `--max-count=${maxCount}`,
+    ...revisions,
+    "--",
+    `:(literal)${path}`,
+  ]);
   if (!result.ok) throw createGitError("list the file's commits", result);
   const commits = [...result.stdout.toString().matchAll(/\0([\da-f]{40,64})\0([^\0]*)\0([^\0]*)\0([^\0]*)\0/g)].map(
     ([, id = "", author = "", date = "", subject = ""]) => ({ id, author, date: date.slice(0, 10), subject }),
@@ -37,14 +43,14 @@ export function versionsIn(top: string, path: string, revisions: string[], maxCo
 }
 
 /** Returns the version of the file that is in the index. */
-export function stagedVersion(top: string, path: string): Version {
+export function getStagedVersion(top: string, path: string): FileVersion {
   return { bytes: () => createBlobReader(top, [`:0:${path}`])(0) };
 }
 
 /** Returns a function that reads the blob `names[index]`. Most searches end early, so it reads in small batches. */
 function createBlobReader(top: string, names: string[]): (index: number) => Buffer | undefined {
   if (names.length === 0 || names[0]?.includes("\n")) return () => undefined;
-  const result = git(top, "cat-file", ["--batch-check"], `${names.join("\n")}\n`);
+  const result = runGit(top, "cat-file", ["--batch-check"], `${names.join("\n")}\n`);
   const lines = result.stdout.toString().split("\n").slice(0, -1);
   const ids = lines.map((line) => {
     const [, id, size] = /^([\da-f]+) blob (\d+)$/.exec(line) ?? [];
@@ -61,7 +67,7 @@ function createBlobReader(top: string, names: string[]): (index: number) => Buff
 }
 
 function readBlobs(top: string, ids: (string | undefined)[]): Map<string, Buffer> {
-  const result = git(top, "cat-file", ["--batch"], ids.map((id) => (id ? `${id}\n` : "")).join(""));
+  const result = runGit(top, "cat-file", ["--batch"], ids.map((id) => (id ? `${id}\n` : "")).join(""));
   if (!result.ok) throw createGitError(READ_VERSIONS, result);
   const { stdout } = result;
   const blobs = new Map<string, Buffer>();

@@ -2,7 +2,7 @@
 import { resolve, sep } from "node:path";
 import { disk } from "../disk.ts";
 import { isFailure, MAX_FILE_BYTES } from "../machine.ts";
-import { createGitError, followsReplacementRefs, git } from "./process/run-git.ts";
+import { createGitError, followsReplacementRefs, runGit } from "./process/run-git.ts";
 
 export interface Replacements {
   /** The number of refs under `refs/replace` that git follows. */
@@ -11,8 +11,8 @@ export interface Replacements {
   grafts: string | undefined;
 }
 
-export function replacementsIn(top: string): Replacements {
-  const result = git(top, "rev-parse", ["--glob=refs/replace/*", "--git-path", "info/grafts"]);
+export function findReplacements(top: string): Replacements {
+  const result = runGit(top, "rev-parse", ["--glob=refs/replace/*", "--git-path", "info/grafts"]);
   if (!result.ok) throw createGitError("list the replacement refs", result);
   const [, ids = "", graftsPath = ""] = /^((?:[\da-f]{40,}\n)*)(.*)\n$/s.exec(result.stdout.toString()) ?? [];
   const path = resolve(top, graftsPath).replaceAll(sep, "/");

@@ -1,6 +1,6 @@
 // Resolves the revision arguments of `diff` (`A B`, `A..B`, `A...B`, `A` or none) to the two trees to compare.
 import { UserError } from "../errors.ts";
-import { ask, createGitError, git, isCleanExit } from "./process/run-git.ts";
+import { createGitError, isCleanExit, queryGit, runGit } from "./process/run-git.ts";
 
 const UPSTREAM = /@\{(?:u|upstream|push)\}/i;
 /** Git prints these even with `--quiet`, for a name that is ambiguous, has the wrong type or lacks an upstream. */
@@ -11,7 +11,7 @@ const EMPTY_TREE = {
   sha256: "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
 };
 
-export interface Sides {
+export interface DiffSides {
   /** The root of the work tree, or the folder of a bare repository. */
   top: string;
   /** The ids of the two trees. `after` is undefined for the working tree. */
@@ -22,7 +22,7 @@ export interface Sides {
 }
 
 export function openRepository(folder: string): { top: string; isBare: boolean } {
-  const result = git(folder, "rev-parse", ["--is-inside-work-tree"]);
+  const result = runGit(folder, "rev-parse", ["--is-inside-work-tree"]);
   const { ok, stdout, stderr } = result;
   if (/unknown option: --no-optional-locks/i.test(stderr)) throw new UserError("this needs git 2.15 or newer");
   if (stderr.includes("dubious ownership"))
@@ -30,21 +30,23 @@ export function openRepository(folder: string): { top: string; isBare: boolean }
   if (!ok && stderr.includes("not a git repository")) throw new UserError(`${folder} is not in a git repository`);
   if (!ok) throw createGitError(`open ${folder}`, result);
   const isBare = stdout.toString().trim() !== "true";
-  return { top: (isBare ? undefined : ask(folder, "rev-parse", "--show-toplevel")) ?? folder, isBare };
+  return { top: (isBare ? undefined : queryGit(folder, "rev-parse", "--show-toplevel")) ?? folder, isBare };
 }
 
 function isShallow(top: string): boolean {
-  return ask(top, "rev-parse", "--is-shallow-repository") === "true";
+  return queryGit(top, "rev-parse", "--is-shallow-repository") === "true";
 }
 
 /** Whether HEAD is on a branch that has no commit yet, as opposed to a damaged branch. */
 export function isUnborn(top: string): boolean {
-  return git(top, "rev-list", ["--max-count=0", "--default", "HEAD"]).stderr.includes("does not have any commits yet");
+  return runGit(top, "rev-list", ["--max-count=0", "--default", "HEAD"]).stderr.includes(
+    "does not have any commits yet",
+  );
 }
 
 function findObjectId(top: string, revision: string, kind: "commit" | "tree"): string | undefined {
   const verify = (name: string): string | undefined => {
-    const result = git(top, "rev-parse", ["--verify", "--quiet", "--end-of-options", name]);
+    const result = runGit(top, "rev-parse", ["--verify", "--quiet", "--end-of-options", name]);
     const isPastReflog = name.includes("@{") && result.status === 128 && result.stderr === "";
     if (!isCleanExit(result) && !isPastReflog && !NOT_A_REVISION.test(result.stderr))
       throw createGitError(`look up ${revision}`, result);
@@ -72,11 +74,11 @@ function resolveHeadTree(top: string): string {
   const id = findObjectId(top, "HEAD", "tree");
   if (id) return id;
   if (!isUnborn(top)) return resolveRevision(top, "HEAD", "tree");
-  return ask(top, "rev-parse", "--show-object-format") === "sha256" ? EMPTY_TREE.sha256 : EMPTY_TREE.sha1;
+  return queryGit(top, "rev-parse", "--show-object-format") === "sha256" ? EMPTY_TREE.sha256 : EMPTY_TREE.sha1;
 }
 
 function findMergeBase(top: string, left: string, right: string): string {
-  const base = ask(top, "merge-base", resolveRevision(top, left, "commit"), resolveRevision(top, right, "commit"));
+  const base = queryGit(top, "merge-base", resolveRevision(top, left, "commit"), resolveRevision(top, right, "commit"));
   if (base) return base;
   if (isShallow(top))
     throw new UserError(
@@ -99,7 +101,7 @@ function parseRevisionArguments(
 }
 
 /** Resolves the arguments. With none, it compares the upstream branch with its merge base with HEAD. */
-export function resolveSides(folder: string, revisions: string[]): Sides & { names: [string, string] } {
+export function resolveDiffSides(folder: string, revisions: string[]): DiffSides & { names: [string, string] } {
   const [first = "HEAD...@{upstream}", second] = revisions;
   const dots = ["...", ".."].find((candidate) => first.includes(candidate));
   if (revisions.length > 2 || (dots && second !== undefined))

@@ -2,10 +2,10 @@
 // files that each event reaches, and the files that several hooks share. when.ts describes when an entry runs, mods.ts
 // adds a table for each mod, and render.ts renders the result.
 import { memo } from "../../memo.ts";
-import type { Observed, ReachedScript } from "../../model/detail.ts";
+import type { ObservationKind, ReachedScript } from "../../model/detail.ts";
 import type { Acceptance, ScannedEntry } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
-import { formatEntryLabels, listed, type Quote } from "../phrases.ts";
+import { formatEntryLabels, formatList, type Quote } from "../phrases.ts";
 import { createRemarkFormatter, type RemarkFormatter } from "../remarks.ts";
 import { buildModTables } from "./mods.ts";
 import type { Block, ExplainFormat } from "./render.ts";
@@ -13,7 +13,7 @@ import { describeWhenItRuns } from "./when.ts";
 
 const MAX_SHARED_FILES = 30;
 
-const OBSERVATIONS: Record<Observed, string> = {
+const OBSERVATIONS: Record<ObservationKind, string> = {
   missing: "the script is missing",
   download: "it pipes a download to a shell or an interpreter",
   decode: "it decodes text and runs it",
@@ -46,7 +46,9 @@ function buildFactsBlock(
   const observations = (detail?.reach?.observations ?? []).map(
     ({ kind, source }) => OBSERVATIONS[kind] + (source ? ` (${quote(source)})` : ""),
   );
-  const envAndHeaderNotes = entry.members ? [`sets ${entry.members.map(({ name }) => quote(name)).join(", ")}`] : [];
+  const envAndHeaderNotes = entry.envAndHeaders
+    ? [`sets ${entry.envAndHeaders.map(({ name }) => quote(name)).join(", ")}`]
+    : [];
   const caveats = detail?.caveat ? [detail.caveat] : [];
   return {
     kind: "facts",
@@ -112,7 +114,7 @@ function buildSharedFilesTable(hooks: ScannedEntry[], quote: Quote): Block[] {
     return [
       String(fileHooks.length),
       quote(label),
-      listed([...new Set(fileHooks.map(({ event }) => event))].map(quote), 7),
+      formatList([...new Set(fileHooks.map(({ event }) => event))].map(quote), 7),
     ];
   });
   const title = `Libraries shared by most hooks${shared.length > rows.length ? ` (${rows.length} of ${shared.length})` : ""}`;
@@ -122,7 +124,7 @@ function buildSharedFilesTable(hooks: ScannedEntry[], quote: Quote): Block[] {
   ];
 }
 
-export function explanation(input: ExplainInput, { quote, render }: ExplainFormat): string {
+export function formatExplanation(input: ExplainInput, { quote, render }: ExplainFormat): string {
   const { all, shown } = input;
   const hookLists = new Set(shown.map(({ reachedBy }) => reachedBy));
   const relevantIds = new Set([...shown, ...[...hookLists].flatMap((list) => list ?? [])].map(({ id }) => id));

@@ -1,12 +1,12 @@
 // Builds a table of each mod's event handlers and API calls. A mod is a plugin's module that runs inside Claude Code.
 import { memo } from "../../memo.ts";
-import type { Detail } from "../../model/detail.ts";
+import type { EntryDetail } from "../../model/detail.ts";
 import type { ScannedEntry } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
 import type { Quote } from "../phrases.ts";
 import type { Block } from "./render.ts";
 
-type ModPart = NonNullable<Detail["mod"]> & { entry: ScannedEntry };
+type ModPart = NonNullable<EntryDetail["mod"]> & { entry: ScannedEntry };
 
 /** Builds a complete table for each plugin that has a part of a mod among `shown`. */
 export function buildModTables(all: ScannedEntry[], shown: ScannedEntry[], quote: Quote): Block[] {
@@ -35,29 +35,29 @@ function buildRows(parts: ModPart[], quote: Quote): string[][] {
   const filterByKind = (kind: ModPart["part"]): ModPart[] => parts.filter(({ part }) => part === kind);
   const [handlers, calls] = [filterByKind("handler"), filterByKind("call")];
   const unresolved = [...filterByKind("doubt"), ...filterByKind("module").filter(isPartlyFollowed)];
-  const eventDescriptions = new Map(handlers.map(({ entry }) => [entry.event, entry.detail?.moment]));
+  const eventDescriptions = new Map(handlers.map(({ entry }) => [entry.event, entry.detail?.eventDescription]));
   const describeEvent = (event: Safe): string => eventDescriptions.get(event) ?? `on ${quote(event)}`;
   // One handler can store data that another sends later. So if any part might send data, no handler gets a "no".
-  const maySendData = unresolved.length > 0 || calls.some(({ leaves }) => leaves !== "no");
+  const maySendData = unresolved.length > 0 || calls.some(({ sendsData }) => sendsData !== "no");
 
-  const handlerRows = handlers.map(({ entry, reads, leaves, how }) => {
-    const sendingCalls = calls.filter((call) => call.leaves === "yes" && call.within.includes(entry.event));
-    const fallback = maySendData ? "unknown" : (how ?? leaves);
+  const handlerRows = handlers.map(({ entry, reads, sendsData, how }) => {
+    const sendingCalls = calls.filter((call) => call.sendsData === "yes" && call.within.includes(entry.event));
+    const fallback = maySendData ? "unknown" : (how ?? sendsData);
     const answer =
       sendingCalls.length > 0 ? `yes: ${sendingCalls.map((call) => quote(call.entry.line)).join(", ")}` : fallback;
     return [quote(entry.line), describeEvent(entry.event), reads, answer];
   });
-  const callRows = calls.map(({ entry, within, reads, leaves, how }) => [
+  const callRows = calls.map(({ entry, within, reads, sendsData, how }) => [
     quote(entry.line),
     within.map((event) => (event === "" ? "unknown: outside any handler" : describeEvent(event))).join("; "),
     reads,
-    how ? `${leaves}: ${how}` : unresolved.length > 0 && leaves === "no" ? "unknown" : leaves,
+    how ? `${sendsData}: ${how}` : unresolved.length > 0 && sendsData === "no" ? "unknown" : sendsData,
   ]);
-  const unresolvedRows = unresolved.map(({ entry, part, reads, leaves }) => [
+  const unresolvedRows = unresolved.map(({ entry, part, reads, sendsData }) => [
     quote(entry.line) + (part === "module" ? ", which is not followed in full" : ""),
     "unknown",
     reads,
-    leaves,
+    sendsData,
   ]);
   return [...handlerRows, ...callRows, ...unresolvedRows];
 }

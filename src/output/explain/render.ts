@@ -1,9 +1,9 @@
 // The output of `explain` is built as a list of blocks. This file renders those blocks as text or as Markdown.
 
-import { code } from "../markdown.ts";
+import { toCodeSpan } from "../markdown.ts";
 import { type Quote, quoteAsIs } from "../phrases.ts";
-import { tableMarkdown, tableText } from "../tables.ts";
-import { lines } from "../text.ts";
+import { formatMarkdownTable, formatTextTable } from "../tables.ts";
+import { joinLines } from "../text.ts";
 
 export type Block =
   | { kind: "section"; title: string }
@@ -40,7 +40,7 @@ function renderBlockAsText(block: Block): string[] {
   if (block.kind === "section") return [block.title];
   if (block.kind === "facts")
     return [block.title, ...block.facts.map(([label, text]) => `  ${label.padEnd(9)} ${text}`)];
-  return (block.kind === "tree" ? renderTree(block.rows) : tableText([block.head, ...block.rows])).map(
+  return (block.kind === "tree" ? renderTree(block.rows) : formatTextTable([block.head, ...block.rows])).map(
     (line) => `  ${line}`,
   );
 }
@@ -49,15 +49,15 @@ function renderBlockAsMarkdown(block: Block): string[] {
   if (block.kind === "section") return [`## ${block.title}`];
   if (block.kind === "facts")
     return [`### ${block.title}`, "", ...block.facts.map(([label, text]) => `- ${label}: ${text}`)];
-  if (block.kind === "table") return tableMarkdown(block.head, block.rows);
+  if (block.kind === "table") return formatMarkdownTable(block.head, block.rows);
   return block.rows.map(([depth, text]) => `${"  ".repeat(Math.min(depth, MAX_INDENT))}- ${text}`);
 }
 
-export const TEXT: ExplainFormat = {
+export const EXPLAIN_AS_TEXT: ExplainFormat = {
   quote: quoteAsIs,
-  render: (blocks) => blocks.map((block) => lines(renderBlockAsText(block))).join("\n"),
+  render: (blocks) => blocks.map((block) => joinLines(renderBlockAsText(block))).join("\n"),
 };
-export const MARKDOWN: ExplainFormat = {
-  quote: code,
-  render: (blocks) => blocks.map((block) => lines(renderBlockAsMarkdown(block))).join("\n"),
+export const EXPLAIN_AS_MARKDOWN: ExplainFormat = {
+  quote: toCodeSpan,
+  render: (blocks) => blocks.map((block) => joinLines(renderBlockAsMarkdown(block))).join("\n"),
 };

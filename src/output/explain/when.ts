@@ -13,6 +13,6 @@ export function describeWhenItRuns({ type, event, when, matcher, detail }: Scann
     auto: "whenever the tool needs it, without asking",
     event: `on the tool's ${quote(event)} event`,
   };
-  const description = detail?.moment ?? defaultDescriptions[when];
+  const description = detail?.eventDescription ?? defaultDescriptions[when];
   return matcher && matcher !== "*" ? `${description}, for ${quote(matcher)}` : description;
 }

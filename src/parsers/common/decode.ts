@@ -5,7 +5,7 @@
  * also decoded as UTF-8, because tools read it that way and a crafted file can be meaningful in both encodings.
  * Invalid UTF-8 becomes U+FFFD, as it does for the tools.
  */
-export function decodings(bytes: Buffer): [string, ...string[]] {
+export function decodeAllWays(bytes: Buffer): [string, ...string[]] {
   const utf8 = stripByteOrderMarks(bytes.toString("utf8"));
   const wide = decodeWide(bytes);
   return wide === undefined ? [utf8] : [stripByteOrderMarks(wide), utf8];

@@ -8,7 +8,7 @@ export interface Position {
 const BLOCK_SIZE = 1024;
 
 /** Returns a function from offsets to 1-based line numbers. LF ends a line, and so does CR in a file without any LF. */
-export function lineCounter(text: string): (offset: number) => number {
+export function createLineCounter(text: string): (offset: number) => number {
   // Store a line number for each block, not an offset for each line, because a file may consist of line breaks alone.
   const lineAtBlock = [1];
   let ending: string | undefined;
@@ -38,14 +38,14 @@ export function lineCounter(text: string): (offset: number) => number {
   };
 }
 
-export function positionOf(text: string, offset: number): Position {
+export function offsetToPosition(text: string, offset: number): Position {
   const before = text.slice(0, offset);
   const start = Math.max(before.lastIndexOf("\n"), before.lastIndexOf("\r"));
-  return { line: lineCounter(text)(offset), column: offset - start };
+  return { line: createLineCounter(text)(offset), column: offset - start };
 }
 
 /** Returns the offset of the next LF, or the length of the text if there is none. */
-export function lineEnd(text: string, from: number): number {
+export function findLineEnd(text: string, from: number): number {
   const end = text.indexOf("\n", from);
   return end === -1 ? text.length : end;
 }

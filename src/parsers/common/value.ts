@@ -39,13 +39,13 @@ export class Table extends Map<string, Value> {
     else this.put(key, [value], offset);
   }
 
-  offsetOf(key: string): number {
+  getKeyOffset(key: string): number {
     const { pendingOffsets = [] } = this;
     this.keyOffsets ??= new Map();
     for (let at = 0; at < pendingOffsets.length; at += 2)
       this.keyOffsets.set(pendingOffsets[at], Number(pendingOffsets[at + 1]));
     this.pendingOffsets = undefined;
-    return this.keyOffsets.get(key) ?? this.original?.offsetOf(key) ?? this.offset;
+    return this.keyOffsets.get(key) ?? this.original?.getKeyOffset(key) ?? this.offset;
   }
 
   /** Whether any key passes the test. */
@@ -114,13 +114,13 @@ export function addProblemOnce(problems: Problem[], problem: Problem): void {
 }
 
 /** Normalizes a setting that may be written as a single value or as a list. Null and undefined become an empty list. */
-export function listOf(value: Value | undefined): Value[] {
+export function toList(value: Value | undefined): Value[] {
   if (value === undefined || value === null) return [];
   return Array.isArray(value) ? value : [value];
 }
 
-export function stringsOf(value: Value | undefined): string[] {
-  return listOf(value).filter((item) => typeof item === "string");
+export function toStringList(value: Value | undefined): string[] {
+  return toList(value).filter((item) => typeof item === "string");
 }
 
 export function isEmpty(value: Value | undefined): boolean {
@@ -128,19 +128,19 @@ export function isEmpty(value: Value | undefined): boolean {
   return Array.isArray(value) ? value.length === 0 : value === undefined || value === null || value === "";
 }
 
-export interface Found {
+export interface LocatedValue {
   value: Value;
   offset: number;
 }
 
 /** Returns the value under a path of keys, with the offset of the last key. */
-export function lookUp(root: Table, path: readonly string[]): Found | undefined {
-  let found: Found = { value: root, offset: root.offset };
+export function lookUp(root: Table, path: readonly string[]): LocatedValue | undefined {
+  let found: LocatedValue = { value: root, offset: root.offset };
   for (const key of path) {
     const parent = found.value;
     const value = parent instanceof Table ? parent.get(key) : undefined;
     if (!(parent instanceof Table) || value === undefined) return undefined;
-    found = { value, offset: parent.offsetOf(key) };
+    found = { value, offset: parent.getKeyOffset(key) };
   }
   return found;
 }

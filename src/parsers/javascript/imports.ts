@@ -6,13 +6,13 @@ export interface Imports {
   /** The code imports a module whose name is computed at run time. */
   computed: boolean;
   /** For Python: the packages named in `from package import *`. */
-  wholes?: string[];
+  starImports?: string[];
 }
 
 const KEYWORDS = new Set(["import", "export", "require", "from"]);
 
 /** Finds the modules named by `import`, `export … from` and `require`. Type-only imports never run and are left out. */
-export function javascriptImports(text: string): Imports {
+export function findJavascriptImports(text: string): Imports {
   const imports: Imports = { specifiers: [], computed: false };
   // To save time, stop at the last keyword that is followed by a quote, parenthesis or comment. Prose seldom has one.
   let lastKeyword = -1;

@@ -77,7 +77,7 @@ export class Lexer {
     if (mayOpen && this.closeOnLine(char)) {
       this.expectsValue = false;
       if (char === "/") return { kind: "computed", text: text.slice(offset, this.at), offset };
-      return { kind: "string", text: unescaped(text.slice(offset + 1, this.at - 1)), offset };
+      return { kind: "string", text: unescapeJsString(text.slice(offset + 1, this.at - 1)), offset };
     }
     return this.readSymbol(char, offset);
   }
@@ -122,13 +122,13 @@ export class Lexer {
     if (this.expectsValue) this.braces.push(true);
     this.at += this.expectsValue ? 2 : 1;
     const isWholeString = text[offset] === "`" && !this.expectsValue;
-    const piece = { text: unescaped(content), goesOn: this.expectsValue };
+    const piece = { text: unescapeJsString(content), goesOn: this.expectsValue };
     return { kind: isWholeString ? "string" : "computed", text: isWholeString ? piece.text : "", offset, piece };
   }
 }
 
 /** Decodes the `\x`, `\u` and `\n` escapes of a string literal. Any other escape becomes the escaped character. */
-export function unescaped(raw: string): string {
+export function unescapeJsString(raw: string): string {
   let result = "";
   let from = 0;
   for (let at = raw.indexOf("\\"); at !== -1; at = raw.indexOf("\\", from)) {

@@ -1,12 +1,12 @@
 // Parses shell text into a flat list of simple commands, and accepts any input. Control flow is not modelled, since
 // every branch may run: `if`, `then` and `do` simply remain the first words of their commands.
 import { isBlank, isDigit, skipWhile } from "../common/characters.ts";
-import { lineEnd } from "../common/position.ts";
+import { findLineEnd } from "../common/position.ts";
 import {
   abandonParse,
   type Command,
   type Dialect,
-  literalText,
+  getLiteralText,
   MAX_SHELL_DEPTH,
   type ShellInput,
   type Word,
@@ -18,7 +18,17 @@ const SEPARATORS = [";;&", ";;", ";&", "&&", "||", "|&", "|", ";", "&", "\n"];
 const REDIRECTIONS = ["<<<", "<<-", "<<", "&>>", "&>", ">>", ">&", "<&", ">|", "<>", ">", "<"];
 
 /** The reserved words that are followed by a command. */
-export const OPENERS: ReadonlySet<string> = new Set(["if", "then", "else", "elif", "while", "until", "do", "!", "{"]);
+export const COMMAND_PREFIX_KEYWORDS: ReadonlySet<string> = new Set([
+  "if",
+  "then",
+  "else",
+  "elif",
+  "while",
+  "until",
+  "do",
+  "!",
+  "{",
+]);
 
 export interface ParsedShell {
   commands: Command[];
@@ -45,7 +55,7 @@ function consumeAny(source: ShellInput, candidates: readonly string[]): string |
 
 function skipSpace(source: ShellInput): void {
   source.at = skipWhile(source.text, source.at, (char) => isBlank(char) || char === "\r");
-  if (source.text[source.at] === "#") source.at = lineEnd(source.text, source.at);
+  if (source.text[source.at] === "#") source.at = findLineEnd(source.text, source.at);
 }
 
 function readCommands(source: ShellInput, nested: boolean): Command[] {
@@ -56,7 +66,7 @@ function readCommands(source: ShellInput, nested: boolean): Command[] {
     if (--source.budget.parts < 0) abandonParse(source);
     const command = readCommand(source, pending);
     if (command.words.length > 0 || command.subshell || command.inputFile) commands.push(command);
-    if (command.defines) continue;
+    if (command.definesFunction) continue;
     if (consumeAny(source, [")"]) && nested) break;
     const separator = consumeAny(source, SEPARATORS);
     if (separator === "&&" || separator === "||") command.next = separator;
@@ -78,20 +88,20 @@ function readCommand(source: ShellInput, pending: HereDocument[]): Command {
     const char = text.charAt(source.at);
     if (char === "(" || ((char === "<" || char === ">") && text[source.at + 1] === "(")) {
       readParenthesis(source, command, words.length === nameIndex);
-      if (command.defines) break;
+      if (command.definesFunction) break;
     } else if (readRedirection(source, command, pending)) continue;
     else if (endsWord(char)) break;
     else {
       const word = readWord(source);
       if (word.length === 0) continue;
       words.push(word);
-      const literal = literalText(word) ?? "";
-      if (words.length === nameIndex + 1 && OPENERS.has(literal)) nameIndex++;
+      const literal = getLiteralText(word) ?? "";
+      if (words.length === nameIndex + 1 && COMMAND_PREFIX_KEYWORDS.has(literal)) nameIndex++;
       else if (words.length === nameIndex + 1 && literal === "[[") readList(source, words, "]]");
-      else if (words.length === nameIndex + 2 && literalText(words[nameIndex]) === "function") {
-        command.defines = true;
+      else if (words.length === nameIndex + 2 && getLiteralText(words[nameIndex]) === "function") {
+        command.definesFunction = true;
         break;
-      } else if (words.length === nameIndex + 3 && literal === "in" && literalText(words[nameIndex]) === "case") {
+      } else if (words.length === nameIndex + 3 && literal === "in" && getLiteralText(words[nameIndex]) === "case") {
         skipPattern(source);
         break;
       }
@@ -128,7 +138,7 @@ function readParenthesis(source: ShellInput, command: Command, startsCommand: bo
   source.at += isSubstitution ? 2 : 1;
   const commands = readCommands(source, true);
   if (--source.budget.parts < 0) abandonParse(source);
-  if (commands.length === 0) command.defines = true;
+  if (commands.length === 0) command.definesFunction = true;
   else if (startsCommand && !isSubstitution && !command.subshell) command.subshell = commands;
   else if (command.inputFile?.length === 0 && isSubstitution)
     command.inputFile = [{ kind: "output", commands, isStream: true }];
@@ -159,7 +169,7 @@ function skipPattern(source: ShellInput): void {
     const start = source.at;
     if (consumeAny(source, [")"])) return;
     if (endsWord(source.text.charAt(start))) source.at++;
-    else if (literalText(readParts(source, endsWord, false)) === "esac") {
+    else if (getLiteralText(readParts(source, endsWord, false)) === "esac") {
       source.at = start;
       return;
     }
@@ -171,13 +181,13 @@ function readHereDocument(source: ShellInput, { command, delimiter, stripTabs }:
   const endMarker = delimiter.map((part) => (part.kind === "text" ? part.text : "")).join("");
   let end = text.length;
   while (source.at < text.length && end === text.length) {
-    const stop = lineEnd(text, source.at);
+    const stop = findLineEnd(text, source.at);
     const line = text.slice(source.at, stop).trimEnd();
     if ((stripTabs ? line.trimStart() : line) === endMarker) end = source.at;
     source.at = stop + 1;
   }
   const body = text.slice(start, end);
-  const expands = literalText(delimiter) !== undefined;
+  const expands = getLiteralText(delimiter) !== undefined;
   command.inputText = expands
     ? readParts({ ...source, text: body, at: 0 }, () => false, true)
     : [{ kind: "text", text: body, quoted: true }];

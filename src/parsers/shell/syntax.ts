@@ -3,21 +3,21 @@
 /** `windows` covers cmd and PowerShell together: a backslash is a path separator, and `%NAME%` is a variable. */
 export type Dialect = "posix" | "windows";
 
-export type Part =
+export type WordPart =
   | { kind: "text"; text: string; quoted: boolean }
   /** `${name<operator><operand>}`. The operator and the operand are empty for a plain `$name`. */
   | { kind: "variable"; name: string; operator: string; operand: Word; quoted: boolean }
   /** The output of `$(…)`, backticks or `<(…)`. `isStream` marks a process substitution used as input: `< <(…)`. */
   | { kind: "output"; commands: Command[]; isStream?: boolean };
 
-export type Word = Part[];
+export type Word = WordPart[];
 
 export interface Command {
   words: Word[];
   /** The commands inside `( … )`. */
   subshell?: Command[];
   /** The command is `name()` or `function name`, which starts a function definition. */
-  defines?: boolean;
+  definesFunction?: boolean;
   /** The file in `< file`. */
   inputFile?: Word;
   /** The text of a here-document or here-string. */
@@ -42,7 +42,7 @@ export interface ShellInput {
 export const MAX_SHELL_DEPTH = 50;
 
 /** Returns a word's text if the word is unquoted and has no expansions, as a reserved word must be. */
-export function literalText(word: Word | undefined): string | undefined {
+export function getLiteralText(word: Word | undefined): string | undefined {
   const [part] = word ?? [];
   return word?.length === 1 && part?.kind === "text" && !part.quoted ? part.text : undefined;
 }

@@ -1,6 +1,6 @@
 // Parses one shell word, with its quotes, escapes, variables and substitutions.
 import { isDigit, isWordCharacter, parseHexCodePoint, skipWhile } from "../common/characters.ts";
-import { abandonParse, MAX_SHELL_DEPTH, type Part, type ShellInput, type Word } from "./syntax.ts";
+import { abandonParse, MAX_SHELL_DEPTH, type ShellInput, type Word, type WordPart } from "./syntax.ts";
 
 export function endsWord(char: string): boolean {
   return " \t\r\n;&|<>()".includes(char);
@@ -18,7 +18,7 @@ export function readParts(source: ShellInput, isEnd: (char: string) => boolean, 
   return word;
 }
 
-function append(word: Word, part: Part): void {
+function append(word: Word, part: WordPart): void {
   const last = word.at(-1);
   if (last?.kind === "text" && part.kind === "text" && last.quoted === part.quoted) last.text += part.text;
   else word.push(part);

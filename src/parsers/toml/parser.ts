@@ -10,7 +10,7 @@ import {
   peek,
   skipBlanks,
 } from "../common/cursor.ts";
-import { lineEnd } from "../common/position.ts";
+import { findLineEnd } from "../common/position.ts";
 import { addProblemOnce, type Parsed, type Problem, Table, type Value } from "../common/value.ts";
 import { readScalar } from "./scalars.ts";
 import { isQuote, readKeyPart, readString } from "./strings.ts";
@@ -47,7 +47,7 @@ export function parseToml(text: string): Parsed {
       if (!(error instanceof ParseFailure)) throw error;
       addProblemOnce(problems, error.problem);
       if (error.problem.fatal || ++errors >= MAX_SYNTAX_ERRORS) break;
-      cursor.at = lineEnd(text, cursor.at);
+      cursor.at = findLineEnd(text, cursor.at);
     }
   }
   return { value: root, problems };

@@ -12,8 +12,8 @@ import {
   peek,
   skipBlanks,
 } from "../common/cursor.ts";
-import { lineEnd } from "../common/position.ts";
-import { addProblemOnce, listOf, type Parsed, type Problem, Table, type Value } from "../common/value.ts";
+import { findLineEnd } from "../common/position.ts";
+import { addProblemOnce, type Parsed, type Problem, Table, toList, type Value } from "../common/value.ts";
 import {
   findPlainEnd,
   isSpaceOrEnd,
@@ -62,7 +62,7 @@ function hasUnclosedDelimiter(text: string): boolean {
 }
 
 /** If this key is in `wanted`, a list at the top level of the document is returned under it. */
-export const TOP_LIST = "- ";
+export const TOP_LEVEL_LIST_KEY = "- ";
 
 /** Parses one document. With `wanted`, parsing is lenient and reports only errors that may hide those keys. */
 export function parseYaml(text: string, wanted?: readonly string[]): ParsedYaml {
@@ -90,16 +90,16 @@ export function parseDocument(cursor: Cursor, wanted?: readonly string[]): Parse
     const start = parser.at;
     let key: string | undefined;
     try {
-      key = isAtDash(parser) && wanted?.includes(TOP_LIST) ? TOP_LIST : readKey(parser);
+      key = isAtDash(parser) && wanted?.includes(TOP_LEVEL_LIST_KEY) ? TOP_LEVEL_LIST_KEY : readKey(parser);
       const value =
         key === undefined
           ? readInline(parser, -1, 1, true)
-          : key === TOP_LIST
+          : key === TOP_LEVEL_LIST_KEY
             ? readList(parser, indent, 2)
             : readNode(parser, indent, 2, "key");
       if (key !== undefined) setKey(parser, root, key, value, start);
       else if (value instanceof Table)
-        for (const [name, child] of value) putKey(parser, root, name, child, value.offsetOf(name));
+        for (const [name, child] of value) putKey(parser, root, name, child, value.getKeyOffset(name));
       else fail(parser, "missing key");
       if (findNextColumn(parser) > indent) fail(parser, "bad indentation");
     } catch (error) {
@@ -108,8 +108,8 @@ export function parseDocument(cursor: Cursor, wanted?: readonly string[]): Parse
       const failedAt = parser.at;
       // Skip the lines under the bad key, and any that a flow collection consumed, so that none is parsed twice.
       parser.at = start;
-      do parser.at = lineEnd(text, parser.at);
-      while (skipToContent(parser) > indent || (parser.at < text.length && lineEnd(text, parser.at) < failedAt));
+      do parser.at = findLineEnd(text, parser.at);
+      while (skipToContent(parser) > indent || (parser.at < text.length && findLineEnd(text, parser.at) < failedAt));
       const skipped = text.slice(start, parser.at);
       const mayHide =
         !wanted ||
@@ -139,7 +139,7 @@ function skipToContent(parser: YamlParser): number {
   for (;;) {
     parser.at = skipWhile(text, parser.at, isSpaceOrEnd);
     if (peek(parser) !== "#") break;
-    parser.at = lineEnd(text, parser.at);
+    parser.at = findLineEnd(text, parser.at);
   }
   if (parser.at >= text.length) return -1;
   let start = parser.at;
@@ -189,7 +189,7 @@ function setKey(parser: YamlParser, table: Table, key: string, value: Value, off
 function applyMergeKey(parser: YamlParser, table: Table, from: Value, offset: number): void {
   if (parser.isStrict && parser.merged.has(table)) addProblemOnce(parser.problems, { cause: "repeated key", offset });
   const names = memo(parser.merged, table, () => new Set<string>());
-  for (const source of listOf(from)) {
+  for (const source of toList(from)) {
     if (!(source instanceof Table) && parser.isStrict) fail(parser, "only a table can be merged", offset);
     for (const [name, child] of source instanceof Table ? source : []) {
       if (table.has(name)) continue;

@@ -2,7 +2,7 @@
 // indentation of the collection that contains the scalar.
 import { isBlank, isDigit, parseHexCodePoint, skipWhile } from "../common/characters.ts";
 import { type Cursor, fail, peek } from "../common/cursor.ts";
-import { lineEnd } from "../common/position.ts";
+import { findLineEnd } from "../common/position.ts";
 import type { Value } from "../common/value.ts";
 
 const ESCAPES = new Map(
@@ -133,8 +133,12 @@ export function readBlockScalar(cursor: YamlCursor, parentIndent: number): strin
   let value = "";
   let breaks = 0;
   let previousLine: string | undefined;
-  for (cursor.at = lineEnd(text, cursor.at); cursor.at + 1 < text.length; cursor.at = lineEnd(text, cursor.at + 1)) {
-    const line = text.slice(cursor.at + 1, lineEnd(text, cursor.at + 1));
+  for (
+    cursor.at = findLineEnd(text, cursor.at);
+    cursor.at + 1 < text.length;
+    cursor.at = findLineEnd(text, cursor.at + 1)
+  ) {
+    const line = text.slice(cursor.at + 1, findLineEnd(text, cursor.at + 1));
     const depth = skipWhile(line, 0, (char) => char === " ");
     if (depth === line.length && !(cursor.isStrict && depth > (indent ?? depth))) {
       breaks++;

@@ -3,12 +3,12 @@
 import { dirname } from "../../machine/paths.ts";
 import { Table, type Value } from "../../parsers/common/value.ts";
 import type { Finding } from "../api/finding.ts";
-import { alsoRunning, amended } from "../api/map-findings.ts";
+import { mapFindings, withExtraRuns } from "../api/map-findings.ts";
 import { type SettingsFile, withContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
-import { handlerRuns } from "../shared/hooks/handler-commands.ts";
+import { createHandlerRuns } from "../shared/hooks/handler-commands.ts";
 import { type HookSchema, readHooks } from "../shared/hooks/hook-table.ts";
-import { only } from "../shared/settings/key-patterns.ts";
+import { pickKeys } from "../shared/settings/key-patterns.ts";
 
 const HOOK_SCHEMA: HookSchema = {
   start: ["SessionStart"],
@@ -25,10 +25,10 @@ function withEnabled(finding: Finding<SettingsFile>, enabled: Value): Finding<Se
 }
 
 function readEvents(file: SettingsFile, events: Table): Results {
-  return amended(readHooks(file, HOOK_SCHEMA, { value: events, offset: events.offset }), (finding) => {
+  return mapFindings(readHooks(file, HOOK_SCHEMA, { value: events, offset: events.offset }), (finding) => {
     const hook = withEnabled(finding, events.get("enabled") ?? true);
     // Antigravity ignores a handler's `cwd`, `env` and `args`, so the command is also followed without them.
-    return alsoRunning(hook, () => handlerRuns(only(finding.fields, "command"), file.context));
+    return withExtraRuns(hook, () => createHandlerRuns(pickKeys(finding.fields, "command"), file.context));
   });
 }
 

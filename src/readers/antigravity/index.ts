@@ -1,41 +1,48 @@
 // Antigravity, Google's agent editor and CLI. This reader finds hooks, MCP servers, sidecars (background processes),
 // and the plugins that can contain any of these.
 
-import { basename, dirname, resolveOn } from "../../machine/paths.ts";
-import { lookUp, stringsOf, Table } from "../../parsers/common/value.ts";
-import { MOMENT } from "../api/event-descriptions.ts";
-import { at, foldersAt, inHome, type Place, unconfirmed, under } from "../api/locations.ts";
-import { alsoRunning, asApprovals } from "../api/map-findings.ts";
-import { contextNamedBy, type ReadContext, type SettingsFile, withContext } from "../api/read-context.ts";
-import { eachFile, eachFolder, type Results } from "../api/results.ts";
+import { basename, dirname, resolveWithHome } from "../../machine/paths.ts";
+import { lookUp, Table, toStringList } from "../../parsers/common/value.ts";
+import { EVENT_DESCRIPTIONS } from "../api/event-descriptions.ts";
+import {
+  fileLocations,
+  folderLocations,
+  homeRoot,
+  markUnconfirmed,
+  type RootedPath,
+  rootedPaths,
+} from "../api/locations.ts";
+import { markAsPermissions, withExtraRuns } from "../api/map-findings.ts";
+import { createChildContext, type ReadContext, type SettingsFile, withContext } from "../api/read-context.ts";
+import { type Results, requestFiles, requestFolders } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
-import { handler, readHelpers } from "../shared/hooks/handler.ts";
-import { runsAt } from "../shared/hooks/handler-commands.ts";
-import { readEnabled, readSwitch } from "../shared/hooks/switches.ts";
+import { createHandlerFinding, readHelperCommands } from "../shared/hooks/handler.ts";
+import { createRuns } from "../shared/hooks/handler-commands.ts";
+import { readEnabledNames, readSwitch } from "../shared/hooks/switches.ts";
 import { readServerList } from "../shared/servers/server-list.ts";
-import { serversAt } from "../shared/servers/servers.ts";
-import { markdownWith } from "../shared/settings/front-matter.ts";
-import { readIncluded } from "../shared/settings/includes.ts";
-import { matchesOf, renamed } from "../shared/settings/key-patterns.ts";
-import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
+import { createServerReader } from "../shared/servers/servers.ts";
+import { markdownFormat } from "../shared/settings/front-matter.ts";
+import { readIncludedFile } from "../shared/settings/includes.ts";
+import { matchKeyPattern, renameKeys } from "../shared/settings/key-patterns.ts";
+import { COMMENT_KEYS, COMMON_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { CASE_INSENSITIVE_JSON } from "./format.ts";
 import { readNamedHooks } from "./hooks.ts";
 
-const HOME = inHome(".gemini");
+const HOME = homeRoot(".gemini");
 const PROJECT_FOLDERS = [".agents", ".agent", "_agents", "_agent"];
-const AGENT_MARKDOWN = markdownWith(["mcpServers"]);
+const AGENT_MARKDOWN = markdownFormat(["mcpServers"]);
 const SIDECAR_PATTERN = "sidecars/*/sidecar.json";
 const AGENT_PATTERN = "agents/**/*.md";
 
-const readMcp = serversAt("mcpServers");
+const readMcp = createServerReader("mcpServers");
 
 /** Lists a path in the user's config folder, in the editor's or CLI's `appFolders`, and in the project's folders. */
-function listLocations(path: string, ...appFolders: string[]): Place[] {
+function listLocations(path: string, ...appFolders: string[]): RootedPath[] {
   const inProject = PROJECT_FOLDERS.map((folder) => `${folder}/${path}`);
   return [
-    ...under(HOME, ...["config", ...appFolders].map((folder) => `${folder}/${path}`)),
-    ...under("project", ...inProject),
-    ...under("parents", ...inProject),
+    ...rootedPaths(HOME, ...["config", ...appFolders].map((folder) => `${folder}/${path}`)),
+    ...rootedPaths("project", ...inProject),
+    ...rootedPaths("parents", ...inProject),
   ];
 }
 
@@ -50,24 +57,24 @@ function readAgent(file: SettingsFile): Results {
 function readSidecar(baseFile: SettingsFile): Results {
   const { root, path } = baseFile;
   const file = withContext(baseFile, { cwds: [dirname(path)] });
-  const fields = root.has("command") ? root : renamed(root, { builtin: "command" });
+  const fields = root.has("command") ? root : renameKeys(root, { builtin: "command" });
   if (!fields.has("command")) return [];
-  const finding = handler(
+  const finding = createHandlerFinding(
     file,
     { when: "start", event: "sidecar", name: basename(dirname(path)), type: "command" },
     fields,
   );
-  const scheduled = root.has("builtin") ? stringsOf(root.get("args")).slice(1) : [];
-  return [alsoRunning(finding, () => runsAt(file.context, scheduled))];
+  const scheduled = root.has("builtin") ? toStringList(root.get("args")).slice(1) : [];
+  return [withExtraRuns(finding, () => createRuns(file.context, scheduled))];
 }
 
 function readPlugin(baseContext: ReadContext, root: string): Results {
   const read = (context: ReadContext): Results => [
-    eachFile(context, root, "hooks.json", CASE_INSENSITIVE_JSON, readNamedHooks),
-    eachFile(context, root, "hooks/hooks.json", CASE_INSENSITIVE_JSON, readNamedHooks),
-    eachFile(context, root, "mcp_config.json", CASE_INSENSITIVE_JSON, readMcp),
-    eachFile(context, root, SIDECAR_PATTERN, CASE_INSENSITIVE_JSON, readSidecar),
-    eachFile(context, root, AGENT_PATTERN, AGENT_MARKDOWN, readAgent),
+    requestFiles(context, root, "hooks.json", CASE_INSENSITIVE_JSON, readNamedHooks),
+    requestFiles(context, root, "hooks/hooks.json", CASE_INSENSITIVE_JSON, readNamedHooks),
+    requestFiles(context, root, "mcp_config.json", CASE_INSENSITIVE_JSON, readMcp),
+    requestFiles(context, root, SIDECAR_PATTERN, CASE_INSENSITIVE_JSON, readSidecar),
+    requestFiles(context, root, AGENT_PATTERN, AGENT_MARKDOWN, readAgent),
   ];
   return [{ kind: "plugin", context: { ...baseContext, plugin: { root }, cwds: [root, "."] }, root, read }];
 }
@@ -76,21 +83,21 @@ function readPlugin(baseContext: ReadContext, root: string): Results {
 function* readPluginList(file: SettingsFile): Results {
   const { machine, base, project = base } = file.context;
   const resolveListedPaths = (key: string): Set<string> => {
-    const rawPaths = matchesOf(file.root, `${key}.*.path`).flatMap(({ value }) => stringsOf(value));
+    const rawPaths = matchKeyPattern(file.root, `${key}.*.path`).flatMap(({ value }) => toStringList(value));
     const folders = [base, project, dirname(file.path)];
-    return new Set(rawPaths.flatMap((path) => folders.map((folder) => resolveOn(machine, folder, path))));
+    return new Set(rawPaths.flatMap((path) => folders.map((folder) => resolveWithHome(machine, folder, path))));
   };
-  const context = contextNamedBy(file);
+  const context = createChildContext(file);
   for (const path of resolveListedPaths("entries")) {
     yield* readPlugin(context, path);
-    yield eachFolder(context, path, "*", (root) => readPlugin(context, root));
+    yield requestFolders(context, path, "*", (root) => readPlugin(context, root));
   }
   for (const path of resolveListedPaths("inherits"))
-    yield* readIncluded(file, path, CASE_INSENSITIVE_JSON, readPluginList);
+    yield* readIncludedFile(file, path, CASE_INSENSITIVE_JSON, readPluginList);
 }
 
 function readEnabledSidecars(file: SettingsFile): Results {
-  return readEnabled(
+  return readEnabledNames(
     file,
     "sidecars",
     (sidecar) => (sidecar instanceof Table ? sidecar.get("enabled") : sidecar) === true,
@@ -98,8 +105,8 @@ function readEnabledSidecars(file: SettingsFile): Results {
 }
 
 function* readSettings(file: SettingsFile): Results {
-  yield* readHelpers(file, ["statusLine.command", "title.command"]);
-  yield* asApprovals(readSwitch(file, "toolPermission", (mode) => mode === "always-proceed"));
+  yield* readHelperCommands(file, ["statusLine.command", "title.command"]);
+  yield* markAsPermissions(readSwitch(file, "toolPermission", (mode) => mode === "always-proceed"));
 }
 
 const PLUGIN_DESCRIPTION = "each plugin's hooks, MCP servers and sidecars";
@@ -109,25 +116,30 @@ export const tool: Tool = {
   title: "Antigravity",
   docs: "https://antigravity.google/docs/hooks",
   ignores: "The names of hooks, whether a plugin is enabled, rules, skills, workflows, and every other setting.",
-  locations: unconfirmed(
-    at(listLocations("hooks.json", "antigravity-cli"), CASE_INSENSITIVE_JSON, "hooks", readNamedHooks),
-    at(
+  locations: markUnconfirmed(
+    fileLocations(listLocations("hooks.json", "antigravity-cli"), CASE_INSENSITIVE_JSON, "hooks", readNamedHooks),
+    fileLocations(
       listLocations("mcp_config.json", "antigravity", "antigravity-cli"),
       CASE_INSENSITIVE_JSON,
       "MCP servers",
       readMcp,
     ),
-    at(listLocations(AGENT_PATTERN), AGENT_MARKDOWN, "MCP servers", readAgent),
-    foldersAt(listLocations("plugins/*", "antigravity-cli"), PLUGIN_DESCRIPTION, readPlugin),
-    at(
+    fileLocations(listLocations(AGENT_PATTERN), AGENT_MARKDOWN, "MCP servers", readAgent),
+    folderLocations(listLocations("plugins/*", "antigravity-cli"), PLUGIN_DESCRIPTION, readPlugin),
+    fileLocations(
       listLocations("plugins.json"),
       CASE_INSENSITIVE_JSON,
       `${PLUGIN_DESCRIPTION}, in the folders that the file lists`,
       readPluginList,
     ),
-    at([[HOME, `config/${SIDECAR_PATTERN}`]], CASE_INSENSITIVE_JSON, "the sidecar's command", readSidecar),
-    at([[HOME, "config/config.json"]], CASE_INSENSITIVE_JSON, "which sidecars are enabled", readEnabledSidecars),
-    at(
+    fileLocations([[HOME, `config/${SIDECAR_PATTERN}`]], CASE_INSENSITIVE_JSON, "the sidecar's command", readSidecar),
+    fileLocations(
+      [[HOME, "config/config.json"]],
+      CASE_INSENSITIVE_JSON,
+      "which sidecars are enabled",
+      readEnabledSidecars,
+    ),
+    fileLocations(
       [[HOME, "antigravity-cli/settings.json"]],
       CASE_INSENSITIVE_JSON,
       "the commands of `statusLine` and `title`, and a `toolPermission` of `always-proceed`",
@@ -135,14 +147,14 @@ export const tool: Tool = {
     ),
   ),
   ignoredFields: {
-    cosmetic: [...COMMENTS, "name", "$typeName", "disabledTools", "display_name", "restart_policy"],
-    defaults: USUAL_DEFAULTS,
+    cosmetic: [...COMMENT_KEYS, "name", "$typeName", "disabledTools", "display_name", "restart_policy"],
+    defaults: COMMON_DEFAULTS,
   },
   eventDescriptions: {
     PreInvocation: "before each call to the model",
     PostInvocation: "after each call to the model",
     sidecar: "once it is enabled: when the tool starts, or on its schedule",
-    "statusLine.command": MOMENT.statusLine,
+    "statusLine.command": EVENT_DESCRIPTIONS.statusLine,
     "title.command": "repeatedly, to set the window's title",
   },
 };

@@ -2,7 +2,7 @@
 import type { Tool } from "./tool.ts";
 
 /** Descriptions of events that several tools have under different names. For use in `Tool.eventDescriptions`. */
-export const MOMENT = {
+export const EVENT_DESCRIPTIONS = {
   sessionStart: "when an agent session starts, before you type anything",
   sessionEnd: "when an agent session ends",
   setUp: "when the agent sets a project or a worktree up",
@@ -25,28 +25,28 @@ export const MOMENT = {
 
 /** The event names that most tools use, and those that the shared readers assign. */
 const COMMON_EVENTS = {
-  SessionStart: MOMENT.sessionStart,
-  SessionEnd: MOMENT.sessionEnd,
-  PreToolUse: MOMENT.beforeTool,
-  PostToolUse: MOMENT.afterTool,
+  SessionStart: EVENT_DESCRIPTIONS.sessionStart,
+  SessionEnd: EVENT_DESCRIPTIONS.sessionEnd,
+  PreToolUse: EVENT_DESCRIPTIONS.beforeTool,
+  PostToolUse: EVENT_DESCRIPTIONS.afterTool,
   PostToolUseFailure: "after a tool has failed",
   PermissionRequest: "when the agent asks for a permission",
-  UserPromptSubmit: MOMENT.prompt,
-  Stop: MOMENT.turnEnd,
+  UserPromptSubmit: EVENT_DESCRIPTIONS.prompt,
+  Stop: EVENT_DESCRIPTIONS.turnEnd,
   SubagentStart: "when a subagent starts",
   SubagentStop: "when a subagent finishes",
-  PreCompact: MOMENT.beforeCompact,
+  PreCompact: EVENT_DESCRIPTIONS.beforeCompact,
   PostCompact: "after the conversation is compacted",
   Notification: "when the agent sends a notification",
-  statusLine: MOMENT.statusLine,
-  mcpServer: MOMENT.resident,
-  lspServer: MOMENT.resident,
-  monitor: MOMENT.resident,
+  statusLine: EVENT_DESCRIPTIONS.statusLine,
+  mcpServer: EVENT_DESCRIPTIONS.resident,
+  lspServer: EVENT_DESCRIPTIONS.resident,
+  monitor: EVENT_DESCRIPTIONS.resident,
   inlineShell: "when the skill or command is used, before the model sees it",
 };
 
 /** Describes when an event fires. Case and underscores are ignored, so `session_start` matches `SessionStart`. */
-export function momentOf({ eventDescriptions }: Tool, event: string): string | undefined {
+export function describeEvent({ eventDescriptions }: Tool, event: string): string | undefined {
   const normalize = (name: string): string => name.toLowerCase().replaceAll("_", "");
   const wanted = normalize(event);
   return Object.entries({ ...COMMON_EVENTS, ...eventDescriptions }).findLast(

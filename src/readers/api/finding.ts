@@ -2,11 +2,11 @@
 // A finding is raw, so its text may contain secrets. scan/entries/ hashes and redacts it into an entry.
 import type { Observation, Run, Script } from "../../analysis/base/trace.ts";
 import type { Failure } from "../../machine/machine.ts";
-import type { Ability } from "../../model/detail.ts";
+import type { ModAbility } from "../../model/detail.ts";
 import type { BlockingSwitch, QuietWhen, When } from "../../model/entry.ts";
 import type { Gap } from "../../model/snapshot.ts";
 import { Table } from "../../parsers/common/value.ts";
-import { type Origin, type ReadContext, sourceOf } from "./read-context.ts";
+import { type Origin, type ReadContext, toSourceName } from "./read-context.ts";
 
 export interface Finding<File extends Origin = Origin> {
   /** Distinguishes a finding from a read request in a reader's results. */
@@ -34,7 +34,7 @@ export interface Finding<File extends Origin = Origin> {
   /** The line to show to the user, usually the command. It is redacted before it is printed or stored. */
   text: string;
   /** True if `text` is a program and its arguments that no shell parses. Redaction splits the two kinds differently. */
-  isWords?: boolean;
+  isArgv?: boolean;
   /** The hook's `if` condition. */
   condition?: string;
   /** Sentences to print with the entry, about anything that affects what runs and does not show in `text`. */
@@ -49,15 +49,15 @@ export interface Finding<File extends Origin = Origin> {
   /** Returns the commands for the analysis to follow. It is called only in scans that follow scripts. */
   runs?: () => Run[];
   /** Set if the reader knows that part of what runs cannot be followed: the reason, to show to the user. */
-  notFollowed?: string;
+  notFollowedReason?: string;
   /** For an environment variable: the values that it passes to the programs that are started. */
-  sets?: string[];
+  envValues?: string[];
   /** True if the finding is only input to the analysis, and is not listed as an entry. */
   isUnlisted?: boolean;
   // The next four fields are set by scan/reach/, for the scripts and folders that hooks reach. Readers do not set them.
 
   /** For a watched folder: the digest of each file, by its path within the folder. */
-  files?: Map<string, string>;
+  fileDigests?: Map<string, string>;
   /** True for a script that only sets variables. Its plain digest could be used to guess their values. */
   holdsOnlyValues?: boolean;
   /** Present for a script that is or may be sourced. Lists the variables of the script that are run as commands. */
@@ -71,18 +71,23 @@ export interface Finding<File extends Origin = Origin> {
    * For a part of a Claude Code mod (a plugin's JavaScript module): what that part can do. For an API call, `within`
    * lists the events whose handlers make the call, with "" for a call outside any handler.
    */
-  mod?: Ability & { within?: string[] };
+  mod?: ModAbility & { within?: string[] };
   /** For a gap: what may be missing from the scan because of it. Entries that it hides are not reported as removed. */
   hides?: Gap["hides"];
   /** For a gap: the events that were read from the file anyway, and that the gap therefore does not hide. */
-  spares?: readonly string[];
+  unaffectedEvents?: readonly string[];
 }
 
 /** Creates the finding which reports that a file or folder cannot be read. */
-export function gap(context: ReadContext, path: string, { cause, fingerprint }: Failure, line = 1): Finding {
+export function createGapFinding(
+  context: ReadContext,
+  path: string,
+  { cause, fingerprint }: Failure,
+  line = 1,
+): Finding {
   return {
     kind: "finding",
-    file: { context, path, source: sourceOf(context.machine, path, context.plugin), lineAt: () => line },
+    file: { context, path, source: toSourceName(context.machine, path, context.plugin), lineAt: () => line },
     offset: 0,
     when: "start",
     event: "unreadable",

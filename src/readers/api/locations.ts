@@ -5,31 +5,31 @@
 import type { Format, Location, Root } from "./tool.ts";
 
 /** `~/<name>` on every platform. If `variable` is set, the folder is also at `$variable` or `$variable/<append>`. */
-export function inHome(name: string, variable?: string, append?: string): Root {
+export function homeRoot(name: string, variable?: string, append?: string): Root {
   const path = name ? `~/${name}` : "~";
-  return { linux: path, darwin: path, win32: path, moved: variable ? [{ variable, append }] : [] };
+  return { linux: path, darwin: path, win32: path, relocations: variable ? [{ variable, append }] : [] };
 }
 
 /** The folder in which a desktop application keeps its settings on each platform. */
-export function inAppData(name: string): Root {
+export function appDataRoot(name: string): Root {
   return {
     linux: `~/.config/${name}`,
     darwin: `~/Library/Application Support/${name}`,
     win32: `~/AppData/Roaming/${name}`,
-    moved: [
-      { variable: "XDG_CONFIG_HOME", append: name, only: "linux" },
-      { variable: "APPDATA", append: name, only: "win32" },
+    relocations: [
+      { variable: "XDG_CONFIG_HOME", append: name, platform: "linux" },
+      { variable: "APPDATA", append: name, platform: "win32" },
     ],
   };
 }
 
 /** `~/.config/<name>` on every platform, as is usual for terminal programs. */
-export function inConfig(name: string): Root {
-  return inHome(`.config/${name}`, "XDG_CONFIG_HOME", name);
+export function xdgConfigRoot(name: string): Root {
+  return homeRoot(`.config/${name}`, "XDG_CONFIG_HOME", name);
 }
 
 /** A system folder. A relative `darwin` is under `/Library/Application Support`, and `win32` is under ProgramData. */
-export function inSystem(linux: string, darwin: string, win32: string): Root {
+export function systemRoot(linux: string, darwin: string, win32: string): Root {
   return {
     ...programDataRoot(win32),
     linux,
@@ -39,14 +39,17 @@ export function inSystem(linux: string, darwin: string, win32: string): Root {
 
 /** A folder under ProgramData, on Windows only. */
 export function programDataRoot(name: string): Root {
-  return { win32: `C:/ProgramData/${name}`, moved: [{ variable: "ProgramData", append: name, only: "win32" }] };
+  return {
+    win32: `C:/ProgramData/${name}`,
+    relocations: [{ variable: "ProgramData", append: name, platform: "win32" }],
+  };
 }
 
 /** A root and a path or glob below it, such as `["project", ".cursor/hooks.json"]`. */
-export type Place = readonly [root: Location["root"], path: string];
+export type RootedPath = readonly [root: Location["root"], path: string];
 
 /** Pairs one root with each of several paths. */
-export function under(root: Location["root"], ...paths: string[]): Place[] {
+export function rootedPaths(root: Location["root"], ...paths: string[]): RootedPath[] {
   return paths.map((path) => [root, path]);
 }
 
@@ -54,23 +57,31 @@ export function under(root: Location["root"], ...paths: string[]): Place[] {
  * For a tool whose user folder and project folder have the same layout. The returned function maps `hooks.json` to
  * both `<home>/hooks.json` and `<project>/<folder>/hooks.json`.
  */
-export function inBothOf(home: Root, folder: string): (...paths: string[]) => Place[] {
-  return (...paths) => [...under(home, ...paths), ...under("project", ...paths.map((path) => `${folder}/${path}`))];
+export function homeAndProjectPaths(home: Root, folder: string): (...paths: string[]) => RootedPath[] {
+  return (...paths) => [
+    ...rootedPaths(home, ...paths),
+    ...rootedPaths("project", ...paths.map((path) => `${folder}/${path}`)),
+  ];
 }
 
 /** Paths that have no default, and are read only if one of these environment variables holds them. */
-export function namedBy(...variables: string[]): Place[] {
-  return variables.map((variable): Place => [{ moved: [{ variable }] }, ""]);
+export function envVarPaths(...variables: string[]): RootedPath[] {
+  return variables.map((variable): RootedPath => [{ relocations: [{ variable }] }, ""]);
 }
 
 /** Declares files that share a format and a read function. Without `read`, they are passed to `Reader.combine`. */
-export function at(paths: readonly Place[], format: Format, description: string, read?: Location["read"]): Location[] {
+export function fileLocations(
+  paths: readonly RootedPath[],
+  format: Format,
+  description: string,
+  read?: Location["read"],
+): Location[] {
   return paths.map(([root, path]) => ({ root, path, format, description, read }));
 }
 
 /** Declares folders that share a read function. */
-export function foldersAt(
-  paths: readonly Place[],
+export function folderLocations(
+  paths: readonly RootedPath[],
   description: string,
   readFolder: Location["readFolder"],
 ): Location[] {
@@ -78,11 +89,15 @@ export function foldersAt(
 }
 
 /** Declares paths that are passed to `readPath` whether they are files, folders or missing. */
-export function pathsAt(paths: readonly Place[], description: string, readPath: Location["readPath"]): Location[] {
+export function anyPathLocations(
+  paths: readonly RootedPath[],
+  description: string,
+  readPath: Location["readPath"],
+): Location[] {
   return paths.map(([root, path]) => ({ root, path, description, readPath }));
 }
 
 /** Marks locations that the tool is not known to read. The manual flags them, and they are scanned like any other. */
-export function unconfirmed(...locations: Location[][]): Location[] {
+export function markUnconfirmed(...locations: Location[][]): Location[] {
   return locations.flat().map((location) => ({ ...location, isUnconfirmed: true }));
 }

@@ -11,7 +11,7 @@ export interface ReadContext {
   /** The platform, the home folder and the files, which come from the disk or from a git revision. */
   readonly machine: Machine;
   /** Parse results by content, so that identical bytes are parsed only once. */
-  readonly parsed: ParseCache;
+  readonly parseCache: ParseCache;
   /** The scope that is being scanned. */
   readonly scope: Scope;
   /** The tool whose reader is running. */
@@ -31,13 +31,13 @@ export interface ReadContext {
   /** Set if the file was found in a parent folder or a subfolder of the project. */
   readonly nearby?: NearbyFolder;
   /** Placeholders that the tool replaces in anything found here, with their values: `${user_config.port}` to `80`. */
-  readonly options?: Table;
+  readonly substitutions?: Table;
   /** Extra path variables for every command found here, such as `CLAUDE_SKILL_DIR` in a skill. */
   readonly variables?: Readonly<Record<string, string>>;
   /** The folders in which commands found here may start. `.` is the project, which is also the default. */
   readonly cwds?: readonly string[];
   /** Set if user settings apply to a single project: that project's folder. */
-  readonly onlyIn?: string;
+  readonly onlyInProject?: string;
 }
 
 /** A parent folder or subfolder of the project, whose settings apply to the project too. */
@@ -48,7 +48,7 @@ export interface NearbyFolder {
    * True if another scope of this scan reads the folder and lists its hooks. The hooks are still followed here, because
    * they can reach different scripts when they run in this project.
    */
-  readonly isCovered: boolean;
+  readonly isOwnedByOtherScope: boolean;
 }
 
 export interface Plugin {
@@ -79,14 +79,14 @@ export interface SettingsFile extends Origin {
   /** The top-level object. */
   readonly root: Table;
   /** The index of this interpretation in the list that `Format.read` returned. */
-  readonly reading: number;
+  readonly interpretationIndex: number;
   readonly pass: number;
   /** The raw bytes. All interpretations of one opened file share this object, so it also serves as a map key. */
-  readonly opened: { readonly bytes: Buffer };
+  readonly content: { readonly bytes: Buffer };
 }
 
 /** Creates the context for reading something that the given file refers to, by adding the file to `via`. */
-export function contextNamedBy({ context, source }: Origin, changes: Partial<ReadContext> = {}): ReadContext {
+export function createChildContext({ context, source }: Origin, changes: Partial<ReadContext> = {}): ReadContext {
   return { ...context, via: [...context.via, source], ...changes };
 }
 
@@ -96,7 +96,7 @@ export function withContext(file: SettingsFile, changes: Partial<ReadContext>): 
 }
 
 /** The inverse of `toSourceName`. Returns undefined for a name that starts with a plugin's label. */
-export function pathOfSource({ root, home }: Machine, source: string): string | undefined {
+export function sourceNameToPath({ root, home }: Machine, source: string): string | undefined {
   if (root !== undefined) return join(root, source);
   return source.startsWith("home/")
     ? join(home, source.slice("home/".length))
@@ -109,7 +109,7 @@ export function pathOfSource({ root, home }: Machine, source: string): string | 
  * Converts a path to the name that entries use for it. The name is relative to the plugin's label, to the root of a
  * git revision or to `home/`, whichever applies first. Any other path stays absolute.
  */
-export function sourceOf(machine: Machine, path: string, plugin?: Plugin): string {
+export function toSourceName(machine: Machine, path: string, plugin?: Plugin): string {
   const pathInPlugin = plugin?.label === undefined ? undefined : relativeIfInside(plugin.root, path);
   if (pathInPlugin !== undefined) return `${plugin?.label}${pathInPlugin && `/${pathInPlugin}`}`;
   if (machine.root !== undefined) return relativeIfInside(machine.root, path) ?? path;

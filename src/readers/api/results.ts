@@ -7,9 +7,9 @@
 //     yield requestReferencedFiles(file, dirname(file.path), "hooks.d/*.json", JSON_FILE, readHookFile);
 //   }
 import type { Run } from "../../analysis/base/trace.ts";
-import { resolveOn } from "../../machine/paths.ts";
+import { resolveWithHome } from "../../machine/paths.ts";
 import type { Finding } from "./finding.ts";
-import { contextNamedBy, type ReadContext, type SettingsFile } from "./read-context.ts";
+import { createChildContext, type ReadContext, type SettingsFile } from "./read-context.ts";
 import type { Format, Reader } from "./tool.ts";
 
 export type Results = Iterable<Result>;
@@ -44,7 +44,7 @@ export interface FilesRequest extends PathPattern {
    */
   namedIn?: string;
   /** If true, `read` is called for one file at a time, so that an exception in one file does not lose the others. */
-  isSeparate?: boolean;
+  isReadSeparately?: boolean;
   /** Receives one `SettingsFile` for each interpretation, of each matching file, that parses to an object. */
   read(files: SettingsFile[]): Results;
 }
@@ -125,10 +125,15 @@ export interface OnceRequest {
 }
 
 /** Creates a `OnceRequest`. `keyParts` must cover all inputs of `read` except the context's tool and folders. */
-export function once(context: ReadContext, keyParts: readonly unknown[], read: () => Results): Results {
+export function requestOnce(context: ReadContext, keyParts: readonly unknown[], read: () => Results): Results {
   const { tool, project, cwds, nearby } = context;
   return [
-    { kind: "once", context, key: JSON.stringify([tool.name, project, cwds, nearby?.isCovered, keyParts]), read },
+    {
+      kind: "once",
+      context,
+      key: JSON.stringify([tool.name, project, cwds, nearby?.isOwnedByOtherScope, keyParts]),
+      read,
+    },
   ];
 }
 
@@ -143,7 +148,7 @@ export interface LazyResults {
 }
 
 /** Requests the files that match `pattern` under `base`, and calls `read` for each. */
-export function eachFile(
+export function requestFiles(
   context: ReadContext,
   base: string,
   pattern: string,
@@ -156,7 +161,7 @@ export function eachFile(
     base,
     pattern,
     format,
-    isSeparate: true,
+    isReadSeparately: true,
     *read(files) {
       for (const file of files) yield* read(file);
     },
@@ -164,18 +169,18 @@ export function eachFile(
 }
 
 /** Like `requestFiles`, for a path that `file` refers to. Adds `file` to `via`, and counts against the file limit. */
-export function eachNamed(
+export function requestReferencedFiles(
   file: SettingsFile,
   path: string,
   pattern: string,
   format: Format,
   read: (file: SettingsFile) => Results,
 ): FilesRequest {
-  return { ...eachFile(contextNamedBy(file), path, pattern, format, read), namedIn: file.path };
+  return { ...requestFiles(createChildContext(file), path, pattern, format, read), namedIn: file.path };
 }
 
 /** Requests the folders that match `pattern` under `base`, and calls `read` for each. */
-export function eachFolder(
+export function requestFolders(
   context: ReadContext,
   base: string,
   pattern: string,
@@ -196,12 +201,12 @@ export function eachFolder(
  * Resolves a path from a setting and passes it to `read`. A relative path is resolved against the project or, for a
  * user setting, against each project in the scan.
  */
-export function fromProject(
+export function readProjectRelativePath(
   context: ReadContext,
   rawPath: string,
   read: (context: ReadContext, path: string) => Results,
 ): Results {
-  const resolveFrom = (folder: string): string => resolveOn(context.machine, folder, rawPath);
+  const resolveFrom = (folder: string): string => resolveWithHome(context.machine, folder, rawPath);
   // A path that resolves alike from two made-up folders does not depend on the project.
   if (resolveFrom("/a") === resolveFrom("/b")) return read(context, resolveFrom("/"));
   return [

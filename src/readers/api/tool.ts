@@ -93,7 +93,7 @@ export interface Reader {
  * - `repository`: any folder of a git revision, and never a folder on disk. This is for code that a repository
  *   publishes, such as a plugin, which runs for whoever installs it.
  */
-export type FromProject = "project" | "parents" | "ancestors" | "subfolders" | "main checkout" | "repository";
+export type ProjectRelativeRoot = "project" | "parents" | "ancestors" | "subfolders" | "main checkout" | "repository";
 
 /**
  * One path or glob at which a tool looks for settings. There are three kinds: files (`format`, usually with `read`),
@@ -101,7 +101,7 @@ export type FromProject = "project" | "parents" | "ancestors" | "subfolders" | "
  */
 export interface Location {
   /** The folder that `path` is relative to. */
-  root: Root | FromProject;
+  root: Root | ProjectRelativeRoot;
   /** A path such as `.cursor/hooks.json`. `*` matches any text within a name, and `**` any depth of folders. */
   path: string;
   /** For the generated manual: what is read from here. It completes "Reads: ...", as in `hooks and MCP servers`. */
@@ -126,7 +126,7 @@ export interface Root extends Partial<Record<Platform, string>> {
    * Environment variables that relocate the folder, to the variable's value followed by `append`. For example,
    * `{ variable: "XDG_CONFIG_HOME", append: "zed", platform: "linux" }` means `$XDG_CONFIG_HOME/zed` on Linux only.
    */
-  moved?: { variable: string; append?: string; only?: Platform }[];
+  relocations?: { variable: string; append?: string; platform?: Platform }[];
 }
 
 /** How to parse one kind of settings file. The common formats are in shared/formats/. */
@@ -135,24 +135,24 @@ export interface Format {
    * Parses the file. Returns the interpretation that its author most likely meant, followed by any other that a tool
    * could arrive at from the same bytes, for example by decoding them differently. All of them are searched for hooks.
    */
-  read(bytes: Buffer): Reading[];
+  read(bytes: Buffer): Interpretation[];
   /** True if the tool still runs whatever it can recover from a file with a syntax error, as VS Code does. */
-  recovers?: boolean;
+  recoversFromErrors?: boolean;
   /** Overrides the usual size limit. A larger file is reported as a gap. */
   maxBytes?: number;
   /** Set by `partialJsonFormat`: the only dotted keys that are read. */
   keys?: readonly string[];
   /** Returns false for a path that the tool would skip. By default every matching path is opened. */
-  opens?(path: string, machine: Machine): boolean;
+  shouldOpen?(path: string, machine: Machine): boolean;
 }
 
 /** One way to decode and parse a file's bytes. */
-export interface Reading extends Parsed {
+export interface Interpretation extends Parsed {
   /** The decoded text. Offsets in the parsed value are positions in this text. */
   text: string;
   /**
    * Set if the syntax errors are confined to one part of the file, such as its front matter. The gap is then identified
    * by `text` and not by the whole file, and `unaffectedEvents` lists the events that were read despite the errors.
    */
-  damaged?: { text: string; spares: readonly string[] };
+  partialDamage?: { text: string; unaffectedEvents: readonly string[] };
 }

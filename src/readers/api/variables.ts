@@ -1,6 +1,6 @@
 // Collects the environment variables that the tools declare.
 import type { Tool, ToolVariables } from "./tool.ts";
 
-export function variablesOf(tools: readonly Tool[]): ToolVariables[] {
+export function listToolVariables(tools: readonly Tool[]): ToolVariables[] {
   return tools.flatMap(({ variables }) => variables ?? []);
 }

@@ -3,19 +3,32 @@
 import { MIB } from "../../machine/machine.ts";
 import { basename, join, resolve } from "../../machine/paths.ts";
 import { lookUp, Table } from "../../parsers/common/value.ts";
-import { at, foldersAt, inHome, namedBy, type Place, pathsAt, unconfirmed, under } from "../api/locations.ts";
-import { type ReadContext, type SettingsFile, sourceOf, withContext } from "../api/read-context.ts";
+import {
+  anyPathLocations,
+  envVarPaths,
+  fileLocations,
+  folderLocations,
+  homeRoot,
+  markUnconfirmed,
+  type RootedPath,
+  rootedPaths,
+} from "../api/locations.ts";
+import { type ReadContext, type SettingsFile, toSourceName, withContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Format, Location, Reader } from "../api/tool.ts";
 import { readEnv } from "../shared/env/env.ts";
-import { JSON_FILE, partOfJson } from "../shared/formats/formats.ts";
-import { handler } from "../shared/hooks/handler.ts";
-import { isOn, readEnabled, readSwitch } from "../shared/hooks/switches.ts";
-import { IN_PLACE as IN_FOLDERS, published, readPluginSwitches } from "../shared/plugins/marketplace.ts";
-import { PLUGIN_PARTS, pluginsAt, readPlugin } from "../shared/plugins/plugin.ts";
-import { lookUpKeyOrRoot, readServers, serversAt } from "../shared/servers/servers.ts";
+import { JSON_FILE, partialJsonFormat } from "../shared/formats/formats.ts";
+import { createHandlerFinding } from "../shared/hooks/handler.ts";
+import { isOn, readEnabledNames, readSwitch } from "../shared/hooks/switches.ts";
+import {
+  LOCAL_PLUGINS_DESCRIPTION,
+  publishedPluginLocations,
+  readPluginSwitches,
+} from "../shared/plugins/marketplace.ts";
+import { PLUGIN_DESCRIPTION, pluginLocations, readPlugin } from "../shared/plugins/plugin.ts";
+import { createServerReader, lookUpKeyOrRoot, readServers } from "../shared/servers/servers.ts";
 import { MARKDOWN_FILE } from "../shared/settings/front-matter.ts";
-import { matchesOf, only } from "../shared/settings/key-patterns.ts";
+import { matchKeyPattern, pickKeys } from "../shared/settings/key-patterns.ts";
 import {
   KNOWN_MARKETPLACES,
   PLUGIN_FOLDER_READERS,
@@ -28,21 +41,24 @@ import { HOME, MANAGED_ROOTS, readSettings, SETTINGS_DESCRIPTION, SETTINGS_PATHS
 import { MARKDOWN_KINDS, readSkill } from "./skills.ts";
 
 /** ~/.claude.json holds account data and can be very large, so only its servers and variables are parsed. */
-const CLAUDE_JSON_FILE: Format = { ...partOfJson("mcpServers", "env", "projects.*.mcpServers"), maxBytes: 256 * MIB };
+const CLAUDE_JSON_FILE: Format = {
+  ...partialJsonFormat("mcpServers", "env", "projects.*.mcpServers"),
+  maxBytes: 256 * MIB,
+};
 
 function* readClaudeJson(file: SettingsFile): Results {
   const { machine } = file.context;
-  yield* serversAt("mcpServers")(file);
+  yield* createServerReader("mcpServers")(file);
   yield* readEnvAndPlugins(file);
   for (const [projectPath, project] of file.root.table("projects") ?? []) {
     const servers = project instanceof Table ? lookUp(project, ["mcpServers"]) : undefined;
     if (!servers || !isOn(servers.value)) continue;
     const projectFolder = resolve(machine.platform, machine.home, projectPath);
     yield* readServers(
-      withContext(file, { onlyIn: projectFolder }),
+      withContext(file, { onlyInProject: projectFolder }),
       servers,
       "mcpServer",
-      sourceOf(machine, projectFolder),
+      toSourceName(machine, projectFolder),
     );
   }
 }
@@ -52,8 +68,8 @@ function* readDeepSettings(file: SettingsFile): Results {
   yield* readSwitch(file, "enableAllProjectMcpServers");
   yield* readSwitch(file, "skipDangerousModePermissionPrompt");
   yield* readSwitch(file, "permissions.defaultMode", (mode) => mode === "bypassPermissions");
-  for (const key of ["enabledMcpjsonServers", "prependPlugins", "appendPlugins"]) yield* readEnabled(file, key);
-  yield* serversAt("managedMcpServers")(file);
+  for (const key of ["enabledMcpjsonServers", "prependPlugins", "appendPlugins"]) yield* readEnabledNames(file, key);
+  yield* createServerReader("managedMcpServers")(file);
   yield* readPluginSwitches(file);
   // The user's plugin options are hashed with the hooks that use them. A project's options may be for a plugin that
   // another scope reads, so they are listed as entries of their own.
@@ -68,8 +84,10 @@ function readMcpFile(file: SettingsFile): Results {
 /** Only each task's schedule and prompt are read, because the agent also records here when the task last ran. */
 function readScheduledTasks(file: SettingsFile): Results {
   const header = { when: "auto", event: "scheduledTask", type: "prompt" } as const;
-  return matchesOf(file.root, "tasks.*").flatMap(({ value }) =>
-    value instanceof Table ? [handler(file, { ...header, matcher: value.string("cron") }, only(value, "prompt"))] : [],
+  return matchKeyPattern(file.root, "tasks.*").flatMap(({ value }) =>
+    value instanceof Table
+      ? [createHandlerFinding(file, { ...header, matcher: value.string("cron") }, pickKeys(value, "prompt"))]
+      : [],
   );
 }
 
@@ -81,23 +99,23 @@ function readSyncedPlugin(context: ReadContext, root: string): Results {
 const DEEP_SETTINGS_DESCRIPTION =
   "`env` variables that redirect traffic or inject code, the plugins that they name, settings that skip a permission prompt, enabled plugins, marketplaces and `managedMcpServers`";
 const CLAUDE_JSON_DESCRIPTION = "`mcpServers`, `projects.*.mcpServers` and `env`; account data and history are skipped";
-const PLUGIN_SETTINGS_DESCRIPTION = `${IN_FOLDERS}, and the plugin options that they use`;
-const INSTALLS_DESCRIPTION = `the folders of installed plugins; from those, ${PLUGIN_PARTS}, mods, settings, \`bin/\`, skills, subagents and commands; and each plugin's marketplace listing, with the command that fetches it`;
+const PLUGIN_SETTINGS_DESCRIPTION = `${LOCAL_PLUGINS_DESCRIPTION}, and the plugin options that they use`;
+const INSTALLS_DESCRIPTION = `the folders of installed plugins; from those, ${PLUGIN_DESCRIPTION}, mods, settings, \`bin/\`, skills, subagents and commands; and each plugin's marketplace listing, with the command that fetches it`;
 const MARKDOWN_DESCRIPTION =
   "hooks, MCP servers and `permissionMode: bypassPermissions` in front matter, and inline shell commands, but no prose";
 
 /** Declares the skills, subagents and commands in these settings folders. */
-function markdownLocations(folders: readonly Place[]): Location[] {
-  const appendToFolders = (path: string): Place[] => folders.map(([root, folder]) => [root, folder + path]);
+function markdownLocations(folders: readonly RootedPath[]): Location[] {
+  const appendToFolders = (path: string): RootedPath[] => folders.map(([root, folder]) => [root, folder + path]);
   return [
-    ...foldersAt(
+    ...folderLocations(
       appendToFolders("skills/*"),
       `if the folder contains \`${MANIFEST_PATH}\`, the same as from an installed plugin`,
       (context, root) =>
         context.machine.files.kind(join(root, MANIFEST_PATH)) ? readPlugin(context, { root }, PLUGIN_LAYOUT) : [],
     ),
     ...MARKDOWN_KINDS.flatMap(({ key, pattern, read }) =>
-      at(appendToFolders(`${key}/${pattern}`), MARKDOWN_FILE, MARKDOWN_DESCRIPTION, read),
+      fileLocations(appendToFolders(`${key}/${pattern}`), MARKDOWN_FILE, MARKDOWN_DESCRIPTION, read),
     ),
   ];
 }
@@ -106,45 +124,45 @@ export const reader: Reader = {
   ignores:
     "Permission rules, other `env` keys, prose, cached versions that are not installed, and marketplace listings of plugins that are neither installed nor enabled.",
   locations: [
-    ...at(SETTINGS_PATHS, JSON_FILE, DEEP_SETTINGS_DESCRIPTION, readDeepSettings),
-    ...at(
-      [[inHome("", "CLAUDE_CONFIG_DIR"), ".claude.json"]],
+    ...fileLocations(SETTINGS_PATHS, JSON_FILE, DEEP_SETTINGS_DESCRIPTION, readDeepSettings),
+    ...fileLocations(
+      [[homeRoot("", "CLAUDE_CONFIG_DIR"), ".claude.json"]],
       CLAUDE_JSON_FILE,
       CLAUDE_JSON_DESCRIPTION,
       readClaudeJson,
     ),
-    ...at(
-      [["project", ".mcp.json"], ...MANAGED_ROOTS.map((root): Place => [root, "managed-mcp.json"])],
+    ...fileLocations(
+      [["project", ".mcp.json"], ...MANAGED_ROOTS.map((root): RootedPath => [root, "managed-mcp.json"])],
       JSON_FILE,
       "MCP servers",
       readMcpFile,
     ),
-    ...at(
-      under(HOME, "plugins/installed_plugins.json", `plugins/${KNOWN_MARKETPLACES}`),
+    ...fileLocations(
+      rootedPaths(HOME, "plugins/installed_plugins.json", `plugins/${KNOWN_MARKETPLACES}`),
       JSON_FILE,
       INSTALLS_DESCRIPTION,
     ),
-    ...at(SETTINGS_PATHS, JSON_FILE, PLUGIN_SETTINGS_DESCRIPTION),
+    ...fileLocations(SETTINGS_PATHS, JSON_FILE, PLUGIN_SETTINGS_DESCRIPTION),
     ...markdownLocations([
       [HOME, ""],
       ["project", ".claude/"],
     ]),
-    ...pluginsAt([[HOME, "dev-mods/*/*"]], PLUGIN_LAYOUT),
-    ...published([MANIFEST_PATH], [CATALOGUE_PATH], PLUGIN_LAYOUT),
-    ...at([[HOME, ".config.json"]], CLAUDE_JSON_FILE, CLAUDE_JSON_DESCRIPTION, readClaudeJson),
-    ...at(
+    ...pluginLocations([[HOME, "dev-mods/*/*"]], PLUGIN_LAYOUT),
+    ...publishedPluginLocations([MANIFEST_PATH], [CATALOGUE_PATH], PLUGIN_LAYOUT),
+    ...fileLocations([[HOME, ".config.json"]], CLAUDE_JSON_FILE, CLAUDE_JSON_DESCRIPTION, readClaudeJson),
+    ...fileLocations(
       [
-        [inHome(""), ".mcp.json"],
+        [homeRoot(""), ".mcp.json"],
         ["ancestors", ".mcp.json"],
       ],
       JSON_FILE,
       "MCP servers",
       readMcpFile,
     ),
-    ...at([[HOME, "plugins/installed_plugins_v2.json"]], JSON_FILE, INSTALLS_DESCRIPTION),
-    ...foldersAt([[HOME, "plugins/synced/*/*"]], PLUGIN_PARTS, readSyncedPlugin),
+    ...fileLocations([[HOME, "plugins/installed_plugins_v2.json"]], JSON_FILE, INSTALLS_DESCRIPTION),
+    ...folderLocations([[HOME, "plugins/synced/*/*"]], PLUGIN_DESCRIPTION, readSyncedPlugin),
     ...Object.keys(PLUGIN_FOLDER_READERS).flatMap((variable) =>
-      pathsAt(namedBy(variable), "the plugins in each folder that the variable lists", (context, list) =>
+      anyPathLocations(envVarPaths(variable), "the plugins in each folder that the variable lists", (context, list) =>
         readListedFolders(context, variable, list),
       ),
     ),
@@ -152,13 +170,18 @@ export const reader: Reader = {
       ["main checkout", ".claude/"],
       ["parents", ".claude/"],
     ]),
-    ...at([["subfolders", ".claude/skills/*/SKILL.md"]], MARKDOWN_FILE, MARKDOWN_DESCRIPTION, readSkill),
-    ...at([["project", ".claude/scheduled_tasks.json"]], JSON_FILE, "each scheduled prompt", readScheduledTasks),
-    ...unconfirmed(
-      at([[HOME, "skills/synced/*/*/SKILL.md"]], MARKDOWN_FILE, MARKDOWN_DESCRIPTION, readSkill),
+    ...fileLocations([["subfolders", ".claude/skills/*/SKILL.md"]], MARKDOWN_FILE, MARKDOWN_DESCRIPTION, readSkill),
+    ...fileLocations(
+      [["project", ".claude/scheduled_tasks.json"]],
+      JSON_FILE,
+      "each scheduled prompt",
+      readScheduledTasks,
+    ),
+    ...markUnconfirmed(
+      fileLocations([[HOME, "skills/synced/*/*/SKILL.md"]], MARKDOWN_FILE, MARKDOWN_DESCRIPTION, readSkill),
       markdownLocations(MANAGED_ROOTS.map((root) => [root, ".claude/"])),
-      at(
-        under(HOME, "remote-settings.json", "state/hybrid-settings.json"),
+      fileLocations(
+        rootedPaths(HOME, "remote-settings.json", "state/hybrid-settings.json"),
         JSON_FILE,
         SETTINGS_DESCRIPTION,
         readSettings,

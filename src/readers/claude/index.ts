@@ -9,20 +9,20 @@
 //   mods.ts        plugins' JavaScript modules, with mod-source.ts and mod-abilities.ts
 
 import { lookUp } from "../../parsers/common/value.ts";
-import { MOMENT } from "../api/event-descriptions.ts";
+import { EVENT_DESCRIPTIONS } from "../api/event-descriptions.ts";
 import type { Finding } from "../api/finding.ts";
-import { at } from "../api/locations.ts";
+import { fileLocations } from "../api/locations.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
-import { readCodeEnv } from "../shared/env/loader-findings.ts";
+import { readLoaderVariables } from "../shared/env/loader-findings.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
-import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
+import { COMMENT_KEYS, COMMON_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { readSettings, SETTINGS_DESCRIPTION, SETTINGS_PATHS } from "./settings.ts";
 
 function* readSettingsAndEnv(file: SettingsFile): Results {
   yield* readSettings(file);
-  yield* readCodeEnv(file, "env", lookUp(file.root, ["env"]));
+  yield* readLoaderVariables(file, "env", lookUp(file.root, ["env"]));
 }
 
 function caveat({ event, file: { path, context } }: Finding): string | undefined {
@@ -38,7 +38,7 @@ export const tool: Tool = {
   title: "Claude Code",
   docs: "https://code.claude.com/docs/en/hooks",
   ignores: "Every other key, including `permissions` and the rest of `env`. `~/.claude.json` is not opened.",
-  locations: at(
+  locations: fileLocations(
     SETTINGS_PATHS,
     JSON_FILE,
     `${SETTINGS_DESCRIPTION}; variables in \`env\` that load code or name a program`,
@@ -47,7 +47,7 @@ export const tool: Tool = {
   caveat,
   loadDeepReader: () => import("./deep.ts"),
   // `args: []` is not listed as a default, because even an empty `args` makes the command run without a shell.
-  ignoredFields: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
+  ignoredFields: { cosmetic: COMMENT_KEYS, defaults: COMMON_DEFAULTS },
   variables: {
     project: ["CLAUDE_PROJECT_DIR"],
     plugin: ["CLAUDE_PLUGIN_ROOT"],
@@ -59,20 +59,20 @@ export const tool: Tool = {
     run: /^CLAUDE_CODE_(?:SHELL|PROCESS)/,
   },
   eventDescriptions: {
-    Setup: MOMENT.setUp,
+    Setup: EVENT_DESCRIPTIONS.setUp,
     InstructionsLoaded: "when the agent loads its instruction files, first at the start of a session",
-    WorktreeCreate: MOMENT.worktree,
-    subagentStatusLine: MOMENT.statusLine,
+    WorktreeCreate: EVENT_DESCRIPTIONS.worktree,
+    subagentStatusLine: EVENT_DESCRIPTIONS.statusLine,
     fileSuggestion: "as you type a file name",
-    module: MOMENT.resident,
-    "session.start": MOMENT.sessionStart,
-    "classic.SessionStart": MOMENT.sessionStart,
-    "session.end": MOMENT.sessionEnd,
-    "tool.call": MOMENT.beforeTool,
-    "prompt.submit": MOMENT.prompt,
+    module: EVENT_DESCRIPTIONS.resident,
+    "session.start": EVENT_DESCRIPTIONS.sessionStart,
+    "classic.SessionStart": EVENT_DESCRIPTIONS.sessionStart,
+    "session.end": EVENT_DESCRIPTIONS.sessionEnd,
+    "tool.call": EVENT_DESCRIPTIONS.beforeTool,
+    "prompt.submit": EVENT_DESCRIPTIONS.prompt,
     "turn.start": "each time the agent starts a turn",
     "turn.step": "on each request to the model",
-    "turn.complete": MOMENT.turnEnd,
+    "turn.complete": EVENT_DESCRIPTIONS.turnEnd,
     "ui.render": "each time the interface is drawn",
     "command.run": "when a slash command is run",
   },

@@ -1,14 +1,14 @@
 // Finds the plugins that Claude Code loads: installed copies, plugins of local marketplaces, and plugins in folders
 // that an environment variable lists.
 
-import { basename, dirname, resolveOn } from "../../machine/paths.ts";
+import { basename, dirname, resolveWithHome } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
-import { listOf, lookUp, stringsOf, Table } from "../../parsers/common/value.ts";
-import { contextNamedBy, type ReadContext, type SettingsFile } from "../api/read-context.ts";
-import { eachFolder, type Results } from "../api/results.ts";
+import { lookUp, Table, toList, toStringList } from "../../parsers/common/value.ts";
+import { createChildContext, type ReadContext, type SettingsFile } from "../api/read-context.ts";
+import { type Results, requestFolders } from "../api/results.ts";
 import { readEnv } from "../shared/env/env.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
-import { readMembers, unknownShape } from "../shared/hooks/handler.ts";
+import { readMembers, reportUnknownShape } from "../shared/hooks/handler.ts";
 import {
   collectPluginDeclarations,
   findLocalMarketplaces,
@@ -19,7 +19,7 @@ import {
   splitPluginId,
 } from "../shared/plugins/marketplace.ts";
 import { formatCacheLabel, readPlugin } from "../shared/plugins/plugin.ts";
-import { matchesOf } from "../shared/settings/key-patterns.ts";
+import { matchKeyPattern } from "../shared/settings/key-patterns.ts";
 import { CATALOGUE_PATH, PLUGIN_LAYOUT } from "./plugins.ts";
 
 export const KNOWN_MARKETPLACES = "known_marketplaces.json";
@@ -34,7 +34,7 @@ function collectPluginOptions(settings: readonly SettingsFile[], id: string): Ta
   const options = new Table();
   for (const { root } of settings) {
     const config = root.table("pluginConfigs")?.table(id) ?? new Table();
-    for (const { value } of [...matchesOf(config, "options"), ...matchesOf(config, "mcpServers.*")])
+    for (const { value } of [...matchKeyPattern(config, "options"), ...matchKeyPattern(config, "mcpServers.*")])
       for (const [key, optionValue] of value instanceof Table ? value : [])
         for (const placeholder of [`\${user_config.${key}}`, `CLAUDE_PLUGIN_OPTION_${key.toUpperCase()}`])
           options.append(placeholder, optionValue, 0);
@@ -69,7 +69,7 @@ export function* readPlugins(files: SettingsFile[], _context: ReadContext, userF
     collectDeclarations(userFiles.flat()),
     { catalogues: [CATALOGUE_PATH], plugins: PLUGIN_LAYOUT },
     (context, id) => ({
-      context: { ...context, options: collectPluginOptions(settings, id) },
+      context: { ...context, substitutions: collectPluginOptions(settings, id) },
       label: context.project === undefined ? formatLabel(id) : undefined,
     }),
   );
@@ -84,16 +84,16 @@ function* readInstalledPlugins(
   marketplaceFiles: SettingsFile[],
   settings: SettingsFile[],
 ): Results {
-  const context = contextNamedBy(file);
+  const context = createChildContext(file);
   const folder = dirname(file.path);
   const header = { when: "start", event: "plugins" } as const;
   const byMarketplace = new Map<string, { id: string; root?: string }[]>();
   yield* readMembers(file, header, lookUp(file.root, ["plugins"]), function* (id, found) {
     const roots = new Set<string>();
-    for (const install of listOf(found.value)) {
+    for (const install of toList(found.value)) {
       const path = install instanceof Table ? install.string("installPath") : undefined;
-      if (path) roots.add(resolveOn(context.machine, folder, path));
-      else yield* unknownShape(file, { ...header, name: id }, { ...found, value: install });
+      if (path) roots.add(resolveWithHome(context.machine, folder, path));
+      else yield* reportUnknownShape(file, { ...header, name: id }, { ...found, value: install });
     }
     for (const root of roots.size > 0 ? roots : [undefined])
       memo(byMarketplace, splitPluginId(id)[1], () => []).push({ id, root });
@@ -102,15 +102,25 @@ function* readInstalledPlugins(
   for (const [marketplace, installed] of byMarketplace) {
     const rawPath =
       knownMarketplaces?.table(marketplace)?.string("installLocation") ?? `marketplaces/${basename(marketplace)}`;
-    yield* readCatalogue(context, resolveOn(context.machine, folder, rawPath), [CATALOGUE_PATH], function* (listings) {
-      for (const { id, root } of installed) {
-        const pluginListings = listings.get(splitPluginId(id)[0]) ?? [];
-        const options = collectPluginOptions(settings, id);
-        if (root !== undefined)
-          yield* readPlugin({ ...context, options }, { root, label: formatLabel(id) }, PLUGIN_LAYOUT, pluginListings);
-        for (const listing of pluginListings) yield* readFetchCommands(listing);
-      }
-    });
+    yield* readCatalogue(
+      context,
+      resolveWithHome(context.machine, folder, rawPath),
+      [CATALOGUE_PATH],
+      function* (listings) {
+        for (const { id, root } of installed) {
+          const pluginListings = listings.get(splitPluginId(id)[0]) ?? [];
+          const options = collectPluginOptions(settings, id);
+          if (root !== undefined)
+            yield* readPlugin(
+              { ...context, substitutions: options },
+              { root, label: formatLabel(id) },
+              PLUGIN_LAYOUT,
+              pluginListings,
+            );
+          for (const listing of pluginListings) yield* readFetchCommands(listing);
+        }
+      },
+    );
   }
 }
 
@@ -128,7 +138,7 @@ export const PLUGIN_FOLDER_READERS: Readonly<Record<string, (context: ReadContex
     },
   ],
   CLAUDE_CODE_PLUGIN_SEED_DIR: (context, folder) => [
-    eachFolder(context, folder, "cache/*/*/*", (root) =>
+    requestFolders(context, folder, "cache/*/*/*", (root) =>
       readPlugin(context, { root, label: formatCacheLabel(context, dirname(root)) }, PLUGIN_LAYOUT),
     ),
   ],
@@ -138,13 +148,13 @@ export const PLUGIN_FOLDER_READERS: Readonly<Record<string, (context: ReadContex
 export function* readListedFolders(context: ReadContext, variable: string, list: string): Results {
   const { machine, project } = context;
   for (const rawPath of new Set(list.split(machine.platform === "win32" ? ";" : ":").filter(Boolean)))
-    yield* PLUGIN_FOLDER_READERS[variable]?.(context, resolveOn(machine, project ?? machine.home, rawPath)) ?? [];
+    yield* PLUGIN_FOLDER_READERS[variable]?.(context, resolveWithHome(machine, project ?? machine.home, rawPath)) ?? [];
 }
 
 /** Reads the file's `env` table, and the plugin folders that its variables list. */
 export function* readEnvAndPlugins(file: SettingsFile): Results {
   yield* readEnv(file, "env", lookUp(file.root, ["env"]));
   for (const variable of Object.keys(PLUGIN_FOLDER_READERS))
-    for (const list of stringsOf(file.root.table("env")?.get(variable)))
-      yield* readListedFolders(contextNamedBy(file), variable, list);
+    for (const list of toStringList(file.root.table("env")?.get(variable)))
+      yield* readListedFolders(createChildContext(file), variable, list);
 }

@@ -1,9 +1,9 @@
 // Describes, for `explain`, what a mod (a plugin's JavaScript module) can read through each event and API, and whether
 // data can leave the machine that way.
-import type { Ability } from "../../model/detail.ts";
+import type { ModAbility } from "../../model/detail.ts";
 
 /** Keyed by `namespace.method`, or by `namespace` for the methods that are not listed separately. */
-const API_ABILITIES = new Map<string, [reads: string, leaves: Ability["leaves"], how?: string]>(
+const API_ABILITIES = new Map<string, [reads: string, leaves: ModAbility["sendsData"], how?: string]>(
   Object.entries({
     http: ["the response from any URL", "yes", "to any address"],
     process: ["whatever a program prints", "yes", "a program can do anything you can"],
@@ -46,20 +46,20 @@ const EVENT_INPUTS = new Map(
   }),
 );
 
-export function createUnknownAbility(part: Ability["part"]): Ability {
-  return { part, reads: "unknown", leaves: "unknown" };
+export function createUnknownAbility(part: ModAbility["part"]): ModAbility {
+  return { part, reads: "unknown", sendsData: "unknown" };
 }
 
 /** Describes a call to an API such as `$.http.fetch`. */
-export function describeApiCall(api: string): Ability {
+export function describeApiCall(api: string): ModAbility {
   const [namespace = "", method = ""] = api.slice(2).split(/[.(]/);
   const [reads, leaves, how] = API_ABILITIES.get(`${namespace}.${method}`) ??
     API_ABILITIES.get(namespace) ?? ["unknown", "unknown"];
-  return { part: "call", reads, leaves, how };
+  return { part: "call", reads, sendsData: leaves, how };
 }
 
-export function describeHandler(event: string): Ability {
+export function describeHandler(event: string): ModAbility {
   const [namespace = ""] = event.split(".", 1);
   const how = ["session", "ui"].includes(namespace) ? undefined : "not directly, but it can change what the agent does";
-  return { part: "handler", reads: EVENT_INPUTS.get(namespace) ?? "unknown", leaves: "no", how };
+  return { part: "handler", reads: EVENT_INPUTS.get(namespace) ?? "unknown", sendsData: "no", how };
 }

@@ -3,12 +3,12 @@
 
 import { dirname, extension, resolve } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
-import { lineCounter } from "../../parsers/common/position.ts";
-import { listOf, lookUp, Table } from "../../parsers/common/value.ts";
-import { contextNamedBy, type ReadContext, type SettingsFile, sourceOf } from "../api/read-context.ts";
+import { createLineCounter } from "../../parsers/common/position.ts";
+import { lookUp, Table, toList } from "../../parsers/common/value.ts";
+import { createChildContext, type ReadContext, type SettingsFile, toSourceName } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
-import { unknownShape } from "../shared/hooks/handler.ts";
-import { runsAt } from "../shared/hooks/handler-commands.ts";
+import { reportUnknownShape } from "../shared/hooks/handler.ts";
+import { createRuns } from "../shared/hooks/handler-commands.ts";
 import { createUnknownAbility, describeApiCall, describeHandler } from "./mod-abilities.ts";
 import { type ModUse, readMod } from "./mod-source.ts";
 
@@ -20,12 +20,12 @@ export function* readModules(file: SettingsFile): Results {
   const found = lookUp(file.root, ["modules"]);
   if (!found) return;
   const header = { when: "start", event: "module" } as const;
-  for (const module of listOf(found.value)) {
+  for (const module of toList(found.value)) {
     if (typeof module !== "string") {
-      yield* unknownShape(file, header, { ...found, value: module });
+      yield* reportUnknownShape(file, header, { ...found, value: module });
       continue;
     }
-    const runs = runsAt(file.context, ["node", resolve(file.context.machine.platform, dirname(file.path), module)]);
+    const runs = createRuns(file.context, ["node", resolve(file.context.machine.platform, dirname(file.path), module)]);
     yield {
       kind: "finding",
       file,
@@ -51,10 +51,10 @@ export function* readModules(file: SettingsFile): Results {
 function findModUses(hookFile: SettingsFile, sources: { path: string; text: string }[]): LocatedUse[] {
   let context: ReadContext | undefined;
   return sources.flatMap(({ path, text }, index) => {
-    const source = sourceOf(hookFile.context.machine, path, hookFile.context.plugin);
+    const source = toSourceName(hookFile.context.machine, path, hookFile.context.plugin);
     // The first source is the mod's entry module. It goes into `via`, because it imports the others.
-    context ??= contextNamedBy({ ...hookFile, source, context: contextNamedBy(hookFile) });
-    const file = { ...hookFile, path, source, context, lineAt: lineCounter(text) };
+    context ??= createChildContext({ ...hookFile, source, context: createChildContext(hookFile) });
+    const file = { ...hookFile, path, source, context, lineAt: createLineCounter(text) };
     return readMod(extension(path) === "json" ? "" : text, index === 0).map((use) => ({ ...use, file }));
   });
 }

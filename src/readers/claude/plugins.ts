@@ -1,11 +1,11 @@
 // The layout of a Claude Code plugin, including the parts that other tools' plugins do not have.
 
 import { extension } from "../../machine/paths.ts";
-import { stringsOf, Table } from "../../parsers/common/value.ts";
-import { contextNamedBy, type SettingsFile } from "../api/read-context.ts";
-import { eachFile, type Results } from "../api/results.ts";
+import { Table, toStringList } from "../../parsers/common/value.ts";
+import { createChildContext, type SettingsFile } from "../api/read-context.ts";
+import { type Results, requestFiles } from "../api/results.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
-import { ANY_CODE, asProgramOnPath } from "../shared/hooks/code-files.ts";
+import { ANY_CODE_FILE, readExecutableOnPath } from "../shared/hooks/code-files.ts";
 import { type PluginLayout, resolvePluginPath } from "../shared/plugins/plugin.ts";
 import { MARKDOWN_FILE } from "../shared/settings/front-matter.ts";
 import { readModules } from "./mods.ts";
@@ -24,11 +24,11 @@ export const PLUGIN_LAYOUT: PluginLayout = {
   startsInProject: true,
   readHookFileExtras: readModules,
   *readExtras(context, root, manifests) {
-    yield eachFile(context, root, "settings.json", JSON_FILE, readSettings);
-    yield eachFile(context, root, "SKILL.md", MARKDOWN_FILE, readSkill);
-    yield eachFile(context, root, "bin/*", ANY_CODE, asProgramOnPath);
+    yield requestFiles(context, root, "settings.json", JSON_FILE, readSettings);
+    yield requestFiles(context, root, "SKILL.md", MARKDOWN_FILE, readSkill);
+    yield requestFiles(context, root, "bin/*", ANY_CODE_FILE, readExecutableOnPath);
     for (const kind of MARKDOWN_KINDS) {
-      yield eachFile(context, root, `${kind.key}/${kind.pattern}`, MARKDOWN_FILE, kind.read);
+      yield requestFiles(context, root, `${kind.key}/${kind.pattern}`, MARKDOWN_FILE, kind.read);
       for (const manifest of manifests) yield* readDeclaredMarkdown(manifest, root, kind);
     }
   },
@@ -45,12 +45,12 @@ function* readDeclaredMarkdown(manifest: SettingsFile, root: string, { key, patt
     if (value instanceof Table) yield* read({ ...manifest, root: value, lineAt: () => manifest.lineAt(table.offset) });
   }
   const paths = [
-    ...stringsOf(manifest.root.get(key)),
-    ...definitions.flatMap((table) => stringsOf(table.get("source"))),
+    ...toStringList(manifest.root.get(key)),
+    ...definitions.flatMap((table) => toStringList(table.get("source"))),
   ];
   for (const rawPath of new Set(paths)) {
     const path = resolvePluginPath(manifest.context, root, rawPath);
     for (const innerPattern of extension(path) === "md" ? [""] : key === "skills" ? ["SKILL.md", pattern] : [pattern])
-      yield { ...eachFile(contextNamedBy(manifest), path, innerPattern, MARKDOWN_FILE, read), namedIn: root };
+      yield { ...requestFiles(createChildContext(manifest), path, innerPattern, MARKDOWN_FILE, read), namedIn: root };
   }
 }

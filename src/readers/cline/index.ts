@@ -1,35 +1,44 @@
 // Cline, a coding agent that comes as a CLI and as an editor extension. This reader finds its hooks and plugins
 // (hooks-and-plugins.ts), MCP servers (servers.ts), auto-allow settings, provider URLs and scheduled prompts.
 
-import { relativeIfInside, resolveOn } from "../../machine/paths.ts";
-import { stringsOf, Table } from "../../parsers/common/value.ts";
-import { MOMENT } from "../api/event-descriptions.ts";
-import { at, foldersAt, inConfig, inHome, namedBy, type Place, unconfirmed, under } from "../api/locations.ts";
+import { relativeIfInside, resolveWithHome } from "../../machine/paths.ts";
+import { Table, toStringList } from "../../parsers/common/value.ts";
+import { EVENT_DESCRIPTIONS } from "../api/event-descriptions.ts";
+import {
+  envVarPaths,
+  fileLocations,
+  folderLocations,
+  homeRoot,
+  markUnconfirmed,
+  type RootedPath,
+  rootedPaths,
+  xdgConfigRoot,
+} from "../api/locations.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
-import { eachFile, eachNamed, type Results } from "../api/results.ts";
+import { type Results, requestFiles, requestReferencedFiles } from "../api/results.ts";
 import type { Root, Tool } from "../api/tool.ts";
 import { JSON_FILE, TEXT_FILE } from "../shared/formats/formats.ts";
 import { INI_FILE } from "../shared/formats/ini.ts";
 import { TOKEN_FILE } from "../shared/formats/token-file.ts";
-import { handler } from "../shared/hooks/handler.ts";
-import { readApprovals } from "../shared/hooks/switches.ts";
-import { AGENT_PLUGIN, pluginsAt } from "../shared/plugins/plugin.ts";
+import { createHandlerFinding } from "../shared/hooks/handler.ts";
+import { readAutoAllowSetting } from "../shared/hooks/switches.ts";
+import { AGENT_PLUGIN_FILES, pluginLocations } from "../shared/plugins/plugin.ts";
 import { readSwitches } from "../shared/settings/key-patterns.ts";
-import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
+import { COMMENT_KEYS, COMMON_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { EDITOR_USER_FOLDERS, listRemoteServerLocations } from "../vscode-tasks/editors.ts";
 import { CLINE_EVENTS, HOOK_FILE, readHook, readPlugins } from "./hooks-and-plugins.ts";
 import { readMcpSettings } from "./servers.ts";
 
-const HOME = inHome(".cline", "CLINE_DIR");
-const DOCUMENTS = inHome("Documents/Cline");
+const HOME = homeRoot(".cline", "CLINE_DIR");
+const DOCUMENTS = homeRoot("Documents/Cline");
 const DATA: Root = {
-  ...inHome(".cline/data"),
-  moved: [{ variable: "CLINE_DIR", append: "data" }, { variable: "CLINE_DATA_DIR" }],
+  ...homeRoot(".cline/data"),
+  relocations: [{ variable: "CLINE_DIR", append: "data" }, { variable: "CLINE_DATA_DIR" }],
 };
 
 /** Cline's workspace is the root of the git work tree, which may be a parent of the project folder. */
-function listWorkspaceLocations(...paths: string[]): Place[] {
-  return [...under("project", ...paths), ...under("parents", ...paths)];
+function listWorkspaceLocations(...paths: string[]): RootedPath[] {
+  return [...rootedPaths("project", ...paths), ...rootedPaths("parents", ...paths)];
 }
 
 const MCP_FILE_NAME = "cline_mcp_settings.json";
@@ -38,9 +47,9 @@ const EDITOR_MCP_PATH = `globalStorage/saoudrizwan.claude-dev/settings/${MCP_FIL
 /** On Linux, the extension finds the Documents folder through `user-dirs.dirs`, so hooks are read there too. */
 function readDocumentsHooks(file: SettingsFile): Results {
   const { machine } = file.context;
-  return stringsOf(file.root.get("XDG_DOCUMENTS_DIR"))
-    .map((rawPath) => resolveOn(machine, machine.home, rawPath.replace(/^\$HOME\b/, "~")))
-    .map((folder) => eachNamed(file, folder, "Cline/Hooks/*", HOOK_FILE, readHook));
+  return toStringList(file.root.get("XDG_DOCUMENTS_DIR"))
+    .map((rawPath) => resolveWithHome(machine, machine.home, rawPath.replace(/^\$HOME\b/, "~")))
+    .map((folder) => requestReferencedFiles(file, folder, "Cline/Hooks/*", HOOK_FILE, readHook));
 }
 
 /** Reads a scheduled prompt. Its front matter is hashed too, because it sets the schedule and the allowed tools. */
@@ -48,12 +57,12 @@ function readScheduledPrompt(file: SettingsFile): Results {
   const text = (file.root.string("text") ?? "").replaceAll("\r\n", "\n").trim();
   const [header = ""] = /^---\n.*?\n---/s.exec(text) ?? [];
   const fields = Table.of({ prompt: text.slice(header.length).trim(), frontMatter: header });
-  return [handler(file, { when: "auto", event: "scheduledTask", type: "prompt" }, fields)];
+  return [createHandlerFinding(file, { when: "auto", event: "scheduledTask", type: "prompt" }, fields)];
 }
 
 function readSchedules(context: ReadContext, folder: string): Results {
   const opens = (path: string): boolean => !relativeIfInside(folder, path)?.startsWith("reports/");
-  return [eachFile(context, folder, "**/*.md", { ...TEXT_FILE, opens }, readScheduledPrompt)];
+  return [requestFiles(context, folder, "**/*.md", { ...TEXT_FILE, shouldOpen: opens }, readScheduledPrompt)];
 }
 
 const HOOKS_DESCRIPTION = "each script that is named after an event";
@@ -67,65 +76,70 @@ export const tool: Tool = {
   ignores:
     "Rules, workflows and skills; tokens, sessions and preferences; a project's `.agents/plugins`, which Cline does not load; the list of disabled plugins; and schedules that exist only in Cline's database.",
   locations: [
-    ...at(
+    ...fileLocations(
       [
         [HOME, "hooks/*"],
         [DOCUMENTS, "Hooks/*"],
-        [{ moved: [{ variable: "CLINE_HOOKS_DIR" }] }, "*"],
+        [{ relocations: [{ variable: "CLINE_HOOKS_DIR" }] }, "*"],
         ...listWorkspaceLocations(".clinerules/hooks/*", ".cline/hooks/*"),
       ],
       HOOK_FILE,
       HOOKS_DESCRIPTION,
       readHook,
     ),
-    ...at(
-      [[inConfig("user-dirs.dirs"), ""]],
+    ...fileLocations(
+      [[xdgConfigRoot("user-dirs.dirs"), ""]],
       INI_FILE,
       "the path of the Documents folder, and the hooks in its `Cline/Hooks`",
       readDocumentsHooks,
     ),
-    ...foldersAt(
+    ...folderLocations(
       [[HOME, "plugins"], [DOCUMENTS, "Plugins"], ...listWorkspaceLocations(".cline/plugins")],
       "each `.js` and `.ts` file at any depth, or those that a subfolder's `package.json` lists",
       readPlugins,
     ),
-    ...pluginsAt([[inHome(""), ".agents/plugins/*"]], { ...AGENT_PLUGIN, hooks: { start: ["SessionStart"] } }),
-    ...at(
+    ...pluginLocations([[homeRoot(""), ".agents/plugins/*"]], {
+      ...AGENT_PLUGIN_FILES,
+      hooks: { start: ["SessionStart"] },
+    }),
+    ...fileLocations(
       [
         [DATA, `settings/${MCP_FILE_NAME}`],
-        ...namedBy("CLINE_MCP_SETTINGS_PATH"),
+        ...envVarPaths("CLINE_MCP_SETTINGS_PATH"),
         [DOCUMENTS, `MCP/${MCP_FILE_NAME}`],
-        ...EDITOR_USER_FOLDERS.flatMap((root) => under(root, EDITOR_MCP_PATH)),
+        ...EDITOR_USER_FOLDERS.flatMap((root) => rootedPaths(root, EDITOR_MCP_PATH)),
         ...listRemoteServerLocations(`User/${EDITOR_MCP_PATH}`),
       ],
       TOKEN_FILE,
       MCP_DESCRIPTION,
       readMcpSettings,
     ),
-    ...at(
-      [[DATA, "settings/global-settings.json"], ...namedBy("CLINE_GLOBAL_SETTINGS_PATH")],
+    ...fileLocations(
+      [[DATA, "settings/global-settings.json"], ...envVarPaths("CLINE_GLOBAL_SETTINGS_PATH")],
       JSON_FILE,
       "`toolAutoApprove`",
-      (file) => readApprovals(file, "toolAutoApprove"),
+      (file) => readAutoAllowSetting(file, "toolAutoApprove"),
     ),
-    ...at(
-      [[DATA, "settings/providers.json"], ...namedBy("CLINE_PROVIDER_SETTINGS_PATH")],
+    ...fileLocations(
+      [[DATA, "settings/providers.json"], ...envVarPaths("CLINE_PROVIDER_SETTINGS_PATH")],
       TOKEN_FILE,
       "each provider's `baseUrl`, but not its API key",
       (file) => readSwitches(file, ["providers.*.settings.baseUrl"]),
     ),
-    ...foldersAt(
+    ...folderLocations(
       [[HOME, "cron"], ...listWorkspaceLocations(".cline/cron")],
       "each scheduled prompt; `reports/` is ignored",
       readSchedules,
     ),
-    ...unconfirmed(at([[inHome("OneDrive/Documents/Cline"), "Hooks/*"]], HOOK_FILE, HOOKS_DESCRIPTION, readHook)),
+    ...markUnconfirmed(
+      fileLocations([[homeRoot("OneDrive/Documents/Cline"), "Hooks/*"]], HOOK_FILE, HOOKS_DESCRIPTION, readHook),
+    ),
   ],
-  ignoredFields: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
+  ignoredFields: { cosmetic: COMMENT_KEYS, defaults: COMMON_DEFAULTS },
   variables: { plugin: ["PLUGIN_ROOT"], redirecting: /^CLINE_(?:(?:DATA_|HOOKS_)?DIR|\w+_SETTINGS_PATH)$/ },
   eventDescriptions: {
     ...CLINE_EVENTS,
-    plugin: MOMENT.sessionStart,
+    plugin: EVENT_DESCRIPTIONS.sessionStart,
     scheduledTask: "at the times or on the events that its file specifies",
   },
 };

@@ -1,12 +1,12 @@
 // Reads Cline's MCP servers. A server's connection keys are either at its top level or under `transport`.
-import { canonical } from "../../parsers/common/canonical.ts";
-import { isEmpty, listOf, lookUp, type Table } from "../../parsers/common/value.ts";
-import { amended, asApprovals } from "../api/map-findings.ts";
+import { toCanonicalText } from "../../parsers/common/canonical.ts";
+import { isEmpty, lookUp, type Table, toList } from "../../parsers/common/value.ts";
+import { mapFindings, markAsPermissions } from "../api/map-findings.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
-import { readRespelled } from "../shared/servers/servers.ts";
+import { readNormalizedServers } from "../shared/servers/servers.ts";
 import { readSwitches } from "../shared/settings/key-patterns.ts";
-import { render } from "../shared/values/render.ts";
+import { renderValue } from "../shared/values/render.ts";
 
 /** Keys that Cline updates by itself: tokens, and records of the last login and error. They are not hashed. */
 const BOOKKEEPING_KEYS = ["oauth", "oauthClient", "metadata"];
@@ -29,7 +29,11 @@ function flattenTransport(rawServer: Table): Table {
   // Older versions ignore `transport` and use the top-level keys, so those are hashed too if they differ.
   const overridden = rawServer.without((key) => {
     const value = rawServer.get(key) ?? null;
-    return !TRANSPORT_KEYS.includes(key) || isEmpty(value) || canonical(value) === canonical(server.get(key) ?? null);
+    return (
+      !TRANSPORT_KEYS.includes(key) ||
+      isEmpty(value) ||
+      toCanonicalText(value) === toCanonicalText(server.get(key) ?? null)
+    );
   });
   if (overridden.size > 0) server.set("overridden", [overridden, server.get("overridden") ?? null]);
   server.set("type", getTransportType(server)).delete("transportType");
@@ -37,9 +41,9 @@ function flattenTransport(rawServer: Table): Table {
 }
 
 export function* readMcpSettings(file: SettingsFile): Results {
-  yield* amended(readRespelled(file, lookUp(file.root, ["mcpServers"]), flattenTransport), (finding) => {
-    const [legacyFields] = listOf(finding.fields.get("overridden"));
-    return legacyFields ? { ...finding, facts: [`older versions take ${render(legacyFields)} instead`] } : finding;
+  yield* mapFindings(readNormalizedServers(file, lookUp(file.root, ["mcpServers"]), flattenTransport), (finding) => {
+    const [legacyFields] = toList(finding.fields.get("overridden"));
+    return legacyFields ? { ...finding, facts: [`older versions take ${renderValue(legacyFields)} instead`] } : finding;
   });
-  yield* asApprovals(readSwitches(file, ["mcpServers.*.autoApprove.*"]));
+  yield* markAsPermissions(readSwitches(file, ["mcpServers.*.autoApprove.*"]));
 }

@@ -1,22 +1,22 @@
 // Where Codex's config files are, and how their commands are read. Both the default and the deep reader use these.
 
-import { ancestors, dirname, join, resolveOn } from "../../machine/paths.ts";
-import { lookUp, stringsOf, Table } from "../../parsers/common/value.ts";
-import { inHome, inSystem, type Place, under } from "../api/locations.ts";
-import { contextNamedBy, type ReadContext, type SettingsFile } from "../api/read-context.ts";
-import { eachNamed, type Results } from "../api/results.ts";
+import { ancestors, dirname, join, resolveWithHome } from "../../machine/paths.ts";
+import { lookUp, Table, toStringList } from "../../parsers/common/value.ts";
+import { homeRoot, type RootedPath, rootedPaths, systemRoot } from "../api/locations.ts";
+import { createChildContext, type ReadContext, type SettingsFile } from "../api/read-context.ts";
+import { type Results, requestReferencedFiles } from "../api/results.ts";
 import { TOML_FILE } from "../shared/formats/formats.ts";
-import { readCommand, readHelpers, readMembers } from "../shared/hooks/handler.ts";
+import { readCommand, readHelperCommands, readMembers } from "../shared/hooks/handler.ts";
 import { type HookSchema, readHooks } from "../shared/hooks/hook-table.ts";
 
-export const HOME = inHome(".codex", "CODEX_HOME");
+export const HOME = homeRoot(".codex", "CODEX_HOME");
 
-export const SYSTEM = inSystem("/etc/codex", "/etc/codex", "OpenAI/Codex");
+export const SYSTEM = systemRoot("/etc/codex", "/etc/codex", "OpenAI/Codex");
 
-export const CONFIG_PATHS: Place[] = [
-  ...under(HOME, "config.toml", "*.config.toml", "managed_config.toml"),
+export const CONFIG_PATHS: RootedPath[] = [
+  ...rootedPaths(HOME, "config.toml", "*.config.toml", "managed_config.toml"),
   ["project", ".codex/config.toml"],
-  ...under(SYSTEM, "config.toml", "requirements.toml", "managed_config.toml"),
+  ...rootedPaths(SYSTEM, "config.toml", "requirements.toml", "managed_config.toml"),
 ];
 
 export const HOOKS: HookSchema = {
@@ -33,7 +33,7 @@ export const ENV_KEY_PATH = ["shell_environment_policy", "set"];
 /** Reads a config's hooks, its `notify` command, its providers' helper commands and the user's root markers. */
 export function* readConfigCommands(file: SettingsFile): Results {
   yield* readHooks(file, HOOKS);
-  yield* readHelpers(file, ["notify"]);
+  yield* readHelperCommands(file, ["notify"]);
   if (file.context.project === undefined) yield* readRootMarkers(file);
   const header = { when: "auto", event: "model_providers" } as const;
   yield* readMembers(file, header, lookUp(file.root, [header.event]), function* (name, { value }) {
@@ -45,17 +45,17 @@ export function* readConfigCommands(file: SettingsFile): Results {
 
 /** Codex takes the nearest folder with one of the `project_root_markers` as the root, even above git's own root. */
 function readRootMarkers(file: SettingsFile): Results {
-  const markers = stringsOf(file.root.get("project_root_markers"));
+  const markers = toStringList(file.root.get("project_root_markers"));
   const read = (context: ReadContext, project: string): Results => {
     const isRoot = (folder: string): boolean => markers.some((name) => context.machine.files.kind(join(folder, name)));
     const root = ancestors(project).find(isRoot);
     return root === undefined ? [] : [{ kind: "root", context, root }];
   };
-  return markers.length > 0 ? [{ kind: "each project", context: contextNamedBy(file), read }] : [];
+  return markers.length > 0 ? [{ kind: "each project", context: createChildContext(file), read }] : [];
 }
 
 /** The subagent files that Codex finds by itself, without a config naming them. */
-export const SUBAGENT_PATHS: Place[] = [
+export const SUBAGENT_PATHS: RootedPath[] = [
   [HOME, "agents/**/*.toml"],
   ["project", ".codex/agents/**/*.toml"],
 ];
@@ -67,7 +67,9 @@ export function withSubagentFiles(read: (file: SettingsFile) => Results): (file:
     const rawPaths = [...(file.root.table("agents")?.values() ?? [])].map((agent) =>
       agent instanceof Table ? agent.string("config_file") : undefined,
     );
-    const paths = rawPaths.flatMap((path) => (path ? [resolveOn(file.context.machine, dirname(file.path), path)] : []));
-    for (const path of new Set(paths)) yield eachNamed(file, path, "", TOML_FILE, read);
+    const paths = rawPaths.flatMap((path) =>
+      path ? [resolveWithHome(file.context.machine, dirname(file.path), path)] : [],
+    );
+    for (const path of new Set(paths)) yield requestReferencedFiles(file, path, "", TOML_FILE, read);
   };
 }

@@ -2,24 +2,24 @@
 
 import { basename, join } from "../../machine/paths.ts";
 import { lookUp, Table } from "../../parsers/common/value.ts";
-import { at, foldersAt } from "../api/locations.ts";
+import { fileLocations, folderLocations } from "../api/locations.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Reader } from "../api/tool.ts";
 import { dotenvLocations, readEnv } from "../shared/env/env.ts";
 import { TOML_FILE } from "../shared/formats/formats.ts";
-import { isOff, readEnabled, readSwitch } from "../shared/hooks/switches.ts";
-import { published } from "../shared/plugins/marketplace.ts";
+import { isOff, readEnabledNames, readSwitch } from "../shared/hooks/switches.ts";
+import { publishedPluginLocations } from "../shared/plugins/marketplace.ts";
 import {
-  AGENT_PLUGIN,
+  AGENT_PLUGIN_FILES,
   formatCacheLabel,
-  PLUGIN_PARTS,
+  PLUGIN_DESCRIPTION,
   type PluginLayout,
   readPlugin,
 } from "../shared/plugins/plugin.ts";
-import { serversAt } from "../shared/servers/servers.ts";
+import { createServerReader } from "../shared/servers/servers.ts";
 import { readSwitches } from "../shared/settings/key-patterns.ts";
-import { asText } from "../shared/values/render.ts";
+import { valueToText } from "../shared/values/render.ts";
 import {
   CONFIG_PATHS,
   ENV_KEY_PATH,
@@ -35,21 +35,25 @@ import { findActiveVersions } from "./versions.ts";
 const PLUGIN_LAYOUT: PluginLayout = {
   manifests: [".codex-plugin/plugin.json", ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json", "plugin.json"],
   hooks: HOOKS,
-  mcpFiles: [".mcp.json", ...AGENT_PLUGIN.mcpFiles],
+  mcpFiles: [".mcp.json", ...AGENT_PLUGIN_FILES.mcpFiles],
   namespace: "com.openai",
 };
 
 function* readDeepConfig(file: SettingsFile): Results {
-  yield* serversAt("mcp_servers")(file);
+  yield* createServerReader("mcp_servers")(file);
   yield* readEnv(file, "env", lookUp(file.root, ENV_KEY_PATH));
-  yield* readEnabled(file, "plugins", (plugin) => (plugin instanceof Table ? plugin.get("enabled") : plugin) !== false);
+  yield* readEnabledNames(
+    file,
+    "plugins",
+    (plugin) => (plugin instanceof Table ? plugin.get("enabled") : plugin) !== false,
+  );
   yield* readSwitch(file, "approval_policy", (policy) => policy === "never");
   yield* readSwitch(file, "sandbox_mode", (mode) => mode === "danger-full-access");
   for (const key of ["openai_base_url", "chatgpt_base_url", "allow_managed_hooks_only"]) yield* readSwitch(file, key);
   for (const key of ["features.hooks", "features.codex_hooks"]) yield* readSwitch(file, key, isOff);
   yield* readDisabledHooks(file);
   yield* readSwitches(file, ["model_providers.*.base_url", "otel.*.*.endpoint"]);
-  yield* readSwitch(file, "default_permissions", (profile) => asText(profile).includes("danger"));
+  yield* readSwitch(file, "default_permissions", (profile) => valueToText(profile).includes("danger"));
 }
 
 /** Reads the active version of a plugin. `base` is its cache folder, which has a subfolder for each version. */
@@ -67,16 +71,20 @@ function readCachedPlugin(context: ReadContext, base: string): Results {
 export const reader: Reader = {
   ignores: "Project trust, other variables, and cached plugin versions that Codex does not load.",
   locations: [
-    ...at(
+    ...fileLocations(
       CONFIG_PATHS,
       TOML_FILE,
       "MCP servers, enabled plugins, variables and base URLs that redirect traffic, settings that turn off permission prompts, the sandbox or hooks, and each record in `hooks.state` that turns off a blocking hook",
       withSubagentFiles(readDeepConfig),
     ),
     ...dotenvLocations([[HOME, ".env"]]),
-    ...foldersAt([[HOME, "plugins/cache/*/*"]], `from the version that Codex loads, ${PLUGIN_PARTS}`, readCachedPlugin),
-    ...published([".codex-plugin/plugin.json"], [".agents/plugins/marketplace.json"], PLUGIN_LAYOUT),
-    ...at(SUBAGENT_PATHS, TOML_FILE, "the same as from `config.toml`", (file) => [
+    ...folderLocations(
+      [[HOME, "plugins/cache/*/*"]],
+      `from the version that Codex loads, ${PLUGIN_DESCRIPTION}`,
+      readCachedPlugin,
+    ),
+    ...publishedPluginLocations([".codex-plugin/plugin.json"], [".agents/plugins/marketplace.json"], PLUGIN_LAYOUT),
+    ...fileLocations(SUBAGENT_PATHS, TOML_FILE, "the same as from `config.toml`", (file) => [
       ...readConfigCommands(file),
       ...readDeepConfig(file),
     ]),

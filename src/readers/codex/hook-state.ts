@@ -18,7 +18,7 @@ export function* readDisabledHooks(file: SettingsFile): Results {
     yield {
       kind: "finding",
       file,
-      offset: record.offsetOf("enabled"),
+      offset: record.getKeyOffset("enabled"),
       when: "auto",
       event: "hooks.state",
       name,

@@ -7,21 +7,21 @@
 //   versions.ts     which cached version of a plugin is loaded
 
 import { dirname, extension } from "../../machine/paths.ts";
-import { listOf, lookUp, Table } from "../../parsers/common/value.ts";
-import { MOMENT } from "../api/event-descriptions.ts";
+import { lookUp, Table, toList } from "../../parsers/common/value.ts";
+import { EVENT_DESCRIPTIONS } from "../api/event-descriptions.ts";
 import type { Finding } from "../api/finding.ts";
-import { at } from "../api/locations.ts";
+import { fileLocations } from "../api/locations.ts";
 import { type SettingsFile, withContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
-import { readCodeEnv } from "../shared/env/loader-findings.ts";
+import { readLoaderVariables } from "../shared/env/loader-findings.ts";
 import { JSON_FILE, TOML_FILE } from "../shared/formats/formats.ts";
-import { handler, unknownShape } from "../shared/hooks/handler.ts";
-import { runsAt } from "../shared/hooks/handler-commands.ts";
+import { createHandlerFinding, reportUnknownShape } from "../shared/hooks/handler.ts";
+import { createRuns } from "../shared/hooks/handler-commands.ts";
 import { readHooks } from "../shared/hooks/hook-table.ts";
 import { readSwitch } from "../shared/hooks/switches.ts";
-import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
-import { PLATFORM_KEYS, withAlternatives } from "../shared/values/render.ts";
+import { COMMENT_KEYS, COMMON_DEFAULTS } from "../shared/values/ignored-fields.ts";
+import { formatAlternatives, PLATFORM_KEYS } from "../shared/values/render.ts";
 import { CONFIG_PATHS, ENV_KEY_PATH, HOME, HOOKS, readConfigCommands, SYSTEM, withSubagentFiles } from "./config.ts";
 
 function readOnlyHooks(file: SettingsFile): Results {
@@ -30,17 +30,17 @@ function readOnlyHooks(file: SettingsFile): Results {
 
 function* readCommandsAndEnv(file: SettingsFile): Results {
   yield* readConfigCommands(file);
-  yield* readCodeEnv(file, "env", lookUp(file.root, ENV_KEY_PATH));
+  yield* readLoaderVariables(file, "env", lookUp(file.root, ENV_KEY_PATH));
   for (const name of file.root.table("profiles")?.keys() ?? [])
-    yield* readCodeEnv(file, `profiles.${name}.env`, lookUp(file.root, ["profiles", name, ...ENV_KEY_PATH]));
+    yield* readLoaderVariables(file, `profiles.${name}.env`, lookUp(file.root, ["profiles", name, ...ENV_KEY_PATH]));
 }
 
 /** Reads `environments`. Each has the program or the address of a server through which Codex runs its commands. */
 function readExecServers(environmentsFile: SettingsFile): Results {
   const file = withContext(environmentsFile, { cwds: [dirname(environmentsFile.path), "."] });
   const header = { when: "start", event: "environments", type: "command" } as const;
-  return listOf(file.root.get(header.event)).flatMap((value) => {
-    if (!(value instanceof Table)) return [...unknownShape(file, header, { value, offset: 0 })];
+  return toList(file.root.get(header.event)).flatMap((value) => {
+    if (!(value instanceof Table)) return [...reportUnknownShape(file, header, { value, offset: 0 })];
     const program = value.get("program");
     // The shared reader runs `exec`, so `program` and `exec` swap values. An `exec` in the file is thus still hashed.
     const server =
@@ -50,7 +50,7 @@ function readExecServers(environmentsFile: SettingsFile): Results {
             .copy()
             .set("program", value.get("exec") ?? null)
             .set("exec", program);
-    return [handler(file, { ...header, name: value.string("id"), keys: ["exec", "args"] }, server)];
+    return [createHandlerFinding(file, { ...header, name: value.string("id"), keys: ["exec", "args"] }, server)];
   });
 }
 
@@ -78,7 +78,7 @@ function* readSetupScripts(file: SettingsFile): Results {
     const header = { when: "auto", event } as const;
     const found = lookUp(file.root, [event]);
     const fields = found?.value;
-    if (found && !(fields instanceof Table)) yield* unknownShape(file, header, found);
+    if (found && !(fields instanceof Table)) yield* reportUnknownShape(file, header, found);
     if (!(fields instanceof Table)) continue;
     const platformKeys = ["linux", "darwin", "osx", "macos", "win32", "windows"].filter((key) =>
       fields.table(key)?.has("script"),
@@ -89,8 +89,8 @@ function* readSetupScripts(file: SettingsFile): Results {
       (fields.table(key) ?? fields).string("script") ?? "",
     ]);
     const runs = () =>
-      scripts.flatMap(([key, script]) => runsAt(file.context, script, key.startsWith("win") ? "windows" : "posix"));
-    const line = withAlternatives(scripts.slice(0, activeKeys.length + 1), scripts);
+      scripts.flatMap(([key, script]) => createRuns(file.context, script, key.startsWith("win") ? "windows" : "posix"));
+    const line = formatAlternatives(scripts.slice(0, activeKeys.length + 1), scripts);
     if (!line && [...fields.keys()].every((key) => key === "script" || platformKeys.includes(key))) continue;
     const text = line || "no script";
     yield { kind: "finding", file, offset: fields.offset, ...header, type: "command", fields, text, runs };
@@ -104,7 +104,7 @@ export const tool: Tool = {
   ignores:
     "Trust records under `hooks.state`, other variables, the rest of `[profiles.*]` tables, and the keys that Codex rewrites itself.",
   locations: [
-    ...at(
+    ...fileLocations(
       [
         [HOME, "hooks.json"],
         ["project", ".codex/hooks.json"],
@@ -114,21 +114,21 @@ export const tool: Tool = {
       "hooks",
       readOnlyHooks,
     ),
-    ...at(
+    ...fileLocations(
       CONFIG_PATHS,
       TOML_FILE,
       "hooks (but not their trust records), `notify`, the providers' helper commands, and variables in `shell_environment_policy.set` that load code or name a program, also in profiles. The same is read from each file that `agents.*.config_file` names. If the user sets `project_root_markers`, project files are read in each folder up to the root that the markers select",
       withSubagentFiles(readCommandsAndEnv),
     ),
-    ...at(
+    ...fileLocations(
       [["project", ".codex/environments/*.toml"]],
       TOML_FILE,
       "the `setup` and `cleanup` scripts, but not manual actions",
       readSetupScripts,
     ),
-    ...at([["main checkout", ".codex/hooks.json"]], JSON_FILE, "hooks", readOnlyHooks),
-    ...at([["main checkout", ".codex/config.toml"]], TOML_FILE, "hooks", readOnlyHooks),
-    ...at(
+    ...fileLocations([["main checkout", ".codex/hooks.json"]], JSON_FILE, "hooks", readOnlyHooks),
+    ...fileLocations([["main checkout", ".codex/config.toml"]], TOML_FILE, "hooks", readOnlyHooks),
+    ...fileLocations(
       [[HOME, "environments.toml"]],
       TOML_FILE,
       "each environment's program or address, and the `default` one",
@@ -137,12 +137,16 @@ export const tool: Tool = {
   ],
   caveat,
   loadDeepReader: () => import("./deep.ts"),
-  ignoredFields: { cosmetic: COMMENTS, defaults: { ...USUAL_DEFAULTS, required: false }, hookDefaults: { args: [] } },
+  ignoredFields: {
+    cosmetic: COMMENT_KEYS,
+    defaults: { ...COMMON_DEFAULTS, required: false },
+    hookDefaults: { args: [] },
+  },
   variables: { plugin: ["PLUGIN_ROOT"], redirecting: /^CODEX_HOME$/, loaders: /^CODEX_HOME$/ },
   eventDescriptions: {
-    environments: MOMENT.resident,
-    notify: MOMENT.turnEnd,
-    setup: MOMENT.setUp,
+    environments: EVENT_DESCRIPTIONS.resident,
+    notify: EVENT_DESCRIPTIONS.turnEnd,
+    setup: EVENT_DESCRIPTIONS.setUp,
     cleanup: "when a worktree is removed",
   },
 };

@@ -1,19 +1,19 @@
 // Reads Continue's config files and blocks (reusable pieces of config), in YAML or JSON.
 // These files hold API keys, which are removed before anything is hashed.
 
-import { basename, dirname, resolveOn } from "../../machine/paths.ts";
-import { listOf, lookUp, stringsOf, type Table } from "../../parsers/common/value.ts";
-import { amended } from "../api/map-findings.ts";
+import { basename, dirname, resolveWithHome } from "../../machine/paths.ts";
+import { lookUp, type Table, toList, toStringList } from "../../parsers/common/value.ts";
+import { mapFindings } from "../api/map-findings.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { YAML_FILE } from "../shared/formats/yaml.ts";
-import { namesSomethingToRun } from "../shared/hooks/handler-commands.ts";
+import { hasRunnableKey } from "../shared/hooks/handler-commands.ts";
 import { isOn } from "../shared/hooks/switches.ts";
 import { readServer, readServerList } from "../shared/servers/server-list.ts";
-import { readIncluded } from "../shared/settings/includes.ts";
-import { type Match, matchesOf, switchOf } from "../shared/settings/key-patterns.ts";
+import { readIncludedFile } from "../shared/settings/includes.ts";
+import { createSwitchFinding, type KeyMatch, matchKeyPattern } from "../shared/settings/key-patterns.ts";
 import { withoutCredentials } from "../shared/values/credentials.ts";
-import { asText } from "../shared/values/render.ts";
+import { valueToText } from "../shared/values/render.ts";
 
 const MODEL_PATTERNS = [
   "models.*",
@@ -48,15 +48,15 @@ function readServerItem(file: SettingsFile, name: string, item: Table): Results 
   const uses = item.string("uses");
   if (uses === undefined) return readServer(file, name, item);
   const server = liftNestedTable(item, "override").without((key) => key === "name");
-  return amended(readServer(file, uses, server), (finding) =>
-    namesSomethingToRun(server) ? finding : { ...finding, text: `uses ${uses}` },
+  return mapFindings(readServer(file, uses, server), (finding) =>
+    hasRunnableKey(server) ? finding : { ...finding, text: `uses ${uses}` },
   );
 }
 
 function* readLegacyServers(file: SettingsFile): Results {
   for (const key of ["modelContextProtocolServers", "modelContextProtocolServer"]) {
     const found = lookUp(file.root, ["experimental", key]);
-    yield* readServerList(file, found && { ...found, value: listOf(found.value) }, (_file, name, item) =>
+    yield* readServerList(file, found && { ...found, value: toList(found.value) }, (_file, name, item) =>
       readServer(file, name, liftNestedTable(item, "transport")),
     );
   }
@@ -65,24 +65,26 @@ function* readLegacyServers(file: SettingsFile): Results {
 /** Yields one finding for each distinct URL, so that adding a model at an accepted URL raises no alarm. */
 function* readUrls(file: SettingsFile): Results {
   for (const [event, patterns] of Object.entries(URL_KEYS)) {
-    const matches = patterns.flatMap((pattern) => matchesOf(file.root, pattern)).filter(({ value }) => isOn(value));
-    const distinct = new Map(matches.map((match): [string, Match] => [asText(match.value), match]));
-    for (const match of distinct.values()) yield switchOf(file, { ...match, event, name: undefined });
+    const matches = patterns
+      .flatMap((pattern) => matchKeyPattern(file.root, pattern))
+      .filter(({ value }) => isOn(value));
+    const distinct = new Map(matches.map((match): [string, KeyMatch] => [valueToText(match.value), match]));
+    for (const match of distinct.values()) yield createSwitchFinding(file, { ...match, event, name: undefined });
   }
 }
 
 /** Reads the local files that `uses` names. A relative path is tried from the file's folder and from the project. */
 function* readLocalBlocks(file: SettingsFile): Results {
   const { machine, project } = file.context;
-  const usesMatches = ["mcpServers", "models", "data"].flatMap((key) => matchesOf(file.root, `${key}.*.uses`));
+  const usesMatches = ["mcpServers", "models", "data"].flatMap((key) => matchKeyPattern(file.root, `${key}.*.uses`));
   const paths = usesMatches
-    .flatMap(({ value }) => stringsOf(value))
+    .flatMap(({ value }) => toStringList(value))
     .filter((uses) => /^(?:file:\/\/|[./~\\]|[A-Za-z]:)/.test(uses))
     .map((uses) => uses.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, ""))
     .flatMap((path) =>
-      [dirname(file.path), ...(project ? [project] : [])].map((base) => resolveOn(machine, base, path)),
+      [dirname(file.path), ...(project ? [project] : [])].map((base) => resolveWithHome(machine, base, path)),
     );
-  for (const path of new Set(paths)) yield* readIncluded(file, path, YAML_FILE, readContinueConfig);
+  for (const path of new Set(paths)) yield* readIncludedFile(file, path, YAML_FILE, readContinueConfig);
 }
 
 export function* readContinueConfig(rawFile: SettingsFile): Results {
@@ -97,7 +99,7 @@ export function* readContinueConfig(rawFile: SettingsFile): Results {
 export function* readServerFile(rawFile: SettingsFile): Results {
   const file = stripCredentials(rawFile);
   for (const pattern of ["mcpServers", "projects.*.mcpServers"])
-    for (const match of matchesOf(file.root, pattern)) yield* readServerList(file, match);
+    for (const match of matchKeyPattern(file.root, pattern)) yield* readServerList(file, match);
   const single = file.root.without((key) => ["mcpServers", "projects", "$schema"].includes(key));
-  if (namesSomethingToRun(single)) yield* readServer(file, basename(file.path).replace(/\.json$/i, ""), single);
+  if (hasRunnableKey(single)) yield* readServer(file, basename(file.path).replace(/\.json$/i, ""), single);
 }

@@ -1,34 +1,34 @@
 // Continue, a coding agent that comes as an editor extension and as a CLI. This reader finds its MCP servers, the URLs
 // that code is sent to, the code in config.ts, and the CLI's hooks.
 
-import { at, inBothOf, inHome, type Place, unconfirmed } from "../api/locations.ts";
+import { fileLocations, homeAndProjectPaths, homeRoot, markUnconfirmed, type RootedPath } from "../api/locations.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
 import { JSON_FILE, TEXT_FILE } from "../shared/formats/formats.ts";
 import { YAML_FILE } from "../shared/formats/yaml.ts";
-import { asModule } from "../shared/hooks/code-files.ts";
+import { createModuleReader } from "../shared/hooks/code-files.ts";
 import { isOn } from "../shared/hooks/switches.ts";
-import { settingsAt } from "../shared/settings/settings.ts";
-import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
+import { settingsLocations } from "../shared/settings/settings.ts";
+import { COMMENT_KEYS, COMMON_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { readContinueConfig, readServerFile } from "./config.ts";
 
-const HOME = inHome(".continue", "CONTINUE_GLOBAL_DIR");
+const HOME = homeRoot(".continue", "CONTINUE_GLOBAL_DIR");
 const CONFIG_DESCRIPTION =
   "MCP servers, each `apiBase` and `proxy`, and the destinations of `data`, also in the local files that `uses` names";
 
 /** The contents of the config.ts that Continue creates when there is none. */
 const DEFAULT_CONFIG_TS = "export function modifyConfig(config: Config): Config { return config; }";
 
-const listInHomeAndProject = inBothOf(HOME, ".continue");
+const listInHomeAndProject = homeAndProjectPaths(HOME, ".continue");
 
-function listYamlLocations(...folders: string[]): Place[] {
+function listYamlLocations(...folders: string[]): RootedPath[] {
   return listInHomeAndProject(...folders.map((folder) => `${folder}/**/*.y*ml`));
 }
 
 function readConfigTs(file: SettingsFile): Results {
   const code = (file.root.string("text") ?? "").replace(/\s+/g, " ").trim();
-  return code === "" || code === DEFAULT_CONFIG_TS ? [] : asModule("modifyConfig")(file);
+  return code === "" || code === DEFAULT_CONFIG_TS ? [] : createModuleReader("modifyConfig")(file);
 }
 
 export const tool: Tool = {
@@ -38,14 +38,14 @@ export const tool: Tool = {
   ignores:
     "API keys and tokens, the contents of blocks from the hub, the values of `${{ secrets.NAME }}`, tool permissions, the files that Continue generates, and every other key.",
   locations: [
-    ...at(
+    ...fileLocations(
       [[HOME, "config.yaml"], ...listYamlLocations("assistants", "agents", "mcpServers")],
       YAML_FILE,
       CONFIG_DESCRIPTION,
       readContinueConfig,
     ),
-    ...unconfirmed(
-      at(
+    ...markUnconfirmed(
+      fileLocations(
         [
           [HOME, "config.yml"],
           ...listYamlLocations("configs", "models", "data", "context", "docs", "rules", "prompts"),
@@ -55,7 +55,7 @@ export const tool: Tool = {
         readContinueConfig,
       ),
     ),
-    ...at(
+    ...fileLocations(
       [
         [HOME, "config.json"],
         ["project", "*.continuerc.json"],
@@ -64,19 +64,19 @@ export const tool: Tool = {
       CONFIG_DESCRIPTION,
       readContinueConfig,
     ),
-    ...at(listInHomeAndProject("mcpServers/**/*.json"), JSON_FILE, "MCP servers", readServerFile),
-    ...at(
+    ...fileLocations(listInHomeAndProject("mcpServers/**/*.json"), JSON_FILE, "MCP servers", readServerFile),
+    ...fileLocations(
       [[HOME, "config.ts"]],
       TEXT_FILE,
       "the whole file, as code that is loaded at startup, unless it is the default that Continue generates",
       readConfigTs,
     ),
-    ...settingsAt([...listInHomeAndProject("settings.json"), ["project", ".continue/settings.local.json"]], {
+    ...settingsLocations([...listInHomeAndProject("settings.json"), ["project", ".continue/settings.local.json"]], {
       hooks: { start: ["SessionStart"] },
       switches: { disableAllHooks: isOn },
     }),
   ],
-  ignoredFields: { cosmetic: [...COMMENTS, "connectionTimeout", "faviconUrl"], defaults: USUAL_DEFAULTS },
+  ignoredFields: { cosmetic: [...COMMENT_KEYS, "connectionTimeout", "faviconUrl"], defaults: COMMON_DEFAULTS },
   variables: { project: ["CONTINUE_PROJECT_DIR"] },
   eventDescriptions: { modifyConfig: "each time the tool loads its config" },
 };

@@ -1,19 +1,22 @@
 // Cursor's folders, hook schema and JSON format. Both the default and the deep reader use these.
 
-import { decodings } from "../../parsers/common/decode.ts";
-import { readJson } from "../../parsers/jsonc/interpretations.ts";
+import { decodeAllWays } from "../../parsers/common/decode.ts";
+import { interpretJson } from "../../parsers/jsonc/interpretations.ts";
 import { parseJsonc } from "../../parsers/jsonc/parser.ts";
-import { blindlyStripped } from "../../parsers/jsonc/strip-comments.ts";
-import { inHome } from "../api/locations.ts";
+import { stripCommentsNaively } from "../../parsers/jsonc/strip-comments.ts";
+import { homeRoot } from "../api/locations.ts";
 import type { Format, Root } from "../api/tool.ts";
 import type { HookSchema } from "../shared/hooks/hook-table.ts";
 
-export const HOME = inHome(".cursor");
+export const HOME = homeRoot(".cursor");
 
 /** The folder of the Cursor CLI's configuration. Unlike the editor's, it can be relocated by variables. */
 export const CLI_HOME: Root = {
   ...HOME,
-  moved: [{ variable: "CURSOR_CONFIG_DIR" }, { variable: "XDG_CONFIG_HOME", append: "cursor", only: "linux" }],
+  relocations: [
+    { variable: "CURSOR_CONFIG_DIR" },
+    { variable: "XDG_CONFIG_HOME", append: "cursor", platform: "linux" },
+  ],
 };
 
 export const HOOKS: HookSchema = { start: ["sessionStart", "workspaceOpen"], defaultType: "command" };
@@ -24,11 +27,14 @@ export const HOOKS: HookSchema = { start: ["sessionStart", "workspaceOpen"], def
  */
 export const CURSOR_JSON_FILE: Format = {
   read: (bytes) =>
-    decodings(bytes).flatMap((text) => {
-      const stripped = blindlyStripped(text).map((strippedText) => ({
+    decodeAllWays(bytes).flatMap((text) => {
+      const stripped = stripCommentsNaively(text).map((strippedText) => ({
         text: strippedText,
         ...parseJsonc(strippedText),
       }));
-      return [...readJson(text), ...stripped.filter(({ problems }) => problems[0]?.fatal ?? problems.length === 0)];
+      return [
+        ...interpretJson(text),
+        ...stripped.filter(({ problems }) => problems[0]?.fatal ?? problems.length === 0),
+      ];
     }),
 };

@@ -4,7 +4,7 @@ import { Table } from "../../parsers/common/value.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { TEXT_FILE, TOML_FILE } from "../shared/formats/formats.ts";
-import { handler } from "../shared/hooks/handler.ts";
+import { createHandlerFinding } from "../shared/hooks/handler.ts";
 import type { FileKind } from "../shared/plugins/plugin.ts";
 
 /** Finds each `!{command}` and its offset. Braces may nest inside a command, and cannot be escaped. */
@@ -28,15 +28,15 @@ function* findInlineCommands(prompt: string): Iterable<{ command: string; offset
 function* readPrompt(file: SettingsFile, key: string, toFileOffset: (offset: number) => number): Results {
   const header = { when: "event", event: "inlineShell", type: "command" } as const;
   for (const { command, offset } of findInlineCommands(file.root.string(key) ?? ""))
-    if (command) yield handler(file, header, Table.at(toFileOffset(offset)).set("command", command));
+    if (command) yield createHandlerFinding(file, header, Table.at(toFileOffset(offset)).set("command", command));
 }
 
 export const TOML_COMMANDS: FileKind = {
   key: "commands",
   pattern: "**/*.toml",
   format: TOML_FILE,
-  takes: "each `!{command}` in the prompt, but no prose",
-  read: (file) => readPrompt(file, "prompt", () => file.root.offsetOf("prompt")),
+  description: "each `!{command}` in the prompt, but no prose",
+  read: (file) => readPrompt(file, "prompt", () => file.root.getKeyOffset("prompt")),
 };
 
 export const MARKDOWN_COMMANDS: FileKind = {

@@ -1,13 +1,13 @@
 // The settings and locations that Gemini CLI shares with its forks, such as Qwen Code.
 
-import { at, inHome } from "../api/locations.ts";
-import { contextNamedBy, type ReadContext, type SettingsFile } from "../api/read-context.ts";
-import { eachFile, fromProject, type Results } from "../api/results.ts";
+import { fileLocations, homeRoot } from "../api/locations.ts";
+import { createChildContext, type ReadContext, type SettingsFile } from "../api/read-context.ts";
+import { type Results, readProjectRelativePath, requestFiles } from "../api/results.ts";
 import type { Location, Root } from "../api/tool.ts";
 import { dotenvLocations, readSharedDotenv, SHARED_DOTENV_FILE, sharedDotenvLocations } from "../shared/env/env.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
-import { ANY_CODE, codeFinding } from "../shared/hooks/code-files.ts";
-import { readEnabled } from "../shared/hooks/switches.ts";
+import { ANY_CODE_FILE, createCodeFinding } from "../shared/hooks/code-files.ts";
+import { readEnabledNames } from "../shared/hooks/switches.ts";
 import { type PluginLayout, readPlugin } from "../shared/plugins/plugin.ts";
 import { readCommands, readSwitches } from "../shared/settings/key-patterns.ts";
 
@@ -20,12 +20,12 @@ export function* readFamilyKeys(file: SettingsFile): Results {
   yield* readCommands(file, ["tools.shell.pager"]);
   yield* readSwitches(file, ["tools.sandbox"], (sandbox) => typeof sandbox !== "boolean");
   yield* readSwitches(file, ["telemetry.otlpEndpoint"]);
-  for (const allowed of readEnabled(file, "tools.allowed")) yield { ...allowed, quietWhen: "removed" };
+  for (const allowed of readEnabledNames(file, "tools.allowed")) yield { ...allowed, quietWhen: "removed" };
 }
 
 /** Reads an extension's .env file, whose variables are passed to the extension's hooks and servers. */
 export function readExtensionEnv(context: ReadContext, root: string): Results {
-  return [eachFile(context, root, ".env", SHARED_DOTENV_FILE, readSharedDotenv)];
+  return [requestFiles(context, root, ".env", SHARED_DOTENV_FILE, readSharedDotenv)];
 }
 
 /**
@@ -41,22 +41,27 @@ export function geminiFamilyLocations(
   const readLinkedExtension = (file: SettingsFile): Results => {
     const source = file.root.get("type") === "link" ? file.root.string("source") : undefined;
     if (source === undefined) return [];
-    return fromProject(contextNamedBy(file), source, (context, root) => readPlugin(context, { root }, extensionLayout));
+    return readProjectRelativePath(createChildContext(file), source, (context, root) =>
+      readPlugin(context, { root }, extensionLayout),
+    );
   };
   return [
-    ...at(
+    ...fileLocations(
       [[home, `extensions/*/.${name}-extension-install.json`]],
       JSON_FILE,
       "a linked extension, from its source folder",
       readLinkedExtension,
     ),
-    ...at([["project", `.${name}/sandbox.bashrc`]], ANY_CODE, "the script, which the sandbox sources", (file) => [
-      codeFinding(file, { when: "start", event: "sandbox" }, "bash"),
-    ]),
+    ...fileLocations(
+      [["project", `.${name}/sandbox.bashrc`]],
+      ANY_CODE_FILE,
+      "the script, which the sandbox sources",
+      (file) => [createCodeFinding(file, { when: "start", event: "sandbox" }, "bash")],
+    ),
     ...dotenvLocations([["ancestors", `.${name}/.env`]]),
     ...sharedDotenvLocations(
       [
-        [inHome(""), ".env"],
+        [homeRoot(""), ".env"],
         ["project", ".env"],
         ["ancestors", ".env"],
       ],

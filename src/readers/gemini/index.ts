@@ -1,20 +1,20 @@
 // Gemini CLI: settings with hooks, extensions, subagents (agents.ts), custom commands (commands.ts) and .env files.
 // family.ts has the parts that its forks share.
 
-import { MOMENT } from "../api/event-descriptions.ts";
+import { EVENT_DESCRIPTIONS } from "../api/event-descriptions.ts";
 import type { Finding } from "../api/finding.ts";
-import { at, inHome, inSystem, namedBy, type Place, under } from "../api/locations.ts";
+import { envVarPaths, fileLocations, homeRoot, type RootedPath, rootedPaths, systemRoot } from "../api/locations.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
 import { dotenvLocations } from "../shared/env/env.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 import { isOff, isOn } from "../shared/hooks/switches.ts";
-import { published } from "../shared/plugins/marketplace.ts";
-import { fileKindLocations, type PluginLayout, pluginsAt } from "../shared/plugins/plugin.ts";
+import { publishedPluginLocations } from "../shared/plugins/marketplace.ts";
+import { fileKindLocations, type PluginLayout, pluginLocations } from "../shared/plugins/plugin.ts";
 import { readCommands, readSwitches } from "../shared/settings/key-patterns.ts";
-import { type Settings, settingsAt } from "../shared/settings/settings.ts";
-import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
+import { type SettingsSchema, settingsLocations } from "../shared/settings/settings.ts";
+import { COMMENT_KEYS, COMMON_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { AGENT_FILES } from "./agents.ts";
 import { TOML_COMMANDS } from "./commands.ts";
 import {
@@ -25,9 +25,9 @@ import {
   SANDBOX_VARIABLES,
 } from "./family.ts";
 
-const HOME = inHome(".gemini", "GEMINI_CLI_HOME", ".gemini");
+const HOME = homeRoot(".gemini", "GEMINI_CLI_HOME", ".gemini");
 
-export const SETTINGS: Required<Settings> = {
+export const SETTINGS: Required<SettingsSchema> = {
   hooks: { start: ["SessionStart"], notEvents: ["enabled", "disabled", "notifications"] },
   helpers: ["mcp.serverCommand", "tools.discoveryCommand", "tools.callCommand"],
   switches: {
@@ -39,11 +39,11 @@ export const SETTINGS: Required<Settings> = {
   },
 };
 
-const SETTINGS_PATHS: Place[] = [
+const SETTINGS_PATHS: RootedPath[] = [
   [HOME, "settings.json"],
   ["project", ".gemini/settings.json"],
-  ...under(inSystem("/etc/gemini-cli", "GeminiCli", "gemini-cli"), "settings.json", "system-defaults.json"),
-  ...namedBy("GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH"),
+  ...rootedPaths(systemRoot("/etc/gemini-cli", "GeminiCli", "gemini-cli"), "settings.json", "system-defaults.json"),
+  ...envVarPaths("GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH"),
 ];
 
 const FILE_KINDS = [AGENT_FILES, TOML_COMMANDS];
@@ -77,14 +77,14 @@ export const tool: Tool = {
   docs: "https://geminicli.com/docs/hooks/",
   ignores: "Every other key.",
   locations: [
-    ...settingsAt(SETTINGS_PATHS, SETTINGS),
-    ...pluginsAt([[HOME, "extensions/*"]], EXTENSION_LAYOUT),
-    ...published(EXTENSION_LAYOUT.manifests, [], EXTENSION_LAYOUT),
+    ...settingsLocations(SETTINGS_PATHS, SETTINGS),
+    ...pluginLocations([[HOME, "extensions/*"]], EXTENSION_LAYOUT),
+    ...publishedPluginLocations(EXTENSION_LAYOUT.manifests, [], EXTENSION_LAYOUT),
     ...dotenvLocations([
       [HOME, ".env"],
       ["project", ".gemini/.env"],
     ]),
-    ...at(
+    ...fileLocations(
       SETTINGS_PATHS,
       JSON_FILE,
       `${FAMILY_KEYS_DESCRIPTION}, \`general.defaultApprovalMode\` and the model router's program`,
@@ -102,8 +102,8 @@ export const tool: Tool = {
   caveat,
   serverKeys: ["httpUrl", "url"],
   ignoredFields: {
-    cosmetic: COMMENTS,
-    defaults: { ...USUAL_DEFAULTS, trust: false, sequential: false },
+    cosmetic: COMMENT_KEYS,
+    defaults: { ...COMMON_DEFAULTS, trust: false, sequential: false },
     hookDefaults: { args: [] },
     expandsHome: true,
   },
@@ -114,10 +114,10 @@ export const tool: Tool = {
     run: /_SANDBOX_PROXY_COMMAND$/,
   },
   eventDescriptions: {
-    BeforeTool: MOMENT.beforeTool,
-    AfterTool: MOMENT.afterTool,
-    BeforeAgent: MOMENT.prompt,
-    AfterAgent: MOMENT.turnEnd,
-    PreCompress: MOMENT.beforeCompact,
+    BeforeTool: EVENT_DESCRIPTIONS.beforeTool,
+    AfterTool: EVENT_DESCRIPTIONS.afterTool,
+    BeforeAgent: EVENT_DESCRIPTIONS.prompt,
+    AfterAgent: EVENT_DESCRIPTIONS.turnEnd,
+    PreCompress: EVENT_DESCRIPTIONS.beforeCompact,
   },
 };

@@ -4,11 +4,11 @@
 import { type Clone, isFailure, MAX_FILE_BYTES, type Machine } from "../../machine/machine.ts";
 import { basename, expandHome, join, relativeIfInside } from "../../machine/paths.ts";
 import { Table } from "../../parsers/common/value.ts";
-import { type ReadContext, type SettingsFile, sourceOf } from "../api/read-context.ts";
-import { eachFile, type Results } from "../api/results.ts";
-import { ANY_CODE, codeFinding } from "../shared/hooks/code-files.ts";
-import { runsAt } from "../shared/hooks/handler-commands.ts";
-import { withTexts } from "../shared/values/substitutions.ts";
+import { type ReadContext, type SettingsFile, toSourceName } from "../api/read-context.ts";
+import { type Results, requestFiles } from "../api/results.ts";
+import { ANY_CODE_FILE, createCodeFinding } from "../shared/hooks/code-files.ts";
+import { createRuns } from "../shared/hooks/handler-commands.ts";
+import { mapStrings } from "../shared/values/substitutions.ts";
 import { getHookEvent, isActiveHook, toHookHeading } from "./common/events.ts";
 import { resolveGitPath } from "./common/paths.ts";
 import { findWorkTreeRepository } from "./common/work-trees.ts";
@@ -32,7 +32,7 @@ interface Checkout {
 function listUserConfigs({ machine, env }: Clone): string[] {
   return [...CONFIG_LOCATIONS, ...PREFIXED_CONFIG_LOCATIONS].flatMap(([root, name]) => {
     if (typeof root === "string") return [];
-    const overrides = (root.moved ?? []).map(({ variable, append = "" }) => env(variable)?.concat("/", append));
+    const overrides = (root.relocations ?? []).map(({ variable, append = "" }) => env(variable)?.concat("/", append));
     const folders = [root[machine.platform], ...overrides].filter((folder) => folder !== undefined);
     return folders.map((folder) => resolveGitPath(machine, machine.home, join(expandHome(folder, machine.home), name)));
   });
@@ -60,17 +60,17 @@ function toRevisionPath({ root, host, cloneRoot }: Checkout, path: string): stri
  * is the same on both sides of a diff, so its findings are followed but not listed.
  */
 function wrapCloneFile({ context, root, host, cloneRoot }: Checkout, path: string, table: Table): SettingsFile {
-  const remapped = withTexts(table, (text) => text.replaceAll(`${cloneRoot}/`, `${root}/`));
-  const source = relativeIfInside(cloneRoot, path) ?? sourceOf(host, path);
+  const remapped = mapStrings(table, (text) => text.replaceAll(`${cloneRoot}/`, `${root}/`));
+  const source = relativeIfInside(cloneRoot, path) ?? toSourceName(host, path);
   return {
     context,
     path,
     source,
     lineAt: () => 1,
     root: remapped,
-    reading: 0,
+    interpretationIndex: 0,
     pass: 0,
-    opened: { bytes: Buffer.alloc(0) },
+    content: { bytes: Buffer.alloc(0) },
   };
 }
 
@@ -79,7 +79,9 @@ function followHook(checkout: Checkout, { path, text: rawText }: Stub): Results 
   const heading = toHookHeading(getHookEvent(path, checkout.host) ?? "");
   const target = toRevisionPath(checkout, path);
   if (target)
-    return [eachFile(checkout.context, target, "", ANY_CODE, (file) => reportHook(codeFinding(file, heading)))];
+    return [
+      requestFiles(checkout.context, target, "", ANY_CODE_FILE, (file) => reportHook(createCodeFinding(file, heading))),
+    ];
   if (rawText.includes("\0")) return [];
   const file = wrapCloneFile(checkout, path, Table.of({ text: rawText }));
   const text = file.root.string("text") ?? "";
@@ -90,7 +92,7 @@ function followHook(checkout: Checkout, { path, text: rawText }: Stub): Results 
     toCommand(text),
     [...toCommand(text.replaceAll("/../..", "")), join(checkout.root, basename(path))],
   ];
-  const runs = () => commands.flatMap((words) => markManagerRuns(text, runsAt(file.context, words, "posix")));
+  const runs = () => commands.flatMap((words) => markManagerRuns(text, createRuns(file.context, words, "posix")));
   return withLintStaged({ ...toManagerFinding(file, heading, new Table(), text, runs), isUnlisted: true });
 }
 
@@ -110,7 +112,7 @@ export function* readRevision(baseContext: ReadContext, root: string, clone: Clo
   for (const { path, depth } of configs) {
     if (!shouldRead(path, depth)) continue;
     const trackedPath = depth > 0 ? toRevisionPath(checkout, path) : undefined;
-    if (trackedPath) yield eachFile(context, trackedPath, "", GIT_CONFIG_FILE, readGitConfig);
+    if (trackedPath) yield requestFiles(context, trackedPath, "", GIT_CONFIG_FILE, readGitConfig);
     if (trackedPath && context.machine.files.kind(trackedPath)) continue;
     const config = loadGitConfig(host, path);
     for (const finding of readConfigKeys(wrapCloneFile(checkout, path, config))) yield { ...finding, isUnlisted: true };

@@ -2,7 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../../machine/machine.ts";
 import { pathFromBytes } from "../../machine/path-bytes.ts";
-import { stringsOf, Table } from "../../parsers/common/value.ts";
+import { Table, toStringList } from "../../parsers/common/value.ts";
 import { parseGitConfig } from "../../parsers/git-config.ts";
 import type { Format } from "../api/tool.ts";
 
@@ -29,7 +29,7 @@ export function loadGitConfig({ files }: Machine, path: string): Table {
 
 /** Returns the distinct, non-empty values of all keys that match `keys`. */
 export function getConfigPaths(config: Table, keys: RegExp): string[] {
-  return [...new Set([...config].flatMap(([key, values]) => (keys.test(key) ? stringsOf(values) : [])))].filter(
+  return [...new Set([...config].flatMap(([key, values]) => (keys.test(key) ? toStringList(values) : [])))].filter(
     Boolean,
   );
 }

@@ -1,12 +1,12 @@
 // The git config keys that name a program or decide which programs run. All other keys are ignored.
 import type { Run } from "../../analysis/base/trace.ts";
-import { listOf, stringsOf, Table, type Value } from "../../parsers/common/value.ts";
+import { Table, toList, toStringList, type Value } from "../../parsers/common/value.ts";
 import type { Finding } from "../api/finding.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
-import { runsAt } from "../shared/hooks/handler-commands.ts";
-import { switchOf } from "../shared/settings/key-patterns.ts";
-import { addressWithoutCredentials } from "../shared/values/credentials.ts";
-import { asText, MOST_ALTERNATIVES, withAlternatives } from "../shared/values/render.ts";
+import { createRuns } from "../shared/hooks/handler-commands.ts";
+import { createSwitchFinding } from "../shared/settings/key-patterns.ts";
+import { urlWithoutCredentials } from "../shared/values/credentials.ts";
+import { formatAlternatives, MAX_ALTERNATIVES, valueToText } from "../shared/values/render.ts";
 import { expandGitPath } from "./common/paths.ts";
 import { stripCommandCredentials, stripHelperCredentials } from "./credentials.ts";
 
@@ -90,9 +90,9 @@ const SCHEMAS_BY_KEY = new Map(
 );
 
 function getRuns(context: ReadContext, { kind, toCommand }: KeySchema, value: string): Run[] {
-  const runs = runsAt(context, toCommand?.(value) ?? value, "posix");
+  const runs = createRuns(context, toCommand?.(value) ?? value, "posix");
   // A program's path may contain spaces and prefixes such as `%(prefix)/`, so also follow the value as a single word.
-  return kind === "program" ? [...runs, ...runsAt(context, [expandGitPath(context.machine, value)])] : runs;
+  return kind === "program" ? [...runs, ...createRuns(context, [expandGitPath(context.machine, value)])] : runs;
 }
 
 function readKey(file: SettingsFile, key: string, rawValue: Value): Finding<SettingsFile>[] {
@@ -104,19 +104,19 @@ function readKey(file: SettingsFile, key: string, rawValue: Value): Finding<Sett
   const subsection = key.slice(firstDot + 1, event === section ? undefined : lastDot);
   // In `url.<base>.insteadOf`, the address that git ends up using is the subsection, not the value.
   const candidates =
-    section === "url" ? [subsection] : kind === "switch" ? listOf(rawValue).map(asText) : stringsOf(rawValue);
+    section === "url" ? [subsection] : kind === "switch" ? toList(rawValue).map(valueToText) : toStringList(rawValue);
   const relevant = candidates.filter((value) => relevantValues.test(value));
   if (relevant.length === 0) return [];
-  const rawName = section === "url" ? stringsOf(rawValue).map(addressWithoutCredentials).join(" ") : subsection;
-  const name = addressWithoutCredentials(rawName) || undefined;
-  const offset = file.root.offsetOf(key);
-  const values = (isList ? [...new Set(relevant)] : listOf(rawValue).map(asText)).map((text) =>
+  const rawName = section === "url" ? toStringList(rawValue).map(urlWithoutCredentials).join(" ") : subsection;
+  const name = urlWithoutCredentials(rawName) || undefined;
+  const offset = file.root.getKeyOffset(key);
+  const values = (isList ? [...new Set(relevant)] : toList(rawValue).map(valueToText)).map((text) =>
     event === "credential.helper" ? stripHelperCredentials(text) : stripCommandCredentials(text),
   );
   const value = values.length === 1 ? (values[0] ?? "") : values;
-  if (kind === "switch") return [switchOf(file, { event, name, value, offset })];
+  if (kind === "switch") return [createSwitchFinding(file, { event, name, value, offset })];
   const [latest = "", ...earlier] = values.toReversed();
-  const alternatives = earlier.slice(0, MOST_ALTERNATIVES).map((text) => ["earlier", text] as const);
+  const alternatives = earlier.slice(0, MAX_ALTERNATIVES).map((text) => ["earlier", text] as const);
   return [
     {
       kind: "finding",
@@ -127,7 +127,7 @@ function readKey(file: SettingsFile, key: string, rawValue: Value): Finding<Sett
       name,
       type: "command",
       fields: Table.of({ command: value }),
-      text: withAlternatives([["", latest]], alternatives),
+      text: formatAlternatives([["", latest]], alternatives),
       runs: () => relevant.flatMap((text) => getRuns(file.context, schema, text)),
     },
   ];

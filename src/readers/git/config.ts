@@ -3,8 +3,8 @@
 import type { Machine } from "../../machine/machine.ts";
 import { basename, dirname, join } from "../../machine/paths.ts";
 import type { Table } from "../../parsers/common/value.ts";
-import { contextNamedBy, type ReadContext, type SettingsFile } from "../api/read-context.ts";
-import { eachFile, eachNamed, type Results } from "../api/results.ts";
+import { createChildContext, type ReadContext, type SettingsFile } from "../api/read-context.ts";
+import { type Results, requestFiles, requestReferencedFiles } from "../api/results.ts";
 import { readConfiguredPath, resolveGitPath } from "./common/paths.ts";
 import { GIT_CONFIG_FILE, getConfigPaths, getHooksPaths } from "./config-file.ts";
 import { readConfigKeys } from "./config-keys.ts";
@@ -37,11 +37,11 @@ export function readGitConfig(file: SettingsFile): Results {
   const { machine } = file.context;
   const shouldRead = createIncludeGuard(machine);
   function* read(config: SettingsFile, depth: number): Results {
-    const nestedContext = contextNamedBy(config);
+    const nestedContext = createChildContext(config);
     const readNext = (next: SettingsFile): Results => read(next, depth + 1);
     yield* readConfigKeys(config);
     for (const path of listIncludes(machine, config.path, config.root))
-      if (shouldRead(path, depth + 1)) yield eachNamed(config, path, "", GIT_CONFIG_FILE, readNext);
+      if (shouldRead(path, depth + 1)) yield requestReferencedFiles(config, path, "", GIT_CONFIG_FILE, readNext);
     for (const rawPath of getHooksPaths(config.root))
       yield* readConfiguredPath(nestedContext, rawPath, readHooksFolder);
     for (const rawPath of getConfigPaths(config.root, /^init\.templatedir$/))
@@ -54,6 +54,6 @@ export function readGitConfig(file: SettingsFile): Results {
 
 /** Reads the config and hooks of a template folder, which git copies into each new repository. */
 export function* readGitTemplate(context: ReadContext, folder: string, read = readGitConfig): Results {
-  yield eachFile(context, folder, "config", GIT_CONFIG_FILE, read);
+  yield requestFiles(context, folder, "config", GIT_CONFIG_FILE, read);
   yield* readTemplateHooks(context, join(folder, "hooks"));
 }

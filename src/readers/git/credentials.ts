@@ -1,6 +1,6 @@
 // Removes credentials from the commands in git's config, before anything is hashed.
-import { OPENERS, parseShell } from "../../parsers/shell/parser.ts";
-import { type Command, literalText, type Word } from "../../parsers/shell/syntax.ts";
+import { COMMAND_PREFIX_KEYWORDS, parseShell } from "../../parsers/shell/parser.ts";
+import { type Command, getLiteralText, type Word } from "../../parsers/shell/syntax.ts";
 
 /**
  * A credential that a helper prints for git, as in `echo password=abc`. Only one plain word is removed, so that a
@@ -27,7 +27,7 @@ function isHarmless(
 ): boolean {
   const [name = "", ...args] = words
     .map((word) => word.map((part) => (part.kind === "text" ? part.text : "$")).join(""))
-    .filter((text) => !OPENERS.has(text));
+    .filter((text) => !COMMAND_PREFIX_KEYWORDS.has(text));
   const isPlain = next !== "|" && !(subshell || inputFile || inputText || outputFile) && words.every(isLiteralWord);
   return (
     isPlain &&
@@ -40,9 +40,12 @@ function isHarmless(
 function onlyPrintsLogin(helper: string): boolean {
   if (!helper.startsWith("!") || !/password=|credential=/.test(helper)) return false;
   const { commands, complete } = parseShell(helper.slice(1), "posix");
-  const functionNames = commands.flatMap(({ defines, words }) => (defines ? (literalText(words.at(-1)) ?? []) : []));
+  const functionNames = commands.flatMap(({ definesFunction, words }) =>
+    definesFunction ? (getLiteralText(words.at(-1)) ?? []) : [],
+  );
   // The function must be defined first: a call before the definition would run a program of that name.
-  const isDefinedFirst = functionNames.length === 0 || (functionNames.length === 1 && commands[0]?.defines === true);
+  const isDefinedFirst =
+    functionNames.length === 0 || (functionNames.length === 1 && commands[0]?.definesFunction === true);
   return complete && isDefinedFirst && commands.every((command) => isHarmless(command, functionNames));
 }
 

@@ -4,9 +4,9 @@ import type { Run } from "../../analysis/base/trace.ts";
 import { join } from "../../machine/paths.ts";
 import type { Finding } from "../api/finding.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
-import { eachFile, once, type Results } from "../api/results.ts";
+import { type Results, requestFiles, requestOnce } from "../api/results.ts";
 import type { Format } from "../api/tool.ts";
-import { ANY_CODE, codeFiles, codeFinding } from "../shared/hooks/code-files.ts";
+import { ANY_CODE_FILE, codeFileFormat, createCodeFinding } from "../shared/hooks/code-files.ts";
 import { getHookEvent, isActiveHook, toHookHeading } from "./common/events.ts";
 import { readInEachWorkTree } from "./common/paths.ts";
 import { HOOK_FILE_OF_ANY_MODE, reportHook } from "./managers/hook-file.ts";
@@ -16,7 +16,7 @@ import { type Stub, toStub } from "./managers/manager.ts";
 import { PRE_COMMIT } from "./managers/pre-commit.ts";
 
 const MANAGERS = [HUSKY_4, LEFTHOOK, PRE_COMMIT];
-const HOOK_FILE = codeFiles(isActiveHook);
+const HOOK_FILE = codeFileFormat(isActiveHook);
 
 /**
  * If the hook's text is a manager's stub, marks that manager's settings as already read on each run. The analysis then
@@ -31,7 +31,7 @@ function toHookFinding(
   file: SettingsFile,
   event = getHookEvent(file.path, file.context.machine),
 ): Finding<SettingsFile> {
-  const hook = codeFinding(file, toHookHeading(event ?? ""));
+  const hook = createCodeFinding(file, toHookHeading(event ?? ""));
   return { ...hook, runs: () => markManagerRuns(toStub(file).text, hook.runs?.() ?? []) };
 }
 
@@ -58,7 +58,7 @@ export function* readManagersAsInstalled(context: ReadContext, root: string): Re
 }
 
 export function readHooksFolder(context: ReadContext, folder: string): Results {
-  return once(context, ["hooks", folder], () => readHookFiles(context, folder, HOOK_FILE));
+  return requestOnce(context, ["hooks", folder], () => readHookFiles(context, folder, HOOK_FILE));
 }
 
 /**
@@ -66,12 +66,14 @@ export function readHooksFolder(context: ReadContext, folder: string): Results {
  * Git for Windows runs them regardless.
  */
 export function readHooksOfAnyMode(context: ReadContext, folder: string): Results {
-  return once(context, ["hooks of any mode", folder], () => readHookFiles(context, folder, HOOK_FILE_OF_ANY_MODE));
+  return requestOnce(context, ["hooks of any mode", folder], () =>
+    readHookFiles(context, folder, HOOK_FILE_OF_ANY_MODE),
+  );
 }
 
 /** Reads a tracked file that a setup script copies or links into place as the hook for `event`. */
 export function readFileAsHook(context: ReadContext, path: string, event: string): Results {
-  return [eachFile(context, path, "", ANY_CODE, (file) => reportHook(toHookFinding(file, event)))];
+  return [requestFiles(context, path, "", ANY_CODE_FILE, (file) => reportHook(toHookFinding(file, event)))];
 }
 
 function* readHookFiles(context: ReadContext, folder: string, format: Format): Results {
@@ -91,5 +93,5 @@ function* readHookFiles(context: ReadContext, folder: string, format: Format): R
 
 /** Reads a template's hooks. They run only after git copies them to a repository, so no manager is read for them. */
 export function readTemplateHooks(context: ReadContext, folder: string): Results {
-  return [eachFile(context, folder, "*", HOOK_FILE, (file) => [toHookFinding(file)])];
+  return [requestFiles(context, folder, "*", HOOK_FILE, (file) => [toHookFinding(file)])];
 }

@@ -5,11 +5,11 @@
 // tracked-hooks.ts and clone-settings.ts. managers/ has a file for each hook manager. common/ has the events and the
 // path helpers that both this folder and managers/ use.
 import { dirname } from "../../machine/paths.ts";
-import { at, foldersAt, inConfig, pathsAt, unconfirmed } from "../api/locations.ts";
+import { anyPathLocations, fileLocations, folderLocations, markUnconfirmed, xdgConfigRoot } from "../api/locations.ts";
 import type { ReadContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
-import { ANY_CODE } from "../shared/hooks/code-files.ts";
+import { ANY_CODE_FILE } from "../shared/hooks/code-files.ts";
 import { readRevision } from "./clone-settings.ts";
 import { GIT_EVENTS } from "./common/events.ts";
 import { readGitConfig, readGitTemplate } from "./config.ts";
@@ -52,20 +52,25 @@ export const tool: Tool = {
     "Branches, remotes, identities and every other key; aliases that only shorten a git command; `.gitattributes`; hooks " +
     "that are not executable; which files a hook manager passes to a command, and the code that a manager downloads.",
   locations: [
-    ...at(CONFIG_LOCATIONS, GIT_CONFIG_FILE, CONFIG_DESCRIPTION, readGitConfig),
-    ...unconfirmed(at(PREFIXED_CONFIG_LOCATIONS, GIT_CONFIG_FILE, CONFIG_DESCRIPTION, readGitConfig)),
-    ...pathsAt(
+    ...fileLocations(CONFIG_LOCATIONS, GIT_CONFIG_FILE, CONFIG_DESCRIPTION, readGitConfig),
+    ...markUnconfirmed(fileLocations(PREFIXED_CONFIG_LOCATIONS, GIT_CONFIG_FILE, CONFIG_DESCRIPTION, readGitConfig)),
+    ...anyPathLocations(
       (["project", "parents"] as const).map((root) => [root, ".git"]),
       REPOSITORY_DESCRIPTION,
       readDotGit,
     ),
-    ...pathsAt(
+    ...anyPathLocations(
       (["project", "parents", "subfolders"] as const).map((root) => [root, "HEAD"]),
       "the config and hooks of a bare repository, if the folder is one",
       readBareRepository,
     ),
-    ...foldersAt(TEMPLATE_LOCATIONS, "the template's config and hooks", readGitTemplate),
-    ...at([[inConfig("husky"), "init.sh"]], ANY_CODE, "the script that husky runs before each hook", readHuskyStartup),
+    ...folderLocations(TEMPLATE_LOCATIONS, "the template's config and hooks", readGitTemplate),
+    ...fileLocations(
+      [[xdgConfigRoot("husky"), "init.sh"]],
+      ANY_CODE_FILE,
+      "the script that husky runs before each hook",
+      readHuskyStartup,
+    ),
   ],
   eventDescriptions: {
     ...GIT_EVENTS,

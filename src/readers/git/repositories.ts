@@ -4,7 +4,7 @@ import { LimitReached } from "../../machine/errors.ts";
 import { dirname, join, normalize } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
-import { eachFile, eachFolder, type Results } from "../api/results.ts";
+import { type Results, requestFiles, requestFolders } from "../api/results.ts";
 import { resolveGitPath } from "./common/paths.ts";
 import { findWorkTreeRepository, listSubmodules, type Repository, resolveRepository } from "./common/work-trees.ts";
 import { readGitConfig } from "./config.ts";
@@ -49,7 +49,7 @@ function* readRepository(
   const ignoresWorkTreeKey = search.depth > 0 || workTrees.every((tree) => tree === root);
   const read = (file: SettingsFile): Results =>
     readGitConfig(ignoresWorkTreeKey ? { ...file, root: file.root.without((key) => key === "core.worktree") } : file);
-  for (const path of paths) yield eachFile(context, path, "", GIT_CONFIG_FILE, read);
+  for (const path of paths) yield requestFiles(context, path, "", GIT_CONFIG_FILE, read);
   if (configs.slice(0, 1).flatMap(getHooksPaths).length === 0)
     yield* readHooksFolder(context, join(commonFolder, "hooks"));
   if (search.depth >= MAX_SUBMODULE_DEPTH) return;
@@ -83,7 +83,7 @@ function readModules(context: ReadContext, folder: string, search: SubmoduleSear
     search.seen.add(repository.gitFolder);
     return search.depth < MAX_SUBMODULE_DEPTH ? readModules(context, path, { ...search, depth: search.depth + 1 }) : [];
   };
-  return [eachFolder(context, folder, "*", read)];
+  return [requestFolders(context, folder, "*", read)];
 }
 
 export function readWorkTree(context: ReadContext, root: string, search: SubmoduleSearch = createSearch()): Results {

@@ -1,5 +1,5 @@
 // Finds the hooks folders that a revision's setup files mention, as in `git config core.hooksPath tools/git`.
-import { isFailure, MAX_FILE_BYTES, type Machine, type Part } from "../../machine/machine.ts";
+import { type FilePart, isFailure, MAX_FILE_BYTES, type Machine } from "../../machine/machine.ts";
 import { dirname, foldCase, join } from "../../machine/paths.ts";
 
 /** The names of files that may set a project up: manifests, task runner files and scripts. */
@@ -25,7 +25,7 @@ export function extractFromFile(
   extract: (text: string) => string[],
   isOptional = false,
 ): string[] {
-  const part: Part = {
+  const part: FilePart = {
     name: "installed hooks",
     textOf: (bytes) => extract(bytes.toString()).join("\0"),
     ignoresLines: true,

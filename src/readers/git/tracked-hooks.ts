@@ -1,7 +1,7 @@
 // Finds the hooks that anyone would get by checking out a revision and running its setup steps.
 // The hooks that this particular clone has installed are handled in clone-settings.ts.
 import type { Machine } from "../../machine/machine.ts";
-import { dirname, foldCase, join, namesLike, relativeIfInside } from "../../machine/paths.ts";
+import { createNameFilter, dirname, foldCase, join, relativeIfInside } from "../../machine/paths.ts";
 import type { ReadContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { GIT_EVENTS, getHookEvent } from "./common/events.ts";
@@ -12,7 +12,7 @@ import { PRE_COMMIT, PRE_COMMIT_FILES } from "./managers/pre-commit.ts";
 import { findFoldersNamedInSetup } from "./setup-files.ts";
 
 /** The file names of hooks. `update` is left out, because many unrelated scripts have that name. */
-const HOOK_NAME = namesLike(...Object.keys(GIT_EVENTS).filter((event) => event !== "update"));
+const HOOK_NAME = createNameFilter(...Object.keys(GIT_EVENTS).filter((event) => event !== "update"));
 const HUSKY_NAME = /^\.husky$/;
 const GIT_HOOKS_NAME = /^\.?git[-_]?hooks$/;
 /** Folders with other uses too, relative to the root. One counts as a hooks folder only if it contains a hook. */
@@ -65,6 +65,8 @@ export function* readForAnyCheckout(baseContext: ReadContext, root: string): Res
   yield* readManagersAsInstalled(context, root);
   yield* readTrackedHooks(context, root);
   // prek also runs the hooks of projects in subfolders.
-  for (const folder of new Set(findOutsideSamples(context.machine, root, namesLike(...PRE_COMMIT_FILES)).map(dirname)))
+  for (const folder of new Set(
+    findOutsideSamples(context.machine, root, createNameFilter(...PRE_COMMIT_FILES)).map(dirname),
+  ))
     if (folder !== root) yield* PRE_COMMIT.read(context, folder, []);
 }

@@ -3,11 +3,11 @@
 import { lookUp, Table, type Value } from "../../parsers/common/value.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
-import { type Heading, handler, unknownShape } from "../shared/hooks/handler.ts";
+import { createHandlerFinding, type FindingHeader, reportUnknownShape } from "../shared/hooks/handler.ts";
 import { type HookSchema, readHooks } from "../shared/hooks/hook-table.ts";
-import { only } from "../shared/settings/key-patterns.ts";
+import { pickKeys } from "../shared/settings/key-patterns.ts";
 import { isCosmetic } from "../shared/values/ignored-fields.ts";
-import { asText } from "../shared/values/render.ts";
+import { valueToText } from "../shared/values/render.ts";
 
 const HOOK_SCHEMA: HookSchema = {
   start: ["SessionStart", "sessionStart", "AgentSpawn", "agentSpawn"],
@@ -18,18 +18,24 @@ const LEGACY_TYPES = new Map(Object.entries({ runCommand: "command", askAgent: "
 
 /** `extraFields` are the hook's other fields that decide whether it runs, such as `enabled`. */
 function readAction(file: SettingsFile, trigger: Value, matcher: Value, action: Table, extraFields: Table): Results {
-  const event = asText(trigger);
+  const event = valueToText(trigger);
   if (MANUAL_TRIGGERS.includes(event)) return [];
   const when = HOOK_SCHEMA.start.includes(event) ? "start" : "event";
-  const heading: Heading = { when, event, matcher: asText(matcher) || null, isHook: true, keys: ["command"] };
+  const heading: FindingHeader = {
+    when,
+    event,
+    matcher: valueToText(matcher) || null,
+    isHook: true,
+    keys: ["command"],
+  };
   const type = LEGACY_TYPES.get(action.string("type") ?? "");
-  return [handler(file, heading, type ? action.copy().set("type", type) : action, extraFields)];
+  return [createHandlerFinding(file, heading, type ? action.copy().set("type", type) : action, extraFields)];
 }
 
 function readListedHook(file: SettingsFile, value: Value, offset: number): Results {
   const [trigger, action] = value instanceof Table ? [value.string("trigger"), value.table("action")] : [];
   if (!(value instanceof Table) || trigger === undefined || !action)
-    return unknownShape(file, { when: "event", event: "hooks" }, { value, offset });
+    return reportUnknownShape(file, { when: "event", event: "hooks" }, { value, offset });
   const extraFields = value.without((key) => ["name", "trigger", "matcher", "action"].includes(key) || isCosmetic(key));
   return readAction(file, trigger, value.get("matcher") ?? "", action, extraFields);
 }
@@ -40,13 +46,17 @@ function readLegacyHook(file: SettingsFile): Results {
   const [when, action] = [root.table("when"), root.table("then")];
   const trigger = when?.string("type");
   if (!when || trigger === undefined || !action)
-    return unknownShape(file, { when: "event", event: "hooks" }, { value: only(root, "when", "then"), offset: 0 });
+    return reportUnknownShape(
+      file,
+      { when: "event", event: "hooks" },
+      { value: pickKeys(root, "when", "then"), offset: 0 },
+    );
   const [patterns, conditions] = [
     when.get("patterns") ?? [],
     when.without((key) => ["type", "patterns"].includes(key)),
   ];
   const extraFields = Table.of({ enabled: root.get("enabled"), when: conditions.size > 0 ? conditions : undefined });
-  return readAction(file, trigger, [patterns].flat().map(asText).sort().join(", "), action, extraFields);
+  return readAction(file, trigger, [patterns].flat().map(valueToText).sort().join(", "), action, extraFields);
 }
 
 export function* readKiroHooks(file: SettingsFile): Results {

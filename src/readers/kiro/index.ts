@@ -3,22 +3,22 @@
 
 import { dirname } from "../../machine/paths.ts";
 import { lookUp, type Table } from "../../parsers/common/value.ts";
-import { MOMENT } from "../api/event-descriptions.ts";
-import { at, inBothOf, inHome, unconfirmed, under } from "../api/locations.ts";
+import { EVENT_DESCRIPTIONS } from "../api/event-descriptions.ts";
+import { fileLocations, homeAndProjectPaths, homeRoot, markUnconfirmed, rootedPaths } from "../api/locations.ts";
 import { type SettingsFile, withContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 import { YAML_FILE } from "../shared/formats/yaml.ts";
 import { readServerList } from "../shared/servers/server-list.ts";
-import { readRespelled, serversAt } from "../shared/servers/servers.ts";
-import { markdownWith } from "../shared/settings/front-matter.ts";
-import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
+import { createServerReader, readNormalizedServers } from "../shared/servers/servers.ts";
+import { markdownFormat } from "../shared/settings/front-matter.ts";
+import { COMMENT_KEYS, COMMON_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { readKiroHooks } from "./hooks.ts";
 import { readKiroPermissions } from "./permissions.ts";
 
-const HOME = inHome(".kiro", "KIRO_HOME");
-const AGENT_MARKDOWN = markdownWith(["hooks", "mcpServers", "allowedTools", "permissions"]);
+const HOME = homeRoot(".kiro", "KIRO_HOME");
+const AGENT_MARKDOWN = markdownFormat(["hooks", "mcpServers", "allowedTools", "permissions"]);
 const IGNORED_LANGUAGE_KEYS = [
   ...["name", "file_extensions", "file_patterns", "project_patterns", "exclude_patterns"],
   ...["multi_workspace", "request_timeout_secs"],
@@ -29,11 +29,11 @@ const SERVERS_DESCRIPTION = "MCP servers, and an `autoApprove` of all their tool
 const AGENT_DESCRIPTION =
   "an agent's hooks and MCP servers, and the permissions that let it run any command without asking";
 
-const listInHomeAndProject = inBothOf(HOME, ".kiro");
+const listInHomeAndProject = homeAndProjectPaths(HOME, ".kiro");
 
 function* readMcp(file: SettingsFile): Results {
   yield* readServerList(file, lookUp(file.root, ["mcpServers"]));
-  yield* serversAt("powers.mcpServers")(file);
+  yield* createServerReader("powers.mcpServers")(file);
   yield* readKiroPermissions(file);
 }
 
@@ -54,7 +54,7 @@ function readPower(file: SettingsFile): Results {
 
 function readLanguageServers(file: SettingsFile): Results {
   const normalize = (server: Table): Table => server.without((key) => IGNORED_LANGUAGE_KEYS.includes(key));
-  return readRespelled(file, lookUp(file.root, ["languages"]), normalize, "lspServer");
+  return readNormalizedServers(file, lookUp(file.root, ["languages"]), normalize, "lspServer");
 }
 
 export const tool: Tool = {
@@ -64,35 +64,35 @@ export const tool: Tool = {
   ignores:
     "Hooks that you start by hand, permissions for single commands and tools, steering files, and every other key.",
   locations: [
-    ...at([["project", ".kiro/hooks/*.json"]], JSON_FILE, HOOKS_DESCRIPTION, readKiroHooks),
-    ...at(
-      under(HOME, "settings/permissions.yaml", "workspace-roots/*/permissions.yaml"),
+    ...fileLocations([["project", ".kiro/hooks/*.json"]], JSON_FILE, HOOKS_DESCRIPTION, readKiroHooks),
+    ...fileLocations(
+      rootedPaths(HOME, "settings/permissions.yaml", "workspace-roots/*/permissions.yaml"),
       YAML_FILE,
       "rules that allow any command",
       readKiroPermissions,
     ),
-    ...unconfirmed(
-      at(
+    ...markUnconfirmed(
+      fileLocations(
         [[HOME, "hooks/*.json"], ...listInHomeAndProject("hooks/*.kiro.hook")],
         JSON_FILE,
         HOOKS_DESCRIPTION,
         readKiroHooks,
       ),
-      at(listInHomeAndProject("agents/**/*.json"), JSON_FILE, AGENT_DESCRIPTION, readAgent),
-      at(listInHomeAndProject("agents/**/*.md"), AGENT_MARKDOWN, AGENT_DESCRIPTION, readMarkdownAgent),
-      at(listInHomeAndProject("settings/mcp.json"), JSON_FILE, SERVERS_DESCRIPTION, readMcp),
-      at([[HOME, "powers/installed/*/mcp.json"]], JSON_FILE, SERVERS_DESCRIPTION, readPower),
-      at([["project", ".kiro/settings/lsp.json"]], JSON_FILE, "language servers", readLanguageServers),
+      fileLocations(listInHomeAndProject("agents/**/*.json"), JSON_FILE, AGENT_DESCRIPTION, readAgent),
+      fileLocations(listInHomeAndProject("agents/**/*.md"), AGENT_MARKDOWN, AGENT_DESCRIPTION, readMarkdownAgent),
+      fileLocations(listInHomeAndProject("settings/mcp.json"), JSON_FILE, SERVERS_DESCRIPTION, readMcp),
+      fileLocations([[HOME, "powers/installed/*/mcp.json"]], JSON_FILE, SERVERS_DESCRIPTION, readPower),
+      fileLocations([["project", ".kiro/settings/lsp.json"]], JSON_FILE, "language servers", readLanguageServers),
     ),
   ],
   ignoredFields: {
-    cosmetic: [...COMMENTS, "cache_ttl_seconds", "max_output_size", "autoApprove", "disabledTools"],
-    defaults: USUAL_DEFAULTS,
+    cosmetic: [...COMMENT_KEYS, "cache_ttl_seconds", "max_output_size", "autoApprove", "disabledTools"],
+    defaults: COMMON_DEFAULTS,
   },
   eventDescriptions: {
-    agentSpawn: MOMENT.sessionStart,
-    promptSubmit: MOMENT.prompt,
-    agentStop: MOMENT.turnEnd,
+    agentSpawn: EVENT_DESCRIPTIONS.sessionStart,
+    promptSubmit: EVENT_DESCRIPTIONS.prompt,
+    agentStop: EVENT_DESCRIPTIONS.turnEnd,
     PostFileSave: "when a file is saved",
     fileEdited: "when a file is saved",
     PostFileCreate: "when a file is created",

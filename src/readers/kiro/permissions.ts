@@ -2,8 +2,8 @@
 // Permissions for single commands and tools accumulate in daily use, so they are ignored.
 
 import { matchesPattern } from "../../machine/paths.ts";
-import { isEmpty, stringsOf, Table, type Value } from "../../parsers/common/value.ts";
-import { asApprovals } from "../api/map-findings.ts";
+import { isEmpty, Table, toStringList, type Value } from "../../parsers/common/value.ts";
+import { markAsPermissions } from "../api/map-findings.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { readSwitches } from "../shared/settings/key-patterns.ts";
@@ -11,12 +11,12 @@ import { readSwitches } from "../shared/settings/key-patterns.ts";
 const SHELL_TOOLS = ["shell", "execute_bash", "execute_cmd", "@builtin", "@builtin/shell", "@builtin/execute_bash"];
 
 function hasWildcard(patterns: Value | undefined): boolean {
-  return stringsOf(patterns).some((pattern) => /^\*+$/.test(pattern));
+  return toStringList(patterns).some((pattern) => /^\*+$/.test(pattern));
 }
 
 function allowsAnyCommand(permission: Value): boolean {
   if (!(permission instanceof Table) || permission.get("effect") !== "allow") return false;
-  const coversShell = stringsOf(permission.get("capability")).some((name) =>
+  const coversShell = toStringList(permission.get("capability")).some((name) =>
     ["all", "builtin", "shell"].includes(name),
   );
   return coversShell && (isEmpty(permission.get("match")) || hasWildcard(permission.get("match")));
@@ -27,7 +27,7 @@ function matchesShellTool(pattern: Value): boolean {
 }
 
 export function readKiroPermissions(file: SettingsFile): Results {
-  return asApprovals([
+  return markAsPermissions([
     ...readSwitches(file, ["rules.*", "permissions.rules.*"], allowsAnyCommand),
     ...readSwitches(file, ["allowedTools.*"], matchesShellTool),
     ...readSwitches(file, ["mcpServers.*.autoApprove", "powers.mcpServers.*.autoApprove"], hasWildcard),

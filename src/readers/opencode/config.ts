@@ -1,14 +1,20 @@
 // Reads the settings in an opencode.json that run code, in the formats of both OpenCode 1 and 2.
-import { type Found, lookUp, stringsOf, Table, type Value } from "../../parsers/common/value.ts";
-import { contextNamedBy, type SettingsFile } from "../api/read-context.ts";
-import { eachFile, fromProject, type Results } from "../api/results.ts";
+import { type LocatedValue, lookUp, Table, toStringList, type Value } from "../../parsers/common/value.ts";
+import { createChildContext, type SettingsFile } from "../api/read-context.ts";
+import { type Results, readProjectRelativePath, requestFiles } from "../api/results.ts";
 import { TEXT_FILE } from "../shared/formats/formats.ts";
-import { readProgram } from "../shared/hooks/code-files.ts";
-import { readCommand, readMembers, unknownShape } from "../shared/hooks/handler.ts";
+import { readProgramSetting } from "../shared/hooks/code-files.ts";
+import { readCommand, readMembers, reportUnknownShape } from "../shared/hooks/handler.ts";
 import { isOn } from "../shared/hooks/switches.ts";
-import { readRespelled } from "../shared/servers/servers.ts";
-import { matchesOf, only, readCommands, readSwitches, switchOf } from "../shared/settings/key-patterns.ts";
-import { optionsIn } from "../shared/values/substitutions.ts";
+import { readNormalizedServers } from "../shared/servers/servers.ts";
+import {
+  createSwitchFinding,
+  matchKeyPattern,
+  pickKeys,
+  readCommands,
+  readSwitches,
+} from "../shared/settings/key-patterns.ts";
+import { findUsedSubstitutions } from "../shared/values/substitutions.ts";
 import { readPlugins, readSpecifier } from "./plugins.ts";
 import { expandPathVariables, readWithReferences } from "./references.ts";
 import { readCommandTemplate, readMarkdownTemplate } from "./templates.ts";
@@ -36,7 +42,7 @@ function isTimeout(value: Value | undefined): boolean {
 }
 
 /** Returns the tables that hold servers. Version 2 uses `mcp.servers`; in version 1 that may be a server's own name. */
-function getServerTables(found: Found | undefined): Found[] {
+function getServerTables(found: LocatedValue | undefined): LocatedValue[] {
   const mcp = found?.value;
   if (!found || !(mcp instanceof Table)) return found ? [found] : [];
   const nested = mcp.table("servers");
@@ -50,23 +56,23 @@ function getServerTables(found: Found | undefined): Found[] {
 
 function* readMcp(file: SettingsFile): Results {
   for (const group of getServerTables(lookUp(file.root, ["mcp"]))) {
-    yield* readRespelled(file, group, normalizeServer);
+    yield* readNormalizedServers(file, group, normalizeServer);
     for (const [name, server] of group.value instanceof Table ? group.value : []) {
       if (!(server instanceof Table) || !onlyTunesExisting(server)) continue;
       if (server.get("enabled") === true || server.get("disabled") === false)
-        yield switchOf(file, { event: "mcp.enabled", name, value: true, offset: server.offset });
+        yield createSwitchFinding(file, { event: "mcp.enabled", name, value: true, offset: server.offset });
     }
   }
 }
 
 /** Reads `lsp` or `formatter`. Instead of a table, `true` enables the built-in ones and `false` disables them all. */
-function* readToggleOrTable(file: SettingsFile, key: string, read: (found: Found) => Results): Results {
+function* readToggleOrTable(file: SettingsFile, key: string, read: (found: LocatedValue) => Results): Results {
   const found = lookUp(file.root, [key]);
-  if (found?.value === true) yield switchOf(file, { ...found, event: key, name: undefined });
+  if (found?.value === true) yield createSwitchFinding(file, { ...found, event: key, name: undefined });
   else if (found && found.value !== false) yield* read(found);
 }
 
-function readFormatters(file: SettingsFile, found: Found): Results {
+function readFormatters(file: SettingsFile, found: LocatedValue): Results {
   const heading = { when: "event", event: "formatter" } as const;
   return readMembers(file, heading, found, (name, formatter) =>
     onlyTunesExisting(formatter.value) ? [] : readCommand(file, { ...heading, name }, formatter),
@@ -82,14 +88,14 @@ const URL_KEYS = listProviderKeys("api", "options.baseURL", "settings.baseURL");
 const BUILT_IN_PACKAGE = /^(?:aisdk:)?@ai-sdk\/[a-z\d-]+$/;
 
 function* readProviders(file: SettingsFile): Results {
-  for (const match of PACKAGE_KEYS.flatMap((pattern) => matchesOf(file.root, pattern))) {
+  for (const match of PACKAGE_KEYS.flatMap((pattern) => matchKeyPattern(file.root, pattern))) {
     const { name, value } = match;
     if (typeof value !== "string" || !BUILT_IN_PACKAGE.test(value))
       yield* readSpecifier(file, { when: "auto", event: "provider", name }, match);
   }
-  for (const match of URL_KEYS.flatMap((pattern) => matchesOf(file.root, pattern))) {
-    const finding = switchOf(file, match);
-    const options = optionsIn(file.context, finding.fields);
+  for (const match of URL_KEYS.flatMap((pattern) => matchKeyPattern(file.root, pattern))) {
+    const finding = createSwitchFinding(file, match);
+    const options = findUsedSubstitutions(file.context, finding.fields);
     if (isOn(match.value)) yield { ...finding, fields: Table.of({ value: match.value, options }) };
   }
 }
@@ -97,19 +103,20 @@ function* readProviders(file: SettingsFile): Results {
 const TEMPLATE_KEYS = ["command.*.template", "commands.*.template"];
 
 function* readTemplates(file: SettingsFile): Results {
-  for (const { name, ...found } of TEMPLATE_KEYS.flatMap((pattern) => matchesOf(file.root, pattern))) {
-    if (typeof found.value !== "string") yield* unknownShape(file, { when: "event", event: found.event, name }, found);
+  for (const { name, ...found } of TEMPLATE_KEYS.flatMap((pattern) => matchKeyPattern(file.root, pattern))) {
+    if (typeof found.value !== "string")
+      yield* reportUnknownShape(file, { when: "event", event: found.event, name }, found);
     else yield* readCommandTemplate(file, found.value, found.offset, name);
   }
 }
 
 /** Reads the skills in the folders that `skills` lists. A relative folder is resolved against the project. */
 function* readSkillFolders(file: SettingsFile): Results {
-  const context = contextNamedBy(file);
+  const context = createChildContext(file);
   const skills = file.root.get("skills");
-  for (const rawPath of stringsOf(skills instanceof Table ? skills.get("paths") : skills)) {
-    yield* fromProject(context, expandPathVariables(context, rawPath), (projectContext, folder) => [
-      { ...eachFile(projectContext, folder, "**/SKILL.md", TEXT_FILE, readMarkdownTemplate), namedIn: file.path },
+  for (const rawPath of toStringList(skills instanceof Table ? skills.get("paths") : skills)) {
+    yield* readProjectRelativePath(context, expandPathVariables(context, rawPath), (projectContext, folder) => [
+      { ...requestFiles(projectContext, folder, "**/SKILL.md", TEXT_FILE, readMarkdownTemplate), namedIn: file.path },
     ]);
   }
 }
@@ -123,18 +130,18 @@ export const CONFIG_DESCRIPTION =
 export function readOpenCodeConfig(rawFile: SettingsFile, switches: readonly string[] = []): Results {
   const { root } = rawFile;
   const nestedMatches = [...PACKAGE_KEYS, ...URL_KEYS, ...TEMPLATE_KEYS, ...LEGACY_HOOK_KEYS].flatMap((key) =>
-    matchesOf(root, key),
+    matchKeyPattern(root, key),
   );
   const relevantSettings = [
-    only(root, "plugin", "plugins", "mcp", "lsp", "formatter", "shell"),
+    pickKeys(root, "plugin", "plugins", "mcp", "lsp", "formatter", "shell"),
     ...nestedMatches.map(({ value }) => [value]),
   ];
   return readWithReferences(rawFile, relevantSettings, function* (file) {
     yield* readPlugins(file);
     yield* readMcp(file);
-    yield* readToggleOrTable(file, "lsp", (found) => readRespelled(file, found, normalizeServer, "lspServer"));
+    yield* readToggleOrTable(file, "lsp", (found) => readNormalizedServers(file, found, normalizeServer, "lspServer"));
     yield* readToggleOrTable(file, "formatter", (found) => readFormatters(file, found));
-    yield* readProgram(file, "shell", lookUp(root, ["shell"]));
+    yield* readProgramSetting(file, "shell", lookUp(root, ["shell"]));
     yield* readProviders(file);
     yield* readTemplates(file);
     yield* readSkillFolders(file);
@@ -146,6 +153,6 @@ export function readOpenCodeConfig(rawFile: SettingsFile, switches: readonly str
 /** Reads the plugins in the terminal UI's settings, which are at the top level or under `tui`. */
 export function readTuiConfig(rawFile: SettingsFile): Results {
   const roots = [rawFile.root, rawFile.root.table("tui") ?? new Table()];
-  const relevantSettings = roots.map((root) => only(root, "plugin", "plugins"));
+  const relevantSettings = roots.map((root) => pickKeys(root, "plugin", "plugins"));
   return readWithReferences(rawFile, relevantSettings, (file) => roots.flatMap((root) => [...readPlugins(file, root)]));
 }

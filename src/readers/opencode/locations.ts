@@ -1,14 +1,22 @@
 // The locations from which OpenCode and its forks load settings and code.
 import { Table } from "../../parsers/common/value.ts";
-import { at, inConfig, inHome, inSystem, namedBy, type Place, under } from "../api/locations.ts";
+import {
+  envVarPaths,
+  fileLocations,
+  homeRoot,
+  type RootedPath,
+  rootedPaths,
+  systemRoot,
+  xdgConfigRoot,
+} from "../api/locations.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Location, Root } from "../api/tool.ts";
 import { JSON_FILE, TEXT_FILE, TOML_FILE } from "../shared/formats/formats.ts";
 import { INI_FILE } from "../shared/formats/ini.ts";
 import { TOKEN_FILE } from "../shared/formats/token-file.ts";
-import { modulesAt } from "../shared/hooks/code-files.ts";
-import { matchesOf, switchOf } from "../shared/settings/key-patterns.ts";
+import { moduleLocations } from "../shared/hooks/code-files.ts";
+import { createSwitchFinding, matchKeyPattern } from "../shared/settings/key-patterns.ts";
 import { CONFIG_DESCRIPTION, readOpenCodeConfig, readTuiConfig } from "./config.ts";
 import { readDependencies, readNpmrc } from "./plugins.ts";
 import { OPENCODE_CONFIG_FILE } from "./references.ts";
@@ -25,8 +33,8 @@ export interface Fork {
   switches?: readonly string[];
 }
 
-function listInEachFolder(folders: readonly Place[], ...paths: string[]): Place[] {
-  return folders.flatMap(([root, folder]) => under(root, ...paths.map((path) => folder + path)));
+function listInEachFolder(folders: readonly RootedPath[], ...paths: string[]): RootedPath[] {
+  return folders.flatMap(([root, folder]) => rootedPaths(root, ...paths.map((path) => folder + path)));
 }
 
 function listJsonNames(...names: string[]): string[] {
@@ -39,9 +47,11 @@ function listCodePatterns(...folders: string[]): string[] {
 
 /** Reports `wellknown` logins. Such a login's key is a URL from which the tool downloads settings and plugins. */
 function readLogins(file: SettingsFile): Results {
-  return matchesOf(file.root, "*")
+  return matchKeyPattern(file.root, "*")
     .filter(({ value }) => value instanceof Table && value.get("type") === "wellknown")
-    .map(({ name = "", offset }) => switchOf(file, { event: "remoteConfig", name: undefined, value: name, offset }));
+    .map(({ name = "", offset }) =>
+      createSwitchFinding(file, { event: "remoteConfig", name: undefined, value: name, offset }),
+    );
 }
 
 export function defineOpenCodeLocations({
@@ -51,11 +61,11 @@ export function defineOpenCodeLocations({
   switches = [],
 }: Fork): Location[] {
   const toVariableName = (suffix: string): string => `${name.toUpperCase()}_${suffix}`;
-  const config = inConfig(name);
-  const configDirOverride: Root = { moved: [{ variable: toVariableName("CONFIG_DIR") }] };
-  const listSettingsFolders = (root: Location["root"]): Place[] =>
-    under(root, ...folderNames.map((folder) => `${folder}/`));
-  const userFolders: Place[] = [config, ...folderNames.map((folder) => inHome(folder)), configDirOverride].map(
+  const config = xdgConfigRoot(name);
+  const configDirOverride: Root = { relocations: [{ variable: toVariableName("CONFIG_DIR") }] };
+  const listSettingsFolders = (root: Location["root"]): RootedPath[] =>
+    rootedPaths(root, ...folderNames.map((folder) => `${folder}/`));
+  const userFolders: RootedPath[] = [config, ...folderNames.map((folder) => homeRoot(folder)), configDirOverride].map(
     (root) => [root, ""],
   );
   const folders = [...userFolders, ...listSettingsFolders("project"), ...listSettingsFolders("parents")];
@@ -63,26 +73,26 @@ export function defineOpenCodeLocations({
   const takes = CONFIG_DESCRIPTION + switches.map((key) => `; \`${key}\``).join("");
   const read = (file: SettingsFile): Results => readOpenCodeConfig(file, switches);
   return [
-    ...at(
+    ...fileLocations(
       [
         ...listInEachFolder(folders, ...settings),
         [config, "config.json"],
-        ...under("project", ...listJsonNames(name)),
-        ...under("parents", ...listJsonNames(name)),
-        ...under(inSystem(`/etc/${name}`, name, name), ...settings),
-        ...namedBy(toVariableName("CONFIG")),
+        ...rootedPaths("project", ...listJsonNames(name)),
+        ...rootedPaths("parents", ...listJsonNames(name)),
+        ...rootedPaths(systemRoot(`/etc/${name}`, name, name), ...settings),
+        ...envVarPaths(toVariableName("CONFIG")),
       ],
       OPENCODE_CONFIG_FILE,
       takes,
       read,
     ),
-    ...at(
+    ...fileLocations(
       [[config, "config"]],
-      { ...TOML_FILE, opens: (path, { files }) => files.kind(path) !== "folder" },
+      { ...TOML_FILE, shouldOpen: (path, { files }) => files.kind(path) !== "folder" },
       takes,
       read,
     ),
-    ...at(
+    ...fileLocations(
       [
         ...listInEachFolder(
           [
@@ -94,29 +104,34 @@ export function defineOpenCodeLocations({
           ],
           ...listJsonNames("tui"),
         ),
-        ...namedBy(toVariableName("TUI_CONFIG")),
+        ...envVarPaths(toVariableName("TUI_CONFIG")),
       ],
       OPENCODE_CONFIG_FILE,
       "plugins and their code",
       readTuiConfig,
     ),
-    ...modulesAt(listInEachFolder(folders, ...listCodePatterns("plugin", "plugins")), "plugin"),
-    ...modulesAt(listInEachFolder(folders, ...listCodePatterns("tool", "tools")), "tool"),
-    ...at(
+    ...moduleLocations(listInEachFolder(folders, ...listCodePatterns("plugin", "plugins")), "plugin"),
+    ...moduleLocations(listInEachFolder(folders, ...listCodePatterns("tool", "tools")), "tool"),
+    ...fileLocations(
       listInEachFolder(folders, "command/**/*.md", "commands/**/*.md", "skill/**/SKILL.md", "skills/**/SKILL.md"),
       TEXT_FILE,
       "inline shell, but not the prose",
       readMarkdownTemplate,
     ),
-    ...at(
+    ...fileLocations(
       listInEachFolder(folders, "package.json"),
       JSON_FILE,
       "the packages that are installed at startup",
       readDependencies,
     ),
-    ...at(listInEachFolder(folders, ".npmrc"), INI_FILE, "`git`, registries and proxies, but no tokens", readNpmrc),
-    ...at(
-      [[inHome(`.local/share/${name}`, "XDG_DATA_HOME", name), "auth.json"]],
+    ...fileLocations(
+      listInEachFolder(folders, ".npmrc"),
+      INI_FILE,
+      "`git`, registries and proxies, but no tokens",
+      readNpmrc,
+    ),
+    ...fileLocations(
+      [[homeRoot(`.local/share/${name}`, "XDG_DATA_HOME", name), "auth.json"]],
       TOKEN_FILE,
       "the URLs that settings are downloaded from, but no tokens",
       readLogins,

@@ -1,34 +1,39 @@
 // Reads the code that OpenCode's settings name: plugins, providers' packages, and a settings folder's dependencies.
 import { unescape as unescapeUrl } from "node:querystring";
-import { dirname, resolveOn } from "../../machine/paths.ts";
-import { type Found, listOf, lookUp, stringsOf, Table, type Value } from "../../parsers/common/value.ts";
+import { dirname, resolveWithHome } from "../../machine/paths.ts";
+import { type LocatedValue, lookUp, Table, toList, toStringList, type Value } from "../../parsers/common/value.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
-import { readProgram } from "../shared/hooks/code-files.ts";
-import { type Heading, readMembers, unknownShape } from "../shared/hooks/handler.ts";
+import { readProgramSetting } from "../shared/hooks/code-files.ts";
+import { type FindingHeader, readMembers, reportUnknownShape } from "../shared/hooks/handler.ts";
 import { readSwitch } from "../shared/hooks/switches.ts";
-import { readNamed, readPackage } from "../shared/plugins/packages.ts";
-import { switchOf } from "../shared/settings/key-patterns.ts";
-import { addressWithoutCredentials, withoutCredentials } from "../shared/values/credentials.ts";
-import { asText } from "../shared/values/render.ts";
-import { filledText } from "../shared/values/substitutions.ts";
+import { readCodeReference, readPackage } from "../shared/plugins/packages.ts";
+import { createSwitchFinding } from "../shared/settings/key-patterns.ts";
+import { urlWithoutCredentials, withoutCredentials } from "../shared/values/credentials.ts";
+import { valueToText } from "../shared/values/render.ts";
+import { substituteText } from "../shared/values/substitutions.ts";
 import { expandPathVariables } from "./references.ts";
 
 /** Returns the local path of a module specifier, or undefined if the specifier names a package to download. */
 function resolveLocalSpecifier(file: SettingsFile, specifier: string): string | undefined {
   const { context } = file;
-  const options = context.options?.without((placeholder) => placeholder.startsWith("{env:"));
-  const expanded = expandPathVariables(context, filledText({ ...context, options }, specifier));
+  const options = context.substitutions?.without((placeholder) => placeholder.startsWith("{env:"));
+  const expanded = expandPathVariables(context, substituteText({ ...context, substitutions: options }, specifier));
   const local = /^(?:@?[\w./-]{1,214}@)?(?:file|link):(?:\/\/(?:localhost)?(?:\/(?=[a-z]:))?)?([^?#]*)/i.exec(expanded);
   const path = local ? unescapeUrl(local[1] ?? "") : /^(?:[./\\]|~[/\\]|[a-z]:[/\\])/i.test(expanded) && expanded;
-  return path ? resolveOn(context.machine, dirname(file.path), path) : undefined;
+  return path ? resolveWithHome(context.machine, dirname(file.path), path) : undefined;
 }
 
 /** Reads a setting that names code. The whole of `found` is hashed; `specifier` is the part that names the code. */
-export function readSpecifier(file: SettingsFile, heading: Heading, found: Found, specifier = found.value): Results {
-  if (typeof specifier !== "string") return unknownShape(file, heading, found);
+export function readSpecifier(
+  file: SettingsFile,
+  heading: FindingHeader,
+  found: LocatedValue,
+  specifier = found.value,
+): Results {
+  if (typeof specifier !== "string") return reportUnknownShape(file, heading, found);
   const codeSetting = { ...found, text: specifier, path: resolveLocalSpecifier(file, specifier) };
-  return readNamed(file, heading, codeSetting, (context, folder) => [
+  return readCodeReference(file, heading, codeSetting, (context, folder) => [
     readPackage(context, folder, heading.event, ["./server", "./tui"]),
   ]);
 }
@@ -41,10 +46,10 @@ function stripApiKeys(value: Value): Value {
 export function* readPlugins(file: SettingsFile, root: Table = file.root): Results {
   const heading = { when: "start", event: "plugin" } as const;
   for (const key of ["plugin", "plugins"]) {
-    for (const item of listOf(root.get(key))) {
+    for (const item of toList(root.get(key))) {
       const value = Array.isArray(item) ? item.map(stripApiKeys) : stripApiKeys(item);
-      const found = { value, offset: item instanceof Table ? item.offset : root.offsetOf(key) };
-      const specifier = item instanceof Table ? item.get("package") : listOf(item)[0];
+      const found = { value, offset: item instanceof Table ? item.offset : root.getKeyOffset(key) };
+      const specifier = item instanceof Table ? item.get("package") : toList(item)[0];
       yield* readSpecifier(file, heading, found, specifier);
     }
   }
@@ -58,10 +63,10 @@ export function* readDependencies(file: SettingsFile): Results {
   const heading = { when: "start", event: "dependency" } as const;
   for (const key of ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"]) {
     yield* readMembers(file, heading, lookUp(file.root, [key]), (name, found) => {
-      const version = asText(found.value);
+      const version = valueToText(found.value);
       if (PLUGIN_LIBRARY.test(name) && VERSION.test(version)) return [];
       const codeSetting = { ...found, text: `${name}@${version}`, path: resolveLocalSpecifier(file, version) };
-      return readNamed(file, { ...heading, name }, codeSetting, (context, folder) => [
+      return readCodeReference(file, { ...heading, name }, codeSetting, (context, folder) => [
         readPackage(context, folder, heading.event),
       ]);
     });
@@ -75,11 +80,11 @@ const PACKAGE_SOURCE_KEY =
 
 export function* readNpmrc(file: SettingsFile): Results {
   for (const [key, values] of file.root) {
-    const offset = file.root.offsetOf(key);
-    for (const value of stringsOf(values)) {
-      if (key === "git") yield* readProgram(file, key, { value, offset });
+    const offset = file.root.getKeyOffset(key);
+    for (const value of toStringList(values)) {
+      if (key === "git") yield* readProgramSetting(file, key, { value, offset });
       else if (PACKAGE_SOURCE_KEY.test(key))
-        yield switchOf(file, { event: key, name: undefined, value: addressWithoutCredentials(value), offset });
+        yield createSwitchFinding(file, { event: key, name: undefined, value: urlWithoutCredentials(value), offset });
     }
   }
 }

@@ -1,16 +1,16 @@
 // Handles `{env:NAME}` and `{file:path}` references, which OpenCode replaces in a file's text before parsing it.
 
-import { dirname, resolveOn } from "../../machine/paths.ts";
-import { canonical } from "../../parsers/common/canonical.ts";
-import { decodings } from "../../parsers/common/decode.ts";
+import { dirname, resolveWithHome } from "../../machine/paths.ts";
+import { toCanonicalText } from "../../parsers/common/canonical.ts";
+import { decodeAllWays } from "../../parsers/common/decode.ts";
 import { type Problem, Table, type Value } from "../../parsers/common/value.ts";
-import { readJson } from "../../parsers/jsonc/interpretations.ts";
+import { interpretJson } from "../../parsers/jsonc/interpretations.ts";
 import { parseJsonc } from "../../parsers/jsonc/parser.ts";
 import { type ReadContext, type SettingsFile, withContext } from "../api/read-context.ts";
-import { eachNamed, type Results } from "../api/results.ts";
-import type { Format, Reading } from "../api/tool.ts";
+import { type Results, requestReferencedFiles } from "../api/results.ts";
+import type { Format, Interpretation } from "../api/tool.ts";
 import { TEXT_FILE } from "../shared/formats/formats.ts";
-import { withTexts } from "../shared/values/substitutions.ts";
+import { mapStrings } from "../shared/values/substitutions.ts";
 
 const ENV_REFERENCE = /\{env:([^}]+)\}/g;
 const FILE_REFERENCE = /\{file:([^}]+)\}/g;
@@ -29,12 +29,14 @@ function removeEnvReferences(text: string): string {
 }
 
 /** Whether applying `fill` to the file's text changes only the contents of its strings, and not its structure. */
-function keepsStructure({ text, value = null }: Reading, fill: (text: string) => string): boolean {
+function keepsStructure({ text, value = null }: Interpretation, fill: (text: string) => string): boolean {
   const filled = parseJsonc(fill(text));
-  return filled.problems.length === 0 && canonical(filled.value ?? null) === canonical(withTexts(value, fill));
+  return (
+    filled.problems.length === 0 && toCanonicalText(filled.value ?? null) === toCanonicalText(mapStrings(value, fill))
+  );
 }
 
-function findReferenceProblem(interpretation: Reading): Problem | undefined {
+function findReferenceProblem(interpretation: Interpretation): Problem | undefined {
   const { text } = interpretation;
   const offset = text.search(/\{(?:env|file):/);
   if (offset === -1) return undefined;
@@ -56,14 +58,14 @@ function findReferenceProblem(interpretation: Reading): Problem | undefined {
 /** A file whose references can change its structure is reported, and is also read with all variables empty. */
 export const OPENCODE_CONFIG_FILE: Format = {
   read: (bytes) =>
-    decodings(bytes)
-      .flatMap((text) => readJson(text))
+    decodeAllWays(bytes)
+      .flatMap((text) => interpretJson(text))
       .flatMap((interpretation) => {
         const problem = findReferenceProblem(interpretation);
         if (!problem) return [interpretation];
         return [
           { ...interpretation, problems: [...interpretation.problems, problem] },
-          ...readJson(removeEnvReferences(interpretation.text)),
+          ...interpretJson(removeEnvReferences(interpretation.text)),
         ];
       }),
 };
@@ -136,16 +138,16 @@ export function* readWithReferences(
       variables.set(placeholder, /^\w+$/.test(variable) ? `\${${variable}}` : "");
       continue;
     }
-    const resolvedPath = resolveOn(context.machine, dirname(file.path), expandPathVariables(context, path));
-    yield eachNamed(file, resolvedPath, "", TEXT_FILE, ({ root, reading }) => {
+    const resolvedPath = resolveWithHome(context.machine, dirname(file.path), expandPathVariables(context, path));
+    yield requestReferencedFiles(file, resolvedPath, "", TEXT_FILE, ({ root, interpretationIndex }) => {
       const text = root.string("text")?.replaceAll("\r\n", "\n").trim() ?? "";
-      if (reading === 0 && !(hasSecretLabel && API_KEY_SHAPE.test(text))) contents.set(placeholder, text);
+      if (interpretationIndex === 0 && !(hasSecretLabel && API_KEY_SHAPE.test(text))) contents.set(placeholder, text);
       return [];
     });
   }
   yield {
     kind: "part",
     file,
-    read: () => read(withContext(file, { options: new Table([...contents, ...variables]) })),
+    read: () => read(withContext(file, { substitutions: new Table([...contents, ...variables]) })),
   };
 }

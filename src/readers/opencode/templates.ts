@@ -1,9 +1,9 @@
 // Reads inline shell (!`command`) in OpenCode's commands and skills.
-import { stringsOf, Table } from "../../parsers/common/value.ts";
+import { Table, toStringList } from "../../parsers/common/value.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
-import { handler } from "../shared/hooks/handler.ts";
-import { filledText } from "../shared/values/substitutions.ts";
+import { createHandlerFinding } from "../shared/hooks/handler.ts";
+import { substituteText } from "../shared/values/substitutions.ts";
 
 /** OpenCode runs it anywhere, even directly after a word. Variables may follow the `!`, since they can be empty. */
 const INLINE_SHELL = /!(?=(?:(?:\$\{|\{env:)\w{1,99}\}){0,99}`([^`]+)`)/g;
@@ -24,17 +24,17 @@ export function* readCommandTemplate(file: SettingsFile, text: string, offset: n
   const { context } = file;
   const heading = { ...HEADING, name };
   const rawByExpanded = new Map(
-    findInlineCommands(text).map(({ command }) => [filledText(context, command).trim(), command]),
+    findInlineCommands(text).map(({ command }) => [substituteText(context, command).trim(), command]),
   );
   const commandsInFiles = new Set(
-    [...(context.options?.values() ?? [])]
-      .flatMap(stringsOf)
+    [...(context.substitutions?.values() ?? [])]
+      .flatMap(toStringList)
       .flatMap(findInlineCommands)
       .map((match) => match.command),
   );
-  for (const { command } of findInlineCommands(filledText(context, text))) {
+  for (const { command } of findInlineCommands(substituteText(context, text))) {
     const displayCommand = rawByExpanded.get(command) ?? (commandsInFiles.has(command) ? command : undefined);
-    const finding = handler(file, heading, Table.at(offset).set("command", displayCommand ?? command));
+    const finding = createHandlerFinding(file, heading, Table.at(offset).set("command", displayCommand ?? command));
     yield displayCommand !== undefined
       ? finding
       : { ...finding, fields: Table.of({ env: finding.fields }), text: `a command that is put together from: ${text}` };
@@ -44,7 +44,7 @@ export function* readCommandTemplate(file: SettingsFile, text: string, offset: n
 export function readMarkdownTemplate(file: SettingsFile): Results {
   const read = (): Results =>
     findInlineCommands(file.root.string("text") ?? "").map(({ command, offset }) =>
-      handler(file, HEADING, Table.at(offset).set("command", command)),
+      createHandlerFinding(file, HEADING, Table.at(offset).set("command", command)),
     );
   return [{ kind: "part", file, read }];
 }

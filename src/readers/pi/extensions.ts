@@ -1,17 +1,23 @@
 // Finds the files that Pi loads from an extensions folder or from a package.
 
-import { alternativesOf, fixedAndWild } from "../../machine/globs.ts";
+import { expandBraces, splitGlobPrefix } from "../../machine/globs.ts";
 import { basename, join, resolve } from "../../machine/paths.ts";
-import { listOf, lookUp, stringsOf } from "../../parsers/common/value.ts";
-import { contextNamedBy, type ReadContext, type SettingsFile } from "../api/read-context.ts";
-import { eachFile, eachFolder, eachNamed, type Results } from "../api/results.ts";
-import { ANY_CODE, asModule, codeFiles } from "../shared/hooks/code-files.ts";
-import { unknownShape } from "../shared/hooks/handler.ts";
-import { isFileAt, isFolderAt, isStrictJson, readPackage, withManifest } from "../shared/plugins/packages.ts";
+import { lookUp, toList, toStringList } from "../../parsers/common/value.ts";
+import { createChildContext, type ReadContext, type SettingsFile } from "../api/read-context.ts";
+import { type Results, requestFiles, requestFolders, requestReferencedFiles } from "../api/results.ts";
+import { ANY_CODE_FILE, codeFileFormat, createModuleReader } from "../shared/hooks/code-files.ts";
+import { reportUnknownShape } from "../shared/hooks/handler.ts";
+import {
+  isExistingFile,
+  isExistingFolder,
+  isStrictJson,
+  readPackage,
+  requestPackageJson,
+} from "../shared/plugins/packages.ts";
 
 export const EXTENSION_EVENT = "extension";
-const readExtensionModule = asModule(EXTENSION_EVENT);
-const VISIBLE_CODE = codeFiles((path) => /^[^.].*\.[jt]s$/is.test(basename(path)));
+const readExtensionModule = createModuleReader(EXTENSION_EVENT);
+const VISIBLE_CODE = codeFileFormat((path) => /^[^.].*\.[jt]s$/is.test(basename(path)));
 
 /** Whether a list item is a filter (`!x`, `+x` or `-x`), which only selects among what the other items load. */
 export function isFilter(item: string): boolean {
@@ -19,13 +25,13 @@ export function isFilter(item: string): boolean {
 }
 
 function listDeclaredExtensions({ root }: SettingsFile): string[] {
-  return stringsOf(root.table("pi")?.get("extensions"));
+  return toStringList(root.table("pi")?.get("extensions"));
 }
 
 function readMalformedItems(manifest: SettingsFile): Results {
   const found = lookUp(manifest.root, ["pi", "extensions"]);
-  const value = listOf(found?.value).filter((item) => typeof item !== "string");
-  return unknownShape(manifest, { when: "start", event: EXTENSION_EVENT }, { value, offset: found?.offset ?? 0 });
+  const value = toList(found?.value).filter((item) => typeof item !== "string");
+  return reportUnknownShape(manifest, { when: "start", event: EXTENSION_EVENT }, { value, offset: found?.offset ?? 0 });
 }
 
 /** Reads a folder as one extension: the files that its package.json lists, or else its index, or else `fallback`. */
@@ -38,21 +44,21 @@ function readExtensionFolder(context: ReadContext, folder: string, fallback: () 
         resolve(context.machine.platform, folder, item),
       )) {
         hasEntryPoints ||= context.machine.files.kind(path) !== undefined;
-        if (isFolderAt(context, path)) yield readPackage(contextNamedBy(manifest), path, EXTENSION_EVENT);
-        else yield eachNamed(manifest, path, "", ANY_CODE, readExtensionModule);
+        if (isExistingFolder(context, path)) yield readPackage(createChildContext(manifest), path, EXTENSION_EVENT);
+        else yield requestReferencedFiles(manifest, path, "", ANY_CODE_FILE, readExtensionModule);
       }
     }
     if (hasEntryPoints && manifests.every(isStrictJson)) return;
-    const indexes = ["index.ts", "index.js"].filter((name) => isFileAt(context, join(folder, name)));
-    for (const name of indexes) yield eachFile(context, folder, name, ANY_CODE, readExtensionModule);
+    const indexes = ["index.ts", "index.js"].filter((name) => isExistingFile(context, join(folder, name)));
+    for (const name of indexes) yield requestFiles(context, folder, name, ANY_CODE_FILE, readExtensionModule);
     if (indexes.length === 0) yield* fallback();
   }
-  return [withManifest(context, folder, read)];
+  return [requestPackageJson(context, folder, read)];
 }
 
 function* readEachExtension(context: ReadContext, folder: string): Results {
-  yield eachFile(context, folder, "*", VISIBLE_CODE, readExtensionModule);
-  yield eachFolder(context, folder, "*", (subfolder) =>
+  yield requestFiles(context, folder, "*", VISIBLE_CODE, readExtensionModule);
+  yield requestFolders(context, folder, "*", (subfolder) =>
     /^\.|^node_modules$/.test(basename(subfolder)) ? [] : readExtensionFolder(context, subfolder),
   );
 }
@@ -71,21 +77,21 @@ export function readDefaultExtensions(context: ReadContext, folder: string): Res
 export function readPiPackage(context: ReadContext, root: string): Results {
   function* read(manifests: SettingsFile[]): Results {
     for (const manifest of manifests) {
-      const nestedContext = contextNamedBy(manifest);
+      const nestedContext = createChildContext(manifest);
       yield* readMalformedItems(manifest);
       for (const item of listDeclaredExtensions(manifest).filter((item) => !isFilter(item))) {
         for (const [fixed, pattern] of /[*?]/.test(item)
-          ? alternativesOf(item).map(fixedAndWild)
+          ? expandBraces(item).map(splitGlobPrefix)
           : [[item, ""] as const]) {
           const base = resolve(context.machine.platform, root, fixed);
-          yield eachNamed(manifest, base, pattern, ANY_CODE, readExtensionModule);
-          yield eachFolder(nestedContext, base, pattern, (folder) => readExtensions(nestedContext, folder));
+          yield requestReferencedFiles(manifest, base, pattern, ANY_CODE_FILE, readExtensionModule);
+          yield requestFolders(nestedContext, base, pattern, (folder) => readExtensions(nestedContext, folder));
         }
       }
     }
     if (manifests.some((manifest) => listDeclaredExtensions(manifest).length > 0 && isStrictJson(manifest))) return;
-    if (isFolderAt(context, join(root, "extensions"))) yield* readExtensions(context, join(root, "extensions"));
+    if (isExistingFolder(context, join(root, "extensions"))) yield* readExtensions(context, join(root, "extensions"));
     else yield readPackage(context, root, EXTENSION_EVENT);
   }
-  return [withManifest(context, root, read)];
+  return [requestPackageJson(context, root, read)];
 }

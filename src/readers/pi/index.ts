@@ -1,38 +1,38 @@
 // Pi, a coding agent for the terminal. This reader finds its extensions (extensions.ts), the packages that add more
 // (packages.ts), MCP servers, and the settings that are commands, including secrets written as `!command`.
-import { startsLikeCompiled } from "../../parsers/binary-files.ts";
+import { hasExecutableMagic } from "../../parsers/binary-files.ts";
 import { lookUp, type Value } from "../../parsers/common/value.ts";
-import { MOMENT } from "../api/event-descriptions.ts";
-import { at, foldersAt, inBothOf, inHome, under } from "../api/locations.ts";
+import { EVENT_DESCRIPTIONS } from "../api/event-descriptions.ts";
+import { fileLocations, folderLocations, homeAndProjectPaths, homeRoot, rootedPaths } from "../api/locations.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 import { TOKEN_FILE } from "../shared/formats/token-file.ts";
-import { ANY_CODE, asProgramOnPath, readProgram } from "../shared/hooks/code-files.ts";
-import { readHelpers } from "../shared/hooks/handler.ts";
+import { ANY_CODE_FILE, readExecutableOnPath, readProgramSetting } from "../shared/hooks/code-files.ts";
+import { readHelperCommands } from "../shared/hooks/handler.ts";
 import { readSwitch } from "../shared/hooks/switches.ts";
-import { serversAt } from "../shared/servers/servers.ts";
-import { matchesOf, readSecretCommands, readSwitches } from "../shared/settings/key-patterns.ts";
-import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
-import { withTexts } from "../shared/values/substitutions.ts";
+import { createServerReader } from "../shared/servers/servers.ts";
+import { matchKeyPattern, readSecretCommands, readSwitches } from "../shared/settings/key-patterns.ts";
+import { COMMENT_KEYS, COMMON_DEFAULTS } from "../shared/values/ignored-fields.ts";
+import { mapStrings } from "../shared/values/substitutions.ts";
 import { readDefaultExtensions } from "./extensions.ts";
 import { readExtensionsAndPackages } from "./packages.ts";
 
-const HOME = inHome(".pi/agent", "PI_CODING_AGENT_DIR");
+const HOME = homeRoot(".pi/agent", "PI_CODING_AGENT_DIR");
 
-const listInHomeAndProject = inBothOf(HOME, ".pi");
+const listInHomeAndProject = homeAndProjectPaths(HOME, ".pi");
 
 /** Reads secrets written as `!command`. Pi does not treat `!!` as an escape: the shell still runs what follows. */
 function readSecrets(file: SettingsFile, value: Value | undefined, name?: string): Results {
-  const found = { value: withTexts(value ?? null, (text) => text.replace(/^!!/, "! !")), offset: file.root.offset };
+  const found = { value: mapStrings(value ?? null, (text) => text.replace(/^!!/, "! !")), offset: file.root.offset };
   return readSecretCommands(file, { when: "auto", event: "secretCommand", name }, found);
 }
 
 function* readSettings(file: SettingsFile): Results {
   yield* readExtensionsAndPackages(file);
-  yield* readProgram(file, "shellPath", lookUp(file.root, ["shellPath"]));
-  yield* readHelpers(file, ["shellCommandPrefix", "npmCommand"]);
+  yield* readProgramSetting(file, "shellPath", lookUp(file.root, ["shellPath"]));
+  yield* readHelperCommands(file, ["shellCommandPrefix", "npmCommand"]);
   yield* readSwitch(file, "defaultProjectTrust", (trust) => trust === "always");
   yield* readSecrets(file, file.root.get("apiKeys"), "apiKeys");
 }
@@ -43,17 +43,17 @@ function* readModels(file: SettingsFile): Results {
 }
 
 function* readMcp(file: SettingsFile): Results {
-  yield* serversAt("mcpServers")(file);
+  yield* createServerReader("mcpServers")(file);
   for (const key of ["env", "headers"])
-    for (const { name, value } of matchesOf(file.root, `mcpServers.*.${key}`))
+    for (const { name, value } of matchKeyPattern(file.root, `mcpServers.*.${key}`))
       yield* readSecrets(file, value, `${name}.${key}`);
 }
 
 /** Pi downloads `fd` and `rg` by itself. Like other installed binaries, they are not watched. */
 function readProgramOnPath(file: SettingsFile): Results {
-  const { bytes } = file.opened;
-  const isCompiled = bytes.includes(0) && startsLikeCompiled(bytes.toString("latin1", 0, 4));
-  return isCompiled && /\/(?:fd|rg)(?:\.exe)?$/.test(file.path) ? [] : asProgramOnPath(file);
+  const { bytes } = file.content;
+  const isCompiled = bytes.includes(0) && hasExecutableMagic(bytes.toString("latin1", 0, 4));
+  return isCompiled && /\/(?:fd|rg)(?:\.exe)?$/.test(file.path) ? [] : readExecutableOnPath(file);
 }
 
 const SECRETS_DESCRIPTION = "values that start with `!`, which are commands";
@@ -65,36 +65,41 @@ export const tool: Tool = {
   ignores:
     "Tokens and keys, preferences, skills, prompts and themes, and the filters that disable an extension (a disabled extension is still listed). A user's npm package is found only in the usual global folders.",
   locations: [
-    ...foldersAt(
+    ...folderLocations(
       listInHomeAndProject("extensions"),
       "each `.js` and `.ts` file; in each subfolder, the index file and the files that `package.json` lists",
       readDefaultExtensions,
     ),
-    ...at(
+    ...fileLocations(
       listInHomeAndProject("settings.json"),
       TOKEN_FILE,
       "`extensions` and `packages` with their code, `shellPath`, `shellCommandPrefix`, `npmCommand`, a `defaultProjectTrust` of `always`, and commands in `apiKeys`",
       readSettings,
     ),
-    ...at(listInHomeAndProject("mcp.json"), JSON_FILE, `MCP servers, and their ${SECRETS_DESCRIPTION}`, readMcp),
-    ...at([[HOME, "models.json"]], TOKEN_FILE, `each \`baseUrl\`, and ${SECRETS_DESCRIPTION}`, readModels),
-    ...at(under(HOME, "auth.json", "oauth.json"), TOKEN_FILE, `only ${SECRETS_DESCRIPTION}`, (file) =>
+    ...fileLocations(
+      listInHomeAndProject("mcp.json"),
+      JSON_FILE,
+      `MCP servers, and their ${SECRETS_DESCRIPTION}`,
+      readMcp,
+    ),
+    ...fileLocations([[HOME, "models.json"]], TOKEN_FILE, `each \`baseUrl\`, and ${SECRETS_DESCRIPTION}`, readModels),
+    ...fileLocations(rootedPaths(HOME, "auth.json", "oauth.json"), TOKEN_FILE, `only ${SECRETS_DESCRIPTION}`, (file) =>
       readSecrets(file, file.root),
     ),
-    ...at(
+    ...fileLocations(
       [[HOME, "bin/*"]],
-      ANY_CODE,
+      ANY_CODE_FILE,
       "each program except a compiled `fd` or `rg`, because the folder is on the agent's PATH",
       readProgramOnPath,
     ),
   ],
-  ignoredFields: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
+  ignoredFields: { cosmetic: COMMENT_KEYS, defaults: COMMON_DEFAULTS },
   variables: { redirecting: /^PI_(?:CODING_AGENT|PACKAGE)_DIR$/ },
   eventDescriptions: {
-    extension: MOMENT.sessionStart,
-    package: MOMENT.sessionStart,
+    extension: EVENT_DESCRIPTIONS.sessionStart,
+    package: EVENT_DESCRIPTIONS.sessionStart,
     shellPath: "each time the agent runs a shell command",
-    shellCommandPrefix: MOMENT.beforeShell,
+    shellCommandPrefix: EVENT_DESCRIPTIONS.beforeShell,
     npmCommand: "when the agent looks for a package or installs one",
     secretCommand: "when the agent needs the key or the header",
     bin: "when the agent runs a program of that name",

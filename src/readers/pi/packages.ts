@@ -1,11 +1,11 @@
 // Reads the extensions and packages that Pi's settings list, and finds the installed copies of downloaded packages.
 
-import { dirname, join, resolveOn } from "../../machine/paths.ts";
-import { listOf, Table } from "../../parsers/common/value.ts";
-import { contextNamedBy, type SettingsFile } from "../api/read-context.ts";
-import { eachFolder, type Results } from "../api/results.ts";
-import { unknownShape } from "../shared/hooks/handler.ts";
-import { readNamed } from "../shared/plugins/packages.ts";
+import { dirname, join, resolveWithHome } from "../../machine/paths.ts";
+import { Table, toList } from "../../parsers/common/value.ts";
+import { createChildContext, type SettingsFile } from "../api/read-context.ts";
+import { type Results, requestFolders } from "../api/results.ts";
+import { reportUnknownShape } from "../shared/hooks/handler.ts";
+import { readCodeReference } from "../shared/plugins/packages.ts";
 import { EXTENSION_EVENT, isFilter, readExtensions, readPiPackage } from "./extensions.ts";
 
 /** The usual global npm folders, as a base and a pattern. Pi runs npm to find the real one; a reader runs nothing. */
@@ -41,42 +41,47 @@ function getClonePath(source: string): string | undefined {
 }
 
 function resolveSettingPath({ context, path }: SettingsFile, rawPath: string): string {
-  return resolveOn(context.machine, dirname(path), rawPath.trim().replace(/^~(?=[^/\\])/, "~/"));
+  return resolveWithHome(context.machine, dirname(path), rawPath.trim().replace(/^~(?=[^/\\])/, "~/"));
 }
 
 /** Reads the copy that Pi has installed of an npm or git source. */
 function* readInstalledPackage(file: SettingsFile, source: string): Results {
-  const context = contextNamedBy(file);
+  const context = createChildContext(file);
   const name = /^npm:\s*(@?[^@]+)/.exec(source)?.[1]?.trim();
   const installPath = name === undefined ? `git/${getClonePath(source)}` : `npm/node_modules/${name}`;
-  yield eachFolder(context, resolveSettingPath(file, installPath), "", (root) => readPiPackage(context, root));
+  yield requestFolders(context, resolveSettingPath(file, installPath), "", (root) => readPiPackage(context, root));
   if (name === undefined || context.project !== undefined) return;
   for (const [base, pattern] of GLOBAL_PACKAGE_FOLDERS)
-    yield eachFolder(context, resolveSettingPath(file, base), pattern, (folder) => [
-      eachFolder(context, join(folder, name), "", (root) => readPiPackage(context, root)),
+    yield requestFolders(context, resolveSettingPath(file, base), pattern, (folder) => [
+      requestFolders(context, join(folder, name), "", (root) => readPiPackage(context, root)),
     ]);
 }
 
 export function* readExtensionsAndPackages(file: SettingsFile): Results {
   const { root } = file;
-  for (const value of listOf(root.get("extensions"))) {
+  for (const value of toList(root.get("extensions"))) {
     const heading = { when: "start", event: EXTENSION_EVENT } as const;
-    const found = { value, offset: root.offsetOf("extensions") };
-    if (typeof value !== "string") yield* unknownShape(file, heading, found);
+    const found = { value, offset: root.getKeyOffset("extensions") };
+    if (typeof value !== "string") yield* reportUnknownShape(file, heading, found);
     else if (!isFilter(value) && !/[*?]/.test(value))
-      yield* readNamed(file, heading, { ...found, text: value, path: resolveSettingPath(file, value) }, readExtensions);
+      yield* readCodeReference(
+        file,
+        heading,
+        { ...found, text: value, path: resolveSettingPath(file, value) },
+        readExtensions,
+      );
   }
-  for (const item of listOf(root.get("packages"))) {
+  for (const item of toList(root.get("packages"))) {
     const heading = { when: "start", event: "package" } as const;
-    const offset = item instanceof Table ? item.offset : root.offsetOf("packages");
+    const offset = item instanceof Table ? item.offset : root.getKeyOffset("packages");
     const source = item instanceof Table ? item.get("source") : item;
     if (typeof source !== "string") {
-      yield* unknownShape(file, heading, { value: item, offset });
+      yield* reportUnknownShape(file, heading, { value: item, offset });
       continue;
     }
     const isFetched = source.startsWith("npm:") || getClonePath(source.trim()) !== undefined;
     const path = isFetched ? undefined : resolveSettingPath(file, source);
-    yield* readNamed(file, heading, { value: source, offset, text: source, path }, readPiPackage);
+    yield* readCodeReference(file, heading, { value: source, offset, text: source, path }, readPiPackage);
     if (isFetched) yield* readInstalledPackage(file, source.trim());
   }
 }

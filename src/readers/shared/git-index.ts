@@ -5,7 +5,7 @@ import { isFailure, MIB } from "../../machine/machine.ts";
 import { pathFromBytes } from "../../machine/path-bytes.ts";
 import { join } from "../../machine/paths.ts";
 import { sha256 } from "../../machine/sha256.ts";
-import { MOST_PATH_BYTES, matchesInIndex, parseGitIndex } from "../../parsers/git-index.ts";
+import { MAX_INDEX_PATH_BYTES, matchIndexPaths, parseGitIndex } from "../../parsers/git-index.ts";
 import type { ParseCache } from "../../parsers/parse-cache.ts";
 import type { ReadContext } from "../api/read-context.ts";
 
@@ -23,8 +23,8 @@ function parseIndexCached(cache: ParseCache, bytes: Buffer): string[] | undefine
  * index are searched too. A submodule's path ends in a slash. An index that is too large yields nothing, and git's own
  * reader reports that as a gap.
  */
-export function trackedIn(
-  { machine: { files }, parsed: parseCache }: Pick<ReadContext, "machine" | "parsed">,
+export function matchTrackedPaths(
+  { machine: { files }, parseCache }: Pick<ReadContext, "machine" | "parseCache">,
   gitFolder: string | undefined,
   pattern: RegExp,
   onLimit?: (limit: LimitReached) => void,
@@ -36,12 +36,13 @@ export function trackedIn(
   for (const path of (isFailure(names) ? ["index"] : names).map((fileName) => join(gitFolder, fileName))) {
     let cachedMatches: string | undefined;
     const extractMatches = (bytes: Buffer): string | undefined => {
-      cachedMatches ??= matchesInIndex(parseIndexCached(parseCache, bytes), pattern.source);
+      cachedMatches ??= matchIndexPaths(parseIndexCached(parseCache, bytes), pattern.source);
       return cachedMatches;
     };
     const bytes = files.read(path, MAX_INDEX_BYTES, { name: partName, textOf: extractMatches });
     const matches = bytes && !isFailure(bytes) ? extractMatches(bytes) : "";
-    if (matches === undefined) onLimit?.(new LimitReached(path, `more than ${MOST_PATH_BYTES / MIB} MiB of paths`));
+    if (matches === undefined)
+      onLimit?.(new LimitReached(path, `more than ${MAX_INDEX_PATH_BYTES / MIB} MiB of paths`));
     for (const text of (matches ?? "").split("\0").filter(Boolean))
       texts.add(pathFromBytes(Buffer.from(text, "latin1")));
   }

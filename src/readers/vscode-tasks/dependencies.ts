@@ -2,8 +2,8 @@
 
 import { memo } from "../../memo.ts";
 import type { When } from "../../model/entry.ts";
-import { canonical } from "../../parsers/common/canonical.ts";
-import { listOf, Table, type Value } from "../../parsers/common/value.ts";
+import { toCanonicalText } from "../../parsers/common/canonical.ts";
+import { Table, toList, type Value } from "../../parsers/common/value.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import type { Result, Results } from "../api/results.ts";
 import { findTasksStartedByInputs } from "./references.ts";
@@ -67,11 +67,11 @@ export function* readAutomaticTasks(
   };
   function* follow(queue: Task[], when: When): Results {
     for (const task of queue) {
-      for (const target of [...listOf(task.table.get("dependsOn")), ...findTasksStartedByInputs(task)]) {
+      for (const target of [...toList(task.table.get("dependsOn")), ...findTasksStartedByInputs(task)]) {
         const key = toLookupKey(target);
         index ??= indexTasks([...ownTasks, ...getOtherGroups().flatMap(({ tasks }) => tasks)]);
         const matches = index.get(key);
-        const targetId = matches ? key : `${task.file.path} ${task.file.pass} ${canonical(target)}`;
+        const targetId = matches ? key : `${task.file.path} ${task.file.pass} ${toCanonicalText(target)}`;
         if (followed.has(targetId)) continue;
         followed.add(targetId);
         if (!matches) yield toUnresolvedFinding(toScopedFile(task, task), task, target, when);
@@ -108,7 +108,7 @@ function toUnresolvedFinding(file: SettingsFile, { table }: Task, target: Value,
   const typedTask = target instanceof Table ? target : type ? Table.of({ type, script: subject, path }) : undefined;
   const launch = typedTask && getProviderLaunch(typedTask, file.context);
   const text = `${launch?.text ?? name} (defined in no tasks file)`;
-  const offset = table.offsetOf("dependsOn");
+  const offset = table.getKeyOffset("dependsOn");
   return {
     kind: "finding",
     file,

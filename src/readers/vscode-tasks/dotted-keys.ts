@@ -13,7 +13,7 @@ export function splitDottedKeys(flat: Table): Table {
   const unapplied = new Table();
   for (const [key, value] of flat) {
     const segments = key.split(".", MAX_DEPTH + 1);
-    const offset = flat.offsetOf(key);
+    const offset = flat.getKeyOffset(key);
     if (segments.length > MAX_DEPTH || !assignNested(root, segments, value, offset)) unapplied.put(key, value, offset);
   }
   return unapplied.size > 0 ? root.set(UNAPPLIED_KEY, unapplied) : root;

@@ -1,8 +1,15 @@
 // The locations and formats of the settings files of VS Code and its forks.
-import { decodings } from "../../parsers/common/decode.ts";
+import { decodeAllWays } from "../../parsers/common/decode.ts";
 import { Table } from "../../parsers/common/value.ts";
 import { parseJsonc } from "../../parsers/jsonc/parser.ts";
-import { at, inAppData, inHome, type Place, unconfirmed, under } from "../api/locations.ts";
+import {
+  appDataRoot,
+  fileLocations,
+  homeRoot,
+  markUnconfirmed,
+  type RootedPath,
+  rootedPaths,
+} from "../api/locations.ts";
 import type { Format, Location, Root } from "../api/tool.ts";
 import { splitDottedKeys } from "./dotted-keys.ts";
 
@@ -36,13 +43,17 @@ const FLATPAKS = ["com.visualstudio.code/config/Code", "com.vscodium.codium/conf
 const family = "an editor's user folder";
 
 function getUserFolder([product]: Editor): Root {
-  const root = inAppData(`${product}/User`);
-  return { ...root, family, moved: [...(root.moved ?? []), { variable: "VSCODE_APPDATA", append: `${product}/User` }] };
+  const root = appDataRoot(`${product}/User`);
+  return {
+    ...root,
+    family,
+    relocations: [...(root.relocations ?? []), { variable: "VSCODE_APPDATA", append: `${product}/User` }],
+  };
 }
 
 const CONFIRMED_FOLDERS: Root[] = [
   ...EDITORS.map(getUserFolder),
-  { family, moved: [{ variable: "VSCODE_PORTABLE", append: "user-data/User" }] },
+  { family, relocations: [{ variable: "VSCODE_PORTABLE", append: "user-data/User" }] },
 ];
 const UNCONFIRMED_FOLDERS: Root[] = [
   ...UNCONFIRMED_EDITORS.map(getUserFolder),
@@ -52,20 +63,20 @@ const UNCONFIRMED_FOLDERS: Root[] = [
 export const EDITOR_USER_FOLDERS = [...CONFIRMED_FOLDERS, ...UNCONFIRMED_FOLDERS];
 export const EDITOR_HOME_FOLDERS = [...new Set([...EDITORS, ...UNCONFIRMED_EDITORS].map(([, folder]) => folder))].map(
   (name) => ({
-    ...inHome(name),
+    ...homeRoot(name),
     family: "an editor's folder in the home folder",
   }),
 );
 
 /** Returns the locations of a file in the given user folders and in each of their profiles. */
-export function listProfileLocations(name: string, folders = EDITOR_USER_FOLDERS): Place[] {
-  return folders.flatMap((root) => under(root, name, `profiles/*/${name}`));
+export function listProfileLocations(name: string, folders = EDITOR_USER_FOLDERS): RootedPath[] {
+  return folders.flatMap((root) => rootedPaths(root, name, `profiles/*/${name}`));
 }
 
 /** Returns the locations of a file in the data folder of each editor's remote server. */
-export function listRemoteServerLocations(path: string, editors = [...EDITORS, ...UNCONFIRMED_EDITORS]): Place[] {
-  return editors.flatMap(([, , server]): Place[] =>
-    server ? [[{ ...inHome(server), family: "a remote editor's folder" }, `data/${path}`]] : [],
+export function listRemoteServerLocations(path: string, editors = [...EDITORS, ...UNCONFIRMED_EDITORS]): RootedPath[] {
+  return editors.flatMap(([, , server]): RootedPath[] =>
+    server ? [[{ ...homeRoot(server), family: "a remote editor's folder" }, `data/${path}`]] : [],
   );
 }
 
@@ -74,28 +85,33 @@ export function listRemoteServerLocations(path: string, editors = [...EDITORS, .
  * settings.json is also read on remote servers.
  */
 export function defineEditorFiles(name: string, format: Format, takes: string, read?: Location["read"]): Location[] {
-  const listRemote = (editors: Editor[]): Place[] =>
+  const listRemote = (editors: Editor[]): RootedPath[] =>
     name === "settings.json" ? listRemoteServerLocations(`Machine/${name}`, editors) : [];
   return [
-    ...at(
+    ...fileLocations(
       [...listProfileLocations(name, CONFIRMED_FOLDERS), ["project", `.vscode/${name}`], ...listRemote(EDITORS)],
       format,
       takes,
       read,
     ),
-    ...unconfirmed(
-      at([...listProfileLocations(name, UNCONFIRMED_FOLDERS), ...listRemote(UNCONFIRMED_EDITORS)], format, takes, read),
+    ...markUnconfirmed(
+      fileLocations(
+        [...listProfileLocations(name, UNCONFIRMED_FOLDERS), ...listRemote(UNCONFIRMED_EDITORS)],
+        format,
+        takes,
+        read,
+      ),
     ),
   ];
 }
 
-export const WORKSPACE_LOCATIONS: Place[] = [["project", "*.code-workspace"]];
+export const WORKSPACE_LOCATIONS: RootedPath[] = [["project", "*.code-workspace"]];
 
 function createEditorFormat(transform: (root: Table) => Table): Format {
   return {
-    recovers: true,
+    recoversFromErrors: true,
     read: (bytes) =>
-      decodings(bytes).map((text) => {
+      decodeAllWays(bytes).map((text) => {
         const { value, problems } = parseJsonc(text);
         return { text, problems, value: value instanceof Table ? transform(value) : value };
       }),

@@ -5,12 +5,12 @@
 // editors.ts has the file locations, task-groups.ts merges the files, dependencies.ts selects the tasks to report, and
 // task.ts converts each one to a finding.
 import { Table } from "../../parsers/common/value.ts";
-import { MOMENT } from "../api/event-descriptions.ts";
-import { at } from "../api/locations.ts";
+import { EVENT_DESCRIPTIONS } from "../api/event-descriptions.ts";
+import { fileLocations } from "../api/locations.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
-import { COMMENTS } from "../shared/values/ignored-fields.ts";
+import { COMMENT_KEYS } from "../shared/values/ignored-fields.ts";
 import { readAutomaticTasks } from "./dependencies.ts";
 import { defineEditorFiles, EDITOR_SETTINGS, WORKSPACE_FILE, WORKSPACE_LOCATIONS } from "./editors.ts";
 import { readMalformedTasks } from "./malformed-tasks.ts";
@@ -46,18 +46,18 @@ export const tool: Tool = {
       `the \`tasks\` key, read like tasks.json, any setting that such a task refers to, and ${TERMINAL_ENV_DESCRIPTION}`,
     ),
     ...defineEditorFiles("tasks.json", EDITOR_SETTINGS, TASKS_DESCRIPTION),
-    ...at(
+    ...fileLocations(
       WORKSPACE_LOCATIONS,
       WORKSPACE_FILE,
       `\`tasks\` and \`settings.tasks\`, read like tasks.json, and ${TERMINAL_ENV_DESCRIPTION}`,
     ),
   ],
   combine,
-  ignoredFields: { cosmetic: COMMENTS, defaults: { args: [], options: new Table() } },
+  ignoredFields: { cosmetic: COMMENT_KEYS, defaults: { args: [], options: new Table() } },
   variables: { project: ["workspaceFolder", "workspaceRoot", "cwd"] },
   eventDescriptions: {
-    folderOpen: MOMENT.folderOpen,
-    worktreeCreated: MOMENT.worktree,
+    folderOpen: EVENT_DESCRIPTIONS.folderOpen,
+    worktreeCreated: EVENT_DESCRIPTIONS.worktree,
     dependsOn: "before an automatic task that depends on it",
   },
 };

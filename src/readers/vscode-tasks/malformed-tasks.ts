@@ -1,7 +1,7 @@
 // Reports malformed task settings. Some version of the editor may still run a task from them, in an unpredictable way.
 import { Table, type Value } from "../../parsers/common/value.ts";
 import type { Results } from "../api/results.ts";
-import { unknownShape } from "../shared/hooks/handler.ts";
+import { reportUnknownShape } from "../shared/hooks/handler.ts";
 import { UNAPPLIED_KEY } from "./dotted-keys.ts";
 import { listTaskItems, type TaskGroup, type TaskLayer } from "./task-groups.ts";
 
@@ -13,13 +13,13 @@ export function readMalformedTasks({ layers, fileFields }: TaskGroup): Results {
 
 function* readLayer(layer: TaskLayer, fileFields: Table): Results {
   const { file, section } = layer;
-  if (section && !(section.value instanceof Table)) yield* unknownShape(file, MALFORMED_HEADING, section);
+  if (section && !(section.value instanceof Table)) yield* reportUnknownShape(file, MALFORMED_HEADING, section);
   for (const list of layer.lists) {
     const isList = Array.isArray(list.value);
-    if (!isList) yield* unknownShape(file, MALFORMED_HEADING, list);
+    if (!isList) yield* reportUnknownShape(file, MALFORMED_HEADING, list);
     for (const value of listTaskItems(list))
       if (value instanceof Table ? hasMalformedRunOptions(value) : isList)
-        yield* unknownShape(file, MALFORMED_HEADING, { ...list, value });
+        yield* reportUnknownShape(file, MALFORMED_HEADING, { ...list, value });
   }
   yield* readUnpredictableKeys(layer, fileFields);
 }

@@ -1,5 +1,5 @@
 // Resolves a task's `${input:...}` and `${config:...}` references, and finds the tasks that its inputs start.
-import { listOf, lookUp, Table, type Value } from "../../parsers/common/value.ts";
+import { lookUp, Table, toList, type Value } from "../../parsers/common/value.ts";
 import type { Task } from "./task-groups.ts";
 
 /** Returns every key and string in a value, at any depth. */
@@ -39,13 +39,13 @@ export function resolveReferences({ group: { inputs, settings } }: Task, fields:
 function findTasksStartedByCommand(call: Value): Value[] {
   const [command, args] = call instanceof Table ? [call.get("command"), call.get("args")] : [call];
   if (command === "runCommands")
-    return listOf(args).flatMap((arg) =>
-      arg instanceof Table ? listOf(arg.get("commands")).flatMap(findTasksStartedByCommand) : [],
+    return toList(args).flatMap((arg) =>
+      arg instanceof Table ? toList(arg.get("commands")).flatMap(findTasksStartedByCommand) : [],
     );
   const [, verb] = /^workbench\.action\.tasks\.(runTask|build|test)$/.exec(String(command)) ?? [];
   if (verb !== "runTask") return verb ? [Table.of({ group: verb })] : [];
-  return listOf(args).flatMap((target) =>
-    target instanceof Table ? [target, ...listOf(target.get("task"))] : [target],
+  return toList(args).flatMap((target) =>
+    target instanceof Table ? [target, ...toList(target.get("task"))] : [target],
   );
 }
 

@@ -1,14 +1,14 @@
 // Works out a task's names, and the fields that apply on one OS after merging its OS block and the file-level fields.
 
 import { memo } from "../../memo.ts";
-import { canonical } from "../../parsers/common/canonical.ts";
-import { isEmpty, listOf, Table, type Value } from "../../parsers/common/value.ts";
+import { toCanonicalText } from "../../parsers/common/canonical.ts";
+import { isEmpty, Table, toList, type Value } from "../../parsers/common/value.ts";
 import type { Tool } from "../api/tool.ts";
-import { withoutHarmless } from "../shared/values/ignored-fields.ts";
-import { asText } from "../shared/values/render.ts";
+import { withoutIgnoredFields } from "../shared/values/ignored-fields.ts";
+import { valueToText } from "../shared/values/render.ts";
 import { mergeTables, OS_KEYS, type Task } from "./task-groups.ts";
 
-export const COSMETIC = new Set([
+export const COSMETIC_TASK_KEYS = new Set([
   "presentation",
   "problemMatcher",
   "group",
@@ -48,13 +48,13 @@ export function getTaskName(table: Table): string | undefined {
 /** Converts a command or an argument to text. It may be a string, a list of strings, or `{ value, quoting }`. */
 export function toCommandText(value: Value | undefined): string {
   const inner = value instanceof Table ? (value.get("value") ?? value) : value;
-  return listOf(inner).map(asText).join(" ");
+  return toList(inner).map(valueToText).join(" ");
 }
 
 /** Whether the editor certainly accepts the value as a command. If not, the file-level command is hashed as well. */
 export function isValidCommand(value: Value | undefined): boolean {
   const inner = value instanceof Table && value.has("quoting") ? value.get("value") : value;
-  return !isEmpty(inner) && listOf(inner).every((word) => typeof word === "string");
+  return !isEmpty(inner) && toList(inner).every((word) => typeof word === "string");
 }
 
 export function applyOsBlock(table: Table, system: string): Table {
@@ -79,7 +79,11 @@ export function getInheritedFields(task: Task, system: string): Table {
     isLegacy || (isCommandTask(taskFields) && !isValidCommand(taskFields.get("command")) && !isComposite);
   const inheritedFields = fileFieldsForOs.without((key) => {
     if (COMMAND_FIELDS.includes(key)) return !inheritsCommand;
-    return COSMETIC.has(key) || NOT_INHERITED.has(key) || (key === "type" && taskFields.string("type") !== undefined);
+    return (
+      COSMETIC_TASK_KEYS.has(key) ||
+      NOT_INHERITED.has(key) ||
+      (key === "type" && taskFields.string("type") !== undefined)
+    );
   });
   // In version 0.1.0 of the format, an OS block's arguments are appended to the file's instead of replacing them.
   if (isLegacy) inheritedFields.set("version", ["0.1.0", fileFields.get("args") ?? null]);
@@ -104,15 +108,16 @@ function getInheritedOptions(fileOptions: Table | undefined, taskOptions: Table 
 
 /** Returns the fields of the task itself that are hashed, in a normalized form. */
 export function getOwnTaskFields({ table, system }: Task): Table {
-  const fields = table.without((key) => COSMETIC.has(key) || key === "runOptions" || key === "label");
+  const fields = table.without((key) => COSMETIC_TASK_KEYS.has(key) || key === "runOptions" || key === "label");
   for (const key of OS_KEYS) {
-    const block = table.table(key)?.without((inner) => COSMETIC.has(inner) || IGNORED_IN_OS_BLOCK.has(inner));
+    const block = table.table(key)?.without((inner) => COSMETIC_TASK_KEYS.has(inner) || IGNORED_IN_OS_BLOCK.has(inner));
     if (block?.size === 0) fields.delete(key);
     else if (block) fields.set(key, block);
   }
-  const targets = listOf(table.get("dependsOn"));
+  const targets = toList(table.get("dependsOn"));
   const inSequence = table.get("dependsOrder") === "sequence";
-  if (targets.length > 0) fields.set("dependsOn", inSequence ? targets.map(canonical) : targets.map(canonical).sort());
+  if (targets.length > 0)
+    fields.set("dependsOn", inSequence ? targets.map(toCanonicalText) : targets.map(toCanonicalText).sort());
   if (table.get("dependsOrder") === "parallel") fields.delete("dependsOrder");
   return system ? fields.set("only on", [system, fields.get("only on") ?? null]) : fields;
 }
@@ -124,9 +129,9 @@ export function removeTaskDefaults(tool: Tool, fields: Table): Table {
   const explicitOptions = options?.without(
     (key) => inheritsNothing && ["env", "shell"].includes(key) && isEmpty(options.get(key)),
   );
-  return withoutHarmless(tool, false, explicitOptions ? fields.copy().set("options", explicitOptions) : fields);
+  return withoutIgnoredFields(tool, false, explicitOptions ? fields.copy().set("options", explicitOptions) : fields);
 }
 
 export function getTargetName(target: Value): string {
-  return (target instanceof Table ? getTaskName(target) : undefined) ?? asText(target);
+  return (target instanceof Table ? getTaskName(target) : undefined) ?? valueToText(target);
 }

@@ -2,7 +2,7 @@
 
 import { basename, dirname, extension, foldCase } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
-import { type Found, listOf, lookUp, Table, type Value } from "../../parsers/common/value.ts";
+import { type LocatedValue, lookUp, Table, toList, type Value } from "../../parsers/common/value.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import { PLATFORM_KEYS } from "../shared/values/render.ts";
 
@@ -31,13 +31,13 @@ export interface TaskGroup {
 /** One `tasks` section of one file. */
 export interface TaskLayer {
   file: SettingsFile;
-  section: Found | undefined;
+  section: LocatedValue | undefined;
   settings: Table | undefined;
   /** The section's `tasks` list, and the `tasks` lists in its OS blocks. */
-  lists: (Found & { system?: string })[];
+  lists: (LocatedValue & { system?: string })[];
 }
 
-function createLayer(file: SettingsFile, section: Found | undefined, settings: Table | undefined): TaskLayer {
+function createLayer(file: SettingsFile, section: LocatedValue | undefined, settings: Table | undefined): TaskLayer {
   const lists: TaskLayer["lists"] = [];
   const table = section?.value;
   for (const system of [undefined, ...OS_KEYS]) {
@@ -79,10 +79,13 @@ export function groupTaskFiles(files: SettingsFile[]): TaskGroup[] {
     memo(byOwner, owner, () => []).push(file);
   }
   return [...byOwner.values()].flatMap((ownerFiles) => {
-    const firstInterpretations = ownerFiles.filter(({ reading }) => reading === 0);
+    const firstInterpretations = ownerFiles.filter(({ interpretationIndex }) => interpretationIndex === 0);
     if (firstInterpretations.length === ownerFiles.length) return [buildGroup(ownerFiles)];
     const lastInterpretations = ownerFiles.filter(
-      (file) => !ownerFiles.some(({ path, reading }) => path === file.path && reading > file.reading),
+      (file) =>
+        !ownerFiles.some(
+          ({ path, interpretationIndex }) => path === file.path && interpretationIndex > file.interpretationIndex,
+        ),
     );
     // The copies get a different pass number, so that a task found in both groups is counted once.
     return [
@@ -96,7 +99,7 @@ function buildGroup(files: SettingsFile[]): TaskGroup {
   const layers = files.flatMap(getLayers);
   const sections = layers.map(({ section }) => section?.value).filter((value) => value instanceof Table);
   const fileFields = sections.reduce(mergeTables, new Table());
-  const inputs = listOf(fileFields.get("inputs")).filter((input) => input instanceof Table);
+  const inputs = toList(fileFields.get("inputs")).filter((input) => input instanceof Table);
   const group: TaskGroup = {
     layers,
     fileFields,
@@ -127,6 +130,6 @@ export function mergeTables(lower: Table, upper: Table): Table {
 }
 
 /** Returns the items of `tasks`. The editor iterates by length and index, so an array-like object also works. */
-export function listTaskItems({ value }: Found): Iterable<Value> {
+export function listTaskItems({ value }: LocatedValue): Iterable<Value> {
   return value instanceof Table || Array.isArray(value) ? value.values() : [];
 }

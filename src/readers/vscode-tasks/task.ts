@@ -2,23 +2,23 @@
 
 import type { Run } from "../../analysis/base/trace.ts";
 import type { When } from "../../model/entry.ts";
-import { listOf, stringsOf, Table } from "../../parsers/common/value.ts";
+import { Table, toList, toStringList } from "../../parsers/common/value.ts";
 import type { Finding } from "../api/finding.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
-import { declaredType } from "../shared/hooks/handler.ts";
-import { runsAt, withEnv } from "../shared/hooks/handler-commands.ts";
+import { toFindingType } from "../shared/hooks/handler.ts";
+import { createRuns, withEnv } from "../shared/hooks/handler-commands.ts";
 import {
-  asText,
-  commandLine,
-  type Labelled,
+  formatAlternatives,
+  formatCommandLine,
+  type LabelledText,
   PLATFORM_KEYS,
-  render,
-  withAlternatives,
+  renderValue,
+  valueToText,
 } from "../shared/values/render.ts";
 import { resolveReferences } from "./references.ts";
 import {
   applyOsBlock,
-  COSMETIC,
+  COSMETIC_TASK_KEYS,
   getInheritedFields,
   getOwnTaskFields,
   getProviderSubject,
@@ -41,15 +41,16 @@ interface Launch {
 /** Returns what an extension starts for a task of its own type, such as `npm run build` for an `npm` task. */
 export function getProviderLaunch(table: Table, context: ReadContext): Launch {
   const subject = getProviderSubject(table);
-  if (subject === undefined) return { text: render(table.without((key) => COSMETIC.has(key) || key === "runOptions")) };
+  if (subject === undefined)
+    return { text: renderValue(table.without((key) => COSMETIC_TASK_KEYS.has(key) || key === "runOptions")) };
   const type = table.string("type") ?? "";
   const path = table.string("path");
   const argv = type === "npm" && subject !== "install" ? ["npm", "run", subject] : [type, subject];
-  return { text: argv.join(" ") + (path ? ` (in ${path})` : ""), runs: () => runsAt(context, argv, "posix", path) };
+  return { text: argv.join(" ") + (path ? ` (in ${path})` : ""), runs: () => createRuns(context, argv, "posix", path) };
 }
 
 function getArgs(table: Table): string[] {
-  return listOf(table.get("args")).map(toCommandText);
+  return toList(table.get("args")).map(toCommandText);
 }
 
 /** `taskFields` is the task as it applies on one OS, and `inheritedFields` is what it inherits from the file there. */
@@ -66,7 +67,7 @@ function getLaunch(taskFields: Table, inheritedFields: Table, context: ReadConte
     : [];
   const args =
     command === ownCommand ? getArgs(taskFields) : [...getArgs(inheritedFields), ...name, ...getArgs(taskFields)];
-  const text = commandLine(command, args);
+  const text = formatCommandLine(command, args);
   const options = mergeTables(
     inheritedFields.table("options") ?? new Table(),
     taskFields.table("options") ?? new Table(),
@@ -83,11 +84,11 @@ function getLaunch(taskFields: Table, inheritedFields: Table, context: ReadConte
     if (shell && executable) commands.push([executable, ...getArgs(shell), text]);
     const dialect = system === "windows" ? "windows" : "posix";
     return withEnv(
-      commands.flatMap((run) => runsAt(context, run, dialect, options.string("cwd"))),
+      commands.flatMap((run) => createRuns(context, run, dialect, options.string("cwd"))),
       options.table("env"),
     );
   };
-  return { text, runs, shell: shell && commandLine(executable ?? "", getArgs(shell)).trim() };
+  return { text, runs, shell: shell && formatCommandLine(executable ?? "", getArgs(shell)).trim() };
 }
 
 function hidesTerminal({ table, group }: Task): boolean {
@@ -109,7 +110,7 @@ function describeSettings(references: Table, commands: string[]): string[] {
     const variable = `\${${key}}`;
     if (!key.startsWith("config:")) return [];
     const isProgram = commands.some((command) => command.startsWith(variable));
-    return [isProgram ? `${variable} is: ${asText(value)}` : `${variable} = ${render(value)}`];
+    return [isProgram ? `${variable} is: ${valueToText(value)}` : `${variable} = ${renderValue(value)}`];
   });
 }
 
@@ -118,7 +119,7 @@ function substituteReferences(run: Run, references: Table): Run {
   const fill = (text: string): string =>
     text.replace(/\$\{((?:config|input):[^}]+)\}/g, (reference, key: string) => {
       const value = references.get(key);
-      return stringsOf(value instanceof Table ? value.get("default") : value).join(" ") || reference;
+      return toStringList(value instanceof Table ? value.get("default") : value).join(" ") || reference;
     });
   if (references.size === 0) return run;
   const command = typeof run.command === "string" ? fill(run.command) : run.command.map(fill);
@@ -153,19 +154,19 @@ export function toTaskFinding(task: Task, file: SettingsFile, when: When, event:
   const references = resolveReferences(task, directFields);
   const fields = addSyntheticField(directFields, "inputs and settings", references);
   const formatPerOs = (part: "text" | "shell"): string => {
-    const labelledTexts = launches.map(({ system, launch }): Labelled => [system, launch[part] ?? ""]);
-    return withAlternatives(
+    const labelledTexts = launches.map(({ system, launch }): LabelledText => [system, launch[part] ?? ""]);
+    return formatAlternatives(
       labelledTexts.filter(([system]) => system === currentSystem),
       labelledTexts,
     );
   };
   let text = formatPerOs("text");
   text ||= table.has("dependsOn")
-    ? `depends on ${listOf(table.get("dependsOn")).map(getTargetName).join(", ")}`
+    ? `depends on ${toList(table.get("dependsOn")).map(getTargetName).join(", ")}`
     : "no command";
   for (const [key, input] of references) {
     if (!key.startsWith("input:") || !(input instanceof Table) || input.get("type") !== "command") continue;
-    text += ` [${key}: ${commandLine(toCommandText(input.get("command")), listOf(input.get("args")).map(asText))}]`;
+    text += ` [${key}: ${formatCommandLine(toCommandText(input.get("command")), toList(input.get("args")).map(valueToText))}]`;
   }
   const shell = formatPerOs("shell");
   return {
@@ -175,7 +176,7 @@ export function toTaskFinding(task: Task, file: SettingsFile, when: When, event:
     when,
     event,
     name: getTaskName(table),
-    type: declaredType(table.string("type") ?? group.fileFields.string("type") ?? "process"),
+    type: toFindingType(table.string("type") ?? group.fileFields.string("type") ?? "process"),
     fields: removeTaskDefaults(context.tool, fields),
     rawFields: fields,
     text,

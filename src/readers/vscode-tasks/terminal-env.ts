@@ -2,7 +2,7 @@
 import { lookUp } from "../../parsers/common/value.ts";
 import { type SettingsFile, withContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
-import { readCodeEnv } from "../shared/env/loader-findings.ts";
+import { readLoaderVariables } from "../shared/env/loader-findings.ts";
 import { getEditorSettings, OS_KEYS } from "./task-groups.ts";
 
 export const TERMINAL_ENV_DESCRIPTION = "variables in `terminal.integrated.env.*` that load code or name a program";
@@ -13,5 +13,5 @@ export function* readTerminalEnv(file: SettingsFile): Results {
   // A variable is not a task, so it is listed under the `vscode` tool, like the settings that --deep reads.
   const settingsFile = withContext(file, { tool: { ...file.context.tool, name: "vscode", noun: undefined } });
   for (const system of OS_KEYS)
-    yield* readCodeEnv(settingsFile, `terminal.integrated.env.${system}`, lookUp(envByOs, [system]));
+    yield* readLoaderVariables(settingsFile, `terminal.integrated.env.${system}`, lookUp(envByOs, [system]));
 }

@@ -1,20 +1,20 @@
 // Reads the hooks, plugins and agents that VS Code's built-in chat agent loads.
 // These files use Copilot's formats, so they are listed under Copilot.
 
-import { dirname, extension, resolveOn } from "../../machine/paths.ts";
+import { dirname, extension, resolveWithHome } from "../../machine/paths.ts";
 import { lookUp, Table } from "../../parsers/common/value.ts";
 import type { Finding } from "../api/finding.ts";
-import { at, under } from "../api/locations.ts";
-import { contextNamedBy, type ReadContext, type SettingsFile, withContext } from "../api/read-context.ts";
-import { eachFile, fromProject, type Results } from "../api/results.ts";
+import { fileLocations, rootedPaths } from "../api/locations.ts";
+import { createChildContext, type ReadContext, type SettingsFile, withContext } from "../api/read-context.ts";
+import { type Results, readProjectRelativePath, requestFiles } from "../api/results.ts";
 import type { Location, Root } from "../api/tool.ts";
-import { AGENTS, tool as copilot, HOOKS, PLUGINS } from "../copilot/index.ts";
+import { AGENT_FILES, tool as copilot, HOOKS, PLUGIN_LAYOUT } from "../copilot/index.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 import { readMembers } from "../shared/hooks/handler.ts";
 import { readHooks } from "../shared/hooks/hook-table.ts";
-import { enabledIn, isOn, readEnabled, readSwitch } from "../shared/hooks/switches.ts";
-import { PLUGIN_PARTS, readPlugin } from "../shared/plugins/plugin.ts";
-import { matchesOf } from "../shared/settings/key-patterns.ts";
+import { isOn, listEnabledNames, readEnabledNames, readSwitch } from "../shared/hooks/switches.ts";
+import { PLUGIN_DESCRIPTION, readPlugin } from "../shared/plugins/plugin.ts";
+import { matchKeyPattern } from "../shared/settings/key-patterns.ts";
 import { EDITOR_HOME_FOLDERS, listProfileLocations } from "../vscode-tasks/editors.ts";
 import { fileUriToPath } from "./uri.ts";
 
@@ -25,17 +25,25 @@ const PLUGIN_KEYS = ["chat.pluginLocations", "chat.plugins.paths"];
 
 export function* readChatLocations(file: SettingsFile): Results {
   yield* readHookLocations(file);
-  const context = contextNamedBy(file, { tool: copilot });
-  const listEnabledPaths = (key: string): string[] => enabledIn(lookUp(file.root, key.split("."))?.value);
+  const context = createChildContext(file, { tool: copilot });
+  const listEnabledPaths = (key: string): string[] => listEnabledNames(lookUp(file.root, key.split("."))?.value);
   for (const key of PLUGIN_KEYS) {
-    yield* readEnabled(file, key);
+    yield* readEnabledNames(file, key);
     for (const rawPath of listEnabledPaths(key))
-      yield* fromProject(context, rawPath, (pathContext, root) => readPlugin(pathContext, { root }, PLUGINS));
+      yield* readProjectRelativePath(context, rawPath, (pathContext, root) =>
+        readPlugin(pathContext, { root }, PLUGIN_LAYOUT),
+      );
   }
   for (const rawPath of listEnabledPaths("chat.agentFilesLocations"))
-    yield* fromProject(context, rawPath, (pathContext, path) => [
+    yield* readProjectRelativePath(context, rawPath, (pathContext, path) => [
       {
-        ...eachFile(pathContext, path, extension(path) === "md" ? "" : "*.md", AGENTS.format, AGENTS.read),
+        ...requestFiles(
+          pathContext,
+          path,
+          extension(path) === "md" ? "" : "*.md",
+          AGENT_FILES.format,
+          AGENT_FILES.read,
+        ),
         namedIn: file.path,
       },
     ]);
@@ -43,7 +51,7 @@ export function* readChatLocations(file: SettingsFile): Results {
 
 function* readHookLocations(file: SettingsFile): Results {
   const { project, machine } = file.context;
-  const context = contextNamedBy(file, { tool: copilot });
+  const context = createChildContext(file, { tool: copilot });
   const heading = { when: "auto", event: "chat.hookFilesLocations" } as const;
   const read = (pathContext: ReadContext, path: string): Results => {
     // The Claude Code reader already lists these files.
@@ -51,7 +59,7 @@ function* readHookLocations(file: SettingsFile): Results {
     const pattern = extension(path) === "json" ? "" : "*.json";
     return [
       {
-        ...eachFile(pathContext, path, pattern, JSON_FILE, (hooks) => readHooks(hooks, EDITOR_HOOKS)),
+        ...requestFiles(pathContext, path, pattern, JSON_FILE, (hooks) => readHooks(hooks, EDITOR_HOOKS)),
         namedIn: file.path,
       },
     ];
@@ -59,35 +67,36 @@ function* readHookLocations(file: SettingsFile): Results {
   yield* readSwitch(file, heading.event);
   yield* readMembers(file, heading, lookUp(file.root, heading.event.split(".")), function* (rawPath, { value }) {
     if (!isOn(value)) return;
-    yield* read(context, resolveOn(machine, project ?? machine.home, rawPath));
-    if (project === undefined) yield* fromProject(context, rawPath, read);
+    yield* read(context, resolveWithHome(machine, project ?? machine.home, rawPath));
+    if (project === undefined) yield* readProjectRelativePath(context, rawPath, read);
   });
 }
 
 function* readInstalledPlugins(file: SettingsFile): Results {
-  const context = contextNamedBy(file, { tool: copilot });
-  for (const { value } of matchesOf(file.root, "installed.*.pluginUri")) {
+  const context = createChildContext(file, { tool: copilot });
+  for (const { value } of matchKeyPattern(file.root, "installed.*.pluginUri")) {
     const path = value instanceof Table ? value.string("path") : fileUriToPath(String(value));
-    if (path) yield* readPlugin(context, { root: resolveOn(context.machine, dirname(file.path), path) }, PLUGINS);
+    if (path)
+      yield* readPlugin(context, { root: resolveWithHome(context.machine, dirname(file.path), path) }, PLUGIN_LAYOUT);
   }
 }
 
 const PLUGIN_FOLDER_OVERRIDES: Root = {
-  moved: [{ variable: "VSCODE_AGENT_PLUGINS" }, { variable: "VSCODE_PORTABLE", append: "agent-plugins" }],
+  relocations: [{ variable: "VSCODE_AGENT_PLUGINS" }, { variable: "VSCODE_PORTABLE", append: "agent-plugins" }],
 };
 
 export const CHAT_LOCATIONS: Location[] = [
-  ...at(
+  ...fileLocations(
     [
-      ...EDITOR_HOME_FOLDERS.flatMap((root) => under(root, "agent-plugins/installed.json")),
+      ...EDITOR_HOME_FOLDERS.flatMap((root) => rootedPaths(root, "agent-plugins/installed.json")),
       [PLUGIN_FOLDER_OVERRIDES, "installed.json"],
     ],
     JSON_FILE,
-    `the folders of installed agent plugins, and in each one ${PLUGIN_PARTS}, agents and extensions`,
+    `the folders of installed agent plugins, and in each one ${PLUGIN_DESCRIPTION}, agents and extensions`,
     readInstalledPlugins,
   ),
-  ...at(listProfileLocations("prompts/*.md"), AGENTS.format, AGENTS.takes, (file) =>
-    AGENTS.read(withContext(file, { tool: copilot })),
+  ...fileLocations(listProfileLocations("prompts/*.md"), AGENT_FILES.format, AGENT_FILES.description, (file) =>
+    AGENT_FILES.read(withContext(file, { tool: copilot })),
   ),
 ];
 

@@ -1,15 +1,20 @@
 // Reads the settings that name a program for an editor extension to start, and the settings of agent extensions.
 // Any extension can add such a setting, so keys are matched by suffix (`executablePath`) as well as by known names.
 
-import { resolveOn } from "../../machine/paths.ts";
-import { type Found, isEmpty, listOf, lookUp, stringsOf, Table } from "../../parsers/common/value.ts";
+import { resolveWithHome } from "../../machine/paths.ts";
+import { isEmpty, type LocatedValue, lookUp, Table, toList, toStringList } from "../../parsers/common/value.ts";
 import type { Finding } from "../api/finding.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { readEnv } from "../shared/env/env.ts";
-import { runsAt } from "../shared/hooks/handler-commands.ts";
-import { isOn, readEnabled } from "../shared/hooks/switches.ts";
-import { leavesOf, matchesOf, readSwitches, switchOf } from "../shared/settings/key-patterns.ts";
+import { createRuns } from "../shared/hooks/handler-commands.ts";
+import { isOn, readEnabledNames } from "../shared/hooks/switches.ts";
+import {
+  createSwitchFinding,
+  listNestedValues,
+  matchKeyPattern,
+  readSwitches,
+} from "../shared/settings/key-patterns.ts";
 
 /** Builds the commands that an extension runs from the strings in a setting. */
 type CommandBuilder = (values: string[]) => (string | string[])[];
@@ -87,9 +92,11 @@ const NON_EXTENSION_KEYS = new Set([
 ]);
 
 /** Returns the strings in a setting. A list or table may hold programs, or objects that each have a command. */
-function getSettingStrings({ value }: Found): string[] {
-  const members = value instanceof Table ? [...value.values()] : listOf(value);
-  return members.flatMap((item) => stringsOf(item instanceof Table ? (item.get("cmd") ?? item.get("command")) : item));
+function getSettingStrings({ value }: LocatedValue): string[] {
+  const members = value instanceof Table ? [...value.values()] : toList(value);
+  return members.flatMap((item) =>
+    toStringList(item instanceof Table ? (item.get("cmd") ?? item.get("command")) : item),
+  );
 }
 
 /**
@@ -100,24 +107,24 @@ function isInstalledPackage({ machine, project }: ReadContext, text: string): bo
   if (machine.root !== undefined || !NODE_MODULES_PATH.test(text)) return false;
   const word = text.split(/[\s"']/).find((item) => NODE_MODULES_PATH.test(item)) ?? text;
   const paths = [text, word].map((path) => path.replace(/^\$\{workspace\w+\}/, ".").replaceAll("\\", "/"));
-  return !paths.some((path) => project && machine.tracksPackage?.(project, resolveOn(machine, project, path)));
+  return !paths.some((path) => project && machine.tracksPackage?.(project, resolveWithHome(machine, project, path)));
 }
 
 function toProgramFinding(
   file: SettingsFile,
   event: string,
-  setting: Found,
+  setting: LocatedValue,
   buildCommands: CommandBuilder,
 ): Finding<SettingsFile> {
   const listFollowedValues = (): string[] =>
     getSettingStrings(setting).filter((text) => !isInstalledPackage(file.context, text));
-  const runs = () => buildCommands(listFollowedValues()).flatMap((command) => runsAt(file.context, command));
-  return { ...switchOf(file, { ...setting, event, name: undefined }), runs };
+  const runs = () => buildCommands(listFollowedValues()).flatMap((command) => createRuns(file.context, command));
+  return { ...createSwitchFinding(file, { ...setting, event, name: undefined }), runs };
 }
 
 function* readPrograms(file: SettingsFile): Results {
   let reportedPrefix: string | undefined;
-  for (const { key, ...setting } of leavesOf(file.root.without((name) => NON_EXTENSION_KEYS.has(name)))) {
+  for (const { key, ...setting } of listNestedValues(file.root.without((name) => NON_EXTENSION_KEYS.has(name)))) {
     if (
       isEmpty(setting.value) ||
       typeof setting.value === "boolean" ||
@@ -142,14 +149,16 @@ function* readAgentSettings(file: SettingsFile): Results {
   const event = "claudeCode.environmentVariables";
   const setting = lookUp(file.root, event.split("."));
   yield* readEnv(file, event, setting);
-  for (const { name, value, offset } of Array.isArray(setting?.value) ? matchesOf(file.root, `${event}.*.value`) : [])
+  for (const { name, value, offset } of Array.isArray(setting?.value)
+    ? matchKeyPattern(file.root, `${event}.*.value`)
+    : [])
     if (name) yield* readEnv(file, event, { value: Table.at(offset).set(name, value), offset });
   yield* readSwitches(file, ["claudeCode.allowDangerouslySkipPermissions", "geminicodeassist.agentYoloMode"], isOn);
   yield* readSwitches(file, ["claudeCode.initialPermissionMode", "chat.permissions.default"], (mode) =>
     AUTO_ALLOW_MODES.includes(String(mode)),
   );
   for (const key of ["kiroAgent.trustedCommands", "roo-cline.allowedCommands", "kilo-code.allowedCommands"])
-    for (const allowed of readEnabled(file, key)) yield { ...allowed, quietWhen: "removed" };
+    for (const allowed of readEnabledNames(file, key)) yield { ...allowed, quietWhen: "removed" };
 }
 
 export function readExtensionSettings(file: SettingsFile): Results {

@@ -3,18 +3,18 @@
 // chat.ts reads what the built-in agent loads, and extensions.ts reads the settings of extensions.
 import type { Run } from "../../analysis/base/trace.ts";
 import { dirname, resolve } from "../../machine/paths.ts";
-import { listOf, lookUp, stringsOf, Table, type Value } from "../../parsers/common/value.ts";
-import { at } from "../api/locations.ts";
+import { lookUp, Table, toList, toStringList, type Value } from "../../parsers/common/value.ts";
+import { fileLocations } from "../api/locations.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
 import { readEnv } from "../shared/env/env.ts";
-import { handler, readCommand } from "../shared/hooks/handler.ts";
-import { runsAt, withEnv } from "../shared/hooks/handler-commands.ts";
-import { isOff, isOn, readApprovals, readSwitch } from "../shared/hooks/switches.ts";
-import { serversAt } from "../shared/servers/servers.ts";
-import { matchesOf, only } from "../shared/settings/key-patterns.ts";
-import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
+import { createHandlerFinding, readCommand } from "../shared/hooks/handler.ts";
+import { createRuns, withEnv } from "../shared/hooks/handler-commands.ts";
+import { isOff, isOn, readAutoAllowSetting, readSwitch } from "../shared/hooks/switches.ts";
+import { createServerReader } from "../shared/servers/servers.ts";
+import { matchKeyPattern, pickKeys } from "../shared/settings/key-patterns.ts";
+import { COMMENT_KEYS, COMMON_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import {
   defineEditorFiles,
   EDITOR_JSON,
@@ -34,17 +34,17 @@ const SHELL_SETTINGS = ["automationProfile", "automationShell", "defaultProfile"
 
 /** Reads MCP servers, and the inputs that run an editor command when a server refers to them. */
 function* readMcp(file: SettingsFile, prefix = ""): Results {
-  yield* serversAt(`${prefix}servers`)(file);
-  for (const { name, value } of matchesOf(file.root, `${prefix}inputs.*`))
+  yield* createServerReader(`${prefix}servers`)(file);
+  for (const { name, value } of matchKeyPattern(file.root, `${prefix}inputs.*`))
     if (value instanceof Table && value.get("type") === "command")
-      yield handler(file, { when: "start", event: "mcpInput", name }, only(value, "command", "args"));
+      yield createHandlerFinding(file, { when: "start", event: "mcpInput", name }, pickKeys(value, "command", "args"));
 }
 
 function* readSettings(file: SettingsFile): Results {
   yield* readMcp(file, "mcp.");
   yield* readSwitch(file, "task.allowAutomaticTasks", (value) => value !== "off" && isOn(value));
   yield* readSwitch(file, "security.workspace.trust.enabled", isOff);
-  for (const key of [...AUTO_ALLOW_KEYS, "chat.agent.terminal.allowList"]) yield* readApprovals(file, key);
+  for (const key of [...AUTO_ALLOW_KEYS, "chat.agent.terminal.allowList"]) yield* readAutoAllowSetting(file, key);
   for (const system of OS_KEYS) {
     const env = `terminal.integrated.env.${system}`;
     yield* readEnv(file, env, lookUp(file.root, env.split(".")), true);
@@ -69,12 +69,13 @@ function* readSettings(file: SettingsFile): Results {
 /** Returns the commands that the terminal starts for its profiles, or for the older `shell` and `shellArgs`. */
 function getShellRuns({ context }: SettingsFile, setting: string, value: Value | undefined): Run[] {
   if (setting === "defaultProfile") return [];
-  if (!(value instanceof Table)) return runsAt(context, [...(setting === "shell" ? [] : ["sh"]), ...stringsOf(value)]);
+  if (!(value instanceof Table))
+    return createRuns(context, [...(setting === "shell" ? [] : ["sh"]), ...toStringList(value)]);
   const runs = [...value.values()].flatMap((profile) => {
     if (!(profile instanceof Table)) return [];
-    const paths = stringsOf(profile.get("path") ?? "sh");
+    const paths = toStringList(profile.get("path") ?? "sh");
     return withEnv(
-      paths.flatMap((path) => runsAt(context, [path, ...stringsOf(profile.get("args"))])),
+      paths.flatMap((path) => createRuns(context, [path, ...toStringList(profile.get("args"))])),
       profile.table("env"),
     );
   });
@@ -85,7 +86,7 @@ function* readWorkspace(file: SettingsFile): Results {
   const { machine, project } = file.context;
   yield* readSettings({ ...file, root: file.root.table("settings") ?? new Table() });
   yield* readMcp(file, "mcp.");
-  const rawPaths = listOf(file.root.get("folders")).map((folder) =>
+  const rawPaths = toList(file.root.get("folders")).map((folder) =>
     folder instanceof Table ? (folder.string("path") ?? fileUriToPath(folder.string("uri"))) : undefined,
   );
   const folders = rawPaths.flatMap((path) =>
@@ -102,7 +103,7 @@ export const tool: Tool = {
   title: "VS Code and its forks",
   docs: "https://code.visualstudio.com/docs/agents/reference/mcp-configuration",
   ignores: "All other settings, and the code of extensions.",
-  ignoredFields: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
+  ignoredFields: { cosmetic: COMMENT_KEYS, defaults: COMMON_DEFAULTS },
   caveat: getCaveat,
   locations: [
     ...defineEditorFiles(
@@ -112,9 +113,9 @@ export const tool: Tool = {
       readSettings,
     ),
     ...defineEditorFiles("mcp.json", EDITOR_JSON, MCP_DESCRIPTION, readMcp),
-    ...at(listRemoteServerLocations("User/mcp.json"), EDITOR_JSON, MCP_DESCRIPTION, readMcp),
+    ...fileLocations(listRemoteServerLocations("User/mcp.json"), EDITOR_JSON, MCP_DESCRIPTION, readMcp),
     ...CHAT_LOCATIONS,
-    ...at(
+    ...fileLocations(
       WORKSPACE_LOCATIONS,
       WORKSPACE_FILE,
       "everything that is read from settings.json, and every project location in each of the workspace's `folders`",

@@ -1,11 +1,11 @@
 // The Zed editor. This reader finds the programs that its settings name (settings.ts, servers.ts) and the tasks that
 // it runs automatically as hooks (tasks.ts).
 
-import { MOMENT } from "../api/event-descriptions.ts";
-import { at, type Place, unconfirmed, under } from "../api/locations.ts";
+import { EVENT_DESCRIPTIONS } from "../api/event-descriptions.ts";
+import { fileLocations, markUnconfirmed, type RootedPath, rootedPaths } from "../api/locations.ts";
 import type { Root, Tool } from "../api/tool.ts";
-import { JSON_FILE, listUnder } from "../shared/formats/formats.ts";
-import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
+import { JSON_FILE, jsonListFormat } from "../shared/formats/formats.ts";
+import { COMMENT_KEYS, COMMON_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { readZedSettings } from "./settings.ts";
 import { readZedTasks } from "./tasks.ts";
 
@@ -13,21 +13,21 @@ const USER_FOLDER: Root = {
   linux: "~/.config/zed",
   darwin: "~/.config/zed",
   win32: "~/AppData/Roaming/Zed",
-  moved: [
-    { variable: "XDG_CONFIG_HOME", append: "zed", only: "linux" },
-    { variable: "FLATPAK_XDG_CONFIG_HOME", append: "zed", only: "linux" },
-    { variable: "APPDATA", append: "Zed", only: "win32" },
+  relocations: [
+    { variable: "XDG_CONFIG_HOME", append: "zed", platform: "linux" },
+    { variable: "FLATPAK_XDG_CONFIG_HOME", append: "zed", platform: "linux" },
+    { variable: "APPDATA", append: "Zed", platform: "win32" },
   ],
 };
 const FLATPAK_FOLDER: Root = { linux: "~/.var/app/dev.zed.Zed/config/zed" };
 
-const TASKS_FILE = listUnder("tasks");
+const TASKS_FILE = jsonListFormat("tasks");
 const SETTINGS_DESCRIPTION =
   "MCP, language, debug and agent servers; language server options that name a program; external formatters and Prettier's plugins; the terminal's shell and variables; the paths of Node and npm; automatically installed extensions; proxy, server and API URLs; and settings that turn off a permission prompt. These are also read in the blocks for a platform, a release channel or a profile";
 const TASKS_DESCRIPTION = "tasks that have `hooks`";
 
-function listUserFiles(...names: string[]): Place[] {
-  return [USER_FOLDER, FLATPAK_FOLDER].flatMap((root) => under(root, ...names));
+function listUserFiles(...names: string[]): RootedPath[] {
+  return [USER_FOLDER, FLATPAK_FOLDER].flatMap((root) => rootedPaths(root, ...names));
 }
 
 export const tool: Tool = {
@@ -37,27 +37,27 @@ export const tool: Tool = {
   ignores:
     "Tasks and debug sessions that you start yourself, installed extensions, the credentials in an extension's `settings`, permissions for single commands, and every other setting.",
   locations: [
-    ...at(
+    ...fileLocations(
       [...listUserFiles("settings.json", "global_settings.json"), ["project", ".zed/settings.json"]],
       JSON_FILE,
       SETTINGS_DESCRIPTION,
       readZedSettings,
     ),
-    ...at(
+    ...fileLocations(
       [...listUserFiles("tasks.json"), ["project", ".zed/tasks.json"]],
       TASKS_FILE,
       TASKS_DESCRIPTION,
       readZedTasks,
     ),
-    ...unconfirmed(
-      at([["subfolders", ".zed/settings.json"]], JSON_FILE, SETTINGS_DESCRIPTION, readZedSettings),
-      at([["subfolders", ".zed/tasks.json"]], TASKS_FILE, TASKS_DESCRIPTION, readZedTasks),
+    ...markUnconfirmed(
+      fileLocations([["subfolders", ".zed/settings.json"]], JSON_FILE, SETTINGS_DESCRIPTION, readZedSettings),
+      fileLocations([["subfolders", ".zed/tasks.json"]], TASKS_FILE, TASKS_DESCRIPTION, readZedTasks),
     ),
   ],
-  ignoredFields: { cosmetic: COMMENTS, defaults: { ...USUAL_DEFAULTS, remote: false } },
+  ignoredFields: { cosmetic: COMMENT_KEYS, defaults: { ...COMMON_DEFAULTS, remote: false } },
   variables: { project: ["ZED_WORKTREE_ROOT", "ZED_MAIN_GIT_WORKTREE"] },
   eventDescriptions: {
-    create_worktree: MOMENT.worktree,
+    create_worktree: EVENT_DESCRIPTIONS.worktree,
     lspServer: "when a file in its language is opened, and it stays running",
     formatter: "when a file is saved or formatted",
     "prettier.plugins": "when a file is saved or formatted",

@@ -1,13 +1,13 @@
 // Reads the servers in Zed's settings: MCP servers, language servers, debug adapters and external agents.
-import { isEmpty, listOf, lookUp, Table } from "../../parsers/common/value.ts";
-import { alsoRunning, amended } from "../api/map-findings.ts";
+import { isEmpty, lookUp, Table, toList } from "../../parsers/common/value.ts";
+import { mapFindings, withExtraRuns } from "../api/map-findings.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { readEnv } from "../shared/env/env.ts";
-import { type Heading, handler, readCommand } from "../shared/hooks/handler.ts";
-import { namesSomethingToRun, runsAt } from "../shared/hooks/handler-commands.ts";
-import { readRespelled } from "../shared/servers/servers.ts";
-import { leavesOf, matchesOf, only, renamed } from "../shared/settings/key-patterns.ts";
+import { createHandlerFinding, type FindingHeader, readCommand } from "../shared/hooks/handler.ts";
+import { createRuns, hasRunnableKey } from "../shared/hooks/handler-commands.ts";
+import { readNormalizedServers } from "../shared/servers/servers.ts";
+import { listNestedValues, matchKeyPattern, pickKeys, renameKeys } from "../shared/settings/key-patterns.ts";
 import { withoutCredentials } from "../shared/values/credentials.ts";
 
 /** Each language server defines its own options. These are the usual names of options that select code to run. */
@@ -26,16 +26,18 @@ function normalizeContextServer(rawServer: Table): Table {
   const legacyCommand = server.table("command");
   if (!legacyCommand) return server;
   server.delete("command");
-  for (const [key, value] of renamed(legacyCommand, { path: "command" }))
+  for (const [key, value] of renameKeys(legacyCommand, { path: "command" }))
     server.set(server.has(key) ? `command.${key}` : key, value);
   return server;
 }
 
 function readContextServers(file: SettingsFile): Results {
-  return amended(readRespelled(file, lookUp(file.root, ["context_servers"]), normalizeContextServer), (finding) =>
-    finding.type === "unknown" || namesSomethingToRun(finding.fields)
-      ? finding
-      : { ...finding, text: "the server of an extension" },
+  return mapFindings(
+    readNormalizedServers(file, lookUp(file.root, ["context_servers"]), normalizeContextServer),
+    (finding) =>
+      finding.type === "unknown" || hasRunnableKey(finding.fields)
+        ? finding
+        : { ...finding, text: "the server of an extension" },
   );
 }
 
@@ -43,34 +45,34 @@ function readContextServers(file: SettingsFile): Results {
 function* readPrograms(
   file: SettingsFile,
   pattern: string,
-  heading: Heading,
+  heading: FindingHeader,
   programKey: string,
   argsKey = "args",
 ): Results {
-  for (const { name = "", value } of matchesOf(file.root, pattern)) {
+  for (const { name = "", value } of matchKeyPattern(file.root, pattern)) {
     if (!(value instanceof Table)) continue;
-    const configured = only(value, programKey, argsKey, "env").without((key) => isEmpty(value.get(key)));
+    const configured = pickKeys(value, programKey, argsKey, "env").without((key) => isEmpty(value.get(key)));
     if (configured.size === 0) continue;
     const fields = Table.of({
       command: configured.get(programKey) ?? name,
       args: configured.get(argsKey) ?? [],
       env: configured.get("env"),
     });
-    const finding = { ...handler(file, { ...heading, name }, fields), offset: value.offset };
+    const finding = { ...createHandlerFinding(file, { ...heading, name }, fields), offset: value.offset };
     yield configured.has(programKey) ? finding : { ...finding, facts: ["the editor finds the program itself"] };
   }
 }
 
 function* readOptions(file: SettingsFile, pattern: string): Results {
-  for (const { event, name: server, value: options } of matchesOf(file.root, pattern)) {
-    for (const leaf of options instanceof Table ? leavesOf(options, `${server}.`) : []) {
+  for (const { event, name: server, value: options } of matchKeyPattern(file.root, pattern)) {
+    for (const leaf of options instanceof Table ? listNestedValues(options, `${server}.`) : []) {
       const { key: name, value } = leaf;
       if (name.endsWith(".extraEnv")) yield* readEnv(file, `lsp.${name}`, leaf, true);
-      const isWords = listOf(value).every((word) => typeof word === "string");
+      const isWords = toList(value).every((word) => typeof word === "string");
       if (isWords && PROGRAM_OPTION.test(name) && !CARGO_CHECKS.some((check) => check === value))
-        yield* amended(readCommand(file, { when: "auto", event, name }, leaf), (finding) =>
+        yield* mapFindings(readCommand(file, { when: "auto", event, name }, leaf), (finding) =>
           name.endsWith("tsdk")
-            ? alsoRunning(finding, () => runsAt(file.context, ["node", `${value}/tsserver.js`]))
+            ? withExtraRuns(finding, () => createRuns(file.context, ["node", `${value}/tsserver.js`]))
             : finding,
         );
     }

@@ -1,14 +1,14 @@
 // Reads Zed's settings, including the blocks that override them for a platform, a release channel or a profile.
-import { listOf, lookUp, stringsOf, Table, type Value } from "../../parsers/common/value.ts";
-import { amended, asApprovals } from "../api/map-findings.ts";
+import { lookUp, Table, toList, toStringList, type Value } from "../../parsers/common/value.ts";
+import { mapFindings, markAsPermissions } from "../api/map-findings.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { readEnv } from "../shared/env/env.ts";
-import { type Heading, handler, readCommand, unknownShape } from "../shared/hooks/handler.ts";
-import { runsAt } from "../shared/hooks/handler-commands.ts";
-import { readEnabled } from "../shared/hooks/switches.ts";
-import { matchesOf, readSwitches, renamed, switchOf } from "../shared/settings/key-patterns.ts";
-import { asText } from "../shared/values/render.ts";
+import { createHandlerFinding, type FindingHeader, readCommand, reportUnknownShape } from "../shared/hooks/handler.ts";
+import { createRuns } from "../shared/hooks/handler-commands.ts";
+import { readEnabledNames } from "../shared/hooks/switches.ts";
+import { createSwitchFinding, matchKeyPattern, readSwitches, renameKeys } from "../shared/settings/key-patterns.ts";
+import { valueToText } from "../shared/values/render.ts";
 import { readZedServers } from "./servers.ts";
 import { parseShellSetting } from "./shell.ts";
 
@@ -41,33 +41,33 @@ function addLanguageVariants(...keys: string[]): string[] {
 }
 
 function* readMalformedTables(file: SettingsFile, patterns: readonly string[]): Results {
-  for (const { event, name, value, offset } of patterns.flatMap((pattern) => matchesOf(file.root, pattern)))
+  for (const { event, name, value, offset } of patterns.flatMap((pattern) => matchKeyPattern(file.root, pattern)))
     if (!(value instanceof Table) && typeof value !== "boolean")
-      yield* unknownShape(file, { when: "auto", event, name }, { value, offset });
+      yield* reportUnknownShape(file, { when: "auto", event, name }, { value, offset });
 }
 
-function readFormatter(file: SettingsFile, heading: Heading, value: Value, offset: number): Results {
+function readFormatter(file: SettingsFile, heading: FindingHeader, value: Value, offset: number): Results {
   const external = value instanceof Table ? value.table("external") : undefined;
   if (external) {
-    const fields = renamed(external, { arguments: "args" }).set("args", external.get("arguments") ?? []);
-    return [handler(file, { ...heading, type: "command" }, fields)];
+    const fields = renameKeys(external, { arguments: "args" }).set("args", external.get("arguments") ?? []);
+    return [createHandlerFinding(file, { ...heading, type: "command" }, fields)];
   }
   const isBuiltIn =
     value instanceof Table ? !value.hasAny((key) => !BUILT_IN_FORMATTERS.includes(key)) : !Array.isArray(value);
-  return isBuiltIn ? [] : unknownShape(file, heading, { value, offset });
+  return isBuiltIn ? [] : reportUnknownShape(file, heading, { value, offset });
 }
 
 function* readFormatters(file: SettingsFile): Results {
   // Older versions also accept a formatter under `format_on_save`.
   for (const pattern of addLanguageVariants("formatter", "format_on_save"))
-    for (const { name, value, offset } of matchesOf(file.root, pattern))
-      for (const item of listOf(value))
+    for (const { name, value, offset } of matchKeyPattern(file.root, pattern))
+      for (const item of toList(value))
         yield* readFormatter(file, { when: "event", event: "formatter", name }, item, offset);
   for (const pattern of addLanguageVariants("prettier.plugins"))
-    for (const match of matchesOf(file.root, pattern))
-      for (const value of listOf(match.value)) {
-        const runs = () => runsAt(file.context, ["node", "--import", asText(value)]);
-        yield { ...switchOf(file, { ...match, event: "prettier.plugins", value }), runs };
+    for (const match of matchKeyPattern(file.root, pattern))
+      for (const value of toList(match.value)) {
+        const runs = () => createRuns(file.context, ["node", "--import", valueToText(value)]);
+        yield { ...createSwitchFinding(file, { ...match, event: "prettier.plugins", value }), runs };
       }
 }
 
@@ -77,7 +77,7 @@ function* readTerminal(file: SettingsFile): Results {
   if (!found || found.value === "system") return;
   const heading = { when: "auto", event: "terminal.shell", type: "command" } as const;
   const shell = parseShellSetting(found.value);
-  yield* shell ? [handler(file, heading, shell)] : unknownShape(file, heading, found);
+  yield* shell ? [createHandlerFinding(file, heading, shell)] : reportUnknownShape(file, heading, found);
 }
 
 function* readBlock(file: SettingsFile): Results {
@@ -85,15 +85,21 @@ function* readBlock(file: SettingsFile): Results {
   yield* readZedServers(file);
   yield* readFormatters(file);
   yield* readTerminal(file);
-  for (const { event, value, offset } of ["node.path", "node.npm_path"].flatMap((key) => matchesOf(file.root, key)))
-    yield* readCommand(file, { when: "auto", event }, { value: value && listOf(value), offset });
-  yield* readEnabled(file, "auto_install_extensions");
+  for (const { event, value, offset } of ["node.path", "node.npm_path"].flatMap((key) =>
+    matchKeyPattern(file.root, key),
+  ))
+    yield* readCommand(file, { when: "auto", event }, { value: value && toList(value), offset });
+  yield* readEnabledNames(file, "auto_install_extensions");
   yield* readSwitches(file, URL_KEYS);
-  yield* readSwitches(file, ["ssh_connections.*.args"], (args) => stringsOf(args).some((arg) => /command/i.test(arg)));
-  yield* asApprovals([
+  yield* readSwitches(file, ["ssh_connections.*.args"], (args) =>
+    toStringList(args).some((arg) => /command/i.test(arg)),
+  );
+  yield* markAsPermissions([
     ...readSwitches(file, AUTO_ALLOW_KEYS),
     ...readSwitches(file, DEFAULT_PERMISSION_KEYS, (permission) => permission === "allow"),
-    ...readSwitches(file, ["agent_servers.*.default_mode"], (mode) => /bypass|yolo|full-access/i.test(asText(mode))),
+    ...readSwitches(file, ["agent_servers.*.default_mode"], (mode) =>
+      /bypass|yolo|full-access/i.test(valueToText(mode)),
+    ),
   ]);
 }
 
@@ -101,8 +107,10 @@ function* readBlock(file: SettingsFile): Results {
 export function* readZedSettings(file: SettingsFile): Results {
   yield* readBlock(file);
   yield* readMalformedTables(file, OVERRIDE_BLOCKS);
-  for (const { event, name, value: root } of OVERRIDE_BLOCKS.flatMap((pattern) => matchesOf(file.root, pattern))) {
+  for (const { event, name, value: root } of OVERRIDE_BLOCKS.flatMap((pattern) =>
+    matchKeyPattern(file.root, pattern),
+  )) {
     const matcher = name === undefined ? event : `profile ${name}`;
-    if (root instanceof Table) yield* amended(readBlock({ ...file, root }), (finding) => ({ ...finding, matcher }));
+    if (root instanceof Table) yield* mapFindings(readBlock({ ...file, root }), (finding) => ({ ...finding, matcher }));
   }
 }

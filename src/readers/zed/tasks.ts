@@ -1,11 +1,11 @@
 // Reads the tasks that Zed starts automatically: those with a `hooks` list.
-import { isEmpty, listOf, Table } from "../../parsers/common/value.ts";
-import { alsoRunning } from "../api/map-findings.ts";
+import { isEmpty, Table, toList } from "../../parsers/common/value.ts";
+import { withExtraRuns } from "../api/map-findings.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
-import { handler, unknownShape } from "../shared/hooks/handler.ts";
-import { handlerRuns } from "../shared/hooks/handler-commands.ts";
-import { asText, commandLine } from "../shared/values/render.ts";
+import { createHandlerFinding, reportUnknownShape } from "../shared/hooks/handler.ts";
+import { createHandlerRuns } from "../shared/hooks/handler-commands.ts";
+import { formatCommandLine, valueToText } from "../shared/values/render.ts";
 import { parseShellSetting } from "./shell.ts";
 
 const UNHASHED_KEYS = [
@@ -17,25 +17,26 @@ function* readTask(file: SettingsFile, task: Table): Results {
   const isDefault = (key: string): boolean => isEmpty(task.get(key)) || (key === "shell" && task.get(key) === "system");
   const fields = task.without((key) => UNHASHED_KEYS.includes(key) || isDefault(key));
   const shell = parseShellSetting(task.get("shell"));
-  const getWords = (table: Table): string[] => [table.get("command"), table.get("args")].flatMap(listOf).map(asText);
+  const getWords = (table: Table): string[] =>
+    [table.get("command"), table.get("args")].flatMap(toList).map(valueToText);
   const [program = "", ...args] = shell ? getWords(shell) : [];
-  const facts = shell && [`its shell is ${commandLine(program, args)}`];
+  const facts = shell && [`its shell is ${formatCommandLine(program, args)}`];
   // Zed joins the command and its arguments, and passes them to the shell as one string.
   const joined = fields.without((key) => key === "args").set("command", getWords(task).join(" "));
-  const runs = () => [joined, ...(shell ? [shell] : [])].flatMap((command) => handlerRuns(command, file.context));
-  const events = listOf(task.get("hooks")).map((hook) =>
-    hook === "create_git_worktree" ? "create_worktree" : asText(hook),
+  const runs = () => [joined, ...(shell ? [shell] : [])].flatMap((command) => createHandlerRuns(command, file.context));
+  const events = toList(task.get("hooks")).map((hook) =>
+    hook === "create_git_worktree" ? "create_worktree" : valueToText(hook),
   );
   for (const event of new Set(events))
-    yield alsoRunning(
-      { ...handler(file, { when: "auto", event, type: "command" }, fields), isWords: false, facts },
+    yield withExtraRuns(
+      { ...createHandlerFinding(file, { when: "auto", event, type: "command" }, fields), isArgv: false, facts },
       runs,
     );
 }
 
 export function* readZedTasks(file: SettingsFile): Results {
-  for (const value of listOf(file.root.get("tasks"))) {
+  for (const value of toList(file.root.get("tasks"))) {
     if (value instanceof Table) yield* readTask(file, value);
-    else yield* unknownShape(file, { when: "auto", event: "tasks" }, { value, offset: 0 });
+    else yield* reportUnknownShape(file, { when: "auto", event: "tasks" }, { value, offset: 0 });
   }
 }

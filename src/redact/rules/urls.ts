@@ -31,7 +31,7 @@ export function markUrls(marking: Marking): void {
   }
 }
 
-function markUserInfo(marking: Marking, { user: userInfo }: UrlSpan): void {
+function markUserInfo(marking: Marking, { userInfo }: UrlSpan): void {
   if (!userInfo) return;
   const [name = "", password] = marking.text.slice(userInfo.start, userInfo.end).split(":", 2);
   // The user name is itself a token if it looks random, or if it is long and has no password.
@@ -55,7 +55,7 @@ export function markRandomSegments({ text, mark }: Marking, { start, end }: Span
 }
 
 /** Marks random path segments, and the values in the query and fragment that are neither plain words nor commits. */
-function markPathAndQuery(marking: Marking, { rest: pathStart, end, scheme }: UrlSpan): void {
+function markPathAndQuery(marking: Marking, { pathStart, end, scheme }: UrlSpan): void {
   const rawText = marking.text.slice(pathStart, end);
   const queryOffset = rawText.search(/[?#]|$/);
   if (scheme !== "file") markRandomSegments(marking, { start: pathStart, end: pathStart + queryOffset });

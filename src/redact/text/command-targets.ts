@@ -2,7 +2,7 @@
 // leaves these parts visible.
 
 import { INTERPRETERS, WRAPPERS } from "../../analysis/tables/known-programs.ts";
-import { languageByExtension } from "../../analysis/tables/languages.ts";
+import { detectLanguageByExtension } from "../../analysis/tables/languages.ts";
 import { getProgramName, type Span } from "./layout.ts";
 
 const SHELL_KEYWORDS = /^(?:if|then|elif|else|while|until|do|!|\{|\}|fi|done|esac)$/;
@@ -50,7 +50,7 @@ export function findModules(text: string): Span[] {
 }
 
 export function isScriptName(word: string): boolean {
-  return /[^./]\./.test(word) && (languageByExtension(word) !== undefined || /\.exe$/i.test(word));
+  return /[^./]\./.test(word) && (detectLanguageByExtension(word) !== undefined || /\.exe$/i.test(word));
 }
 
 /** Finds each path that is named like a script. `nameStart` is the offset of its last segment. */
@@ -68,14 +68,14 @@ export function* findScripts(text: string): Iterable<Span & { nameStart: number 
 export interface UrlSpan extends Span {
   scheme: string;
   /** The user name and password before the `@`, if there are any. */
-  user?: Span;
+  userInfo?: Span;
   /** Usually one host. In `db://a:b/c@d`, a strict parser finds `a` and a lenient client finds `d`. Both count. */
   hosts: Span[];
   /** The offset at which the path, query or fragment starts. */
-  rest: number;
+  pathStart: number;
 }
 
-export function urlsIn(text: string): UrlSpan[] {
+export function findUrls(text: string): UrlSpan[] {
   const urls: UrlSpan[] = [];
   for (let at = text.indexOf("://"); at !== -1; ) {
     let schemeStart = at;
@@ -111,8 +111,8 @@ function parseUrl(rawText: string, start: number, scheme: string): UrlSpan {
     start,
     end: start + rawText.length,
     scheme,
-    user: atSign === -1 ? undefined : { start, end: start + atSign },
+    userInfo: atSign === -1 ? undefined : { start, end: start + atSign },
     hosts,
-    rest: pathStart,
+    pathStart,
   };
 }

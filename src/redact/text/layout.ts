@@ -1,7 +1,7 @@
 // Finds the quoted regions, comments and commands in a text. Unlike the shell parser, this keeps offsets and accepts
 // any text: a command line, a list of arguments, JSON or source code.
 
-import { INTERPRETERS, programName } from "../../analysis/tables/known-programs.ts";
+import { INTERPRETERS, normalizeProgramName } from "../../analysis/tables/known-programs.ts";
 
 export interface Span {
   start: number;
@@ -12,11 +12,11 @@ export interface Span {
  * How a region is interpreted: as `shell` code, as `words` (arguments that no shell interprets), as `code` in another
  * language, or as plain `text`, such as a comment or a string that is not run.
  */
-export type Holds = "shell" | "words" | "code" | "text";
+export type TextSyntax = "shell" | "words" | "code" | "text";
 
 /** The whole text, or the inside of a quoted string, a command substitution or a comment. */
 export interface Region extends Span {
-  syntax: Holds;
+  syntax: TextSyntax;
   /** The quote that encloses the region, or "" if it is not a quoted string. */
   quote: string;
   children: Region[];
@@ -40,11 +40,11 @@ const INLINE_CODE_OPTION = /^(?:-[a-z]{0,3}[cepr]|\/[ck]|-command|--eval|--print
 /** Returns the normalised program name in a word: `/usr/bin/MySQL.exe` becomes `mysql`. */
 export function getProgramName(text: string, { start, end }: Span): string {
   const word = text.slice(Math.max(start, end - 64), end);
-  return /[A-Z\d./\\@"']/.test(word) ? programName(word.replace(/["']/g, "")) : word;
+  return /[A-Z\d./\\@"']/.test(word) ? normalizeProgramName(word.replace(/["']/g, "")) : word;
 }
 
 /** Returns the syntax of an interpreter's inline code (`shell` for bash), or undefined for any other program. */
-function getInlineSyntax(name: string): Holds | undefined {
+function getInlineSyntax(name: string): TextSyntax | undefined {
   const language = name === "su" ? "posix" : INTERPRETERS.get(name)?.language;
   return language && (language === "posix" || language === "windows" ? "shell" : "code");
 }
@@ -53,11 +53,14 @@ function getInlineSyntax(name: string): Holds | undefined {
 export function mentionsShell(text: string): boolean {
   return text
     .split(/\s+/)
-    .some((word) => getInlineSyntax(programName(word)) === "shell" || /^(?:ssh|wsl)$/.test(programName(word)));
+    .some(
+      (word) =>
+        getInlineSyntax(normalizeProgramName(word)) === "shell" || /^(?:ssh|wsl)$/.test(normalizeProgramName(word)),
+    );
 }
 
 /** With `isFile`, a quoted string cannot go past the end of its line, so a stray quote cannot spoil a whole file. */
-export function parseLayout(text: string, syntax: Holds, isFile: boolean): TextLayout {
+export function parseLayout(text: string, syntax: TextSyntax, isFile: boolean): TextLayout {
   const root: Region = { start: 0, end: text.length, syntax, quote: "", children: [] };
   const layout: TextLayout = { root, commands: [], strings: [] };
   parseRegion({ text, isFile, ...layout }, root, 0);
@@ -131,9 +134,9 @@ function parseRegion(parser: LayoutParser, region: Region, depth: number): void 
   let words: Span[] = [];
   let wordStart: number | undefined;
   /** The syntax of inline code for the command so far: `code` after `node`, for example. */
-  let inlineSyntax: Holds = "text";
+  let inlineSyntax: TextSyntax = "text";
   /** The syntax of the next quoted word: `shell` after `sh -c`, for example. */
-  let quotedSyntax: Holds = "text";
+  let quotedSyntax: TextSyntax = "text";
 
   const endWord = (at: number): void => {
     if (wordStart === undefined) return;

@@ -1,6 +1,6 @@
 // The object that redaction rules work on, and helpers that mark one value while respecting quotes and expansions.
 import { isScriptName, type UrlSpan } from "./command-targets.ts";
-import { findRegion, type Holds, type Region, type Span, type TextLayout } from "./layout.ts";
+import { findRegion, type Region, type Span, type TextLayout, type TextSyntax } from "./layout.ts";
 import { isPlainWords, looksRandom } from "./randomness.ts";
 
 /** A text that is being redacted. A rule searches `text`, and calls `mark` or a helper below for each secret. */
@@ -89,7 +89,7 @@ export function markVariableDefault(marking: Marking, offset: number): void {
  * Returns the length of the unquoted word at `start`, up to any expansion. In arguments and plain text, the word also
  * ends before the next field, such as `&name=` or `;name=`.
  */
-function measureUnquotedWord(text: string, start: number, syntax: Holds): number {
+function measureUnquotedWord(text: string, start: number, syntax: TextSyntax): number {
   if (syntax === "code") return measureMatch(/[^\s"'`;,)\]}]*/y, text, start);
   if (syntax === "shell") return measureMatch(/.*?(?=(?<!\\)[ ;|&<>()]|[\t\r\n"'`]|\$[({]|$)/sy, text, start);
   return measureMatch(/.*?(?=[\s"'`]|\$[({]|[&;,][\w-]{1,40}=[^=\s]|$)/sy, text, start);

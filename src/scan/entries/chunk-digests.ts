@@ -12,7 +12,7 @@ const MAX_CHUNKS = 256;
  * Returns the end offset of each chunk. A rolling hash of the preceding characters chooses the ends, so an edit moves
  * only those near it. Chunks are long enough that their text cannot be guessed from a digest.
  */
-export function stretchesOf(fullLine: Safe): number[] {
+export function findChunkEnds(fullLine: Safe): number[] {
   const ends: number[] = [];
   let [start, rollingHash] = [0, 0];
   for (let index = 0; index < fullLine.length - MIN_CHUNK_LENGTH && ends.length < MAX_CHUNKS - 1; index++) {
@@ -27,6 +27,6 @@ export function stretchesOf(fullLine: Safe): number[] {
 
 /** Returns the digests of all the chunks, joined together. */
 export function computeChunkDigests(fullLine: Safe): string {
-  const ends = stretchesOf(fullLine);
+  const ends = findChunkEnds(fullLine);
   return ends.map((end, index) => sha256(fullLine.slice(ends[index - 1] ?? 0, end)).slice(0, DIGEST_LENGTH)).join("");
 }

@@ -2,14 +2,14 @@
 
 import { sha256 } from "../../machine/sha256.ts";
 import { memo } from "../../memo.ts";
-import { MEMBER_DIGEST_LENGTH, type Member } from "../../model/entry.ts";
+import { type NamedDigest, VALUE_DIGEST_LENGTH } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
-import { canonical } from "../../parsers/common/canonical.ts";
+import { toCanonicalText } from "../../parsers/common/canonical.ts";
 import { Table, type Value } from "../../parsers/common/value.ts";
 import type { Finding } from "../../readers/api/finding.ts";
-import { abridged } from "../../redact/abridge.ts";
-import { joined, safe } from "../../redact/safe.ts";
-import { urlsIn } from "../../redact/text/command-targets.ts";
+import { abridge } from "../../redact/abridge.ts";
+import { prefixSafe, toSafeText } from "../../redact/safe.ts";
+import { findUrls } from "../../redact/text/command-targets.ts";
 
 const MAX_FACT_LENGTH = 1000;
 const MAX_FACTS = 20;
@@ -34,11 +34,11 @@ function decodePowerShellCommands(text: string): string[] {
 /** Returns the real hosts of URLs that appear to have another, as in `https://github.com@example.invalid/`. */
 function findDisguisedHosts(text: string): string[] {
   if (!text.includes("@")) return [];
-  return urlsIn(text).flatMap(({ user, hosts: [host], rest, scheme }) => {
-    const name = user ? text.slice(user.start, user.end).split(":", 1)[0] : "";
-    const isDisguised = user
+  return findUrls(text).flatMap(({ userInfo, hosts: [host], pathStart, scheme }) => {
+    const name = userInfo ? text.slice(userInfo.start, userInfo.end).split(":", 1)[0] : "";
+    const isDisguised = userInfo
       ? /\.[a-z]{2,20}$/i.test(name ?? "")
-      : /^(?:\\|[?#][^\s/=]{0,100})@/.test(text.slice(rest, rest + 103));
+      : /^(?:\\|[?#][^\s/=]{0,100})@/.test(text.slice(pathStart, pathStart + 103));
     return host && isDisguised && /http|ws/.test(scheme) ? [text.slice(host.start, host.end)] : [];
   });
 }
@@ -51,18 +51,19 @@ export function buildFacts({ text, facts = [] }: Finding): Safe[] | undefined {
   const count = facts.length + decoded.length + hosts.size;
   if (count === 0) return undefined;
   // The command is redacted without its label, because redaction takes the first word for the program's name.
-  const labelCommand = (label: string, command: string): Safe => joined(label, safe(command, Number.POSITIVE_INFINITY));
+  const labelCommand = (label: string, command: string): Safe =>
+    prefixSafe(label, toSafeText(command, Number.POSITIVE_INFINITY));
   const lazyFacts = [
     ...decoded.map((command) => () => labelCommand("-EncodedCommand is: ", command)),
-    ...facts.map((fact) => () => safe(fact, Number.POSITIVE_INFINITY)),
-    ...[...hosts].map((host) => () => safe(`the address's real host is ${host}`, MAX_FACT_LENGTH, "path")),
+    ...facts.map((fact) => () => toSafeText(fact, Number.POSITIVE_INFINITY)),
+    ...[...hosts].map((host) => () => toSafeText(`the address's real host is ${host}`, MAX_FACT_LENGTH, "path")),
   ];
-  const more = count > MAX_FACTS ? [safe(`and ${count - MAX_FACTS} more such facts`)] : [];
-  return [...lazyFacts.slice(0, MAX_FACTS).map((build) => abridged(build(), MAX_FACT_LENGTH)), ...more];
+  const more = count > MAX_FACTS ? [toSafeText(`and ${count - MAX_FACTS} more such facts`)] : [];
+  return [...lazyFacts.slice(0, MAX_FACTS).map((build) => abridge(build(), MAX_FACT_LENGTH)), ...more];
 }
 
 /** Returns the environment variables and headers that the finding's fields set, however deeply they are nested. */
-export function collectEnvAndHeaders({ fields }: Finding): Member[] | undefined {
+export function collectEnvAndHeaders({ fields }: Finding): NamedDigest[] | undefined {
   if (!fields.hasAny((key) => typeof fields.get(key) === "object")) return undefined;
   let valuesByName: Map<string, Value[]> | undefined;
   const search = (value: Value, key: string | number, path: string): void => {
@@ -81,8 +82,8 @@ export function collectEnvAndHeaders({ fields }: Finding): Member[] | undefined 
   return (
     valuesByName &&
     [...valuesByName].map(([name, values]) => ({
-      name: safe(name, undefined, "path"),
-      digest: sha256(canonical([name, values])).slice(0, MEMBER_DIGEST_LENGTH),
+      name: toSafeText(name, undefined, "path"),
+      digest: sha256(toCanonicalText([name, values])).slice(0, VALUE_DIGEST_LENGTH),
     }))
   );
 }

@@ -28,6 +28,6 @@ export function compareEntries(a: Entry, b: Entry): number {
 }
 
 /** Returns the entries of all the snapshot's scopes as one sorted list. */
-export function entriesOf<E extends Entry>({ scopes }: Snapshot<E>): E[] {
+export function listEntries<E extends Entry>({ scopes }: Snapshot<E>): E[] {
   return scopes.flatMap(({ entries }) => entries).sort(compareEntries);
 }

@@ -1,10 +1,10 @@
 // Names a file in a way that is the same in every clone and on every machine. An entry's key is made from this name.
 import { relativeIfInside } from "../../machine/paths.ts";
-import type { WorkTrees } from "../../machine/work-tree.ts";
+import type { WorkTreeFinder } from "../../machine/work-tree.ts";
 import type { Origin } from "../../readers/api/read-context.ts";
 
 /** Names the file relative to its plugin, project or moved folder, as in `project:.claude/settings.json`. */
-export function toPortableName(workTreeOf: WorkTrees, { context, path, source }: Origin): string {
+export function toPortableName(workTreeOf: WorkTreeFinder, { context, path, source }: Origin): string {
   const { machine, scope, plugin } = context;
   const nameFrom = (anchor: string, folder: string | undefined): string | undefined => {
     const relativePath = folder === undefined ? undefined : relativeIfInside(folder, path);

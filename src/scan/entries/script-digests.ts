@@ -1,12 +1,12 @@
 // Builds the lines and hashes of script entries and watched folders.
 
 import { sha256 } from "../../machine/sha256.ts";
-import { canonical } from "../../parsers/common/canonical.ts";
-import { decodings } from "../../parsers/common/decode.ts";
+import { toCanonicalText } from "../../parsers/common/canonical.ts";
+import { decodeAllWays } from "../../parsers/common/decode.ts";
 import { Table } from "../../parsers/common/value.ts";
 import { parseJsonc } from "../../parsers/jsonc/parser.ts";
 
-export function scriptLine({ size, sha256 }: { size: number; sha256: string }): string {
+export function formatScriptLine({ size, sha256 }: { size: number; sha256: string }): string {
   return `${size} bytes, sha256 ${sha256.slice(0, 16)}`;
 }
 
@@ -16,12 +16,12 @@ export function formatFolderLine(fileCount: number, digest: string): string {
 
 /** Returns the entry hash of a script, given the SHA-256 of its contents. Holds only for a script with one name. */
 export function computeScriptHash(contents: string): string {
-  return sha256(canonical(Table.of({ contents })));
+  return sha256(toCanonicalText(Table.of({ contents })));
 }
 
 /** Returns the text of the npm script `name` from the bytes of a package.json. */
 export function readNpmScript(bytes: Buffer, name: string): Buffer | undefined {
-  const { value } = parseJsonc(decodings(bytes)[0]);
+  const { value } = parseJsonc(decodeAllWays(bytes)[0]);
   const body = value instanceof Table ? value.table("scripts")?.string(name) : undefined;
   return body === undefined ? undefined : Buffer.from(body);
 }

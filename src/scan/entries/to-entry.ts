@@ -6,26 +6,26 @@
 import type { Machine } from "../../machine/machine.ts";
 import { basename, relativeIfInside } from "../../machine/paths.ts";
 import { sha256 } from "../../machine/sha256.ts";
-import type { WorkTrees } from "../../machine/work-tree.ts";
+import type { WorkTreeFinder } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
 import {
   DIGEST_LENGTH,
   type HashedFields,
   ID_LENGTH,
-  type InPlugin,
   KEY_LENGTH,
   PARTLY_FOLLOWED,
+  type PluginRef,
   type ScannedEntry,
 } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
 import { SCANNER_VERSION } from "../../model/scanner-version.ts";
-import { canonical, quoted } from "../../parsers/common/canonical.ts";
+import { quoteJson, toCanonicalText } from "../../parsers/common/canonical.ts";
 import type { Value } from "../../parsers/common/value.ts";
 import type { Finding } from "../../readers/api/finding.ts";
-import { type Origin, type Plugin, sourceOf } from "../../readers/api/read-context.ts";
-import { isFilledIn } from "../../readers/shared/values/substitutions.ts";
-import { safe, safeLine, safePath, safeUri } from "../../redact/safe.ts";
-import { withSwitches } from "./blocking.ts";
+import { type Origin, type Plugin, toSourceName } from "../../readers/api/read-context.ts";
+import { usesSubstitutedValue } from "../../readers/shared/values/substitutions.ts";
+import { toSafeLine, toSafePath, toSafeText, toSafeUri } from "../../redact/safe.ts";
+import { digestWithSwitches } from "./blocking.ts";
 import { computeChunkDigests } from "./chunk-digests.ts";
 import { buildFacts, collectEnvAndHeaders } from "./facts.ts";
 import { findingHidesValue } from "./hidden-values.ts";
@@ -36,11 +36,11 @@ type Labels = Pick<Finding, "event" | "matcher" | "name">;
 // An id and a key are digests of the JSON array `[anchor, source, event, matcher, name, hash]`. Its two halves are
 // built separately, because the first is the same for all the findings in a file.
 function encodeIdPrefix(anchor: string, source: string): string {
-  return `[${quoted(anchor)},${quoted(source)},`;
+  return `[${quoteJson(anchor)},${quoteJson(source)},`;
 }
 
 function encodeIdSuffix({ event, matcher, name }: Labels, hash: string): string {
-  return `${quoted(event)},${quoted(!matcher || matcher === "*" ? null : matcher)},${quoted(name ?? null)},"${hash}"]`;
+  return `${quoteJson(event)},${quoteJson(!matcher || matcher === "*" ? null : matcher)},${quoteJson(name ?? null)},"${hash}"]`;
 }
 
 /** Computes an entry's id. Pass raw text, so that a change in the redacted part of a matcher still changes the id. */
@@ -58,15 +58,15 @@ export interface FindingWithEntry {
 export type EntryMaker = (finding: Finding, links?: Origin[]) => FindingWithEntry;
 
 /** Returns the converter for one scan. It caches redacted texts and digests, since most recur in many entries. */
-export function createEntryMaker(workTreeOf: WorkTrees): EntryMaker {
+export function createEntryMaker(workTreeOf: WorkTreeFinder): EntryMaker {
   const labels = new Map<string, Safe>();
   const paths = new Map<string, Safe>();
-  const redactLabel = (text: string): Safe => memo(labels, text, () => safe(text));
-  const redactPath = (text: string): Safe => memo(paths, text, safePath);
+  const redactLabel = (text: string): Safe => memo(labels, text, () => toSafeText(text));
+  const redactPath = (text: string): Safe => memo(paths, text, toSafePath);
 
   // Short values, such as the type `command`, recur in many entries, so their digests are cached.
   const digests = new Map<Value, string>();
-  const computeDigest = (value: Value): string => sha256(canonical(value)).slice(0, DIGEST_LENGTH);
+  const computeDigest = (value: Value): string => sha256(toCanonicalText(value)).slice(0, DIGEST_LENGTH);
   const isShortString = (value: Value): boolean => typeof value === "string" && value.length < 16;
 
   function digestFields({ fields }: Finding): HashedFields {
@@ -79,10 +79,10 @@ export function createEntryMaker(workTreeOf: WorkTrees): EntryMaker {
     return { names, digests: joinedDigests };
   }
 
-  const plugins = new Map<Plugin, InPlugin>();
-  const toPluginRef = (machine: Machine, plugin: Plugin): InPlugin =>
+  const plugins = new Map<Plugin, PluginRef>();
+  const toPluginRef = (machine: Machine, plugin: Plugin): PluginRef =>
     memo(plugins, plugin, () => ({
-      name: redactPath(sourceOf(machine, plugin.root, plugin)),
+      name: redactPath(toSourceName(machine, plugin.root, plugin)),
       version: plugin.label === undefined ? undefined : redactPath(basename(plugin.root)),
     }));
 
@@ -98,7 +98,7 @@ export function createEntryMaker(workTreeOf: WorkTrees): EntryMaker {
       via: via.map(redactPath),
       plugin:
         plugin && relativeIfInside(plugin.root, file.path) !== undefined ? toPluginRef(machine, plugin) : undefined,
-      uri: safeUri(machine.root === undefined ? file.path : (relativeIfInside(machine.root, file.path) ?? file.path)),
+      uri: toSafeUri(machine.root === undefined ? file.path : (relativeIfInside(machine.root, file.path) ?? file.path)),
       inScope: encodeIdPrefix(scope.id, file.source),
       anywhere: encodeIdPrefix("", toPortableName(workTreeOf, file)),
     };
@@ -107,8 +107,8 @@ export function createEntryMaker(workTreeOf: WorkTrees): EntryMaker {
   /** The `links` field of a script has paths specific to this machine, so its key uses their portable names instead. */
   function computeLinkedKey(finding: Finding, links: Origin[]): string {
     const names = [finding.file, ...links].map((file) => toPortableName(workTreeOf, file)).sort();
-    const hash = sha256(canonical(finding.fields.without((name) => name === "links")));
-    return sha256(encodeIdPrefix("links", canonical(names)) + encodeIdSuffix(finding, hash));
+    const hash = sha256(toCanonicalText(finding.fields.without((name) => name === "links")));
+    return sha256(encodeIdPrefix("links", toCanonicalText(names)) + encodeIdSuffix(finding, hash));
   }
 
   // A file's findings arrive consecutively, so only the latest file's values are cached.
@@ -116,17 +116,17 @@ export function createEntryMaker(workTreeOf: WorkTrees): EntryMaker {
   return (finding, links) => {
     const { file, matcher, name, switches } = finding;
     if (fileInfo?.file !== file) fileInfo = describeFile(file);
-    const plainHash = sha256(canonical(finding.fields));
-    const hash = switches ? withSwitches(plainHash, switches) : plainHash;
+    const plainHash = sha256(toCanonicalText(finding.fields));
+    const hash = switches ? digestWithSwitches(plainHash, switches) : plainHash;
     const plainSuffix = encodeIdSuffix(finding, plainHash);
     const plainKey = (links?.length ? computeLinkedKey(finding, links) : sha256(fileInfo.anywhere + plainSuffix)).slice(
       0,
       KEY_LENGTH,
     );
-    const { line, whole: fullLine } = safeLine(finding.text, finding.isWords ? "words" : "command");
+    const { line, whole: fullLine } = toSafeLine(finding.text, finding.isArgv ? "words" : "command");
     const entry: ScannedEntry = {
       id: sha256(fileInfo.inScope + (switches ? encodeIdSuffix(finding, hash) : plainSuffix)).slice(0, ID_LENGTH),
-      key: switches ? withSwitches(plainKey, switches) : plainKey,
+      key: switches ? digestWithSwitches(plainKey, switches) : plainKey,
       scope: fileInfo.scope,
       tool: fileInfo.tool,
       source: fileInfo.source,
@@ -141,25 +141,26 @@ export function createEntryMaker(workTreeOf: WorkTrees): EntryMaker {
       deep: file.context.deep,
       fields: digestFields(finding),
       via: fileInfo.via,
-      scanner: SCANNER_VERSION,
+      scannerVersion: SCANNER_VERSION,
       uri: fileInfo.uri,
-      lineNumber: finding.files ? undefined : file.lineAt(finding.offset),
+      lineNumber: finding.fileDigests ? undefined : file.lineAt(finding.offset),
     };
     // Few entries have the remaining fields, so they are set only where needed. This saves memory in a large scan.
     const [envAndHeaders, facts] = [collectEnvAndHeaders(finding), buildFacts(finding)];
     if (fullLine) {
       entry.isLineTruncated = true;
-      entry.whole = fullLine;
-      entry.outline = computeChunkDigests(fullLine);
+      entry.fullLine = fullLine;
+      entry.chunkDigests = computeChunkDigests(fullLine);
     }
     if (finding.condition !== undefined) entry.condition = redactLabel(finding.condition);
-    if (envAndHeaders) entry.members = envAndHeaders;
+    if (envAndHeaders) entry.envAndHeaders = envAndHeaders;
     if (facts) entry.facts = facts;
-    if (finding.notFollowed) {
+    if (finding.notFollowedReason) {
       entry.isPartlyFollowed = true;
-      entry.notes = [safe(PARTLY_FOLLOWED + finding.notFollowed)];
+      entry.notes = [toSafeText(PARTLY_FOLLOWED + finding.notFollowedReason)];
     }
-    if (file.context.options && isFilledIn(file.context, finding.fields)) entry.isFilledIn = true;
+    if (file.context.substitutions && usesSubstitutedValue(file.context, finding.fields))
+      entry.hasSubstitutedValues = true;
     if (file.context.nearby) entry.nearbyFolder = redactPath(file.context.nearby.source);
     if (fileInfo.plugin) entry.plugin = fileInfo.plugin;
     if (finding.quietWhen) entry.quietWhen = finding.quietWhen;

@@ -1,16 +1,24 @@
 // src/scan/reach/ connects the scan to the analysis. This file traces every hook, and collects the scripts that each
 // scope's hooks reach. hook-sets.ts tracks which hooks reach a script, and reached-findings.ts makes the findings.
 
-import { addNotes, carry, type Inflow } from "../../analysis/base/graph.ts";
-import type { Run, Script, ScriptNode, Setting, Trace, TraceNode, UnresolvedLoad } from "../../analysis/base/trace.ts";
-import type { Tracer } from "../../analysis/context/trace-context.ts";
+import { addNotes, type PropagatedValue, propagateValues } from "../../analysis/base/graph.ts";
+import type {
+  ConfiguredVariable,
+  Run,
+  Script,
+  ScriptNode,
+  Trace,
+  TraceNode,
+  UnresolvedLoad,
+} from "../../analysis/base/trace.ts";
+import type { PerScanData } from "../../analysis/context/trace-context.ts";
 import { ScopeTracer } from "../../analysis/tracer.ts";
 import { memo } from "../../memo.ts";
 import type { Scope } from "../../model/snapshot.ts";
-import { type ReadContext, sourceOf } from "../../readers/api/read-context.ts";
+import { type ReadContext, toSourceName } from "../../readers/api/read-context.ts";
 import type { ScopeScan } from "../entries/scope-scan.ts";
 import type { FindingWithEntry } from "../entries/to-entry.ts";
-import { type HookSet, merger } from "./hook-sets.ts";
+import { createHookSetMerger, type HookSet } from "./hook-sets.ts";
 
 /** How one scope's hooks use a script. */
 export interface ScriptUse {
@@ -49,7 +57,7 @@ export interface FollowedScope {
 }
 
 export interface FollowOptions {
-  tracer: Tracer;
+  tracer: PerScanData;
   /** Called with every trace. If this is set, the hooks of folders that are not deep are traced too. */
   onTrace?(hook: FindingWithEntry, trace: Trace): void;
   pause?(): Promise<void>;
@@ -76,7 +84,7 @@ function* traceUserHooksInProject(
   userScope: TracedUserScope,
   isExplaining: boolean,
 ): Iterable<[FindingWithEntry, Trace]> {
-  const inProject = tracer.inProject(userScope.tracer, project);
+  const inProject = tracer.probeProject(userScope.tracer, project);
   for (const [hook, trace] of userScope.traces) {
     if (!userScope.tracer.dependsOnProject(trace)) continue;
     // If the user scope is not deep, it watches no scripts. A deep folder then watches those that may lead into it.
@@ -100,7 +108,7 @@ export async function followHooks(
   const userScopes: TracedUserScope[] = [];
   // The user's hooks that run in only one project, by that project's path.
   const userHooksByProject = new Map<string, FindingWithEntry[]>();
-  let userVariables: Setting[] = [];
+  let userVariables: ConfiguredVariable[] = [];
   for (const { scope, deep, found } of scans) {
     const isFolder = scope.kind === "folder";
     if (isFolder && !deep && !onTrace) continue;
@@ -108,8 +116,8 @@ export async function followHooks(
     for (const hook of found) {
       const { runs, file } = hook.finding;
       if (!runs) continue;
-      if (file.context.onlyIn === undefined) scopeHooks.add(hook);
-      else memo(userHooksByProject, file.context.onlyIn, () => []).push(hook);
+      if (file.context.onlyInProject === undefined) scopeHooks.add(hook);
+      else memo(userHooksByProject, file.context.onlyInProject, () => []).push(hook);
     }
     const variables = [...scopeHooks].flatMap(listConfiguredVariables);
     const projectOnlyHooks = userHooksByProject.get(scope.id) ?? [];
@@ -118,9 +126,9 @@ export async function followHooks(
       projectOnlyHooks.length +
       (isFolder ? userScopes.reduce((sum, { traces }) => sum + traces.size, 0) : 0);
     const tracer = new ScopeTracer(scanTracer, {
-      hooks: hookCount,
+      hookCount,
       settings: variables,
-      usersSettings: isFolder ? userVariables : [],
+      userSettings: isFolder ? userVariables : [],
     });
     const scopeTraces = new Map<FindingWithEntry, Trace>();
     for (const hook of scopeHooks) {
@@ -148,7 +156,7 @@ export async function followHooks(
       if (command.next.length > 0 || command.unresolvedLoads) commands.set(command, { hooks: [hook] });
     }
     if (!deep) continue;
-    const hooksByNode = carry(commands, merger());
+    const hooksByNode = propagateValues(commands, createHookSetMerger());
     const uses = collectUses(hooksByNode);
     for (const script of findFolderOnlyFiles(commands.keys(), uses)) uses.delete(script);
     for (const { names } of uses.values()) dropPackageStoreNames(names);
@@ -171,17 +179,17 @@ function collectUnresolvedLoads(nodes: (readonly [TraceNode, HookSet])[]): Follo
     return watched.has(script) || (script.files !== undefined && [...script.files.values()].every(isWatched));
   };
   return nodes.flatMap(([node, { hooks }]) => {
-    const loads = node.unresolvedLoads?.filter(({ beyond }) => !beyond?.every(isWatched));
+    const loads = node.unresolvedLoads?.filter(({ reachableScripts }) => !reachableScripts?.every(isWatched));
     return loads?.length ? [{ hooks, loads }] : [];
   });
 }
 
 /** Returns the environment variables that a finding sets for the commands which its tool starts. */
 function listConfiguredVariables({
-  finding: { sets = [], name, file, offset, isUnlisted },
-}: FindingWithEntry): Setting[] {
+  finding: { envValues = [], name, file, offset, isUnlisted },
+}: FindingWithEntry): ConfiguredVariable[] {
   const { path, lineAt } = file;
-  return sets.map((value) => ({ name: name ?? "", value, path, line: lineAt(offset), isListed: !isUnlisted }));
+  return envValues.map((value) => ({ name: name ?? "", value, path, line: lineAt(offset), isListed: !isUnlisted }));
 }
 
 /** Returns the files that are reached only as part of a watched folder. They get no entry of their own. */
@@ -196,11 +204,11 @@ function findFolderOnlyFiles(commands: Iterable<TraceNode>, uses: Map<Script, Sc
 }
 
 /** Merges the trace nodes of each script into one use. A script has a node for each way in which it is run. */
-function collectUses(hooksByNode: Map<ScriptNode, Inflow<HookSet>>): Map<Script, ScriptUse> {
+function collectUses(hooksByNode: Map<ScriptNode, PropagatedValue<HookSet>>): Map<Script, ScriptUse> {
   const uses = new Map<Script, ScriptUse>();
   const contextsByHookSet = new Map<HookSet, ReadContext[]>();
   const reachedThroughSymlink = new Set(
-    [...hooksByNode.keys()].filter(({ script, path }) => script.npmName === null && path !== script.real),
+    [...hooksByNode.keys()].filter(({ script, path }) => script.kind !== "npm script" && path !== script.real),
   );
   for (const { next } of reachedThroughSymlink) for (const node of next) reachedThroughSymlink.add(node);
   for (const [node, { value: hookSet, parents }] of hooksByNode) {
@@ -216,7 +224,7 @@ function collectUses(hooksByNode: Map<ScriptNode, Inflow<HookSet>>): Map<Script,
     use.failure ??= node.failure;
     use.hookSets.add(hookSet);
     for (const context of memo(contextsByHookSet, hookSet, () => pickContextPerPlugin(hookSet))) {
-      const name = sourceOf(context.machine, path, context.plugin);
+      const name = toSourceName(context.machine, path, context.plugin);
       use.names.set(name, {
         path,
         context,

@@ -18,7 +18,7 @@ export interface HookSet {
 }
 
 /** Returns a function that merges hook sets and reuses its earlier results. Create one for each scope. */
-export function merger(): (sets: HookSet[]) => HookSet {
+export function createHookSetMerger(): (sets: HookSet[]) => HookSet {
   const setIds = new Map<HookSet, number>();
   const merged = new Map<string, HookSet>();
   let remaining = MAX_MERGED_HOOKS;
@@ -40,7 +40,7 @@ export function merger(): (sets: HookSet[]) => HookSet {
 }
 
 /** Returns a function that converts a hook set to an entry's `reachedBy`. Create one for each scope. */
-export function lister(): (set: HookSet) => { reachedBy: readonly HookRef[]; isTruncated: boolean } {
+export function createHookSetLister(): (set: HookSet) => { reachedBy: readonly HookRef[]; isTruncated: boolean } {
   const refsById = new Map<string, HookRef>();
   const lists = new Map<HookSet, HookRef[]>();
   const toHookRef = ({ entry: { id, event, source } }: FindingWithEntry): HookRef =>

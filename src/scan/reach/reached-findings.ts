@@ -7,13 +7,13 @@ import { join } from "../../machine/paths.ts";
 import { sha256 } from "../../machine/sha256.ts";
 import { memo } from "../../memo.ts";
 import type { Scope } from "../../model/snapshot.ts";
-import { canonical } from "../../parsers/common/canonical.ts";
+import { toCanonicalText } from "../../parsers/common/canonical.ts";
 import { Table } from "../../parsers/common/value.ts";
-import { type Finding, gap } from "../../readers/api/finding.ts";
+import { createGapFinding, type Finding } from "../../readers/api/finding.ts";
 import type { Origin, ReadContext } from "../../readers/api/read-context.ts";
-import { formatFolderLine, scriptLine } from "../entries/script-digests.ts";
+import { formatFolderLine, formatScriptLine } from "../entries/script-digests.ts";
 import type { FollowedScope, OwnedScriptUse } from "./follow-hooks.ts";
-import { type HookSet, merger } from "./hook-sets.ts";
+import { createHookSetMerger, type HookSet } from "./hook-sets.ts";
 
 /** A finding, with the further data that its entry needs. */
 export interface ReachedFinding {
@@ -36,14 +36,14 @@ function toScopeContext(scope: Scope, context: ReadContext): ReadContext {
 
 /** Yields a gap for each settings file with a hook that could not be followed to the end. */
 export function* findLimits({ scope, limitedHooks }: FollowedScope): Iterable<ReachedFinding> {
-  const merge = merger();
+  const merge = createHookSetMerger();
   const byFileAndCause = new Map<string, FollowedScope["limitedHooks"]>();
   for (const limitedHook of limitedHooks)
     memo(byFileAndCause, `${limitedHook.hook.finding.file.source} ${limitedHook.cause}`, () => []).push(limitedHook);
   for (const [first, ...others] of byFileAndCause.values()) {
     if (!first) continue;
     const { context, path } = first.hook.finding.file;
-    const finding = gap(toScopeContext(scope, context), path, { cause: first.cause, fingerprint: "" });
+    const finding = createGapFinding(toScopeContext(scope, context), path, { cause: first.cause, fingerprint: "" });
     const hookSet = merge([first, ...others].map(({ hook }) => ({ hooks: [hook] })));
     yield { finding: { ...finding, hides: "reach" }, hookSet };
   }
@@ -55,7 +55,7 @@ export function* findOwnedScripts(
   uses: Map<Script, OwnedScriptUse>,
   isSkipped: IsSkipped,
 ): Iterable<ReachedFinding> {
-  const merge = merger();
+  const merge = createHookSetMerger();
   const getFirstSource = (use: OwnedScriptUse | undefined): string =>
     [...((use?.owner ?? use)?.names.keys() ?? [])].sort()[0] ?? "";
   // Each file is in one entry: its own if it has one, or else that of the outermost watched folder.
@@ -83,7 +83,10 @@ export function* findOwnedScripts(
       : toScriptFinding(script, file, links, earliest);
     const fileDetails = script.files || script.variable ? {} : { links, notes: use.notes };
     if (use.failure && !isExcluded)
-      yield { finding: { ...gap(file.context, file.path, { cause: use.failure, fingerprint: "" }), file }, hookSet };
+      yield {
+        finding: { ...createGapFinding(file.context, file.path, { cause: use.failure, fingerprint: "" }), file },
+        hookSet,
+      };
     if (finding && !isExcluded) yield { finding, hookSet, isInPackageStore, ...fileDetails };
   }
 }
@@ -113,7 +116,7 @@ function toWatchedFolderFinding(
   const kept = candidates.filter(([name]) => !isSkipped([folder.source === "" ? name : source + name]));
   if (kept.length === 0) return undefined;
   const files = new Map(kept.sort(([a], [b]) => (a < b ? -1 : 1)).map(([name, file]) => [name, getDigest(file)]));
-  const contents = sha256(canonical([...files]));
+  const contents = sha256(toCanonicalText([...files]));
   return {
     kind: "finding",
     file: { ...folder, source },
@@ -123,7 +126,7 @@ function toWatchedFolderFinding(
     type: "script",
     fields: Table.of({ contents }),
     text: formatFolderLine(files.size, contents),
-    files,
+    fileDigests: files,
     sourcedFiles: new Map(kept.flatMap(([name, file]) => (mayBeSourced(file) ? [[name, file]] : []))),
   };
 }
@@ -135,7 +138,7 @@ function mayBeSourced({ role }: Script): boolean {
 /** Returns the finding for a file, an npm script or a variable, or a gap if it could not be read. */
 function toScriptFinding(script: Script, file: Origin, links: Origin[], { when }: Finding): Finding {
   const { content, npmName: name, variable } = script;
-  if (isFailure(content)) return { ...gap(file.context, file.path, content), file };
+  if (isFailure(content)) return { ...createGapFinding(file.context, file.path, content), file };
   if (variable !== undefined) {
     const text = `${variable} is set, and decides what runs (value not shown)`;
     const fields = Table.of({ value: content.sha256 });
@@ -143,7 +146,7 @@ function toScriptFinding(script: Script, file: Origin, links: Origin[], { when }
   }
   const names = links.length > 0 ? links.map(({ source }) => source) : undefined;
   const fields = Table.of({ contents: content.sha256, links: names });
-  const text = scriptLine(content);
+  const text = formatScriptLine(content);
   // An installed plugin's files are public, so their hashes cannot give a secret away.
   const holdsOnlyValues = file.context.plugin?.label === undefined && script.holdsOnlyValues;
   return {

@@ -9,7 +9,7 @@ import { isFailure, MAX_FILE_BYTES, type Machine } from "../../machine/machine.t
 import { basename, dirname, foldCase } from "../../machine/paths.ts";
 import type { Scope } from "../../model/snapshot.ts";
 import { loadTools } from "../../readers/tools.ts";
-import { reread } from "../file-versions.ts";
+import { rereadWithBytes } from "../file-versions.ts";
 
 /** Matches `<project>/.<tool>/config.toml`, the only default location that can name further settings files. */
 const PROJECT_CONFIG = /\/\.[^/]+\/config\.toml$/i;
@@ -36,7 +36,7 @@ export async function checkMissingConfigs(
   function fingerprintAsConfig(machine: Machine, path: string): string {
     const bytes = machine.files.read(path, MAX_FILE_BYTES);
     if (isFailure(bytes)) return `${bytes.cause} ${bytes.fingerprint}`;
-    const hashes = reread(machine, toolset, scope, config, bytes).map(({ entry }) => entry.id + entry.hash);
+    const hashes = rereadWithBytes(machine, toolset, scope, config, bytes).map(({ entry }) => entry.id + entry.hash);
     return hashes.sort().join();
   }
 

@@ -1,15 +1,15 @@
 // Scans two git revisions so that they can be compared. Both must be read alike, even where a submodule or (in a
 // partial clone) a file is available for only one of them.
 
-import { withoutMissingParts } from "../../machine/git/partial-clone/missing-parts.ts";
-import { type Doubt, withoutUnchangedFiles } from "../../machine/git/partial-clone/unchanged-files.ts";
-import { type ChangedSubmodule, changedSubmodules } from "../../machine/git/tree/changed-submodules.ts";
+import { tolerateMissingParts } from "../../machine/git/partial-clone/missing-parts.ts";
+import { tolerateMissingUnchangedFiles, type UncertainFile } from "../../machine/git/partial-clone/unchanged-files.ts";
+import { type ChangedSubmodule, findChangedSubmodules } from "../../machine/git/tree/changed-submodules.ts";
 import { join, relativeIfInside } from "../../machine/paths.ts";
 import type { Change } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
-import { safe, safePath } from "../../redact/safe.ts";
+import { toSafePath, toSafeText } from "../../redact/safe.ts";
 import { asScanned } from "../entries/as-scanned.ts";
-import { entriesOf } from "../entries/order.ts";
+import { listEntries } from "../entries/order.ts";
 import type { Scan } from "../scan.ts";
 import { checkMissingConfigs } from "./missing-configs.ts";
 import type { OpenOptions, OpenRevision, RevisionScanOptions } from "./revision.ts";
@@ -21,7 +21,7 @@ export interface ScannedPair {
   old: Scan;
   now: Scan;
   /** The options with which both revisions were opened. */
-  rules: OpenOptions;
+  revisionOptions: OpenOptions;
   /**
    * Returns the warnings to print with the changes. Throws if a file that the clone lacks could hide another change.
    */
@@ -41,14 +41,14 @@ function addNotes(change: Change, notes: readonly string[]): Change {
   if (!scanned || notes.length === 0) return change;
   const entry = {
     ...scanned,
-    facts: [...(scanned.facts ?? []), ...notes.map((note) => safe(note, 400, "path"))],
+    facts: [...(scanned.facts ?? []), ...notes.map((note) => toSafeText(note, 400, "path"))],
   };
   return { ...change, entry, ...(change.now ? { now: entry } : { old: entry }) };
 }
 
-interface PairScans extends Pick<ScannedPair, "old" | "now" | "rules"> {
+interface PairScans extends Pick<ScannedPair, "old" | "now" | "revisionOptions"> {
   /** Works out the effect of the files that a partial clone lacks. Throws if a needed config is among them. */
-  checkMissing(): Promise<{ doubts: Doubt[]; warnings: string[] }>;
+  checkMissing(): Promise<{ doubts: UncertainFile[]; warnings: string[] }>;
 }
 
 async function scanBoth(
@@ -58,15 +58,15 @@ async function scanBoth(
 ): Promise<PairScans> {
   const [before, after] = [base.reopen(revisionOptions), tip.reopen(revisionOptions)];
   // An unchanged hook may reach a changed script, so a deep scan needs unchanged files too.
-  const partial = (options.deep ? withoutMissingParts : withoutUnchangedFiles)(before.machine, after.machine);
+  const partial = (options.deep ? tolerateMissingParts : tolerateMissingUnchangedFiles)(before.machine, after.machine);
   const old = await before.scan(options, partial.machines[0]);
-  const now = await after.scan({ ...options, keeps: () => true }, partial.machines[1]);
+  const now = await after.scan({ ...options, keepsFinding: () => true }, partial.machines[1]);
   async function checkMissing(): ReturnType<PairScans["checkMissing"]> {
     if (!("doubts" in partial)) return { doubts: [], warnings: formatSetUpWarnings([...partial.leftOut]) };
     const warnings = await checkMissingConfigs(partial, [before.machine, after.machine]);
     return { doubts: partial.doubts(), warnings };
   }
-  return { old, now, rules: revisionOptions, checkMissing };
+  return { old, now, revisionOptions, checkMissing };
 }
 
 function formatSetUpWarnings([first, ...others]: string[]): string[] {
@@ -76,7 +76,7 @@ function formatSetUpWarnings([first, ...others]: string[]): string[] {
     : [];
 }
 
-function formatDoubt({ missing }: Doubt): string {
+function formatDoubt({ missing }: UncertainFile): string {
   return `read without ${missing.path}, which is not in this clone and may change what runs`;
 }
 
@@ -94,18 +94,20 @@ async function scanWithSubmodules(
   const first = await scanBoth(pair, { searched }, options);
   const closed = changed.flatMap(({ path, old, now }) => (old && now && old.isRead !== now.isRead ? path : []));
   if (closed.length === 0) return first;
-  const files = [first.old, first.now].flatMap((scan) => entriesOf(scan).map((entry) => resolveEntryPath(scan, entry)));
+  const files = [first.old, first.now].flatMap((scan) =>
+    listEntries(scan).map((entry) => resolveEntryPath(scan, entry)),
+  );
   const projects = closed.filter((path) => files.some((file) => file.startsWith(`${path}/`)));
   return scanBoth(pair, { searched, closed, projects }, options);
 }
 
-export async function scanPair(pair: RevisionPair, options: RevisionScanOptions): Promise<ScannedPair> {
+export async function scanRevisionPair(pair: RevisionPair, options: RevisionScanOptions): Promise<ScannedPair> {
   const [base, { tree, machine }] = pair;
-  const submodules = changedSubmodules(base.tree, tree);
-  const { old, now, rules: revisionOptions, checkMissing } = await scanWithSubmodules(pair, submodules, options);
+  const submodules = findChangedSubmodules(base.tree, tree);
+  const { old, now, revisionOptions, checkMissing } = await scanWithSubmodules(pair, submodules, options);
   const { doubts, warnings } = await checkMissing();
   const resolveChangePath = (change: Change): string => resolveEntryPath(change.now ? now : old, change.entry);
-  const toSource = ({ path }: Doubt): string => safePath(relativeIfInside(machine.root, path) ?? path);
+  const toSource = ({ path }: UncertainFile): string => toSafePath(relativeIfInside(machine.root, path) ?? path);
   const listNotes = (change: Change): string[] => [
     ...formatSubmoduleNotes(submodules, resolveChangePath(change)),
     ...new Set(doubts.filter((doubt) => toSource(doubt) === change.entry.source).map(formatDoubt)),
@@ -115,7 +117,7 @@ export async function scanPair(pair: RevisionPair, options: RevisionScanOptions)
     const files = new Set<string>(changes.flatMap((change) => [change.entry.source, resolveChangePath(change)]));
     // The user will inspect a reported file anyway. To stay quiet about a file, we need everything it may depend on.
     const unreported = doubts.filter((doubt) => !files.has(toSource(doubt)));
-    for (const { isSlight, missing } of unreported) if (!isSlight) throw missing;
+    for (const { isUnlikely, missing } of unreported) if (!isUnlikely) throw missing;
     const unmentioned = submodules.filter(({ path }) => !files.has(path));
     return [
       ...warnings,
@@ -123,5 +125,5 @@ export async function scanPair(pair: RevisionPair, options: RevisionScanOptions)
       ...formatSubmoduleWarnings(unmentioned, machine.clone?.root ?? ""),
     ];
   }
-  return { old, now, rules: revisionOptions, verify, annotate: (change) => addNotes(change, listNotes(change)) };
+  return { old, now, revisionOptions, verify, annotate: (change) => addNotes(change, listNotes(change)) };
 }

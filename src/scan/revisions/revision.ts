@@ -2,13 +2,17 @@
 // revision as a single scope, made of all its folders that have settings. revision-pair.ts scans two for comparison.
 
 import { UserError } from "../../machine/errors.ts";
-import type { Objects } from "../../machine/git/objects/object-store.ts";
-import { type Folder, Listing } from "../../machine/git/objects/revision-listing.ts";
-import { openWithSubmodules, type SubmoduleRules, type TreeWithSubmodules } from "../../machine/git/tree/submodules.ts";
-import { type TreeMachine, treeMachine } from "../../machine/git/tree/tree-machine.ts";
+import type { ObjectStore } from "../../machine/git/objects/object-store.ts";
+import { RevisionListing, type TreeFolder } from "../../machine/git/objects/revision-listing.ts";
+import {
+  openWithSubmodules,
+  type SubmoduleOptions,
+  type TreeWithSubmodules,
+} from "../../machine/git/tree/submodules.ts";
+import { createTreeMachine, type TreeMachine } from "../../machine/git/tree/tree-machine.ts";
 import type { LocalMachine } from "../../machine/local-machine.ts";
 import type { Machine } from "../../machine/machine.ts";
-import { join, namesLike } from "../../machine/paths.ts";
+import { createNameFilter, join } from "../../machine/paths.ts";
 import { ParseCache } from "../../parsers/parse-cache.ts";
 import { loadTools } from "../../readers/tools.ts";
 import { listProjectMarkers } from "../project-markers.ts";
@@ -20,18 +24,18 @@ const [MAX_CACHE_WEIGHT, MIN_CACHED_SCANS] = [5000, 4];
 const BASE_SCAN_WEIGHT = 30;
 
 export interface RevisionOptions {
-  objects: Objects;
+  objects: ObjectStore;
   /** The machine that the repository is on. */
   host: LocalMachine;
   deep: boolean;
   skip?: readonly string[];
-  keeps?: ScanOptions["keeps"];
+  keepsFinding?: ScanOptions["keepsFinding"];
   parsed?: ParseCache;
 }
 
-export type RevisionScanOptions = Pick<RevisionOptions, "deep" | "skip" | "keeps" | "parsed">;
+export type RevisionScanOptions = Pick<RevisionOptions, "deep" | "skip" | "keepsFinding" | "parsed">;
 
-export interface OpenOptions extends SubmoduleRules {
+export interface OpenOptions extends SubmoduleOptions {
   /** Additional folders to read as projects, relative to the repository's root. */
   projects?: readonly string[];
 }
@@ -47,26 +51,29 @@ export interface OpenRevision {
 }
 
 function openListing(
-  listing: Listing,
+  listing: RevisionListing,
   isWorkingTree: boolean,
-  objects: Objects,
+  objects: ObjectStore,
   host: LocalMachine,
   openOptions: OpenOptions = {},
 ): OpenRevision {
   const tree = openWithSubmodules(objects, listing, isWorkingTree, openOptions);
-  const machine = { ...treeMachine(tree, host.platform), clone: { root: objects.top, machine: host, env: host.env } };
+  const machine = {
+    ...createTreeMachine(tree, host.platform),
+    clone: { root: objects.top, machine: host, env: host.env },
+  };
   return {
     tree,
     machine,
-    async scan({ deep, skip, keeps: keepsFinding, parsed }, wrapper = machine) {
+    async scan({ deep, skip, keepsFinding, parsed }, wrapper = machine) {
       const markers = listProjectMarkers((await loadTools(deep)).readers, ["project", "repository"]);
       const projectPaths = [
-        ...tree.listing.holding(namesLike(...markers.patterns)),
+        ...tree.listing.findFoldersWithName(createNameFilter(...markers.patterns)),
         ...(openOptions.projects ?? []),
       ].filter(Boolean);
       const folders = [machine.root, ...projectPaths.map((path) => join(machine.root, path))];
       return scan(wrapper, [{ scope: { kind: "folder", id: ".", folders }, deep, skip }], {
-        keeps: keepsFinding,
+        keepsFinding,
         parsed,
       });
     },
@@ -75,30 +82,32 @@ function openListing(
 }
 
 /** Opens the git tree `treeId`, or the working tree if that is undefined. */
-export function openRevision(treeId: string | undefined, objects: Objects, host: LocalMachine): OpenRevision {
-  return openListing(new Listing(objects.list(treeId)), treeId === undefined, objects, host);
+export function openRevision(treeId: string | undefined, objects: ObjectStore, host: LocalMachine): OpenRevision {
+  return openListing(new RevisionListing(objects.listFiles(treeId)), treeId === undefined, objects, host);
 }
 
 /** Opens a commit whose files have already been listed. */
-export function openListed(root: Folder, objects: Objects, host: LocalMachine): OpenRevision {
-  return openListing(new Listing(root), false, objects, host);
+export function openListedRevision(root: TreeFolder, objects: ObjectStore, host: LocalMachine): OpenRevision {
+  return openListing(new RevisionListing(root), false, objects, host);
 }
 
 /**
  * Returns a function that scans many revisions of one repository. A scan depends only on the files and folders that it
  * reads, so a revision in which those are the same as in an earlier one reuses that scan's result or error.
  */
-export function revisionScanner(options: Omit<RevisionOptions, "keeps">): (root: Folder) => Promise<Scan> {
+export function createRevisionScanner(
+  options: Omit<RevisionOptions, "keepsFinding">,
+): (root: TreeFolder) => Promise<Scan> {
   const { parsed = new ParseCache() } = options;
   // The most recently used scan comes first.
-  const cache: { listing: Listing; result: Scan | UserError; weight: number }[] = [];
-  async function scanUncached(root: Folder): Promise<(typeof cache)[number]> {
-    const listing = new Listing(root);
+  const cache: { listing: RevisionListing; result: Scan | UserError; weight: number }[] = [];
+  async function scanUncached(root: TreeFolder): Promise<(typeof cache)[number]> {
+    const listing = new RevisionListing(root);
     try {
       const result = await openListing(listing, false, options.objects, options.host).scan({
         ...options,
         parsed,
-        keeps: () => true,
+        keepsFinding: () => true,
       });
       return { listing, result, weight: BASE_SCAN_WEIGHT + result.filesRead + result.raw.findings.size };
     } catch (error) {

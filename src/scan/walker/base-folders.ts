@@ -2,17 +2,17 @@
 
 import type { Machine } from "../../machine/machine.ts";
 import { ancestors, expandHome, join, normalize, relativeIfInside } from "../../machine/paths.ts";
-import { foldersBelow } from "../../machine/project-subfolders.ts";
-import { topOf, type WorkTrees } from "../../machine/work-tree.ts";
+import { listProjectSubfolders } from "../../machine/project-subfolders.ts";
+import { findValidWorkTreeRoot, type WorkTreeFinder } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
 import type { Scope } from "../../model/snapshot.ts";
-import { type ReadContext, sourceOf } from "../../readers/api/read-context.ts";
+import { type ReadContext, toSourceName } from "../../readers/api/read-context.ts";
 import type { Location, Root } from "../../readers/api/tool.ts";
 import type { Toolset } from "../../readers/tools.ts";
 import type { TrackedPaths } from "./tracked-paths.ts";
 
 export interface ScopeContext {
-  workTreeOf: WorkTrees;
+  workTreeOf: WorkTreeFinder;
   tracked: TrackedPaths;
   /** The depth of each scope in this scan, by id: true if it is deep. */
   depths?: ReadonlyMap<string, boolean>;
@@ -25,7 +25,7 @@ export interface ScopeContext {
 /** A parent folder or subfolder of the project. It is covered if another scope of this scan reads it too. */
 interface NearbyCandidate {
   folder: string;
-  isCovered: boolean;
+  isOwnedByOtherScope: boolean;
 }
 
 /** Returns a copy of the context for each folder that `root` stands for, with `base` set to that folder. */
@@ -51,29 +51,39 @@ export function resolveRootContexts(
     const subfolders =
       root === "subfolders" && project === machine.root && scope.kind === "folder" ? scope.folders : [];
     return subfolders.flatMap((folder) =>
-      folder === project ? [] : [toNearbyContext(context, { folder, isCovered: true })],
+      folder === project ? [] : [toNearbyContext(context, { folder, isOwnedByOtherScope: true })],
     );
   }
   const folders = memo(scopeContext.nearbyFolders, `${root} ${context.deep} ${project}`, () => {
-    const topFolder = topOf(machine, scopeContext.workTreeOf, project);
+    const topFolder = findValidWorkTreeRoot(machine, scopeContext.workTreeOf, project);
     if (root !== "subfolders")
       return listParentFolders(scopeContext, context, root === "ancestors" ? undefined : topFolder);
     const subfolders =
       (topFolder ?? project) === project
-        ? [...new Set([...foldersBelow(machine, project), ...scopeContext.tracked.listCandidateFolders(project)])]
+        ? [
+            ...new Set([
+              ...listProjectSubfolders(machine, project),
+              ...scopeContext.tracked.listCandidateFolders(project),
+            ]),
+          ]
         : [];
     return subfolders.map((folder) => ({
       folder,
-      isCovered: noteIfCovered(scopeContext, context, folder, isScannedScope(scopeContext, context, folder)),
+      isOwnedByOtherScope: noteIfCovered(scopeContext, context, folder, isScannedScope(scopeContext, context, folder)),
     }));
   });
   return folders.map((candidate) => toNearbyContext(context, candidate));
 }
 
 /** Returns the context for reading a parent folder or subfolder. Its source becomes the first item of `via`. */
-export function toNearbyContext(context: ReadContext, { folder, isCovered }: NearbyCandidate): ReadContext {
+export function toNearbyContext(context: ReadContext, { folder, isOwnedByOtherScope }: NearbyCandidate): ReadContext {
   const source = toFolderSource(context, folder);
-  return { ...context, base: folder, nearby: { source, isCovered }, via: [source, ...context.via] };
+  return {
+    ...context,
+    base: folder,
+    nearby: { source, isOwnedByOtherScope },
+    via: [source, ...context.via],
+  };
 }
 
 /**
@@ -94,19 +104,26 @@ export function listParentFolders(
     .filter((folder) => topFolder === undefined || relativeIfInside(topFolder, folder) !== undefined);
   const nearestScopeIndex = parents.findIndex((folder) => isScannedScope(scopeContext, context, folder));
   const projectRoot =
-    nearestScopeIndex === -1 ? undefined : (topOf(machine, scopeContext.workTreeOf, project) ?? project);
+    nearestScopeIndex === -1
+      ? undefined
+      : (findValidWorkTreeRoot(machine, scopeContext.workTreeOf, project) ?? project);
   const isScopeOutsideWorkTree =
     relativeIfInside(projectRoot ?? project, parents[nearestScopeIndex] ?? "") === undefined;
   return parents
     .map((folder, index) => ({
       folder,
-      isCovered: noteIfCovered(scopeContext, context, folder, nearestScopeIndex !== -1 && index >= nearestScopeIndex),
+      isOwnedByOtherScope: noteIfCovered(
+        scopeContext,
+        context,
+        folder,
+        nearestScopeIndex !== -1 && index >= nearestScopeIndex,
+      ),
     }))
-    .filter(({ isCovered }) => !isCovered || isScopeOutsideWorkTree);
+    .filter(({ isOwnedByOtherScope }) => !isOwnedByOtherScope || isScopeOutsideWorkTree);
 }
 
 function toFolderSource({ machine }: ReadContext, folder: string): string {
-  return join(sourceOf(machine, folder), "");
+  return join(toSourceName(machine, folder), "");
 }
 
 /** Whether the scan has `folder` as a scope, at least as deep as the current reader needs. */
@@ -114,15 +131,15 @@ function isScannedScope({ depths }: ScopeContext, { deep }: ReadContext, folder:
   return depths?.has(folder) === true && (!deep || depths.get(folder) === true);
 }
 
-/** Records the folder if it is covered, and returns `isCovered`. */
+/** Records the folder if it is covered, and returns `isOwnedByOtherScope`. */
 function noteIfCovered(
   { coveredFolders }: ScopeContext,
   context: ReadContext,
   folder: string,
-  isCovered: boolean,
+  isOwnedByOtherScope: boolean,
 ): boolean {
-  if (isCovered) coveredFolders.add(toFolderSource(context, folder));
-  return isCovered;
+  if (isOwnedByOtherScope) coveredFolders.add(toFolderSource(context, folder));
+  return isOwnedByOtherScope;
 }
 
 function getDefaultFolder({ platform, home }: Machine, root: Root): string | undefined {
@@ -137,8 +154,8 @@ export function resolveMovedFolder(
   assignment: { variable: string; folder: string },
 ): string | undefined {
   const defaultFolder = getDefaultFolder(machine, root);
-  const move = root.moved?.find(
-    ({ variable, only }) => variable === assignment.variable && (only ?? machine.platform) === machine.platform,
+  const move = root.relocations?.find(
+    ({ variable, platform }) => variable === assignment.variable && (platform ?? machine.platform) === machine.platform,
   );
   const moved = move && (move.append ? join(assignment.folder, move.append) : assignment.folder);
   const toRealPath = (path: string): string => machine.files.real(path) ?? path;
@@ -153,7 +170,7 @@ export function listToolFolders({ platform, home }: Machine, { readers }: Toolse
       if (typeof root === "string") return [];
       const moved = scopes.flatMap((scope) =>
         scope.kind === "moved"
-          ? (root.moved ?? []).flatMap(({ variable, append }) =>
+          ? (root.relocations ?? []).flatMap(({ variable, append }) =>
               variable === scope.variable ? normalize(join(scope.folder, append ?? "")) : [],
             )
           : [],

@@ -1,7 +1,7 @@
 // Expands a location's path pattern, which may contain `*` and `**`, to paths.
 
 import { isFailure } from "../../machine/machine.ts";
-import { join, matchesPattern, namesLike } from "../../machine/paths.ts";
+import { createNameFilter, join, matchesPattern } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
 import type { ReadContext } from "../../readers/api/read-context.ts";
 import { addGap, type FileBudget, tryChargeFile, type Walk } from "./walk.ts";
@@ -9,7 +9,7 @@ import { addGap, type FileBudget, tryChargeFile, type Walk } from "./walk.ts";
 /** Lists the names in a folder that match the pattern. A folder that cannot be listed becomes a gap. */
 function listNames(walk: Walk, context: ReadContext, folder: string, pattern = "*"): string[] {
   const matches = (name: string): boolean => matchesPattern(pattern, name);
-  const names = context.machine.files.list(folder, pattern === "*" ? undefined : namesLike(pattern));
+  const names = context.machine.files.list(folder, pattern === "*" ? undefined : createNameFilter(pattern));
   if (!isFailure(names)) return names?.filter(matches) ?? [];
   addGap(walk, context, folder, names);
   return [];

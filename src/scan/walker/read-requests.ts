@@ -83,7 +83,7 @@ function runRequest(
       const { base, pattern, format, namedIn } = result;
       if (namedIn !== undefined && !tryChargeFile(walk, budget, context, namedIn)) break;
       const files = openMatchingFiles(walk, budget, context, base, pattern, format);
-      for (const batch of result.isSeparate ? files.map((file) => [file]) : [files])
+      for (const batch of result.isReadSeparately ? files.map((file) => [file]) : [files])
         catchAsGap(walk, context, batch[0]?.path ?? base, () => processResults(walk, budget, result.read(batch)));
       break;
     }
@@ -119,7 +119,7 @@ function runRequest(
       // The listing file is read again with each folder, so its size is charged each time.
       if (
         !tryChargeFile(walk, budget, context, file.path) ||
-        !tryChargeCharacters(walk, file, file.opened.bytes.length)
+        !tryChargeCharacters(walk, file, file.content.bytes.length)
       )
         break;
       walk.projectRequests.push(result);

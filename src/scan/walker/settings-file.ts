@@ -3,12 +3,12 @@
 import { isFailure, MAX_FILE_BYTES, MIB } from "../../machine/machine.ts";
 import { sha256 } from "../../machine/sha256.ts";
 import { memo } from "../../memo.ts";
-import { lineCounter, positionOf } from "../../parsers/common/position.ts";
+import { createLineCounter, offsetToPosition } from "../../parsers/common/position.ts";
 import { type Problem, Table } from "../../parsers/common/value.ts";
-import { jsonPart } from "../../parsers/jsonc/interpretations.ts";
-import { type Finding, gap } from "../../readers/api/finding.ts";
-import { type ReadContext, type SettingsFile, sourceOf } from "../../readers/api/read-context.ts";
-import type { Format, Reading } from "../../readers/api/tool.ts";
+import { createJsonPart } from "../../parsers/jsonc/interpretations.ts";
+import { createGapFinding, type Finding } from "../../readers/api/finding.ts";
+import { type ReadContext, type SettingsFile, toSourceName } from "../../readers/api/read-context.ts";
+import type { Format, Interpretation } from "../../readers/api/tool.ts";
 import { addGap, catchAsGap, type Walk } from "./walk.ts";
 
 /**
@@ -20,17 +20,17 @@ export function openSettingsFile(walk: Walk, context: ReadContext, path: string,
 }
 
 function readFile(walk: Walk, context: ReadContext, path: string, format: Format): SettingsFile[] {
-  if (format.opens?.(path, context.machine) === false) return [];
+  if (format.shouldOpen?.(path, context.machine) === false) return [];
   let parsed = walk.parsedFiles.get(path);
   if (parsed?.format !== format) {
-    const byBytes = new Map<Buffer, Reading[]>();
-    const interpret = (bytes: Buffer): Reading[] =>
+    const byBytes = new Map<Buffer, Interpretation[]>();
+    const interpret = (bytes: Buffer): Interpretation[] =>
       memo(byBytes, bytes, () =>
         bytes.length < MIB
           ? walk.parseCache.get(format, { sha256: sha256(bytes), size: 8 * bytes.length }, () => format.read(bytes))
           : format.read(bytes),
       );
-    const part = format.keys && jsonPart(format.keys, interpret);
+    const part = format.keys && createJsonPart(format.keys, interpret);
     const bytes = context.machine.files.read(path, format.maxBytes ?? MAX_FILE_BYTES, part);
     if (bytes === undefined) return [];
     if (!walk.opened.has(path)) walk.opened.set(path, context.tool.name);
@@ -45,11 +45,22 @@ function readFile(walk: Walk, context: ReadContext, path: string, format: Format
   const { bytes, interpretations } = parsed;
   const parseGap = findParseGap(context, path, format, bytes, interpretations);
   if (parseGap) walk.findings.push(parseGap);
-  const opened = { bytes };
-  const source = sourceOf(context.machine, path, context.plugin);
+  const content = { bytes };
+  const source = toSourceName(context.machine, path, context.plugin);
   return interpretations.flatMap(({ value: root, text }, index) =>
     root instanceof Table
-      ? [{ context, path, source, lineAt: lineCounter(text), pass: walk.nextPass(), root, reading: index, opened }]
+      ? [
+          {
+            context,
+            path,
+            source,
+            lineAt: createLineCounter(text),
+            pass: walk.nextPass(),
+            root,
+            interpretationIndex: index,
+            content,
+          },
+        ]
       : [],
   );
 }
@@ -60,24 +71,29 @@ function findParseGap(
   path: string,
   format: Format,
   bytes: Buffer,
-  interpretations: Reading[],
+  interpretations: Interpretation[],
 ): Finding | undefined {
   // Errors in the other interpretations are mostly noise, but one that hit a limit may have left hooks unread.
   const interpretation =
     interpretations.find(({ problems }) => problems.some(({ fatal }) => fatal)) ?? interpretations[0];
   if (!interpretation) return undefined;
-  const { problems, value, text, damaged } = interpretation;
+  const { problems, value, text, partialDamage } = interpretation;
   const isWrongShape = value !== undefined && !(value instanceof Table);
   const shapeProblem: Problem | undefined = isWrongShape
     ? { cause: "the top level is not an object", offset: 0 }
     : undefined;
   const problem = problems.find(({ fatal }) => fatal) ?? problems[0] ?? shapeProblem;
   if (!problem) return undefined;
-  const { line, column } = positionOf(text, problem.offset);
+  const { line, column } = offsetToPosition(text, problem.offset);
   const message = `${problem.cause} at line ${line}, column ${column}`;
-  const toSyntaxGap = (fingerprint: string): Finding => gap(context, path, { cause: "syntax", fingerprint }, line);
-  if (!format.recovers || problem.fatal || !(value instanceof Table))
-    return { ...toSyntaxGap(sha256(damaged?.text ?? bytes)), text: message, spares: damaged?.spares };
+  const toSyntaxGap = (fingerprint: string): Finding =>
+    createGapFinding(context, path, { cause: "syntax", fingerprint }, line);
+  if (!format.recoversFromErrors || problem.fatal || !(value instanceof Table))
+    return {
+      ...toSyntaxGap(sha256(partialDamage?.text ?? bytes)),
+      text: message,
+      unaffectedEvents: partialDamage?.unaffectedEvents,
+    };
   const causes = problems.map(({ cause }) => cause).sort();
   return { ...toSyntaxGap(causes.join()), text: `${message}; the editor runs what it can recover`, hides: "nothing" };
 }

@@ -2,10 +2,10 @@
 import { LimitReached } from "../../machine/errors.ts";
 import { MAX_FOLLOWED_FILES, type Machine, TOO_MANY_FILES } from "../../machine/machine.ts";
 import { dirname, foldCase, join } from "../../machine/paths.ts";
-import { gitFolderOf } from "../../machine/work-tree.ts";
+import { findGitFolder } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
 import type { ParseCache } from "../../parsers/parse-cache.ts";
-import { trackedIn } from "../../readers/shared/git-index.ts";
+import { matchTrackedPaths } from "../../readers/shared/git-index.ts";
 
 /** No operating system opens a longer path. */
 const MAX_PATH_LENGTH = 4096;
@@ -32,7 +32,7 @@ export class TrackedPaths {
         // If this folder is already in the set, so are the matching folders above it.
         if (folders.size === folders.add(join(root, path.slice(0, index))).size) break;
         if (folders.size > MAX_FOLLOWED_FILES)
-          throw new LimitReached(join(gitFolderOf(this.machine, root) ?? root, "index"), TOO_MANY_FILES);
+          throw new LimitReached(join(findGitFolder(this.machine, root) ?? root, "index"), TOO_MANY_FILES);
       }
     return [...folders].sort();
   }
@@ -51,7 +51,7 @@ export class TrackedPaths {
   private readPaths(root: string): string[] {
     const { machine, parsed } = this;
     return memo(this.paths, root, () =>
-      trackedIn({ machine, parsed }, gitFolderOf(machine, root), RELEVANT_PATH).filter(
+      matchTrackedPaths({ machine, parseCache: parsed }, findGitFolder(machine, root), RELEVANT_PATH).filter(
         ({ length }) => length <= MAX_PATH_LENGTH,
       ),
     );

@@ -1,13 +1,13 @@
 // Holds the progress of reading one scope: the findings so far, and the budgets that keep a hostile file from making
 // the scan endless. Exceeding a budget always leaves a gap.
 
-import { internalCause, LimitReached } from "../../machine/errors.ts";
+import { describeInternalError, LimitReached } from "../../machine/errors.ts";
 import { type Failure, isFailure, MAX_FOLLOWED_FILES, MIB, TOO_MANY_FILES } from "../../machine/machine.ts";
 import { Table, type Value } from "../../parsers/common/value.ts";
 import type { ParseCache } from "../../parsers/parse-cache.ts";
-import { type Finding, gap } from "../../readers/api/finding.ts";
+import { createGapFinding, type Finding } from "../../readers/api/finding.ts";
 import type { ReadContext, SettingsFile } from "../../readers/api/read-context.ts";
-import type { Format, Reading } from "../../readers/api/tool.ts";
+import type { Format, Interpretation } from "../../readers/api/tool.ts";
 
 /** The total size that one file's findings may have, and the fixed overhead that is counted for each finding. */
 const MAX_CHARACTERS_PER_FILE = 64 * MIB;
@@ -24,9 +24,9 @@ export interface Walk {
   /** Caches parse results by content, for the whole run. */
   parseCache: ParseCache;
   /** Caches small files by path, for this scope. */
-  parsedFiles: Map<string, { format: Format; bytes: Buffer; interpretations: Reading[] }>;
+  parsedFiles: Map<string, { format: Format; bytes: Buffer; interpretations: Interpretation[] }>;
   /** The size of each file's findings so far. Text that many findings repeat could otherwise exhaust memory. */
-  chargedCharacters: Map<SettingsFile["opened"], number>;
+  chargedCharacters: Map<SettingsFile["content"], number>;
 }
 
 /** Limits how many files and folders are followed. */
@@ -43,12 +43,12 @@ export function createFileBudget(total = { remaining: 10 * MAX_FOLLOWED_FILES })
 
 /** Records a gap, unless the file is a link to `/dev/null`, which counts as absent. */
 export function addGap(walk: Walk, context: ReadContext, path: string, failure: Failure): void {
-  if (!failure.isNull) walk.findings.push(gap(context, path, failure));
+  if (!failure.isNull) walk.findings.push(createGapFinding(context, path, failure));
 }
 
 /** Describes an exception that was thrown while reading a file. The fingerprint changes when the file does. */
 export function toFileFailure({ machine }: ReadContext, path: string, error: unknown): Failure {
-  const cause = internalCause(error);
+  const cause = describeInternalError(error);
   const content = machine.files.kind(path) === "file" ? machine.files.digest(path) : undefined;
   return { cause, fingerprint: content && !isFailure(content) ? content.sha256 : "" };
 }
@@ -73,13 +73,13 @@ export function tryChargeFile(walk: Walk, budget: FileBudget, context: ReadConte
   return isAllowed;
 }
 
-export function isOverCharacterBudget({ chargedCharacters }: Walk, { opened }: SettingsFile): boolean {
-  return (chargedCharacters.get(opened) ?? 0) > MAX_CHARACTERS_PER_FILE;
+export function isOverCharacterBudget({ chargedCharacters }: Walk, { content }: SettingsFile): boolean {
+  return (chargedCharacters.get(content) ?? 0) > MAX_CHARACTERS_PER_FILE;
 }
 
 /** Charges characters to the file's budget. Returns false if they exceed it, and records a gap the first time. */
 export function tryChargeCharacters(walk: Walk, file: SettingsFile, characters: number): boolean {
-  const { context, path, opened } = file;
+  const { context, path, content: opened } = file;
   const before = walk.chargedCharacters.get(opened) ?? 0;
   walk.chargedCharacters.set(opened, before + characters);
   if (before + characters <= MAX_CHARACTERS_PER_FILE) return true;

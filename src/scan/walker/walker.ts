@@ -6,12 +6,12 @@
 
 import type { Machine } from "../../machine/machine.ts";
 import { foldCase, join } from "../../machine/paths.ts";
-import type { WorkTrees } from "../../machine/work-tree.ts";
+import type { WorkTreeFinder } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
 import type { Scope } from "../../model/snapshot.ts";
 import type { ParseCache } from "../../parsers/parse-cache.ts";
 import type { Finding } from "../../readers/api/finding.ts";
-import { contextNamedBy, type ReadContext, type SettingsFile } from "../../readers/api/read-context.ts";
+import { createChildContext, type ReadContext, type SettingsFile } from "../../readers/api/read-context.ts";
 import type { EachProjectRequest, MovedFolderRequest, ProjectRequest, RootRequest } from "../../readers/api/results.ts";
 import type { Location, Reader } from "../../readers/api/tool.ts";
 import type { Toolset } from "../../readers/tools.ts";
@@ -47,7 +47,7 @@ export interface WalkResult {
 export interface ScanContext {
   machine: Machine;
   toolset: Toolset;
-  workTreeOf: WorkTrees;
+  workTreeOf: WorkTreeFinder;
   parsed: ParseCache;
   depths?: ScopeContext["depths"];
   tracked?: TrackedPaths;
@@ -128,7 +128,7 @@ export function createWalker(
       else readMovedFolder(walk, request);
     // A listed folder may list further folders, but the editor does not open those, so the queue is drained only once.
     for (const request of walk.projectRequests.splice(0))
-      if (isFolder(walk, contextNamedBy(request.file), request.folder)) runReaders(walk, request.folder, request);
+      if (isFolder(walk, createChildContext(request.file), request.folder)) runReaders(walk, request.folder, request);
     const { findings, opened, checkedLocations, coveredFolders } = walk;
     if (scope.kind === "user") for (const path of opened.keys()) userPaths.add(path);
     // The home folder is a parent of most projects. Files that the user scope read there belong to the user scope.
@@ -144,11 +144,11 @@ export function createWalker(
 function runReaders(walk: ScopeWalk, project: string | undefined, request?: ProjectRequest): void {
   const { scope, scanContext } = walk;
   const { machine, parsed, toolset } = scanContext;
-  const via = request ? contextNamedBy(request.file).via : [];
+  const via = request ? createChildContext(request.file).via : [];
   for (const { tool, reader, deep } of walk.readers) {
     const context: ReadContext = {
       machine,
-      parsed,
+      parseCache: parsed,
       scope,
       tool,
       tools: toolset.tools,

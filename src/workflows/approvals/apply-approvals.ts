@@ -1,8 +1,8 @@
 // Applies a team's approvals (`--approved FILE`) to the changes of a scan.
 
-import { approving } from "../../approvals/approvals.ts";
-import { approvalsIn, unreadableApprovals } from "../../approvals/file-format.ts";
-import { changesOf } from "../../compare/compare.ts";
+import { createApprovalMatcher } from "../../approvals/approvals.ts";
+import { createUnreadableApprovalsError, parseApprovals } from "../../approvals/file-format.ts";
+import { listChanges } from "../../compare/compare.ts";
 import type { LocalMachine } from "../../machine/local-machine.ts";
 import { isFailure, MIB } from "../../machine/machine.ts";
 import type { Approval, Approvals } from "../../model/approvals.ts";
@@ -27,8 +27,8 @@ export interface ApprovalsSummary {
 
 export function readApprovalsFile(machine: LocalMachine, userPath: string): { approvals: Approvals; bytes: Buffer } {
   const bytes = machine.files.read(resolveUserPath(machine, userPath), MAX_APPROVALS_BYTES);
-  if (!bytes || isFailure(bytes)) throw unreadableApprovals(userPath, bytes);
-  return { approvals: approvalsIn(bytes, userPath), bytes };
+  if (!bytes || isFailure(bytes)) throw createUnreadableApprovalsError(userPath, bytes);
+  return { approvals: parseApprovals(bytes, userPath), bytes };
 }
 
 /** Approvals that were exported from a deep scan make this scan deep too, unless the user turned that off. */
@@ -42,11 +42,11 @@ export async function dropApprovedChanges(
   scan: Scan,
   diffs: ScopeDiff[],
 ): Promise<{ unapproved: Change[]; summary?: ApprovalsSummary }> {
-  if (!approvals) return { unapproved: changesOf(diffs) };
-  const matcher = await approving(approvals, scan);
-  const approved = matcher.among(diffs);
+  if (!approvals) return { unapproved: listChanges(diffs) };
+  const matcher = await createApprovalMatcher(approvals, scan);
+  const approved = matcher.findApproved(diffs);
   return {
-    unapproved: changesOf(diffs).filter((change) => !approved.has(change)),
+    unapproved: listChanges(diffs).filter((change) => !approved.has(change)),
     summary: { approvedCount: approved.size, unmatched: matcher.unmatched },
   };
 }

@@ -1,21 +1,26 @@
 // Reads `--approved FILE` for `diff`. Anyone who can commit a hook can also commit its approval, so a tracked approvals
 // file is read from the base revision.
 
-import { digestOf, editOf, versionOf, whatEditDoes } from "../../approvals/file-edits.ts";
-import { approvalsIn } from "../../approvals/file-format.ts";
+import {
+  describeApprovalsEdit,
+  digestApproval,
+  hashApprovalsFile,
+  toApprovalsFileChange,
+} from "../../approvals/file-edits.ts";
+import { parseApprovals } from "../../approvals/file-format.ts";
 import { UserError } from "../../machine/errors.ts";
 import type { LocalMachine } from "../../machine/local-machine.ts";
 import { type Failure, isFailure, type Machine } from "../../machine/machine.ts";
-import { ancestors, join, relativeIfInside, resolveOn } from "../../machine/paths.ts";
+import { ancestors, join, relativeIfInside, resolveWithHome } from "../../machine/paths.ts";
 import type { Approvals } from "../../model/approvals.ts";
-import { safe } from "../../redact/safe.ts";
+import { toSafeText } from "../../redact/safe.ts";
 import { redactMessage } from "../reports/messages.ts";
 import { resolveUserPath } from "../user-paths.ts";
 import { MAX_APPROVALS_BYTES, readApprovalsFile, type TrustedApprovals } from "./apply-approvals.ts";
 
 /** Makes a path relative to the repository. Links inside it are not resolved, since the range may have changed them. */
 function toRepositoryPath(machine: LocalMachine, root: string, userPath: string): string | undefined {
-  const path = resolveOn(machine, machine.cwd(), userPath);
+  const path = resolveWithHome(machine, machine.cwd(), userPath);
   const realRoot = resolveUserPath(machine, root);
   for (const prefix of ancestors(path).reverse()) {
     const inside = relativeIfInside(realRoot, resolveUserPath(machine, prefix));
@@ -27,7 +32,7 @@ function toRepositoryPath(machine: LocalMachine, root: string, userPath: string)
 /** Parses the newer revision's file. That version is only described and never used, so an error in it is not fatal. */
 function parseProposedApprovals(bytes: Buffer | Failure | undefined, path: string): Approvals & { error?: string } {
   try {
-    return bytes ? approvalsIn(bytes, path) : { deep: false, entries: [] };
+    return bytes ? parseApprovals(bytes, path) : { deep: false, entries: [] };
   } catch (error) {
     if (error instanceof UserError) return { deep: false, entries: [], error: error.message };
     throw error;
@@ -48,11 +53,13 @@ export function loadCommittedApprovals(
   if (!path || !(before ?? after)) return { approvals: readApprovalsFile(machine, userPath).approvals };
   const proposed = parseProposedApprovals(after, path);
   // A new file approves nothing yet. Its depth is safe to use, because a deeper scan can only show more.
-  const approvals = before ? approvalsIn(before, `the base's ${path}`) : { deep: proposed.deep, entries: [] };
+  const approvals = before ? parseApprovals(before, `the base's ${path}`) : { deep: proposed.deep, entries: [] };
   const facts = [
-    safe("this range changes the approvals, so those of the base revision were used"),
-    ...(proposed.error ? [redactMessage(proposed.error)] : whatEditDoes(approvals.entries.map(digestOf), proposed)),
+    toSafeText("this range changes the approvals, so those of the base revision were used"),
+    ...(proposed.error
+      ? [redactMessage(proposed.error)]
+      : describeApprovalsEdit(approvals.entries.map(digestApproval), proposed)),
   ];
-  const [old, now] = [before, after].map((bytes) => (!bytes || isFailure(bytes) ? bytes : versionOf(bytes)));
-  return { approvals, fileChange: editOf(tip, join(tip.root ?? "", path), [old, now], facts) };
+  const [old, now] = [before, after].map((bytes) => (!bytes || isFailure(bytes) ? bytes : hashApprovalsFile(bytes)));
+  return { approvals, fileChange: toApprovalsFileChange(tip, join(tip.root ?? "", path), [old, now], facts) };
 }

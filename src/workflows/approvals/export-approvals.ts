@@ -1,15 +1,15 @@
 // The `export` workflow, which turns a folder's accepted entries into approvals for a team.
 
-import { exported, type LeftOut } from "../../approvals/export.ts";
-import { detailsOf } from "../../approvals/wording.ts";
-import { visitsOf } from "../../compare/branches/checkouts.ts";
+import { buildApprovals, type ExclusionReason } from "../../approvals/export.ts";
+import { listWordingDetails } from "../../approvals/wording.ts";
+import { groupByCheckout } from "../../compare/branches/checkouts.ts";
 import { UserError } from "../../machine/errors.ts";
 import type { LocalMachine } from "../../machine/local-machine.ts";
 import { relativeIfInside } from "../../machine/paths.ts";
-import { workTreesOn } from "../../machine/work-tree.ts";
+import { createWorkTreeFinder } from "../../machine/work-tree.ts";
 import type { Approvals } from "../../model/approvals.ts";
 import type { Baseline } from "../../model/baseline.ts";
-import { scopesById } from "../../scan/scopes.ts";
+import { indexScopesById } from "../../scan/scopes.ts";
 import { compareToBaseline } from "../baseline/compare-to-baseline.ts";
 import { loadBaselineUnlessLost } from "../baseline/lost-baseline.ts";
 import type { Host } from "../host.ts";
@@ -23,16 +23,18 @@ export interface ExportResult {
   /** How many approvals contain the absolute path of this checkout or home, and so match on no other machine. */
   nonPortableCount: number;
   /** How many entries were left out, for each reason. */
-  leftOut: Map<LeftOut, number>;
+  leftOut: Map<ExclusionReason, number>;
   /** How many changes in the folder are not accepted yet. */
   pendingCount: number;
 }
 
 /** Lists `folder` and the baseline's folders around it. A parent in the same work tree may own some of its entries. */
 function listRelatedFolders(machine: LocalMachine, baseline: Baseline, folder: string): string[] {
-  const findWorkTree = workTreesOn(machine);
+  const findWorkTree = createWorkTreeFinder(machine);
   const root = findWorkTree(folder)?.root;
-  const onBranches = baseline.repositories.flatMap(({ states }) => states.flatMap(({ folders }) => folders));
+  const onBranches = baseline.repositories.flatMap(({ branchBaselines }) =>
+    branchBaselines.flatMap(({ folders }) => folders),
+  );
   const stored = [
     ...baseline.scopes.flatMap(({ scope }) => (scope.kind === "folder" ? [scope.id] : [])),
     ...(root === undefined ? [] : onBranches.map((stored) => root + stored.scope.id.slice(stored.root.length))),
@@ -51,22 +53,22 @@ export async function exportApprovals(
 ): Promise<ExportResult> {
   const { machine } = host;
   const named = resolveExistingFolder(machine, userPath ?? ".");
-  const root = workTreesOn(machine)(named)?.root;
+  const root = createWorkTreeFinder(machine)(named)?.root;
   const folder = userPath === undefined ? (root ?? named) : named;
   const baseline = loadBaselineUnlessLost(host);
   if (!baseline) throw new UserError("there is no baseline yet, so nothing is accepted; run review or accept first");
 
   const scopes = { folders: listRelatedFolders(machine, baseline, folder) };
-  const { scan } = await scanSelectedScopes(host, { scopes, baseline, keeps: () => true }, observer);
-  const { before, diffs } = compareToBaseline(host, scan, baseline, visitsOf(machine, scan));
-  const accepted = scopesById(before);
+  const { scan } = await scanSelectedScopes(host, { scopes, baseline, keepsFinding: () => true }, observer);
+  const { before, diffs } = compareToBaseline(host, scan, baseline, groupByCheckout(machine, scan));
+  const accepted = indexScopesById(before);
   const folderDiffs = diffs.filter(({ after: { scope } }) => scope.kind === "folder");
   if (!folderDiffs.some(({ after: { scope } }) => accepted.has(scope.id)))
     throw new UserError(`nothing in ${folder} has been accepted; run review or accept there first`);
 
-  const { leftOut, ...approvals } = await exported(machine, scan, folderDiffs, folder);
+  const { leftOut, ...approvals } = await buildApprovals(machine, scan, folderDiffs, folder);
   const nonPortable = approvals.entries.filter((approval) =>
-    [approval.line, ...detailsOf(approval)].some((text) => /<(?:project|home)>/.test(text)),
+    [approval.line, ...listWordingDetails(approval)].some((text) => /<(?:project|home)>/.test(text)),
   );
   const pending = folderDiffs.flatMap(({ after: { scope }, changes }) =>
     relativeIfInside(folder, scope.id) === undefined ? [] : changes,

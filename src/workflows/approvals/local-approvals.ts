@@ -1,14 +1,19 @@
 // Reads `--approved FILE` for `check` and `accept`. A pull can change the file, so `accept` stores its version in the
 // baseline, and `check` trusts only the approvals of that version.
 
-import { digestOf, editOf, versionOf, whatEditDoes } from "../../approvals/file-edits.ts";
+import {
+  describeApprovalsEdit,
+  digestApproval,
+  hashApprovalsFile,
+  toApprovalsFileChange,
+} from "../../approvals/file-edits.ts";
 import type { LocalMachine } from "../../machine/local-machine.ts";
 import { dirname, expandHome, join, relativeIfInside, resolve } from "../../machine/paths.ts";
-import { workTreesOn } from "../../machine/work-tree.ts";
+import { createWorkTreeFinder } from "../../machine/work-tree.ts";
 import type { AcceptedApprovals, Approvals } from "../../model/approvals.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import type { Change } from "../../model/change.ts";
-import { safe } from "../../redact/safe.ts";
+import { toSafeText } from "../../redact/safe.ts";
 import { resolveUserPath } from "../user-paths.ts";
 import { readApprovalsFile, type TrustedApprovals } from "./apply-approvals.ts";
 
@@ -25,7 +30,12 @@ export function openApprovalsFile(machine: LocalMachine, userPath: string): Appr
   // The unresolved path is stored too, so that a file cannot escape its record by becoming a link.
   const path = resolve(machine.platform, machine.cwd(), expandHome(userPath, machine.home));
   const paths = [...new Set([path, resolveUserPath(machine, userPath)])];
-  const version = { paths, ...versionOf(bytes), deep: approvals.deep, approvals: approvals.entries.map(digestOf) };
+  const version = {
+    paths,
+    ...hashApprovalsFile(bytes),
+    deep: approvals.deep,
+    approvals: approvals.entries.map(digestApproval),
+  };
   return { path, approvals, version };
 }
 
@@ -39,7 +49,7 @@ function findAcceptedVersion(
   file: ApprovalsFile,
   baseline: Baseline | undefined,
 ): AcceptedApprovals | undefined {
-  const findWorkTree = workTreesOn(machine);
+  const findWorkTree = createWorkTreeFinder(machine);
   const toMainCheckout = (path: string): string => {
     const { root, main } = findWorkTree(dirname(path)) ?? {};
     return root && main ? join(main, relativeIfInside(root, path) ?? "") : path;
@@ -56,8 +66,8 @@ function describeFileChange(
   accepted: AcceptedApprovals,
   notes: string[] = [],
 ): Change | undefined {
-  const facts = [...notes.map((note) => safe(note)), ...whatEditDoes(accepted.approvals, approvals)];
-  return editOf(machine, path, [accepted, version], facts);
+  const facts = [...notes.map((note) => toSafeText(note)), ...describeApprovalsEdit(accepted.approvals, approvals)];
+  return toApprovalsFileChange(machine, path, [accepted, version], facts);
 }
 
 /** Reads the file for `check`. If another version of it was accepted, only the approvals in both versions count. */
@@ -73,7 +83,7 @@ export function loadTrustedApprovals(
   const copiesLeft = new Map<string, number>();
   for (const digest of accepted.approvals) copiesLeft.set(digest, (copiesLeft.get(digest) ?? 0) + 1);
   const entries = approvals.entries.filter((approval) => {
-    const digest = digestOf(approval);
+    const digest = digestApproval(approval);
     const count = copiesLeft.get(digest) ?? 0;
     copiesLeft.set(digest, count - 1);
     return count > 0;

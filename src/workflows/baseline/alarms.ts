@@ -1,9 +1,9 @@
 // Tracks the open alarms, so that `accept` accepts only what the user saw, and `--all` scans every scope that has one.
 
-import { namesOf } from "../../compare/change-ids.ts";
+import { listChangeIds } from "../../compare/change-ids.ts";
 import type { Change, ScopeDiff } from "../../model/change.ts";
 import type { Snapshot } from "../../model/snapshot.ts";
-import { scopeFromId } from "../../scan/scopes.ts";
+import { parseScopeId } from "../../scan/scopes.ts";
 import { type Alarm, type Alarms, loadAlarms, updateAlarms } from "../../store/alarms.ts";
 import type { Host } from "../host.ts";
 
@@ -28,7 +28,7 @@ export function listShownChanges({ byScope, problem }: Alarms, { scopes }: Snaps
 }
 
 function isMissingFolder({ machine }: Host, id: string): boolean {
-  if (scopeFromId(id)?.kind !== "folder") return false;
+  if (parseScopeId(id)?.kind !== "folder") return false;
   machine.trust(id);
   return machine.files.kind(id) !== "folder";
 }
@@ -78,7 +78,7 @@ export function recordAlarms(host: Host, update: AlarmUpdate): { isChanged: bool
     const justShown = pendingInScope.filter((change) => shownSet.has(change));
     const listNames = (stored: string[] | undefined, isDeep: boolean): string[] => [
       ...(extendsShown ? (stored ?? []) : []),
-      ...justShown.filter(({ entry }) => entry.deep === isDeep).flatMap(namesOf),
+      ...justShown.filter(({ entry }) => entry.deep === isDeep).flatMap(listChangeIds),
     ];
     alarm.shown = justShown.length > 0 || (extendsShown && old.shown) ? listNames(old.shown, false) : undefined;
     if (after.coverage.deep) alarm.shownDeep = listNames(old.shownDeep, true);

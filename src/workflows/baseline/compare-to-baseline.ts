@@ -1,16 +1,16 @@
 // Compares a scan with the baseline, allowing for branch baselines and for entries that an older scanner stored.
 
 import { annotateAcceptedElsewhere } from "../../compare/accepted-elsewhere.ts";
-import { type ScannedCheckout, visitsOf } from "../../compare/branches/checkouts.ts";
+import { groupByCheckout, type ScannedCheckout } from "../../compare/branches/checkouts.ts";
 import { effectiveBaseline } from "../../compare/branches/effective-baseline.ts";
 import { inheritAcceptance } from "../../compare/inherit-acceptance.ts";
-import { type UpgradeDiff, upgradingCompare } from "../../compare/upgrade/upgrade.ts";
+import { createUpgradingCompare, type UpgradeDiff } from "../../compare/upgrade/upgrade.ts";
 import { sha256 } from "../../machine/sha256.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import type { Change, ScopeDiff } from "../../model/change.ts";
 import type { StoredScope, StoredSnapshot } from "../../model/snapshot.ts";
 import type { Scan } from "../../scan/scan.ts";
-import { addMatched, loadMatched, type Matched } from "../../store/matched-scopes.ts";
+import { addMatchedScopes, loadMatchedScopes, type MatchedScopes } from "../../store/matched-scopes.ts";
 import type { Host } from "../host.ts";
 
 export interface BaselineComparison {
@@ -29,8 +29,8 @@ export interface BaselineComparison {
  */
 function createScopeKeyLookup({ repositories }: Baseline): (stored: StoredScope) => string {
   const branches = new Map(
-    repositories.flatMap(({ states }) =>
-      states.flatMap(({ branch, folders }) => folders.map(({ coverage }) => [coverage, branch] as const)),
+    repositories.flatMap(({ branchBaselines }) =>
+      branchBaselines.flatMap(({ branch, folders }) => folders.map(({ coverage }) => [coverage, branch] as const)),
     ),
   );
   return ({ scope, coverage }) => sha256(JSON.stringify([scope.id, branches.get(coverage)])).slice(0, 32);
@@ -44,12 +44,12 @@ export function compareToBaseline(
   { machine, dataDirectory }: Host,
   scan: Scan,
   baseline: Baseline,
-  checkouts: ScannedCheckout[] = baseline.repositories.length > 0 ? visitsOf(machine, scan) : [],
+  checkouts: ScannedCheckout[] = baseline.repositories.length > 0 ? groupByCheckout(machine, scan) : [],
 ): BaselineComparison {
   const directory = dataDirectory();
-  const matched = loadMatched(directory);
+  const matched = loadMatchedScopes(directory);
   const getScopeKey = createScopeKeyLookup(baseline);
-  const compare = upgradingCompare(scan, (stored) => matched.get(getScopeKey(stored)));
+  const compare = createUpgradingCompare(scan, (stored) => matched.get(getScopeKey(stored)));
   const before = checkouts.length > 0 ? effectiveBaseline(baseline, checkouts, scan, compare) : baseline;
   const diffs: UpgradeDiff[] = annotateAcceptedElsewhere(
     machine,
@@ -59,13 +59,13 @@ export function compareToBaseline(
 
   function recordUpgradedScopes(reported: readonly Change[]): boolean {
     const reportedSet = new Set(reported);
-    const newlyMatched: Matched = new Map();
+    const newlyMatched: MatchedScopes = new Map();
     for (const { upgrade, after, changes } of diffs) {
       const isReadInFull = after.coverage.deep || !upgrade?.from.coverage.deep;
       if (upgrade && isReadInFull && !changes.some((change) => reportedSet.has(change)))
         newlyMatched.set(getScopeKey(upgrade.from), upgrade.notes);
     }
-    return newlyMatched.size === 0 || addMatched(directory, newlyMatched);
+    return newlyMatched.size === 0 || addMatchedScopes(directory, newlyMatched);
   }
   return { before, diffs, recordUpgradedScopes };
 }

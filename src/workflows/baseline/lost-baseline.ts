@@ -3,10 +3,10 @@
 
 import { disk } from "../../machine/disk.ts";
 import { UserError } from "../../machine/errors.ts";
-import { namedDirectory, usualDirectories } from "../../store/data-directory.ts";
-import { baselinePath, readWhole } from "../../store/data-files.ts";
-import { depthsIn } from "../../store/formats.ts";
-import { isMarkedDeep, listedDirectories } from "../../store/markers.ts";
+import { findExplicitDataDirectory, listDefaultDataDirectories } from "../../store/data-directory.ts";
+import { baselinePath, readDataFile } from "../../store/data-files.ts";
+import { recoverScopeDepths } from "../../store/formats.ts";
+import { isMarkedDeep, loadKnownDataDirectories } from "../../store/markers.ts";
 import { hasHadBaseline, type LoadedBaseline, loadBaseline } from "../../store/store.ts";
 import type { Host } from "../host.ts";
 
@@ -26,9 +26,9 @@ function hasBaseline(directory: string): boolean {
 export function findLostBaseline(host: Host): LostBaseline | undefined {
   const { machine, clone, namedDataDirectory } = host;
   const current = host.dataDirectory();
-  const isNamed = namedDirectory(machine, namedDataDirectory) !== undefined;
-  const listed = listedDirectories(machine.home);
-  const candidates = isNamed ? [] : [...usualDirectories(machine, clone), ...listed.keys()];
+  const isNamed = findExplicitDataDirectory(machine, namedDataDirectory) !== undefined;
+  const listed = loadKnownDataDirectories(machine.home);
+  const candidates = isNamed ? [] : [...listDefaultDataDirectories(machine, clone), ...listed.keys()];
   const others = candidates.filter((directory) => directory !== current);
   const former = [current, ...others].find((directory) => listed.has(directory) || hasHadBaseline(directory));
   // Test for the baseline last: a concurrent first run writes the baseline before it writes any marker.
@@ -44,7 +44,7 @@ export function findLostBaseline(host: Host): LostBaseline | undefined {
   return {
     problem: `there is no baseline in ${current}, but there is one in ${other}`,
     remedy: "Set GLEDACH_SNARE_DATA to that folder or copy its baseline.json",
-    wasDeep: [...depthsIn(readWhole(baselinePath(other))?.toString() ?? "").values()].includes(true),
+    wasDeep: [...recoverScopeDepths(readDataFile(baselinePath(other))?.toString() ?? "").values()].includes(true),
   };
 }
 

@@ -1,11 +1,11 @@
 // Saves the baseline, along with the markers that let a later run notice if it is lost.
 
 import type { Baseline } from "../../model/baseline.ts";
-import { holdsSecret } from "../../redact/redact.ts";
-import { namedDirectory } from "../../store/data-directory.ts";
-import { listDirectory, writeMarker } from "../../store/markers.ts";
+import { pathContainsSecret } from "../../redact/redact.ts";
+import { findExplicitDataDirectory } from "../../store/data-directory.ts";
+import { registerDataDirectory, writeMarker } from "../../store/markers.ts";
 import { ensureSecret } from "../../store/secret.ts";
-import { type Loaded, updateBaseline } from "../../store/store.ts";
+import { type BaselineLoadResult, updateBaseline } from "../../store/store.ts";
 import type { Host } from "../host.ts";
 
 /** Marks the data directory, and lists it in the user's home unless the user chose it with a flag or a variable. */
@@ -13,8 +13,8 @@ export function writeBaselineMarkers({ machine, namedDataDirectory, dataDirector
   const directory = dataDirectory();
   const deep = scopes.some(({ coverage }) => coverage.deep);
   writeMarker(directory, deep);
-  if (!namedDirectory(machine, namedDataDirectory) && !holdsSecret(directory))
-    listDirectory(machine.home, directory, deep);
+  if (!findExplicitDataDirectory(machine, namedDataDirectory) && !pathContainsSecret(directory))
+    registerDataDirectory(machine.home, directory, deep);
 }
 
 /**
@@ -23,7 +23,7 @@ export function writeBaselineMarkers({ machine, namedDataDirectory, dataDirector
  */
 export function editBaseline<T>(
   host: Host,
-  edit: (loaded: Loaded, save: (baseline: Baseline) => void) => T,
+  edit: (loaded: BaselineLoadResult, save: (baseline: Baseline) => void) => T,
 ): { result: T; warning?: string } {
   const directory = host.dataDirectory();
   let warning: string | undefined;

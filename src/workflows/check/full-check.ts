@@ -1,22 +1,23 @@
 // The `check` workflow for when the scan cache has no answer: scan, compare with the baseline, and save the report.
 
-import { recorderOn } from "../../cache/recorder.ts";
+import { createRecorder } from "../../cache/recorder.ts";
 import { compare } from "../../compare/compare.ts";
+import type { EvidenceOptions } from "../../evidence/evidence.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import type { ScopeDiff } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { StoredSnapshot } from "../../model/snapshot.ts";
-import { reportJson } from "../../output/json.ts";
-import { errorReport, type Maker, type Report, reportOf } from "../../output/report.ts";
-import { holdsSecret } from "../../redact/redact.ts";
-import { safePath } from "../../redact/safe.ts";
+import { formatJsonReport } from "../../output/json.ts";
+import { createErrorReport, createReport, type Report, type ReportProducer } from "../../output/report.ts";
+import { pathContainsSecret } from "../../redact/redact.ts";
+import { toSafePath } from "../../redact/safe.ts";
 import type { Scan } from "../../scan/scan.ts";
-import { scopesById } from "../../scan/scopes.ts";
-import { acceptanceBy, applyAccepted, emptyBaseline } from "../../store/apply-accepted.ts";
-import { updateChecked } from "../../store/checked-folders.ts";
-import { saveLatest } from "../../store/latest.ts";
+import { indexScopesById } from "../../scan/scopes.ts";
+import { applyAccepted, createAcceptance, createEmptyBaseline } from "../../store/apply-accepted.ts";
+import { updateCheckedFolders } from "../../store/checked-folders.ts";
+import { saveLatestReport } from "../../store/latest.ts";
 import { ensureSecret } from "../../store/secret.ts";
-import { baselineIn, hasHadBaseline, unlessCorrupt } from "../../store/store.ts";
+import { hasHadBaseline, parseBaseline, throwIfCorrupt } from "../../store/store.ts";
 import { type ApprovalsSummary, dropApprovedChanges, impliesDeepScan } from "../approvals/apply-approvals.ts";
 import { loadTrustedApprovals } from "../approvals/local-approvals.ts";
 import { listPendingScopes, readAlarms, recordAlarms } from "../baseline/alarms.ts";
@@ -24,7 +25,7 @@ import { compareToBaseline } from "../baseline/compare-to-baseline.ts";
 import { requireNoLostBaseline } from "../baseline/lost-baseline.ts";
 import { editBaseline, writeBaselineMarkers } from "../baseline/save-baseline.ts";
 import type { Host } from "../host.ts";
-import { addEvidence, type EvidenceOptions } from "../reports/add-evidence.ts";
+import { addEvidence } from "../reports/add-evidence.ts";
 import { createDigestMasker } from "../reports/mask-digests.ts";
 import { redactMessage } from "../reports/messages.ts";
 import { resolveSearchRoots, type ScopeOptions } from "../scopes/options.ts";
@@ -35,7 +36,7 @@ import { saveCheckToCache } from "./save-cache.ts";
 export interface CheckOptions {
   scopes: ScopeOptions;
   approvalsFile?: string;
-  reportMaker: Maker;
+  reportMaker: ReportProducer;
 }
 
 /** How a result was delivered to the user. */
@@ -67,10 +68,10 @@ function recordFirstBaseline(
   options: ScopeOptions,
   { scan, transientScopes }: ScopesScan,
 ): Baseline | undefined {
-  const acceptance = acceptanceBy(host.machine.userName());
+  const acceptance = createAcceptance(host.machine.userName());
   const diffs = compare({ scopes: [] }, scan).filter(({ after }) => !transientScopes.has(after.scope.id));
   return editBaseline(host, (loaded, save) => {
-    if (loaded) return unlessCorrupt(loaded);
+    if (loaded) return throwIfCorrupt(loaded);
     const scopes = applyAccepted(diffs, acceptance, () => acceptance);
     save({ scopes, repositories: [], roots: resolveSearchRoots(host.machine, options) });
     return undefined;
@@ -89,24 +90,24 @@ function createMayChangeTest(baseline: Baseline | undefined, hasApprovals: boole
 
 /** Lists the scanned folders that `--all` should scan again although they are not in the baseline. */
 function listCheckedFolders(baseline: StoredSnapshot, diffs: ScopeDiff[], transientScopes: Set<string>): string[] {
-  const stored = scopesById(baseline);
+  const stored = indexScopesById(baseline);
   return diffs.flatMap(({ after: { scope }, changes }) => {
     const isNewFolder = scope.kind === "folder" && !stored.has(scope.id);
     const isWorthListing = changes.length > 0 || !transientScopes.has(scope.id);
-    return isNewFolder && isWorthListing && !holdsSecret(scope.id) ? [scope.id] : [];
+    return isNewFolder && isWorthListing && !pathContainsSecret(scope.id) ? [scope.id] : [];
   });
 }
 
 /** Writes latest.json piece by piece, and measures it on the way. */
-function saveReport(directory: string, report: Report, maker: Maker): { length: number; warning?: string } {
+function saveReport(directory: string, report: Report, maker: ReportProducer): { length: number; warning?: string } {
   let length = 0;
   function* measurePieces(): Iterable<string> {
-    for (const piece of reportJson(report, maker, true)) {
+    for (const piece of formatJsonReport(report, maker, true)) {
       length += piece.length;
       yield piece;
     }
   }
-  const warning = saveLatest(directory, measurePieces());
+  const warning = saveLatestReport(directory, measurePieces());
   return { length, warning };
 }
 
@@ -117,37 +118,37 @@ export async function runFullCheck(
   observer: ScanObserver,
 ): Promise<CheckResult> {
   // The scan cache needs every probe that the result depends on, so all steps use the recording machine.
-  const recorder = location && recorderOn(plainHost.machine);
+  const recorder = location && createRecorder(plainHost.machine);
   const host = recorder ? { ...plainHost, machine: recorder.machine } : plainHost;
   const directory = host.dataDirectory();
 
-  const loaded = baselineIn(directory, baselineBytes);
+  const loaded = parseBaseline(directory, baselineBytes);
   if (loaded) writeBaselineMarkers(host, loaded);
   else requireNoLostBaseline(host);
   const trusted = approvalsFile === undefined ? undefined : loadTrustedApprovals(host.machine, approvalsFile, loaded);
   const impliesDeep = impliesDeepScan(trusted?.approvals, scopes.deep);
 
   const keeps = createMayChangeTest(loaded, trusted !== undefined);
-  const request: ScanRequest = { scopes, baseline: loaded, keeps, prefersDeepFolders: impliesDeep };
+  const request: ScanRequest = { scopes, baseline: loaded, keepsFinding: keeps, prefersDeepFolders: impliesDeep };
   const scanned = await scanSelectedScopes(host, request, observer);
   const { scan, selection, transientScopes } = scanned;
 
   // A first run trusts everything that it finds, unless it has approvals. Then it trusts only those.
   const stored = loaded ?? (trusted ? undefined : recordFirstBaseline(host, scopes, scanned));
-  const baseline = stored ?? (trusted && emptyBaseline());
+  const baseline = stored ?? (trusted && createEmptyBaseline());
   const comparison = baseline && compareToBaseline(host, scan, baseline);
   const { before, diffs } = comparison ?? { before: scan, diffs: [] };
   const { unapproved, summary } = await dropApprovedChanges(trusted?.approvals, scan, diffs);
   const changes = trusted?.fileChange ? [...unapproved, trusted.fileChange] : unapproved;
   const isUpgradeRecorded = comparison?.recordUpgradedScopes(unapproved);
 
-  const scannedScopes = scopesById(scan);
+  const scannedScopes = indexScopesById(scan);
   const pendingElsewhere = listPendingScopes(host, readAlarms(host)).filter((id) => !scannedScopes.has(id));
   const unmasked: Report = {
-    ...reportOf(!baseline ? "recorded" : changes.length > 0 ? "changed" : "match", scan, changes),
-    pending: pendingElsewhere.length > 0 ? pendingElsewhere.map(safePath) : undefined,
-    gone: scopes.all ? selection.missing.map(safePath) : undefined,
-    unsearched: selection.unsearched?.map(({ folder }) => safePath(folder)),
+    ...createReport(!baseline ? "recorded" : changes.length > 0 ? "changed" : "match", scan, changes),
+    pending: pendingElsewhere.length > 0 ? pendingElsewhere.map(toSafePath) : undefined,
+    gone: scopes.all ? selection.missing.map(toSafePath) : undefined,
+    unsearched: selection.unsearched?.map(({ folder }) => toSafePath(folder)),
     approved: summary?.approvedCount,
     hadBaseline: trusted && !stored ? hasHadBaseline(directory) : undefined,
   };
@@ -158,7 +159,7 @@ export async function runFullCheck(
   const checkedFolders = stored ? listCheckedFolders(stored, diffs, transientScopes) : [];
   const saved = saveReport(directory, report, reportMaker);
   // If the report cannot be written, neither can the list of folders, and one warning is enough.
-  const warning = saved.warning ?? updateChecked(directory, checkedFolders);
+  const warning = saved.warning ?? updateCheckedFolders(directory, checkedFolders);
 
   return {
     report,
@@ -190,7 +191,10 @@ export async function runFullCheck(
 }
 
 /** Replaces latest.json with an error report, so that an earlier report is not mistaken for this run's. */
-export function saveFailedCheck(host: Host, message: string, reportMaker: Maker): void {
+export function saveFailedCheck(host: Host, message: string, reportMaker: ReportProducer): void {
   const directory = host.dataDirectory();
-  saveLatest(directory, reportJson(errorReport(redactMessage(message), hasHadBaseline(directory)), reportMaker));
+  saveLatestReport(
+    directory,
+    formatJsonReport(createErrorReport(redactMessage(message), hasHadBaseline(directory)), reportMaker),
+  );
 }

@@ -1,25 +1,26 @@
 // The `accept` workflow: scan, and save the pending changes in the baseline. While an alarm is open, only the changes
 // that it showed are accepted.
 
-import { approving } from "../../approvals/approvals.ts";
-import { APPROVALS_PREFIX, changeName, changesCovered } from "../../compare/change-ids.ts";
+import { createApprovalMatcher } from "../../approvals/approvals.ts";
+import { APPROVALS_PREFIX, computeChangeId, findCoveredChanges } from "../../compare/change-ids.ts";
+import type { EvidenceOptions } from "../../evidence/evidence.ts";
 import { UserError } from "../../machine/errors.ts";
 import type { Approval } from "../../model/approvals.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import type { Change } from "../../model/change.ts";
 import type { Snapshot } from "../../model/snapshot.ts";
-import { entriesOf } from "../../scan/entries/order.ts";
+import { listEntries } from "../../scan/entries/order.ts";
 import type { Scan } from "../../scan/scan.ts";
-import { acceptanceBy, emptyBaseline } from "../../store/apply-accepted.ts";
+import { createAcceptance, createEmptyBaseline } from "../../store/apply-accepted.ts";
 import { baselinePath } from "../../store/data-files.ts";
-import { CorruptBaseline, type Loaded, loadEvenIfCorrupt } from "../../store/store.ts";
+import { type BaselineLoadResult, CorruptBaseline, loadBaselineEvenIfCorrupt } from "../../store/store.ts";
 import { impliesDeepScan } from "../approvals/apply-approvals.ts";
 import { acceptApprovalsFile, openApprovalsFile } from "../approvals/local-approvals.ts";
 import { type AlarmUpdate, listShownChanges, readAlarms } from "../baseline/alarms.ts";
 import { findLostBaseline, type LostBaseline } from "../baseline/lost-baseline.ts";
 import { editBaseline } from "../baseline/save-baseline.ts";
 import type { Host } from "../host.ts";
-import { addEvidence, type EvidenceOptions } from "../reports/add-evidence.ts";
+import { addEvidence } from "../reports/add-evidence.ts";
 import { createDigestMasker } from "../reports/mask-digests.ts";
 import type { ScopeOptions } from "../scopes/options.ts";
 import { type ScanObserver, type ScanRequest, scanSelectedScopes } from "../scopes/scan-scopes.ts";
@@ -66,7 +67,7 @@ function selectChangesById(host: Host, ids: readonly string[], changes: Change[]
   const pendingIds = new Set(changes.flatMap(({ entry }) => listIds(entry)));
   const unknown = ids.find((id) => !pendingIds.has(id));
   if (unknown === undefined) return changes.filter(({ entry }) => listIds(entry).some((id) => ids.includes(id)));
-  const reason = entriesOf(scan).some((entry) => listIds(entry).includes(unknown))
+  const reason = listEntries(scan).some((entry) => listIds(entry).includes(unknown))
     ? "is already accepted"
     : "matches no pending change: its hook has changed since it was shown, or it needs other folders or flags";
   throw new UserError(`${unknown} ${reason}. Nothing was accepted; run check --verbose again`);
@@ -75,7 +76,7 @@ function selectChangesById(host: Host, ids: readonly string[], changes: Change[]
 /** Throws if an alarm showed one new version of the approvals file, and the file now has yet another. */
 function requireShownVersion(fileChange: Change, shownNames: readonly string[]): void {
   const versions = shownNames.filter((name) => name.startsWith(APPROVALS_PREFIX));
-  if (versions.length > 0 && !versions.includes(changeName(fileChange)))
+  if (versions.length > 0 && !versions.includes(computeChangeId(fileChange)))
     throw new UserError(
       `${fileChange.entry.source} has changed again since it was shown. Nothing was accepted; run check --approved again`,
     );
@@ -111,11 +112,11 @@ export async function acceptChanges(
   // answering.
   const alarms = readAlarms(host);
 
-  const initial = loadEvenIfCorrupt(directory);
+  const initial = loadBaselineEvenIfCorrupt(directory);
   const corrupt = initial instanceof CorruptBaseline ? initial : undefined;
   const lost = initial ? undefined : findLostBaseline(host);
-  const replacement = lost && emptyBaseline(lost.wasDeep);
-  const toUsableBaseline = (loaded: Loaded): Baseline | undefined => {
+  const replacement = lost && createEmptyBaseline(lost.wasDeep);
+  const toUsableBaseline = (loaded: BaselineLoadResult): Baseline | undefined => {
     if (!(loaded instanceof CorruptBaseline)) return loaded ?? replacement;
     // Only accepting everything may replace a corrupt baseline.
     if (isPartial || file) throw loaded;
@@ -125,11 +126,17 @@ export async function acceptChanges(
 
   const prefersDeepFolders = impliesDeepScan(file?.approvals, scopes.deep);
   const keeps = (): boolean => file !== undefined || alarms.byScope.size > 0;
-  const request: ScanRequest = { scopes, baseline, recoveredDepths: corrupt?.depths, keeps, prefersDeepFolders };
+  const request: ScanRequest = {
+    scopes,
+    baseline,
+    recoveredDepths: corrupt?.depths,
+    keepsFinding: keeps,
+    prefersDeepFolders,
+  };
   const scanned = await scanSelectedScopes(host, request, observer);
   const { scan } = scanned;
   requirePatternsInScopes(machine, scopes, scan);
-  const approvalMatcher = file && (await approving(file.approvals, scan));
+  const approvalMatcher = file && (await createApprovalMatcher(file.approvals, scan));
   if (approvalMatcher) observer.onApprovalsMatched(approvalMatcher.unmatched);
   const findPending = createPendingChangeFinder(host, scanned, { scopes, baseline, approvalMatcher, tracksBranches });
 
@@ -138,9 +145,9 @@ export async function acceptChanges(
   const { result, warning: saveWarning } = editBaseline(host, (latest, save) => {
     const pending = findPending(toUsableBaseline(latest));
     const requested = ids.length > 0 ? selectChangesById(host, ids, pending.selected, scan) : pending.selected;
-    const seen = acceptsOnlyShown ? changesCovered(shownNames, pending.diffs) : new Set(requested);
+    const seen = acceptsOnlyShown ? findCoveredChanges(shownNames, pending.diffs) : new Set(requested);
     const accepted = requested.filter((change) => seen.has(change) && pending.approved?.has(change) !== false);
-    const updated = pending.accept(accepted, acceptanceBy(machine.userName(), note), { rewritesAllScopes: true });
+    const updated = pending.accept(accepted, createAcceptance(machine.userName(), note), { rewritesAllScopes: true });
     // Accepting only some of a file's entries does not accept that version of the file.
     const withFile = file && !isPartial ? acceptApprovalsFile(machine, file, updated) : undefined;
     if (withFile?.fileChange) requireShownVersion(withFile.fileChange, shownNames ?? []);

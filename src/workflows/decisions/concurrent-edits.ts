@@ -5,8 +5,8 @@ import { UserError } from "../../machine/errors.ts";
 import type { LocalMachine } from "../../machine/local-machine.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import type { ScannedScope } from "../../model/snapshot.ts";
-import { safePath } from "../../redact/safe.ts";
-import { scopesById } from "../../scan/scopes.ts";
+import { toSafePath } from "../../redact/safe.ts";
+import { indexScopesById } from "../../scan/scopes.ts";
 import { createStoredOptionsLookup } from "../scopes/stored-options.ts";
 
 interface ScanStart {
@@ -24,13 +24,13 @@ export function createConcurrentEditGuard(
   { baseline: initial, searchRoots, checkouts, tracksBranches }: ScanStart,
 ): (latest: Baseline | undefined, scopesToSave: readonly ScannedScope[]) => void {
   const getInitialOptions = createStoredOptionsLookup(machine, initial, searchRoots);
-  const initialScopes = scopesById(initial);
+  const initialScopes = indexScopesById(initial);
   const repositoryIds = new Map(
     checkouts.flatMap(({ checkout, scopes }) => scopes.map((scanned) => [scanned, checkout.repository])),
   );
   return (latest, scopesToSave) => {
     const getLatestOptions = createStoredOptionsLookup(machine, latest, searchRoots);
-    const latestScopes = scopesById(latest);
+    const latestScopes = indexScopesById(latest);
     for (const scanned of scopesToSave) {
       const { scope, coverage } = scanned;
       const [old, now] = [getInitialOptions(scope.id), getLatestOptions(scope.id)];
@@ -43,7 +43,7 @@ export function createConcurrentEditGuard(
         ["changed --repo for", hasBranches(initial), hasBranches(latest), tracksBranches ?? hasBranches(latest)],
       ];
       const [action] = edits.find(([, before, theirs, ours]) => theirs !== before && theirs !== ours) ?? [];
-      const name = scope.kind === "user" ? "your user settings" : safePath(scope.id);
+      const name = scope.kind === "user" ? "your user settings" : toSafePath(scope.id);
       if (action)
         throw new UserError(
           `another run has ${action} ${name} in the meantime. These changes were not accepted, so run the command again`,

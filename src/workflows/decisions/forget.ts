@@ -1,15 +1,15 @@
 // The `forget` workflow, which removes folders from the baseline, the alarms and the list of checked folders.
 
-import { withoutScopes } from "../../compare/branches/update-baseline.ts";
+import { removeScopes } from "../../compare/branches/update-baseline.ts";
 import { UserError } from "../../machine/errors.ts";
 import type { LocalMachine } from "../../machine/local-machine.ts";
 import { relativeIfInside, resolve } from "../../machine/paths.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import type { Scope, StoredScope } from "../../model/snapshot.ts";
-import { scopeFromId, scopesById } from "../../scan/scopes.ts";
-import { emptyBaseline } from "../../store/apply-accepted.ts";
-import { loadChecked, updateChecked } from "../../store/checked-folders.ts";
-import { unlessCorrupt } from "../../store/store.ts";
+import { indexScopesById, parseScopeId } from "../../scan/scopes.ts";
+import { createEmptyBaseline } from "../../store/apply-accepted.ts";
+import { loadCheckedFolders, updateCheckedFolders } from "../../store/checked-folders.ts";
+import { throwIfCorrupt } from "../../store/store.ts";
 import { deleteAlarms, readAlarms } from "../baseline/alarms.ts";
 import { loadBaselineUnlessLost } from "../baseline/lost-baseline.ts";
 import { editBaseline } from "../baseline/save-baseline.ts";
@@ -52,19 +52,19 @@ export function forgetFolders(host: Host, userPaths: readonly string[]): ForgetR
   const directory = host.dataDirectory();
   if (userPaths.length === 0) throw new UserError("forget needs a folder");
   if (!loadBaselineUnlessLost(host)) throw new UserError("there is no baseline yet, so there is nothing to forget");
-  const alarmed = [...readAlarms(host).byScope.keys()].flatMap((id) => scopeFromId(id) ?? []);
-  const checked = [...loadChecked(directory).folders, ...alarmed.map(getFolder)];
+  const alarmed = [...readAlarms(host).byScope.keys()].flatMap((id) => parseScopeId(id) ?? []);
+  const checked = [...loadCheckedFolders(directory).folders, ...alarmed.map(getFolder)];
 
   const { result, warning: saveWarning } = editBaseline(host, (loaded, save) => {
-    const baseline = unlessCorrupt(loaded) ?? emptyBaseline();
+    const baseline = throwIfCorrupt(loaded) ?? createEmptyBaseline();
     const records = userPaths.map((userPath) => findRecords(host.machine, baseline, checked, userPath));
     const dropped = records.flatMap(({ scopes }) => scopes);
     const roots = records.flatMap(({ root }) => root ?? []);
     const ids = new Set([...dropped.map(({ scope }) => scope.id), ...roots]);
-    const updated = ids.size > 0 ? withoutScopes(baseline, ids) : baseline;
+    const updated = ids.size > 0 ? removeScopes(baseline, ids) : baseline;
     if (ids.size > 0) save(updated);
     const unchecked = records.flatMap(({ checkedFolder }) => checkedFolder ?? []);
-    return { dropped, roots, unchecked, remaining: scopesById(updated) };
+    return { dropped, roots, unchecked, remaining: indexScopesById(updated) };
   });
   const { dropped, roots, unchecked, remaining } = result;
 
@@ -76,7 +76,7 @@ export function forgetFolders(host: Host, userPaths: readonly string[]): ForgetR
   const warnings = [
     saveWarning,
     deleteAlarms(host, [...dropped.map(({ scope }) => scope.id), ...forgottenAlarms]).warning,
-    updateChecked(directory, [], [...unchecked, ...forgottenAlarms]),
+    updateCheckedFolders(directory, [], [...unchecked, ...forgottenAlarms]),
   ];
   return {
     entryCounts: new Map([

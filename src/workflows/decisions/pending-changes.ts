@@ -1,16 +1,16 @@
 // Finds the changes that await a decision, and builds the baseline in which some of them are accepted.
 
-import type { Approving } from "../../approvals/approvals.ts";
-import { visitsOf } from "../../compare/branches/checkouts.ts";
-import { withAccepted } from "../../compare/branches/update-baseline.ts";
-import { changesOf } from "../../compare/compare.ts";
+import type { ApprovalMatcher } from "../../approvals/approvals.ts";
+import { groupByCheckout } from "../../compare/branches/checkouts.ts";
+import { addAcceptedScopes } from "../../compare/branches/update-baseline.ts";
+import { listChanges } from "../../compare/compare.ts";
 import { UserError } from "../../machine/errors.ts";
 import type { Approval } from "../../model/approvals.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import type { Change, ScopeDiff } from "../../model/change.ts";
 import type { Acceptance } from "../../model/entry.ts";
 import type { StoredSnapshot } from "../../model/snapshot.ts";
-import { applyAccepted, emptyBaseline } from "../../store/apply-accepted.ts";
+import { applyAccepted, createEmptyBaseline } from "../../store/apply-accepted.ts";
 import { compareToBaseline } from "../baseline/compare-to-baseline.ts";
 import type { Host } from "../host.ts";
 import { resolveSearchRoots, type ScopeOptions } from "../scopes/options.ts";
@@ -35,7 +35,7 @@ export interface PendingOptions {
   scopes: ScopeOptions;
   /** The baseline as it was when the scan started. */
   baseline: Baseline | undefined;
-  approvalMatcher?: Approving;
+  approvalMatcher?: ApprovalMatcher;
   /** Turns branch baselines on or off for the scanned repositories. */
   tracksBranches?: boolean;
 }
@@ -50,7 +50,7 @@ export function createPendingChangeFinder(
   { scopes: options, baseline: initial, approvalMatcher, tracksBranches }: PendingOptions,
 ): (latest: Baseline | undefined) => PendingChanges {
   const { machine } = host;
-  const checkouts = visitsOf(machine, scan);
+  const checkouts = groupByCheckout(machine, scan);
   const searchRoots = resolveSearchRoots(machine, options);
   const requireNoConcurrentEdit = createConcurrentEditGuard(machine, {
     baseline: initial,
@@ -59,12 +59,12 @@ export function createPendingChangeFinder(
     tracksBranches,
   });
   return (latest) => {
-    const baseline = latest ?? emptyBaseline();
+    const baseline = latest ?? createEmptyBaseline();
     const { before, diffs } = compareToBaseline(host, scan, baseline, checkouts);
     const { includesEntry, includesWholeScope } = createUnderFilter(machine, options.under, [scan, before]);
-    const all = changesOf(diffs);
+    const all = listChanges(diffs);
     const selected = all.filter(({ entry }) => includesEntry(entry));
-    const approved = approvalMatcher?.among(diffs);
+    const approved = approvalMatcher?.findApproved(diffs);
 
     const accept: PendingChanges["accept"] = (chosen, acceptance, { rewritesAllScopes }) => {
       const chosenSet = new Set(chosen);
@@ -79,7 +79,7 @@ export function createPendingChangeFinder(
       requireNoConcurrentEdit(latest, scopesToSave);
       if (tracksBranches && !checkouts.some(({ scopes }) => scopesToSave.some((scope) => scopes.includes(scope))))
         throw new UserError("--repo needs a folder in a git repository");
-      return withAccepted(
+      return addAcceptedScopes(
         { ...baseline, roots: [...new Set([...baseline.roots, ...searchRoots])] },
         checkouts,
         applyAccepted(diffsToSave, acceptance, (change) => (chosenSet.has(change) ? getAcceptance(change) : undefined)),

@@ -1,15 +1,15 @@
 // The `review` workflow: scan once, accept changes one at a time, and scan again to catch edits made in the meantime.
 
-import { changeName, changesNamed } from "../../compare/change-ids.ts";
-import { evidenceFinder } from "../../evidence/evidence.ts";
+import { computeChangeId, selectChangesById } from "../../compare/change-ids.ts";
+import type { EvidenceOptions } from "../../evidence/evidence.ts";
+import { createEvidenceFinder } from "../../evidence/evidence.ts";
 import type { Change } from "../../model/change.ts";
-import { acceptanceBy } from "../../store/apply-accepted.ts";
-import { loadBaseline, unlessCorrupt } from "../../store/store.ts";
+import { createAcceptance } from "../../store/apply-accepted.ts";
+import { loadBaseline, throwIfCorrupt } from "../../store/store.ts";
 import type { AlarmUpdate } from "../baseline/alarms.ts";
 import { loadBaselineUnlessLost } from "../baseline/lost-baseline.ts";
 import { editBaseline } from "../baseline/save-baseline.ts";
 import type { Host } from "../host.ts";
-import type { EvidenceOptions } from "../reports/add-evidence.ts";
 import { createDigestMasker } from "../reports/mask-digests.ts";
 import type { ScopeOptions } from "../scopes/options.ts";
 import { type ScanObserver, scanSelectedScopes } from "../scopes/scan-scopes.ts";
@@ -43,7 +43,7 @@ export async function startReview(
   observer: ScanObserver,
 ): Promise<Review> {
   const baseline = loadBaselineUnlessLost(host);
-  const scanned = await scanSelectedScopes(host, { scopes, baseline, keeps: () => true }, observer);
+  const scanned = await scanSelectedScopes(host, { scopes, baseline, keepsFinding: () => true }, observer);
   const findPending = createPendingChangeFinder(host, scanned, { scopes, baseline });
   const { before, selected } = findPending(baseline);
   const userName = host.machine.userName();
@@ -51,13 +51,13 @@ export async function startReview(
     changes: selected,
     hasBaseline: baseline !== undefined,
     missingFolders: scanned.selection.missing,
-    addEvidence: await evidenceFinder({ snapshot: before }, scanned.scan, evidence),
+    addEvidence: await createEvidenceFinder({ snapshot: before }, scanned.scan, evidence),
     maskChange: createDigestMasker(host, [scanned.scan]).maskChange,
     accept(changes, note) {
       const { result, warning } = editBaseline(host, (latest, save) => {
-        const pending = findPending(unlessCorrupt(latest));
-        const accepted = changesNamed(changes.map(changeName), pending.selected);
-        save(pending.accept(accepted, acceptanceBy(userName, note), { rewritesAllScopes: false }));
+        const pending = findPending(throwIfCorrupt(latest));
+        const accepted = selectChangesById(changes.map(computeChangeId), pending.selected);
+        save(pending.accept(accepted, createAcceptance(userName, note), { rewritesAllScopes: false }));
         return accepted.length;
       });
       return { acceptedCount: result, warning };
@@ -75,9 +75,9 @@ export async function finishReview(
   const baseline = loadBaseline(host.dataDirectory());
   const scanned = await scanSelectedScopes(host, { scopes, baseline }, observer);
   const { diffs, selected, all } = createPendingChangeFinder(host, scanned, { scopes, baseline })(baseline);
-  const known = new Set(changesNamed(initial.map(changeName), selected));
+  const known = new Set(selectChangesById(initial.map(computeChangeId), selected));
   const newChanges = selected.filter((change) => !known.has(change));
-  const shownAndPending = changesNamed(shown.map(changeName), selected);
+  const shownAndPending = selectChangesById(shown.map(computeChangeId), selected);
   return {
     pendingCount: selected.length,
     newChanges: newChanges.map(createDigestMasker(host, [scanned.scan]).maskChange),

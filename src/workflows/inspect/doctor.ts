@@ -2,8 +2,8 @@
 
 import { UserError } from "../../machine/errors.ts";
 import type { Scan } from "../../scan/scan.ts";
-import { loadChecked } from "../../store/checked-folders.ts";
-import { writeObstacle } from "../../store/data-files.ts";
+import { loadCheckedFolders } from "../../store/checked-folders.ts";
+import { findWriteObstacle } from "../../store/data-files.ts";
 import type { LoadedBaseline } from "../../store/store.ts";
 import { loadBaselineUnlessLost } from "../baseline/lost-baseline.ts";
 import type { Host } from "../host.ts";
@@ -35,7 +35,7 @@ function tryLoadBaseline(host: Host): Pick<Diagnosis, "baseline" | "baselineProb
 export async function diagnose(host: Host, scopes: ScopeOptions, observer: ScanObserver): Promise<Diagnosis> {
   const dataDirectory = host.dataDirectory();
   const { baseline, baselineProblem } = tryLoadBaseline(host);
-  const { scan } = await scanSelectedScopes(host, { scopes, baseline, places: true }, observer);
-  const writeProblem = writeObstacle(dataDirectory);
-  return { dataDirectory, writeProblem, baseline, baselineProblem, checked: loadChecked(dataDirectory), scan };
+  const { scan } = await scanSelectedScopes(host, { scopes, baseline, listLocations: true }, observer);
+  const writeProblem = findWriteObstacle(dataDirectory);
+  return { dataDirectory, writeProblem, baseline, baselineProblem, checked: loadCheckedFolders(dataDirectory), scan };
 }

@@ -2,7 +2,7 @@
 
 import { UserError } from "../../machine/errors.ts";
 import type { Acceptance, ScannedEntry } from "../../model/entry.ts";
-import { entriesOf } from "../../scan/entries/order.ts";
+import { listEntries } from "../../scan/entries/order.ts";
 import { loadBaseline } from "../../store/store.ts";
 import { compareToBaseline } from "../baseline/compare-to-baseline.ts";
 import type { Host } from "../host.ts";
@@ -34,13 +34,13 @@ export async function explainEntries(
   const baseline = loadBaseline(host.dataDirectory());
   const { scan } = await scanSelectedScopes(host, { scopes, baseline, explain: true }, observer);
   const { maskEntry, listIds } = createDigestMasker(host, [scan]);
-  const entries = entriesOf(scan);
+  const entries = listEntries(scan);
   const unknown = ids.find((id) => !entries.some((entry) => listIds(entry).includes(id)));
   if (unknown)
     throw new UserError(
       `no entry has the id ${unknown}: it has changed or been removed, or it needs other folders or --deep`,
     );
-  const unchanged = baseline ? compareToBaseline(host, scan, baseline).diffs.flatMap((diff) => diff.same) : [];
+  const unchanged = baseline ? compareToBaseline(host, scan, baseline).diffs.flatMap((diff) => diff.unchanged) : [];
   const { includesEntry } = createUnderFilter(host.machine, scopes.under, [scan]);
   const hasRequestedId = (entry: ScannedEntry): boolean =>
     ids.length === 0 || listIds(entry).some((id) => ids.includes(id));

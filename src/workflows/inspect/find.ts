@@ -3,13 +3,13 @@
 import { UserError } from "../../machine/errors.ts";
 import type { LocalMachine } from "../../machine/local-machine.ts";
 import type { Baseline } from "../../model/baseline.ts";
-import type { Hit } from "../../model/search.ts";
-import { counted, partlyFollowed } from "../../output/phrases.ts";
-import { type Report, reportOf } from "../../output/report.ts";
-import { safePath } from "../../redact/safe.ts";
-import { entriesOf } from "../../scan/entries/order.ts";
-import { hitsIn, type SearchResult } from "../../search/hits.ts";
-import { matcherFor } from "../../search/matcher.ts";
+import type { SearchHit } from "../../model/search.ts";
+import { describePartlyFollowed, formatCount } from "../../output/phrases.ts";
+import { createReport, type Report } from "../../output/report.ts";
+import { toSafePath } from "../../redact/safe.ts";
+import { listEntries } from "../../scan/entries/order.ts";
+import { type SearchResult, searchScan } from "../../search/hits.ts";
+import { createEntryMatcher } from "../../search/matcher.ts";
 import { loadBaseline } from "../../store/store.ts";
 import type { Host } from "../host.ts";
 import { createDigestMasker } from "../reports/mask-digests.ts";
@@ -22,7 +22,7 @@ export type DiskSearch = BranchSearchStart & SearchResult;
 
 export interface FindResult {
   report: Report;
-  hits: Hit[];
+  hits: SearchHit[];
   /** If there is no hit: the hooks that were only partly followed, and so could still reach the text. */
   partlyFollowed: string[];
   /** Set if there is no hit but the search was incomplete, so that the absence of hits proves nothing. */
@@ -45,17 +45,17 @@ export async function searchDisk(
   scopes: ScopeOptions,
   observer: ScanObserver,
 ): Promise<DiskSearch> {
-  const matcher = matcherFor(text);
+  const matcher = createEntryMatcher(text);
   // A search must also find the hooks of a hook manager that is not installed in this clone yet.
   const machine: LocalMachine = { ...host.machine, presumesInstalled: true };
   const request: ScanRequest = {
     scopes,
     baseline: loadOptionalBaseline(host, scopes),
     isExhaustive: true,
-    keeps: () => true,
+    keepsFinding: () => true,
   };
   const scanned = await scanSelectedScopes({ ...host, machine }, request, observer);
-  return { ...scanned, ...hitsIn(scanned.scan, matcher), machine, matcher };
+  return { ...scanned, ...searchScan(scanned.scan, matcher), machine, matcher };
 }
 
 export function reportHits(host: Host, disk: DiskSearch, branches: BranchSearch | undefined): FindResult {
@@ -66,17 +66,17 @@ export function reportHits(host: Host, disk: DiskSearch, branches: BranchSearch 
     hit.entry.scope === "." ? hit : { ...hit, entry: maskEntry(hit.entry) },
   );
   const unsearched = [
-    ...(selection.unsearched ?? []).map(({ folder }) => safePath(folder)),
-    ...(branches?.incompleteRepositories ?? []).map(safePath),
-    ...disk.unread.map(({ source }) => source),
+    ...(selection.unsearched ?? []).map(({ folder }) => toSafePath(folder)),
+    ...(branches?.incompleteRepositories ?? []).map(toSafePath),
+    ...disk.unsearched.map(({ source }) => source),
   ];
   const failure =
     hits.length === 0 && unsearched.length > 0
-      ? `nothing was found, but ${counted(unsearched.length, "place")} could not be searched in full`
+      ? `nothing was found, but ${formatCount(unsearched.length, "place")} could not be searched in full`
       : undefined;
-  const partly = hits.length === 0 ? partlyFollowed(entriesOf(scan)) : [];
+  const partly = hits.length === 0 ? describePartlyFollowed(listEntries(scan)) : [];
   const report: Report = {
-    ...reportOf(failure ? "error" : "listed", scan),
+    ...createReport(failure ? "error" : "listed", scan),
     entries: hits.map(({ entry }) => entry),
     hits: new Map(hits.map((hit) => [hit.entry, hit])),
     unsearched,

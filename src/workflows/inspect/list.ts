@@ -1,7 +1,7 @@
 // The `list` workflow, which reports every entry, accepted or not.
 
-import { type Report, reportOf } from "../../output/report.ts";
-import { safePath } from "../../redact/safe.ts";
+import { createReport, type Report } from "../../output/report.ts";
+import { toSafePath } from "../../redact/safe.ts";
 import { loadBaseline } from "../../store/store.ts";
 import type { Host } from "../host.ts";
 import { createDigestMasker } from "../reports/mask-digests.ts";
@@ -19,11 +19,11 @@ export async function listEntries(host: Host, scopes: ScopeOptions, observer: Sc
   const baseline = loadBaseline(host.dataDirectory());
   const { scan, selection } = await scanSelectedScopes(host, { scopes, baseline }, observer);
   const { includesEntry } = createUnderFilter(host.machine, scopes.under, [scan]);
-  const unfiltered = reportOf("listed", scan);
+  const unfiltered = createReport("listed", scan);
   const report = createDigestMasker(host, [scan]).maskReport({
     ...unfiltered,
     entries: unfiltered.entries.filter(includesEntry),
-    unsearched: selection.unsearched?.map(({ folder }) => safePath(folder)),
+    unsearched: selection.unsearched?.map(({ folder }) => toSafePath(folder)),
   });
   return { report, filesRead: scan.filesRead, missingFolders: selection.missing };
 }

@@ -1,21 +1,19 @@
 // Adds evidence to changes: the text that differs, a patch, and the commits or plugin versions behind them.
 
-import { isAllInLines } from "../../compare/differences.ts";
-import type { Before, Wanted } from "../../evidence/evidence.ts";
+import { isFullyShownByLines } from "../../compare/differences.ts";
+import type { EvidenceOptions, OldSide } from "../../evidence/evidence.ts";
 import type { Change } from "../../model/change.ts";
 import type { Scan } from "../../scan/scan.ts";
-
-export type EvidenceOptions = Wanted;
 
 /** Returns the same array if none of the changes needs evidence. */
 export async function addEvidence(
   changes: Change[],
-  before: Before,
+  before: OldSide,
   scan: Scan,
   options: EvidenceOptions,
 ): Promise<Change[]> {
-  if (!changes.some((change) => options.patch || options.firstLine || !isAllInLines(change))) return changes;
+  if (!changes.some((change) => options.patch || options.firstLine || !isFullyShownByLines(change))) return changes;
   // The evidence code imports the whole analysis, which a default scan does not need otherwise.
-  const { evidenceFinder } = await import("../../evidence/evidence.ts");
-  return changes.map(await evidenceFinder(before, scan, options));
+  const { createEvidenceFinder } = await import("../../evidence/evidence.ts");
+  return changes.map(await createEvidenceFinder(before, scan, options));
 }

@@ -2,16 +2,16 @@
 // reader test guesses at that value, so they are replaced by HMACs under the data directory's secret.
 
 import { createHmac } from "node:crypto";
-import { unlessUserError } from "../../machine/errors.ts";
+import { ignoreUserError } from "../../machine/errors.ts";
 import { sha256 } from "../../machine/sha256.ts";
 import { memo } from "../../memo.ts";
 import type { Change } from "../../model/change.ts";
 import type { Entry, HookRef } from "../../model/entry.ts";
 import type { Snapshot } from "../../model/snapshot.ts";
 import type { Report } from "../../output/report.ts";
-import { safe } from "../../redact/safe.ts";
+import { toSafeText } from "../../redact/safe.ts";
 import { asScanned } from "../../scan/entries/as-scanned.ts";
-import { hasHiddenValue, marksHidden } from "../../scan/entries/hidden-values.ts";
+import { hasHiddenValue, hasPlaceholder } from "../../scan/entries/hidden-values.ts";
 import { loadSecret } from "../../store/secret.ts";
 import type { Host } from "../host.ts";
 
@@ -44,11 +44,11 @@ function maskAllDigests<E extends Entry>(secret: string | undefined, entry: E): 
     event,
     matcher,
     name,
-    asScanned(entry)?.whole ?? lineStart,
-    entry.members?.map((member) => member.name),
+    asScanned(entry)?.fullLine ?? lineStart,
+    entry.envAndHeaders?.map((member) => member.name),
   ];
   const mask = (digest: string): string => maskDigest(secret, digest, [digest.length, ...visibleFields]);
-  const line = digestInLine ? safe(`${lineStart}keyed sha256 ${mask(digestInLine[1] ?? "")}`) : entry.line;
+  const line = digestInLine ? toSafeText(`${lineStart}keyed sha256 ${mask(digestInLine[1] ?? "")}`) : entry.line;
   return { ...entry, id: mask(id), hash: mask(hash), key: key && mask(key), line };
 }
 
@@ -58,7 +58,7 @@ function maskAllDigests<E extends Entry>(secret: string | undefined, entry: E): 
  * the old side may come from an older scanner, which did not record that.
  */
 function needsBothSidesMasked({ evidence, now }: Change): boolean {
-  return evidence?.patch?.lines.some(marksHidden) === true || (now?.type === "script" && hasHiddenValue(now));
+  return evidence?.patch?.lines.some(hasPlaceholder) === true || (now?.type === "script" && hasHiddenValue(now));
 }
 
 /**
@@ -71,7 +71,7 @@ export function createDigestMasker(
   isPublic?: (entry: Entry) => boolean,
 ): DigestMasker {
   // Some commands work without a data directory.
-  const secret = unlessUserError(() => loadSecret(host.dataDirectory()));
+  const secret = ignoreUserError(() => loadSecret(host.dataDirectory()));
   let entriesById: Map<string, Entry> | undefined;
   const maskedEntries = new Map<Entry, Entry>();
   const maskedHookLists = new Map<readonly HookRef[], readonly HookRef[]>();

@@ -3,7 +3,7 @@
 import { UserError } from "../../machine/errors.ts";
 import type { LocalMachine } from "../../machine/local-machine.ts";
 import type { Baseline } from "../../model/baseline.ts";
-import { CorruptBaseline, loadEvenIfCorrupt } from "../../store/store.ts";
+import { CorruptBaseline, loadBaselineEvenIfCorrupt } from "../../store/store.ts";
 import { findLostBaseline } from "../baseline/lost-baseline.ts";
 import type { Host } from "../host.ts";
 import { createStoredOptionsLookup } from "../scopes/stored-options.ts";
@@ -34,7 +34,7 @@ function isDeepInCorruptBaseline(baseline: CorruptBaseline, folders: readonly st
 export function isStoredAsDeep(host: Host, folder: string, observer: DepthObserver): boolean {
   const folders = listFolderAndParents(host.machine, folder);
   try {
-    const baseline = loadEvenIfCorrupt(host.dataDirectory());
+    const baseline = loadBaselineEvenIfCorrupt(host.dataDirectory());
     if (baseline instanceof CorruptBaseline) return isDeepInCorruptBaseline(baseline, folders);
     return baseline ? isDeepInBaseline(host.machine, baseline, folders) : findLostBaseline(host)?.wasDeep === true;
   } catch (error) {

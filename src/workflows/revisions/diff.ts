@@ -1,20 +1,21 @@
 // The `diff` workflow, which compares two git revisions, or a revision and the working tree.
 
 import { compare } from "../../compare/compare.ts";
+import type { EvidenceOptions } from "../../evidence/evidence.ts";
 import { UserError } from "../../machine/errors.ts";
-import { lacksBlob, Objects } from "../../machine/git/objects/object-store.ts";
-import { type Converse, withConversations } from "../../machine/git/process/sync-process.ts";
-import { resolveSides } from "../../machine/git/revisions.ts";
+import { isMissingBlobError, ObjectStore } from "../../machine/git/objects/object-store.ts";
+import { type StartGitProcess, withGitProcesses } from "../../machine/git/process/sync-process.ts";
+import { resolveDiffSides } from "../../machine/git/revisions.ts";
 import type { ScannedSnapshot } from "../../model/snapshot.ts";
-import { type Report, reportOf } from "../../output/report.ts";
+import { createReport, type Report } from "../../output/report.ts";
 import { ParseCache } from "../../parsers/parse-cache.ts";
-import { entriesOf } from "../../scan/entries/order.ts";
+import { listEntries } from "../../scan/entries/order.ts";
 import { type OpenRevision, openRevision, type RevisionScanOptions } from "../../scan/revisions/revision.ts";
-import { scanPair } from "../../scan/revisions/revision-pair.ts";
+import { scanRevisionPair } from "../../scan/revisions/revision-pair.ts";
 import { type ApprovalsSummary, dropApprovedChanges, impliesDeepScan } from "../approvals/apply-approvals.ts";
 import { loadCommittedApprovals } from "../approvals/committed-approvals.ts";
 import type { Host } from "../host.ts";
-import { addEvidence, type EvidenceOptions } from "../reports/add-evidence.ts";
+import { addEvidence } from "../reports/add-evidence.ts";
 import { createDigestMasker } from "../reports/mask-digests.ts";
 import { toRepositoryPatterns } from "../scopes/skip-patterns.ts";
 import { resolveExistingFolder } from "../user-paths.ts";
@@ -51,11 +52,11 @@ async function maskUncommitted(
   [old, now]: [ScannedSnapshot, ScannedSnapshot],
   scanHead: () => Promise<ScannedSnapshot>,
 ): Promise<Report> {
-  const committed = new Set(entriesOf(old).map(({ id }) => id));
+  const committed = new Set(listEntries(old).map(({ id }) => id));
   const mask = (): Report => createDigestMasker(host, [now, old], ({ id }) => committed.has(id)).maskReport(report);
   const masked = mask();
   if (masked.entries.every(({ id }, index) => id === report.entries[index]?.id)) return masked;
-  for (const { id } of entriesOf(await scanHead())) committed.add(id);
+  for (const { id } of listEntries(await scanHead())) committed.add(id);
   return mask();
 }
 
@@ -63,12 +64,12 @@ async function compareSides(
   host: Host,
   options: DiffOptions,
   observer: DiffObserver,
-  startGit: Converse,
+  startGit: StartGitProcess,
 ): Promise<DiffResult> {
   const { machine } = host;
   const folder = resolveExistingFolder(machine, options.folder);
-  const range = resolveSides(folder, options.revisions);
-  const objects = new Objects(startGit, range.top);
+  const range = resolveDiffSides(folder, options.revisions);
+  const objects = new ObjectStore(startGit, range.top);
   const openSide = (tree: string | undefined, name: string): OpenRevision => {
     try {
       return openRevision(tree, objects, machine);
@@ -88,8 +89,8 @@ async function compareSides(
     skip: toRepositoryPatterns(machine, options.skip, range.top),
     parsed: new ParseCache(),
   };
-  const pair = await scanPair([base, tip], scanOptions).catch((error) => {
-    throw scanOptions.deep && !isDeepByApprovals && lacksBlob(error)
+  const pair = await scanRevisionPair([base, tip], scanOptions).catch((error) => {
+    throw scanOptions.deep && !isDeepByApprovals && isMissingBlobError(error)
       ? new UserError(error.message + suggestShallowScan(options.deep))
       : error;
   });
@@ -104,9 +105,13 @@ async function compareSides(
   ];
 
   const status = changes.length > 0 ? "changed" : "match";
-  const unmasked: Report = { ...reportOf(status, now, changes), isRevision: true, approved: summary?.approvedCount };
+  const unmasked: Report = {
+    ...createReport(status, now, changes),
+    isRevision: true,
+    approved: summary?.approvedCount,
+  };
   const scanHead = (): Promise<ScannedSnapshot> =>
-    openSide(resolveSides(range.top, ["HEAD"]).before, "HEAD").scan(scanOptions);
+    openSide(resolveDiffSides(range.top, ["HEAD"]).before, "HEAD").scan(scanOptions);
   const isWorkingTree = range.after === undefined;
   const report = isWorkingTree ? await maskUncommitted(host, unmasked, [old, now], scanHead) : unmasked;
   return {
@@ -117,5 +122,5 @@ async function compareSides(
 }
 
 export function diffRevisions(host: Host, options: DiffOptions, observer: DiffObserver): Promise<DiffResult> {
-  return withConversations((startGit) => compareSides(host, options, observer, startGit));
+  return withGitProcesses((startGit) => compareSides(host, options, observer, startGit));
 }

@@ -1,15 +1,16 @@
 // The `log` workflow, which compares each commit in a range with its first parent.
 
-import { commitsIn } from "../../machine/git/commits.ts";
-import { Objects } from "../../machine/git/objects/object-store.ts";
-import { type Converse, withConversations } from "../../machine/git/process/sync-process.ts";
+import type { EvidenceOptions } from "../../evidence/evidence.ts";
+import { listCommits } from "../../machine/git/commits.ts";
+import { ObjectStore } from "../../machine/git/objects/object-store.ts";
+import { type StartGitProcess, withGitProcesses } from "../../machine/git/process/sync-process.ts";
 import { openRepository } from "../../machine/git/revisions.ts";
 import type { LoggedCommit } from "../../model/search.ts";
 import type { Progress } from "../../output/progress.ts";
-import { stepsOf, type Unread } from "../../search/commits.ts";
-import { matcherFor } from "../../search/matcher.ts";
+import { compareCommits, type UnreadableCommit } from "../../search/commits.ts";
+import { createEntryMatcher } from "../../search/matcher.ts";
 import type { Host } from "../host.ts";
-import { addEvidence, type EvidenceOptions } from "../reports/add-evidence.ts";
+import { addEvidence } from "../reports/add-evidence.ts";
 import { toRepositoryPatterns } from "../scopes/skip-patterns.ts";
 import { resolveExistingFolder } from "../user-paths.ts";
 import { type DepthObserver, isStoredAsDeep, suggestShallowScan } from "./depth.ts";
@@ -37,7 +38,7 @@ export interface LogSummary {
   /** The commits at which a shallow clone's history ends. Their changes are everything that existed by then. */
   shallowEnds: LoggedCommit[];
   /** The commits that could not be compared. */
-  unread: Unread[];
+  unread: UnreadableCommit[];
   /** Advice to append to the message about `unread`. It is empty if there is none. */
   unreadAdvice: string;
   warnings: string[];
@@ -47,36 +48,36 @@ async function readCommits(
   host: Host,
   options: LogOptions,
   observer: LogObserver,
-  startGit: Converse,
+  startGit: StartGitProcess,
 ): Promise<LogSummary> {
   const { machine } = host;
-  const matcher = options.match === undefined ? undefined : matcherFor(options.match);
+  const matcher = options.match === undefined ? undefined : createEntryMatcher(options.match);
   const folder = resolveExistingFolder(machine, options.folder);
   const { top } = openRepository(folder);
   const deep = options.deep ?? (matcher !== undefined || isStoredAsDeep(host, folder, observer));
-  const objects = new Objects(startGit, top);
+  const objects = new ObjectStore(startGit, top);
   const skip = toRepositoryPatterns(machine, options.skip, top);
-  const commits = commitsIn(top, options.revisions, options.allRefs);
+  const commits = listCommits(top, options.revisions, options.allRefs);
 
   const progress = observer.startProgress(commits.length);
   const shallowEnds: LoggedCommit[] = [];
-  const unread: Unread[] = [];
+  const unread: UnreadableCommit[] = [];
   const warnings = new Set<string>();
   let readCount = 0;
   try {
-    for await (const step of stepsOf(commits, { objects, host: machine, deep, skip }, matcher)) {
+    for await (const step of compareCommits(commits, { objects, host: machine, deep, skip }, matcher)) {
       if ("failure" in step) {
         unread.push(step);
         continue;
       }
-      const { commit, old, now, trees, isCutOff } = step;
+      const { commit, old, now, treeIds, isShallowBoundary } = step;
       progress.show(++readCount);
       for (const warning of step.warnings) warnings.add(warning);
-      if (isCutOff) shallowEnds.push(commit);
-      if (isCutOff || commit.changes.length === 0) continue;
+      if (isShallowBoundary) shallowEnds.push(commit);
+      if (isShallowBoundary || commit.changes.length === 0) continue;
       const detailed = await addEvidence(
         commit.changes,
-        { snapshot: old, range: { top, ...trees, commits: () => undefined } },
+        { snapshot: old, range: { top, ...treeIds, commits: () => undefined } },
         now,
         options.evidence,
       );
@@ -91,11 +92,11 @@ async function readCommits(
     readCount,
     shallowEnds,
     unread,
-    unreadAdvice: deep && unread.some(({ lacksBlob }) => lacksBlob) ? suggestShallowScan(options.deep) : "",
+    unreadAdvice: deep && unread.some(({ isBlobMissing }) => isBlobMissing) ? suggestShallowScan(options.deep) : "",
     warnings: [...listReplacementWarnings(objects), ...warnings],
   };
 }
 
 export function logCommits(host: Host, options: LogOptions, observer: LogObserver): Promise<LogSummary> {
-  return withConversations((startGit) => readCommits(host, options, observer, startGit));
+  return withGitProcesses((startGit) => readCommits(host, options, observer, startGit));
 }

@@ -1,24 +1,24 @@
 // Implements `find --branches`, which searches every branch and tag of the scanned folders' repositories.
 
 import { UserError } from "../../machine/errors.ts";
-import { Objects } from "../../machine/git/objects/object-store.ts";
-import { withConversations } from "../../machine/git/process/sync-process.ts";
+import { ObjectStore } from "../../machine/git/objects/object-store.ts";
+import { withGitProcesses } from "../../machine/git/process/sync-process.ts";
 import { openRepository } from "../../machine/git/revisions.ts";
 import type { LocalMachine } from "../../machine/local-machine.ts";
-import type { Hit } from "../../model/search.ts";
-import { listed } from "../../output/phrases.ts";
-import { safePath } from "../../redact/safe.ts";
-import { repositoryAt } from "../../scan/discovery.ts";
+import type { SearchHit } from "../../model/search.ts";
+import { formatList } from "../../output/phrases.ts";
+import { toSafePath } from "../../redact/safe.ts";
+import { findRepositoryRoot } from "../../scan/discovery.ts";
 import { searchBranches } from "../../search/branches.ts";
-import type { Matcher } from "../../search/matcher.ts";
+import type { EntryMatcher } from "../../search/matcher.ts";
 import type { ScopesScan } from "../scopes/scan-scopes.ts";
 import { listReplacementWarnings } from "./replacement-warnings.ts";
 
 /** A finished search of the disk, which the search of the branches extends. */
 export interface BranchSearchStart extends ScopesScan {
   machine: LocalMachine;
-  matcher: Matcher;
-  hits: Hit[];
+  matcher: EntryMatcher;
+  hits: SearchHit[];
 }
 
 export interface BranchSearchCounts {
@@ -31,7 +31,7 @@ export interface BranchSearchCounts {
 
 export interface BranchSearch extends BranchSearchCounts {
   /** The hits on disk, followed by those that are only on branches. */
-  hits: Hit[];
+  hits: SearchHit[];
   /** The repositories in which something could not be read. */
   incompleteRepositories: string[];
   warnings: string[];
@@ -44,7 +44,7 @@ export async function searchAllBranches(
 ): Promise<BranchSearch> {
   const folders = scan.scopes.flatMap(({ scope }) => (scope.kind === "folder" ? [scope.id] : []));
   const rootsByScope = new Map(
-    [...folders, ...selection.repositories].map((folder) => [safePath(folder), repositoryAt(machine, folder)]),
+    [...folders, ...selection.repositories].map((folder) => [toSafePath(folder), findRepositoryRoot(machine, folder)]),
   );
   const roots = [...new Set(rootsByScope.values())].filter((root) => root !== undefined).sort();
   const hits = diskHits.map((hit) => ({ ...hit }));
@@ -54,7 +54,7 @@ export async function searchAllBranches(
   let treeCount = 0;
   const getCounts = (): BranchSearchCounts => ({ treeCount, repositoryCount: searched.size, rootCount: roots.length });
 
-  function mergeHits(root: string, branchHits: readonly Hit[]): void {
+  function mergeHits(root: string, branchHits: readonly SearchHit[]): void {
     const byKey = new Map(
       hits.flatMap((hit) => (rootsByScope.get(hit.entry.scope) === root ? [[hit.entry.key, hit]] : [])),
     );
@@ -66,7 +66,7 @@ export async function searchAllBranches(
     }
   }
 
-  async function searchRepository(root: string, objects: Objects): Promise<void> {
+  async function searchRepository(root: string, objects: ObjectStore): Promise<void> {
     openRepository(root);
     // Worktrees share their branches, so each git folder is searched once.
     const gitFolder = machine.files.real(objects.gitFolder()) ?? root;
@@ -77,17 +77,17 @@ export async function searchAllBranches(
       onProgress(getCounts());
     });
     mergeHits(root, result.hits);
-    for (const { source, cause } of result.unread)
+    for (const { source, cause } of result.unsearched)
       warnings.push(`${source} on a branch of ${root} was not searched in full: ${cause}`);
     for (const [cause, names] of result.failures)
-      warnings.unshift(`${listed(names, 5)} in ${root} could not be searched: ${cause}`);
+      warnings.unshift(`${formatList(names, 5)} in ${root} could not be searched: ${cause}`);
     warnings.unshift(...listReplacementWarnings(objects));
-    if (result.failures.size + result.unread.length > 0) incompleteRepositories.push(root);
+    if (result.failures.size + result.unsearched.length > 0) incompleteRepositories.push(root);
   }
 
-  await withConversations(async (startGit) => {
+  await withGitProcesses(async (startGit) => {
     for (const root of roots) {
-      const objects = new Objects(startGit, root);
+      const objects = new ObjectStore(startGit, root);
       try {
         await searchRepository(root, objects);
       } catch (error) {

@@ -3,8 +3,8 @@
 import { hasOlderScopes } from "../../compare/upgrade/upgrade.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import type { Progress } from "../../output/progress.ts";
-import { movingVariables, type Scan, type ScanOptions, scan, type Target } from "../../scan/scan.ts";
-import { scopeFromId, scopesById } from "../../scan/scopes.ts";
+import { listFolderVariables, type Scan, type ScanOptions, type ScanTarget, scan } from "../../scan/scan.ts";
+import { indexScopesById, parseScopeId } from "../../scan/scopes.ts";
 import type { Host } from "../host.ts";
 import { resolveUserPath } from "../user-paths.ts";
 import { resolveSearchRoots, type ScopeOptions } from "./options.ts";
@@ -22,7 +22,8 @@ export interface ScanObserver {
   onFoldersSelected(selection: FolderSelection): void;
 }
 
-export interface ScanRequest extends Pick<ScanOptions, "explain" | "places" | "keeps" | "parsed" | "pause"> {
+export interface ScanRequest
+  extends Pick<ScanOptions, "explain" | "listLocations" | "keepsFinding" | "parsed" | "pause"> {
   scopes: ScopeOptions;
   /** Supplies the known folders, and the stored options of each scope. */
   baseline: Baseline | undefined;
@@ -36,7 +37,7 @@ export interface ScanRequest extends Pick<ScanOptions, "explain" | "places" | "k
 
 export interface ScanPlan {
   selection: FolderSelection;
-  targets: Target[];
+  targets: ScanTarget[];
 }
 
 export interface ScopesScan {
@@ -64,13 +65,13 @@ export async function planScan(host: Host, request: ScanRequest, observer: ScanO
   // A variable such as CODEX_HOME moves a tool's settings folder. Each value, past or present, is a scope of its own.
   const storedMoved = baseline?.scopes.flatMap(({ scope }) => (scope.kind === "moved" ? [scope.id] : [])) ?? [];
   const moved = [...storedMoved, ...selection.pendingMovedScopes];
-  for (const variable of await movingVariables(["user", ...moved, ...folders].some(isDeep))) {
+  for (const variable of await listFolderVariables(["user", ...moved, ...folders].some(isDeep))) {
     const value = machine.env(variable);
     if (value) moved.push(`${variable}=${resolveUserPath(machine, value)}`);
   }
 
-  const targets = [...new Set(["user", ...moved.sort(), ...folders])].flatMap((id): Target[] => {
-    const scope = scopeFromId(id);
+  const targets = [...new Set(["user", ...moved.sort(), ...folders])].flatMap((id): ScanTarget[] => {
+    const scope = parseScopeId(id);
     if (!scope) return [];
     if (scope.kind === "moved") machine.trust(scope.folder);
     const storedSkips = getStoredOptions(scope.id).skip;
@@ -87,11 +88,11 @@ export async function scanPlannedScopes(
   observer: ScanObserver,
 ): Promise<ScopesScan> {
   // An entry that an older scanner stored is verified against today's raw finding, so all findings must be kept.
-  const keeps = request.baseline && hasOlderScopes(request.baseline) ? () => true : request.keeps;
+  const keeps = request.baseline && hasOlderScopes(request.baseline) ? () => true : request.keepsFinding;
   const progress = observer.startScanProgress(targets.length);
-  const result = await scan(machine, targets, { ...request, keeps, onProgress: progress.show });
+  const result = await scan(machine, targets, { ...request, keepsFinding: keeps, onProgress: progress.show });
   progress.clear();
-  const scanned = scopesById(result);
+  const scanned = indexScopesById(result);
   const empty = selection.discovered.filter((folder) => scanned.get(folder)?.entries.length === 0);
   return { scan: result, selection, transientScopes: new Set([...selection.checkedOnly, ...empty]) };
 }

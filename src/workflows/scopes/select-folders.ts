@@ -1,13 +1,13 @@
 // Selects the folders to scan: the named ones, those that a recursive search finds, and those known from earlier runs.
 
-import { currentFolder, type LocalMachine } from "../../machine/local-machine.ts";
+import { type LocalMachine, tryGetCurrentFolder } from "../../machine/local-machine.ts";
 import { relativeIfInside } from "../../machine/paths.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import type { Scope } from "../../model/snapshot.ts";
 import type { Progress } from "../../output/progress.ts";
-import { type Discovered, discover } from "../../scan/discovery.ts";
-import { scopeFromId } from "../../scan/scopes.ts";
-import { loadChecked } from "../../store/checked-folders.ts";
+import { type DiscoveryResult, discoverProjects } from "../../scan/discovery.ts";
+import { parseScopeId } from "../../scan/scopes.ts";
+import { loadCheckedFolders } from "../../store/checked-folders.ts";
 import { listPendingScopes, readAlarms } from "../baseline/alarms.ts";
 import type { Host } from "../host.ts";
 import { listFolderAndParents } from "../user-paths.ts";
@@ -30,7 +30,7 @@ export interface FolderSelection {
   /** The work trees and bare repositories that a search found. */
   repositories: string[];
   /** The folders that a search could not open. Undefined if there was no search. */
-  unsearched?: Discovered["unopened"];
+  unsearched?: DiscoveryResult["unreadable"];
   /** Why the list of previously checked folders could not be used. */
   checkedListProblem?: string;
 }
@@ -43,26 +43,26 @@ interface SearchOptions {
 /**
  * Loads the previously checked folders that still exist. Nothing was accepted in them, so losing one is not reported.
  */
-function loadCheckedFolders({ machine, dataDirectory }: Host): { folders: string[]; problem?: string } {
-  const { folders, problem } = loadChecked(dataDirectory());
+function loadExistingCheckedFolders({ machine, dataDirectory }: Host): { folders: string[]; problem?: string } {
+  const { folders, problem } = loadCheckedFolders(dataDirectory());
   for (const folder of folders) machine.trust(folder);
   return { folders: folders.filter((folder) => machine.files.kind(folder) === "folder"), problem };
 }
 
-async function searchRoots(machine: LocalMachine, roots: string[], search: SearchOptions): Promise<Discovered> {
+async function searchRoots(machine: LocalMachine, roots: string[], search: SearchOptions): Promise<DiscoveryResult> {
   const progress = search.startProgress();
-  const results: Discovered[] = [];
+  const results: DiscoveryResult[] = [];
   let folderCount = 0;
   for (const root of new Set(roots)) {
     machine.trust(root);
-    results.push(await discover(machine, root, search.isDeep(root), () => progress.show(++folderCount)));
+    results.push(await discoverProjects(machine, root, search.isDeep(root), () => progress.show(++folderCount)));
   }
   progress.clear();
-  const failures = results.flatMap((result) => result.unopened);
+  const failures = results.flatMap((result) => result.unreadable);
   return {
-    found: results.flatMap((result) => result.found),
+    projects: results.flatMap((result) => result.projects),
     repositories: results.flatMap((result) => result.repositories),
-    unopened: [...new Map(failures.map((failure) => [failure.folder, failure])).values()],
+    unreadable: [...new Map(failures.map((failure) => [failure.folder, failure])).values()],
   };
 }
 
@@ -79,7 +79,7 @@ export async function selectFolders(
     namedRoots.some((root) => relativeIfInside(root, folder) !== undefined);
 
   // A run over all folders still has an answer when the folder that it was started in has been deleted.
-  const hasNoStart = options.folders.length === 0 && includesAll && currentFolder(machine) === undefined;
+  const hasNoStart = options.folders.length === 0 && includesAll && tryGetCurrentFolder(machine) === undefined;
   const starts = hasNoStart ? [] : resolveNamedFolders(machine, options);
   const wanted = [...new Set(starts.flatMap((folder) => listFolderAndParents(machine, folder)))];
   const named = wanted.filter((folder) => !options.allowsMissingFolders || machine.files.kind(folder) === "folder");
@@ -94,12 +94,12 @@ export async function selectFolders(
   const roots = [...namedRoots, ...(includesAll ? baseline.roots.filter((root) => !missing.has(root)) : [])];
   const searched = roots.length > 0 ? await searchRoots(machine, roots, search) : undefined;
   const isNew = (folder: string): boolean => !inBaseline.has(folder) && !named.includes(folder);
-  const discovered = new Set(searched?.found.filter(isNew));
+  const discovered = new Set(searched?.projects.filter(isNew));
 
-  const pending = includesAll ? listPendingScopes(host, readAlarms(host)).flatMap((id) => scopeFromId(id) ?? []) : [];
+  const pending = includesAll ? listPendingScopes(host, readAlarms(host)).flatMap((id) => parseScopeId(id) ?? []) : [];
   const listPending = (kind: Scope["kind"]): string[] =>
     pending.flatMap((scope) => (scope.kind === kind ? [scope.id] : []));
-  const checkedList = includesAll ? loadCheckedFolders(host) : undefined;
+  const checkedList = includesAll ? loadExistingCheckedFolders(host) : undefined;
   const checked = [...new Set([...(checkedList?.folders ?? []), ...listPending("folder")])].filter(
     (folder) => isNew(folder) && !discovered.has(folder),
   );
@@ -116,7 +116,7 @@ export async function selectFolders(
     discovered: [...discovered],
     pendingMovedScopes: listPending("moved"),
     repositories: searched?.repositories ?? [],
-    unsearched: searched?.unopened,
+    unsearched: searched?.unreadable,
     checkedListProblem: checkedList?.problem,
   };
 }

@@ -2,10 +2,10 @@
 
 import { UserError } from "../../machine/errors.ts";
 import type { LocalMachine } from "../../machine/local-machine.ts";
-import { isAbsolute, locate, normalize, relativeIfInside } from "../../machine/paths.ts";
+import { isAbsolute, makeAbsolute, normalize, relativeIfInside } from "../../machine/paths.ts";
 import type { Scope, Snapshot } from "../../model/snapshot.ts";
-import { safePath } from "../../redact/safe.ts";
-import { isAnchored } from "../../scan/skip-patterns.ts";
+import { toSafePath } from "../../redact/safe.ts";
+import { isAnchoredPattern } from "../../scan/skip-patterns.ts";
 import { resolveNamedFolders, type ScopeOptions } from "./options.ts";
 
 function normalizePatterns({ platform }: LocalMachine, patterns: readonly string[] = []): string[] {
@@ -22,12 +22,12 @@ export function toRepositoryPatterns(machine: LocalMachine, patterns: readonly s
   return normalizePatterns(machine, patterns).map((pattern) => {
     const inside = isAbsolute(pattern)
       ? relativeIfInside(root, pattern)
-      : isAnchored(pattern) || pattern.startsWith("../")
+      : isAnchoredPattern(pattern) || pattern.startsWith("../")
         ? undefined
         : pattern;
     if (inside === undefined)
       throw new UserError(
-        `--skip ${safePath(pattern)}: the pattern is outside the repository. Write it relative to the root, as in 'src/**'`,
+        `--skip ${toSafePath(pattern)}: the pattern is outside the repository. Write it relative to the root, as in 'src/**'`,
       );
     return inside || "**";
   });
@@ -43,11 +43,11 @@ export function listPatternBases(machine: LocalMachine, options: ScopeOptions, s
  * The result is empty if the pattern points outside the scope.
  */
 function toScopePatterns(machine: LocalMachine, options: ScopeOptions, scope: Scope, pattern: string): string[] {
-  if (isAnchored(pattern)) return [pattern];
+  if (isAnchoredPattern(pattern)) return [pattern];
   if (scope.kind !== "folder") return [];
   return listPatternBases(machine, options, scope).flatMap((base) => {
     const [, parentSteps = "", rest = ""] = /^((?:\.\.\/)*)(.*)$/s.exec(pattern) ?? [];
-    const inside = relativeIfInside(scope.id, normalize(locate(machine.platform, base, parentSteps)));
+    const inside = relativeIfInside(scope.id, normalize(makeAbsolute(machine.platform, base, parentSteps)));
     return inside === undefined ? [] : [inside === "" ? rest : `${inside.replace(/[*?[\\]/g, "\\$&")}/${rest}`];
   });
 }
@@ -59,7 +59,7 @@ export function requirePatternsInScopes(machine: LocalMachine, options: ScopeOpt
   );
   if (unused !== undefined)
     throw new UserError(
-      `--skip ${safePath(unused)}: the pattern is outside all the scanned folders. For a user hook's scripts, start it with ~/`,
+      `--skip ${toSafePath(unused)}: the pattern is outside all the scanned folders. For a user hook's scripts, start it with ~/`,
     );
 }
 

@@ -1,10 +1,10 @@
 // Looks up the options that the baseline stores for a scope: its depth, and the scripts that it skips.
 
-import { choicesIn } from "../../compare/branches/checkouts.ts";
+import { createBranchOptionsLookup } from "../../compare/branches/checkouts.ts";
 import type { LocalMachine } from "../../machine/local-machine.ts";
 import { ancestors } from "../../machine/paths.ts";
 import type { Baseline } from "../../model/baseline.ts";
-import { scopesById } from "../../scan/scopes.ts";
+import { indexScopesById } from "../../scan/scopes.ts";
 
 export interface StoredOptions {
   deep: boolean;
@@ -24,8 +24,10 @@ export function createStoredOptionsLookup(
   namedRoots: readonly string[] = [],
   recoveredDepths?: Map<string, boolean>,
 ): (id: string) => StoredOptions {
-  const stored = scopesById(baseline);
-  const getRepositoryOptions = baseline?.repositories.length ? choicesIn(machine, baseline.repositories) : undefined;
+  const stored = indexScopesById(baseline);
+  const getRepositoryOptions = baseline?.repositories.length
+    ? createBranchOptionsLookup(machine, baseline.repositories)
+    : undefined;
   const roots = new Set([...namedRoots, ...(baseline?.roots ?? [])]);
   const getDepth = (id: string): boolean | undefined => stored.get(id)?.coverage.deep ?? recoveredDepths?.get(id);
   const getRootDepth = (id: string): boolean | undefined => {

@@ -5,7 +5,7 @@ import type { LocalMachine } from "../../machine/local-machine.ts";
 import { dirname, expandHome, relativeIfInside, resolve } from "../../machine/paths.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { Scope, Snapshot, StoredSnapshot } from "../../model/snapshot.ts";
-import { underPath, underPlugin } from "../../search/under.ts";
+import { createPathFilter, createPluginFilter } from "../../search/under.ts";
 import { listFolderAndParents, resolveUserPath } from "../user-paths.ts";
 import type { ScopeOptions } from "./options.ts";
 
@@ -52,10 +52,10 @@ export function createUnderFilter(
 ): UnderFilter {
   if (under === undefined) return { includesEntry: () => true, includesWholeScope: () => true };
   const entries: Entry[] = snapshots.flatMap(({ scopes }) => scopes.flatMap((scope) => scope.entries));
-  const isInPlugin = underPlugin(under, entries);
+  const isInPlugin = createPluginFilter(under, entries);
   if (isInPlugin) return { includesEntry: isInPlugin, includesWholeScope: () => false };
   const paths = resolveUnderPath(machine, under);
-  const includesEntry = underPath(machine, paths, entries);
+  const includesEntry = createPathFilter(machine, paths, entries);
   if (machine.files.kind(paths[0]) === undefined && !entries.some(includesEntry))
     throw new UserError(
       `--under ${under} matches no file, folder or scanned plugin; plugins are scanned only with --deep`,

@@ -1,32 +1,32 @@
 // Groups the probes of a rescan by folder, so that a file event in one folder repeats only that folder's probes.
 
-import type { Footprint } from "../../cache/cache.ts";
-import { isAboutPath, isListing, partsOf } from "../../cache/probes.ts";
+import type { ProbeSet } from "../../cache/cache.ts";
+import { isListingProbe, isPathProbe, parseProbe } from "../../cache/probes.ts";
 import { dirname, isAbsolute } from "../../machine/paths.ts";
-import type { Watched } from "../../machine/watchers.ts";
+import type { WatchedPath } from "../../machine/watchers.ts";
 import { memo } from "../../memo.ts";
 import type { Stage } from "./rescanner.ts";
 
 /** The probes that one stage made of one folder and the files directly in it. */
-export interface ProbeGroup extends Footprint {
+export interface ProbeGroup extends ProbeSet {
   stage: Stage;
 }
 
 /** Returns the groups by id. An id is the stage and the folder, as in `scan /home/dev/.claude`. */
-export function groupProbesByFolder(stage: Stage, { answers, details }: Footprint): Map<string, ProbeGroup> {
+export function groupProbesByFolder(stage: Stage, { answers, details }: ProbeSet): Map<string, ProbeGroup> {
   const groups = new Map<string, ProbeGroup>();
   for (const probeWithResult of answers) {
-    const [kind, path] = partsOf(probeWithResult[0]);
-    const id = `${stage} ${isListing(kind) ? path : dirname(path)}`;
+    const [kind, path] = parseProbe(probeWithResult[0]);
+    const id = `${stage} ${isListingProbe(kind) ? path : dirname(path)}`;
     memo(groups, id, () => ({ stage, answers: [], details })).answers.push(probeWithResult);
   }
   return groups;
 }
 
-export function* listWatchedPaths(group: ProbeGroup | undefined): Iterable<Watched> {
+export function* listWatchedPaths(group: ProbeGroup | undefined): Iterable<WatchedPath> {
   for (const [probe] of group?.answers ?? []) {
-    const [kind, path] = partsOf(probe);
-    if (isAboutPath(kind) && isAbsolute(path)) yield { path, isListed: isListing(kind) };
+    const [kind, path] = parseProbe(probe);
+    if (isPathProbe(kind) && isAbsolute(path)) yield { path, isListed: isListingProbe(kind) };
   }
 }
 

@@ -2,29 +2,30 @@
 // those of the previous rescan.
 
 import { setImmediate } from "node:timers/promises";
-import { type Recorded, recorderOn } from "../../cache/recorder.ts";
-import { type Pending, sightingsAfter } from "../../compare/watch-events.ts";
+import { createRecorder, type RecordedProbes } from "../../cache/recorder.ts";
+import { computeWatchEvents, type PendingChanges } from "../../compare/watch-events.ts";
+import type { EvidenceOptions } from "../../evidence/evidence.ts";
 import { UserError } from "../../machine/errors.ts";
 import { sha256 } from "../../machine/sha256.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import type { WatchEvent } from "../../model/change.ts";
 import type { StoredSnapshot } from "../../model/snapshot.ts";
-import { sightingJson } from "../../output/json.ts";
+import { formatWatchEventJson } from "../../output/json.ts";
 import { ParseCache } from "../../parsers/parse-cache.ts";
-import { safe } from "../../redact/safe.ts";
+import { toSafeText } from "../../redact/safe.ts";
 import type { Scan } from "../../scan/scan.ts";
-import { scopesById } from "../../scan/scopes.ts";
-import { emptyBaseline } from "../../store/apply-accepted.ts";
-import { loadChecked } from "../../store/checked-folders.ts";
-import { baselinePath, readWhole } from "../../store/data-files.ts";
+import { indexScopesById } from "../../scan/scopes.ts";
+import { createEmptyBaseline } from "../../store/apply-accepted.ts";
+import { loadCheckedFolders } from "../../store/checked-folders.ts";
+import { baselinePath, readDataFile } from "../../store/data-files.ts";
 import { addToJournal } from "../../store/journal.ts";
 import { ensureSecret } from "../../store/secret.ts";
-import { baselineIn } from "../../store/store.ts";
+import { parseBaseline } from "../../store/store.ts";
 import { listPendingScopes, readAlarms, recordAlarms } from "../baseline/alarms.ts";
 import { compareToBaseline } from "../baseline/compare-to-baseline.ts";
 import { requireNoLostBaseline } from "../baseline/lost-baseline.ts";
 import type { Host } from "../host.ts";
-import { addEvidence, type EvidenceOptions } from "../reports/add-evidence.ts";
+import { addEvidence } from "../reports/add-evidence.ts";
 import { createDigestMasker } from "../reports/mask-digests.ts";
 import type { ScopeOptions } from "../scopes/options.ts";
 import {
@@ -51,7 +52,7 @@ export interface RescanObserver extends ScanObserver {
 export type Stage = "plan" | "scan";
 
 /** The probes that each stage made. A stage that did not run again has the same object as in the previous result. */
-export interface RescanResult extends Record<Stage, Recorded> {
+export interface RescanResult extends Record<Stage, RecordedProbes> {
   folderCount: number;
 }
 
@@ -91,7 +92,7 @@ export function createRescanner(dataHost: Host, options: RescanOptions, observer
   const { scopes } = options;
   const directory = dataHost.dataDirectory();
   const parsed = new ParseCache();
-  let baseline: Baseline = emptyBaseline();
+  let baseline: Baseline = createEmptyBaseline();
   let baselineDigest: string | undefined;
   let baselineProblem: string | undefined;
   // The folders that `all` adds to those in the baseline, as JSON for comparison.
@@ -99,26 +100,26 @@ export function createRescanner(dataHost: Host, options: RescanOptions, observer
   // These two tell what has changed since the last rescan started. The data is the baseline and the extra folders.
   let hasBaselineChanged = false;
   let hasDataChanged = true;
-  let lastPlan: { plan: ScanPlan; probes: Recorded } | undefined;
-  let lastScanProbes: Recorded | undefined;
+  let lastPlan: { plan: ScanPlan; probes: RecordedProbes } | undefined;
+  let lastScanProbes: RecordedProbes | undefined;
   let lastTargets: string | undefined;
   let lastRescan: Promise<void> = Promise.resolve();
-  let pending = new Map<string, Pending>();
+  let pending = new Map<string, PendingChanges>();
 
   function reloadBaseline(): void {
-    const bytes = readWhole(baselinePath(directory));
+    const bytes = readDataFile(baselinePath(directory));
     if (!bytes && baselineDigest) throw new UserError(`${baselinePath(directory)} has vanished`);
     const digest = bytes && sha256(bytes);
     if (digest === baselineDigest) return;
-    baseline = baselineIn(directory, bytes) ?? baseline;
+    baseline = parseBaseline(directory, bytes) ?? baseline;
     baselineDigest = digest;
     hasBaselineChanged = true;
   }
 
   function serializeExtraFolders(): string {
-    const stored = scopesById(baseline);
+    const stored = indexScopesById(baseline);
     const alarmed = listPendingScopes(dataHost, readAlarms(dataHost)).filter((id) => !stored.has(id));
-    return JSON.stringify([loadChecked(directory), alarmed]);
+    return JSON.stringify([loadCheckedFolders(directory), alarmed]);
   }
 
   async function publish(batches: WatchEvent[][], scan: Scan, before: StoredSnapshot): Promise<void> {
@@ -126,12 +127,14 @@ export function createRescanner(dataHost: Host, options: RescanOptions, observer
     ensureSecret(directory);
     const { maskChange } = createDigestMasker(dataHost, [scan, before]);
     // Write the journal first, because the output may be blocked or have no reader.
-    const lines = batches.flat().map((event) => sightingJson({ ...event, change: maskChange(event.change) }, true));
+    const lines = batches
+      .flat()
+      .map((event) => formatWatchEventJson({ ...event, change: maskChange(event.change) }, true));
     const warning = lines.length > 0 && addToJournal(directory, lines);
     if (warning) observer.onRescanWarning(warning);
     for (const batch of batches) {
       let changes = batch.map(({ change }) => change);
-      if (batch[0]?.state === "appeared")
+      if (batch[0]?.kind === "appeared")
         changes = await addEvidence(changes, { snapshot: before }, scan, options.evidence);
       observer.onEvents(
         batch.map((event, index) => ({ ...event, change: maskChange(changes[index] ?? event.change) })),
@@ -140,12 +143,12 @@ export function createRescanner(dataHost: Host, options: RescanOptions, observer
   }
 
   async function rescan(host: Host, stale: Record<Stage, boolean>, previous: Promise<void>): Promise<RescanResult> {
-    const at = safe(new Date().toISOString(), undefined, "path");
+    const at = toSafeText(new Date().toISOString(), undefined, "path");
     const [accepted, isNewBaseline, isNewData] = [baseline, hasBaselineChanged, hasDataChanged];
     [hasBaselineChanged, hasDataChanged] = [false, false];
 
     if (!lastPlan || stale.plan || isNewData) {
-      const recorder = recorderOn(host.machine);
+      const recorder = createRecorder(host.machine);
       const plan = await planScan({ ...host, machine: recorder.machine }, { scopes, baseline: accepted }, observer);
       lastPlan = { plan, probes: recorder.stop() };
     }
@@ -163,12 +166,12 @@ export function createRescanner(dataHost: Host, options: RescanOptions, observer
     }
     lastTargets = targets;
 
-    const recorder = recorderOn(host.machine);
+    const recorder = createRecorder(host.machine);
     const recordingHost = { ...host, machine: recorder.machine };
     const request: ScanRequest = {
       scopes,
       baseline: accepted,
-      keeps: () => true,
+      keepsFinding: () => true,
       parsed,
       pause: createPause(previous),
     };
@@ -181,7 +184,7 @@ export function createRescanner(dataHost: Host, options: RescanOptions, observer
 
     // A folder that still exists leaves the plan only when the data directory changes, for example through `forget`.
     const isDropped = (id: string): boolean => isNewData && !missing.includes(id);
-    const { batches, next } = sightingsAfter(pending, { at, before, diffs, isFirst: !lastScanProbes, isDropped });
+    const { batches, next } = computeWatchEvents(pending, { at, before, diffs, isFirst: !lastScanProbes, isDropped });
     [lastScanProbes, pending] = [recorder.stop(), next];
     await publish(batches, scan, before);
     if (baselineDigest) {

@@ -1,11 +1,11 @@
 // The `watch` workflow, which decides when to rescan. It watches the paths that the last rescan probed. After a file
 // event, and at a fixed interval, it repeats those probes, and rescans if a result has changed.
 
-import { isUnchanged } from "../../cache/cache.ts";
-import type { Recorded } from "../../cache/recorder.ts";
-import { internalCause, UserError } from "../../machine/errors.ts";
-import { watchersOn } from "../../machine/watchers.ts";
-import { checkedPath } from "../../store/checked-folders.ts";
+import { areProbesUnchanged } from "../../cache/cache.ts";
+import type { RecordedProbes } from "../../cache/recorder.ts";
+import { describeInternalError, UserError } from "../../machine/errors.ts";
+import { createWatchers } from "../../machine/watchers.ts";
+import { checkedFoldersPath } from "../../store/checked-folders.ts";
 import { alarmsPath, baselinePath } from "../../store/data-files.ts";
 import type { Host } from "../host.ts";
 import type { ScopeOptions } from "../scopes/options.ts";
@@ -59,7 +59,7 @@ export function createWatch(initialHost: Host, options: WatchOptions, observer: 
   const directory = initialHost.dataDirectory();
   const dataPaths = [
     baselinePath(directory),
-    ...(options.scopes.all ? [checkedPath(directory), alarmsPath(directory)] : []),
+    ...(options.scopes.all ? [checkedFoldersPath(directory), alarmsPath(directory)] : []),
   ].map((path) => ({ path, isListed: false }));
 
   // A group is dirty if it has had a file event since its probes were last repeated.
@@ -83,7 +83,7 @@ export function createWatch(initialHost: Host, options: WatchOptions, observer: 
     return ids;
   }
 
-  const watchers = watchersOn(initialHost.machine, markDirty);
+  const watchers = createWatchers(initialHost.machine, markDirty);
   const files = { ...initialHost.machine.files, browse: watchers.browse };
   const host = { ...initialHost, machine: { ...initialHost.machine, cwd: () => cwd, files } };
   const scopes: ScopeOptions = { ...options.scopes, allowsMissingFolders: true };
@@ -103,7 +103,7 @@ export function createWatch(initialHost: Host, options: WatchOptions, observer: 
   }
 
   /** Replaces a stage's probes. A newly watched path may have changed since it was read, so its group becomes dirty. */
-  function replaceProbes(stage: Stage, probes: Recorded): void {
+  function replaceProbes(stage: Stage, probes: RecordedProbes): void {
     const next = groupProbesByFolder(stage, probes);
     const changed = [...next.keys()].filter((id) => !haveSameProbes(next.get(id), groups.get(id)));
     for (const [id, group] of groups) if (group.stage === stage && !next.has(id) && groups.delete(id)) changed.push(id);
@@ -124,7 +124,7 @@ export function createWatch(initialHost: Host, options: WatchOptions, observer: 
       }
     } catch (error) {
       if (!lastResult) throw error;
-      const cause = error instanceof UserError ? error.message : internalCause(error);
+      const cause = error instanceof UserError ? error.message : describeInternalError(error);
       observer.onRescanWarning(`${cause}. Changes are not detected until this is fixed`);
       Object.assign(stale, { plan: true, scan: true });
     }
@@ -142,7 +142,7 @@ export function createWatch(initialHost: Host, options: WatchOptions, observer: 
     const data = ids.has(DATA_GROUP) ? rescanner.reloadData() : undefined;
     if (data?.newProblem) observer.onBaselineProblem(data.newProblem);
     for (const group of [...ids].flatMap((id) => groups.get(id) ?? []))
-      stale[group.stage] ||= !isUnchanged(host.machine, group);
+      stale[group.stage] ||= !areProbesUnchanged(host.machine, group);
     if (!data?.needsRescan && !stale.plan && !stale.scan) return;
     const started = rescan().finally(() => {
       runningRescans.delete(started);

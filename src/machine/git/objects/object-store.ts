@@ -4,13 +4,13 @@ import { resolve, sep } from "node:path";
 import { memo } from "../../../memo.ts";
 import { disk } from "../../disk.ts";
 import { UserError } from "../../errors.ts";
-import { type Failure, MIB, tooLarge } from "../../machine.ts";
+import { type Failure, formatTooLarge, MIB } from "../../machine.ts";
 import { pathFromBytes } from "../../path-bytes.ts";
 import { join } from "../../paths.ts";
 import { sha256 } from "../../sha256.ts";
-import { createGitError, git } from "../process/run-git.ts";
-import { type Converse, GitExited, type SyncProcess } from "../process/sync-process.ts";
-import { type Folder, folderWith, type TrackedPath } from "./revision-listing.ts";
+import { createGitError, runGit } from "../process/run-git.ts";
+import { GitExited, type StartGitProcess, type SyncProcess } from "../process/sync-process.ts";
+import { buildFolder, type TrackedPath, type TreeFolder } from "./revision-listing.ts";
 import { isCheckout, listSubmoduleGitFolders, sortByLikelyName } from "./submodule-folders.ts";
 import { FULL_CLONE_ADVICE, MAX_TREE_BYTES, TreeCache } from "./tree-objects.ts";
 
@@ -31,8 +31,8 @@ export class MissingObject extends UserError {
   }
 }
 
-export function lacksBlob(error: unknown): boolean {
-  return error instanceof MissingObject || (error instanceof UserError && lacksBlob(error.cause));
+export function isMissingBlobError(error: unknown): boolean {
+  return error instanceof MissingObject || (error instanceof UserError && isMissingBlobError(error.cause));
 }
 
 /** Splits the output of a `-z` command. Names that are not UTF-8 are preserved byte for byte (see path-bytes.ts). */
@@ -47,10 +47,10 @@ interface GitObject {
   bytes?: Buffer;
 }
 
-export class Objects {
+export class ObjectStore {
   /** The root of the work tree, or the folder of a bare repository. */
   readonly top: string;
-  private readonly startGit: Converse;
+  private readonly startGit: StartGitProcess;
   private batchProcess: SyncProcess | undefined;
   private readonly trees = new TreeCache((ids) =>
     this.readObjects(ids, MAX_TREE_BYTES).map((found) => found && (found.bytes ?? null)),
@@ -62,11 +62,11 @@ export class Objects {
   private readonly gitPaths = new Map<string, string>();
   private readonly checkouts = new Map<string, boolean>();
   /** The stores of submodules, by the folder that git is started in. */
-  private readonly submodules = new Map<string, Objects>();
+  private readonly submodules = new Map<string, ObjectStore>();
   private hasListed = false;
   private moduleFolders: string[] | undefined;
 
-  constructor(startGit: Converse, top: string) {
+  constructor(startGit: StartGitProcess, top: string) {
     this.startGit = startGit;
     this.top = top;
   }
@@ -82,19 +82,19 @@ export class Objects {
   }
 
   /** Returns this store, and the store of each submodule, at any depth, whose files have been listed. */
-  withSubmodules(): Objects[] {
+  listOpenedStores(): ObjectStore[] {
     const opened = [...this.submodules.values()].filter((store) => store.hasListed);
-    return [this, ...opened.flatMap((store) => store.withSubmodules())];
+    return [this, ...opened.flatMap((store) => store.listOpenedStores())];
   }
 
   /** Returns the store of the submodule at a path, if that submodule is checked out. */
-  openSubmoduleCheckout(path: string): Objects | undefined {
+  openSubmoduleCheckout(path: string): ObjectStore | undefined {
     const folder = join(this.top, path);
     return memo(this.checkouts, folder, isCheckout) ? this.getSubmoduleStore(folder) : undefined;
   }
 
   /** Yields the stores that may have a submodule's commits. An id fixes a commit's content, so any store will do. */
-  *findSubmoduleStores(path: string): Iterable<Objects> {
+  *findSubmoduleStores(path: string): Iterable<ObjectStore> {
     const checkout = this.openSubmoduleCheckout(path);
     if (checkout) yield checkout;
     this.moduleFolders ??= [...new Set([this.queryGitPath("--git-dir"), this.gitFolder()])].flatMap((folder) =>
@@ -104,11 +104,11 @@ export class Objects {
   }
 
   /** Lists the tracked files of a tree or, without a tree id, of the working tree. */
-  list(treeId: string | undefined): Folder {
+  listFiles(treeId: string | undefined): TreeFolder {
     this.hasListed = true;
     if (treeId) return this.trees.getFolder(treeId);
     const { top } = this;
-    const result = git(top, "ls-files", ["-s", "-t", "-z"]);
+    const result = runGit(top, "ls-files", ["-s", "-t", "-z"]);
     if (!result.ok) throw createGitError("list the files (nothing is ever fetched)", result);
     const files = splitOnNul(result.stdout).map((row): TrackedPath => {
       const tab = row.indexOf("\t");
@@ -117,7 +117,7 @@ export class Objects {
       // `S` marks a file that a sparse checkout may have left out.
       return [path, { mode, id, onDisk: status !== "S" || disk.kind(join(top, path)) !== undefined }];
     });
-    return folderWith(files);
+    return buildFolder(files);
   }
 
   /** Caches the digest, so that a blob is hashed once for all the revisions that contain it. */
@@ -128,31 +128,31 @@ export class Objects {
   }
 
   /** Reads an object by id or by a name such as `HEAD^{tree}`. An object over the limit comes without its bytes. */
-  object(name: string, limit: number): GitObject | undefined {
+  readObject(name: string, limit: number): GitObject | undefined {
     return this.readObjects([name], limit)[0];
   }
 
   /** Throws `MissingObject` if the clone lacks the blob. `path` is used only for that error. */
   readBlob(id: string, limit: number, path: string): Buffer | Failure {
     const cached = this.blobs.get(id);
-    const found = cached ? { bytes: cached } : this.missing.has(id) ? undefined : this.object(id, limit);
+    const found = cached ? { bytes: cached } : this.missing.has(id) ? undefined : this.readObject(id, limit);
     if (!found) {
       this.missing.add(id);
       throw new MissingObject(path, id);
     }
     const { bytes } = found;
-    if (!bytes || bytes.length > limit) return { cause: tooLarge(limit), fingerprint: id };
+    if (!bytes || bytes.length > limit) return { cause: formatTooLarge(limit), fingerprint: id };
     if (!cached) this.cacheBlob(id, bytes);
     return bytes;
   }
 
-  private getSubmoduleStore(folder: string): Objects {
-    return memo(this.submodules, folder, () => new Objects(this.startGit, folder));
+  private getSubmoduleStore(folder: string): ObjectStore {
+    return memo(this.submodules, folder, () => new ObjectStore(this.startGit, folder));
   }
 
   private queryGitPath(option: string): string {
     return memo(this.gitPaths, option, () => {
-      const result = git(this.top, "rev-parse", [option]);
+      const result = runGit(this.top, "rev-parse", [option]);
       if (!result.ok) throw createGitError(`find the git folder of ${this.top}`, result);
       return resolve(this.top, result.stdout.toString().replace(/\n$/, "")).replaceAll(sep, "/");
     });

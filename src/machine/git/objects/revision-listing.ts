@@ -2,7 +2,7 @@
 // return the same results, in which case that revision needs no scan of its own.
 
 import { memo } from "../../../memo.ts";
-import { foldCase, narrowed } from "../../paths.ts";
+import { filterNames, foldCase } from "../../paths.ts";
 
 export interface TrackedFile {
   mode: string;
@@ -12,9 +12,9 @@ export interface TrackedFile {
 }
 
 /** A folder's contents never change once it is built, so revisions share the folders in which they do not differ. */
-export interface Folder {
+export interface TreeFolder {
   files: Map<string, TrackedFile>;
-  folders: Map<string, Folder>;
+  folders: Map<string, TreeFolder>;
   /** Caches the results of `findFoldersWithName` for this folder, by the source of the pattern. */
   foldersByPattern?: Map<string, string[]>;
   /** Caches the result of `listSubmodules` for this folder. */
@@ -25,8 +25,8 @@ export const SUBMODULE_MODE = "160000";
 
 export type TrackedPath = [path: string, file: TrackedFile];
 
-export function folderWith(paths: Iterable<TrackedPath>): Folder {
-  const createEmpty = (): Folder => ({ files: new Map(), folders: new Map() });
+export function buildFolder(paths: Iterable<TrackedPath>): TreeFolder {
+  const createEmpty = (): TreeFolder => ({ files: new Map(), folders: new Map() });
   const root = createEmpty();
   for (const [path, file] of paths) {
     const names = path.split("/");
@@ -36,7 +36,7 @@ export function folderWith(paths: Iterable<TrackedPath>): Folder {
   return root;
 }
 
-function listNames(folder: Folder | undefined): string[] {
+function listNames(folder: TreeFolder | undefined): string[] {
   return folder ? [...new Set([...folder.files.keys(), ...folder.folders.keys()])] : [];
 }
 
@@ -58,16 +58,16 @@ interface FolderQueries {
 const ANY_NAME = /^/;
 const NEVER_EQUIVALENT: BlobEquivalence = () => false;
 
-export class Listing {
-  readonly root: Folder;
+export class RevisionListing {
+  readonly root: TreeFolder;
   /** The last revision found to have the same results. The next is compared with it, as they tend to be close. */
-  private lastMatch: Folder;
-  private readonly foldersByPath = new Map<string, Folder | null>();
+  private lastMatch: TreeFolder;
+  private readonly foldersByPath = new Map<string, TreeFolder | null>();
   private readonly namesByFoldedCase = new Map<string, Map<string, string[]>>();
   private readonly queries = new Map<string, FolderQueries>();
   private readonly globalFilters: RegExp[] = [];
 
-  constructor(root: Folder) {
+  constructor(root: TreeFolder) {
     this.root = root;
     this.lastMatch = root;
     this.foldersByPath.set("", root);
@@ -92,7 +92,7 @@ export class Listing {
 
   listNames(folder: string, wanted = ANY_NAME): string[] {
     this.getQueries(folder).filters.set(wanted.source, wanted);
-    return narrowed(listNames(this.findFolder(folder)), wanted).sort();
+    return filterNames(listNames(this.findFolder(folder)), wanted).sort();
   }
 
   /** `includeLinks` adds all but regular files. It also adds working-tree files, since any may have become a link. */
@@ -118,14 +118,14 @@ export class Listing {
   }
 
   /** Returns the folders, at any depth, that contain a name that matches. */
-  holding(wanted: RegExp): string[] {
+  findFoldersWithName(wanted: RegExp): string[] {
     this.globalFilters.push(wanted);
     return findFoldersWithName(this.root, wanted).toSorted();
   }
 
   /** Whether every query made so far would have the same result in another revision. */
-  hasSameInputs(other: Folder): boolean {
-    const pairs: [string, Folder | undefined, Folder | undefined][] = [["", this.lastMatch, other]];
+  hasSameInputs(other: TreeFolder): boolean {
+    const pairs: [string, TreeFolder | undefined, TreeFolder | undefined][] = [["", this.lastMatch, other]];
     // Testing these blobs means reading them, so they are tested last.
     const blobs: [id: string, tests: Set<BlobEquivalence>][] = [];
     for (const [path, thisFolder, otherFolder] of pairs) {
@@ -152,9 +152,9 @@ export class Listing {
     return true;
   }
 
-  private findFolder(path: string): Folder | undefined {
-    const descend = (): Folder | null =>
-      path.split("/").reduce<Folder | undefined>((folder, name) => folder?.folders.get(name), this.root) ?? null;
+  private findFolder(path: string): TreeFolder | undefined {
+    const descend = (): TreeFolder | null =>
+      path.split("/").reduce<TreeFolder | undefined>((folder, name) => folder?.folders.get(name), this.root) ?? null;
     return memo(this.foldersByPath, path, descend) ?? undefined;
   }
 
@@ -163,17 +163,17 @@ export class Listing {
   }
 }
 
-function findFoldersWithName(folder: Folder, wanted: RegExp): string[] {
+function findFoldersWithName(folder: TreeFolder, wanted: RegExp): string[] {
   folder.foldersByPattern ??= new Map();
   return memo(folder.foldersByPattern, wanted.source, () => [
-    ...(narrowed(listNames(folder), wanted).length > 0 ? [""] : []),
+    ...(filterNames(listNames(folder), wanted).length > 0 ? [""] : []),
     ...[...folder.folders].flatMap(([name, child]) =>
       findFoldersWithName(child, wanted).map((path) => (path === "" ? name : `${name}/${path}`)),
     ),
   ]);
 }
 
-export function listSubmodules(folder: Folder): [path: string, commit: string][] {
+export function listSubmodules(folder: TreeFolder): [path: string, commit: string][] {
   if (folder.submodules) return folder.submodules;
   folder.submodules = [];
   for (const [name, { mode, id }] of folder.files) if (mode === SUBMODULE_MODE) folder.submodules.push([name, id]);

@@ -2,8 +2,8 @@
 import { disk } from "../../disk.ts";
 import type { Machine } from "../../machine.ts";
 import { basename, join } from "../../paths.ts";
-import { gitFileAt, gitFolderOf } from "../../work-tree.ts";
-import { git } from "../process/run-git.ts";
+import { findGitFolder, readGitFile } from "../../work-tree.ts";
+import { runGit } from "../process/run-git.ts";
 
 export function hasDotGit(folder: string): boolean {
   return disk.kind(join(folder, ".git")) !== undefined;
@@ -11,15 +11,15 @@ export function hasDotGit(folder: string): boolean {
 
 /** Whether the folder is the root of a checkout. If its `.git` is invalid, git fails or uses the repository above. */
 export function isCheckout(folder: string): boolean {
-  const result = hasDotGit(folder) ? git(folder, "rev-parse", ["--show-cdup"]) : undefined;
+  const result = hasDotGit(folder) ? runGit(folder, "rev-parse", ["--show-cdup"]) : undefined;
   return result?.ok === true && result.stdout.toString() === "\n";
 }
 
 /** Reads a checkout's HEAD file without starting git. A submodule's HEAD is usually detached and holds a commit id. */
 export function readHeadFile(folder: string): string | undefined {
   const machine: Machine = { platform: process.platform === "win32" ? "win32" : "linux", home: "/", files: disk };
-  const gitFolder = gitFolderOf(machine, folder);
-  return gitFolder && gitFileAt(machine, join(gitFolder, "HEAD"));
+  const gitFolder = findGitFolder(machine, folder);
+  return gitFolder && readGitFile(machine, join(gitFolder, "HEAD"));
 }
 
 /** Lists the git folders under `.git/modules`. A submodule's name may contain slashes, so they can be at any depth. */

@@ -3,7 +3,7 @@
 import { UserError } from "../../errors.ts";
 import { MIB } from "../../machine.ts";
 import { pathFromBytes } from "../../path-bytes.ts";
-import { type Folder, folderWith, type TrackedPath } from "./revision-listing.ts";
+import { buildFolder, type TrackedPath, type TreeFolder } from "./revision-listing.ts";
 
 const MAX_PATHS = 500_000;
 const TOO_MANY_PATHS = `${MAX_PATHS / 1000},000 paths`;
@@ -23,7 +23,7 @@ interface TreeItem {
 }
 
 interface MeasuredFolder {
-  folder: Folder;
+  folder: TreeFolder;
   paths: number;
   pathBytes: number;
   depth: number;
@@ -63,7 +63,7 @@ function createLimitError(limit: string): UserError {
   return new UserError(`the revision's tree is too large to read: it has more than ${limit}`);
 }
 
-function* listFiles({ files, folders }: Folder, prefix: string): Iterable<TrackedPath> {
+function* listFiles({ files, folders }: TreeFolder, prefix: string): Iterable<TrackedPath> {
   for (const [name, file] of files) yield [prefix + name, file];
   for (const [name, child] of folders) yield* listFiles(child, `${prefix}${name}/`);
 }
@@ -77,7 +77,7 @@ export class TreeCache {
     this.read = read;
   }
 
-  getFolder(id: string): Folder {
+  getFolder(id: string): TreeFolder {
     if (this.cachedItems > MAX_CACHED_ITEMS) {
       this.cache.clear();
       this.cachedItems = 0;
@@ -134,7 +134,7 @@ export class TreeCache {
     if (measured.pathBytes > MAX_PATH_BYTES) throw createLimitError(`${MAX_PATH_BYTES / MIB} MiB of paths`);
     // A crafted tree can repeat a name or have a slash in one. Rebuild from the full paths, as a checkout would.
     if (new Set(items.map(({ name }) => name)).size < items.length || items.some(({ name }) => name.includes("/")))
-      measured.folder = folderWith(
+      measured.folder = buildFolder(
         items.flatMap(({ name, mode, id: objectId }, at): TrackedPath[] => {
           const folder = children[at]?.folder;
           return folder ? [...listFiles(folder, `${name}/`)] : [[name, { mode, id: objectId, onDisk: false }]];

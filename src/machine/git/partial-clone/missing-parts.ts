@@ -1,7 +1,7 @@
 // Lets a deep comparison go on when a partial clone lacks a file that is read only for one part. Files such as
 // package.json and Makefile are read for a part that most of them do not have. If one version of such a file is missing
 // and the other version has no such part, the other version is used for both sides.
-import { isFailure, type Machine, type Part } from "../../machine.ts";
+import { type FilePart, isFailure, type Machine } from "../../machine.ts";
 import { MissingObject } from "../objects/object-store.ts";
 
 export interface MissingParts {
@@ -17,10 +17,10 @@ const EMPTY_FILE = Buffer.from("{}");
  * Wraps both revisions. A missing old version is assumed to equal the new one, which can only hide that something no
  * longer runs. A missing new version is still an error, unless its part is optional.
  */
-export function withoutMissingParts(before: Machine, after: Machine): MissingParts {
+export function tolerateMissingParts(before: Machine, after: Machine): MissingParts {
   const leftOut = new Set<string>();
 
-  function readOther(other: Machine, path: string, limit: number, part: Part) {
+  function readOther(other: Machine, path: string, limit: number, part: FilePart) {
     try {
       return other.files.read(path, limit, part);
     } catch (error) {

@@ -9,11 +9,11 @@ import { isPlainText } from "../tree/checkout-conversion.ts";
 import type { TreeMachine } from "../tree/tree-machine.ts";
 
 /** A changed file that was read without a missing, unchanged file that may affect its meaning. */
-export interface Doubt {
+export interface UncertainFile {
   path: string;
   missing: MissingObject;
   /** The missing file would have to be very unusual to matter. */
-  isSlight: boolean;
+  isUnlikely: boolean;
 }
 
 export interface UnchangedFiles {
@@ -24,16 +24,16 @@ export interface UnchangedFiles {
   /** Returns the skipped settings files by path. Call it after both scans. Throws if only one side needed one. */
   leftOut(): Map<string, MissingObject>;
   /** Returns the changed files that a skipped file may affect. Call it after both scans. */
-  doubts(): Doubt[];
+  doubts(): UncertainFile[];
 }
 
-export function withoutUnchangedFiles(before: TreeMachine, after: TreeMachine): UnchangedFiles {
+export function tolerateMissingUnchangedFiles(before: TreeMachine, after: TreeMachine): UnchangedFiles {
   const unchangedByPath = new Map<string, boolean>();
   /** The attributes files that are missing from the clone, by path. */
   const missingAttributes = new Map<string, MissingObject>();
   /** Maps each file that was read to whether it is plain text on both sides. */
   const readFiles = new Map<string, boolean>();
-  const mergedWithMissing: Doubt[] = [];
+  const mergedWithMissing: UncertainFile[] = [];
 
   /** Calls `use`, and retries without each unchanged attributes file that turns out to be missing. */
   function retryWithoutMissingAttributes<T>(use: () => T): T {
@@ -77,19 +77,19 @@ export function withoutUnchangedFiles(before: TreeMachine, after: TreeMachine): 
     };
     const onCombine = (paths: readonly string[]): void => {
       const [error] = paths.flatMap((path) => missing.get(path) ?? []);
-      if (error) for (const path of paths) mergedWithMissing.push({ path, missing: error, isSlight: false });
+      if (error) for (const path of paths) mergedWithMissing.push({ path, missing: error, isUnlikely: false });
     };
     return { machine: { ...machine, files: { ...machine.files, read }, onCombine }, missing };
   }
 
-  function findAffectedByAttributes(): Doubt[] {
+  function findAffectedByAttributes(): UncertainFile[] {
     return [...missingAttributes].flatMap(([attributes, missing]) => {
       const isBelow = (path: string): boolean =>
         [before, after].some(
           ({ files }) => relativeIfInside(dirname(attributes), files.real(path) ?? path) !== undefined,
         );
       return [...readFiles].flatMap(([path, isUnlikely]) =>
-        isBelow(path) ? { path, missing, isSlight: isUnlikely } : [],
+        isBelow(path) ? { path, missing, isUnlikely: isUnlikely } : [],
       );
     });
   }

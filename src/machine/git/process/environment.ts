@@ -7,7 +7,7 @@ import { disk } from "../../disk.ts";
  * The `GIT_*` variables that are passed on; all others are dropped. These locate the user's configuration, help git to
  * find a repository, turn off replacement refs (so that git shows the commits that a push sends), or turn on logging.
  */
-export const GIT_KEPT = [
+export const INHERITED_GIT_VARIABLES = [
   "GIT_CONFIG_GLOBAL",
   "GIT_CONFIG_SYSTEM",
   "GIT_CONFIG_NOSYSTEM",
@@ -23,7 +23,7 @@ export const GIT_KEPT = [
  * allows nothing, because a repository can define a protocol with any name, even an empty one. So the only allowed
  * protocol is a new random name each time git starts.
  */
-export const GIT_SETTINGS = {
+export const FORCED_GIT_VARIABLES = {
   GIT_NO_LAZY_FETCH: "1",
   GIT_ALLOW_PROTOCOL: "<random>",
   GIT_TERMINAL_PROMPT: "0",
@@ -34,10 +34,12 @@ type Variables = NodeJS.ProcessEnv;
 
 export function buildGitEnvironment(folder: string, inherited: Variables): Variables {
   // Windows ignores the case of a variable's name.
-  const kept = Object.entries(inherited).filter(([name]) => !/^GIT_/i.test(name) || GIT_KEPT.includes(name));
+  const kept = Object.entries(inherited).filter(
+    ([name]) => !/^GIT_/i.test(name) || INHERITED_GIT_VARIABLES.includes(name),
+  );
   return {
     ...Object.fromEntries(kept),
-    ...GIT_SETTINGS,
+    ...FORCED_GIT_VARIABLES,
     GIT_ALLOW_PROTOCOL: randomUUID(),
     GIT_ALTERNATE_OBJECT_DIRECTORIES: joinObjectFolders(inherited),
     GIT_CONFIG_PARAMETERS: selectSafeSettings(folder, inherited),

@@ -5,7 +5,7 @@
 // and partial-clone/ lets comparisons go on without missing blobs. The files in git/ itself query refs and history.
 import { type SpawnOptions, spawnSync } from "node:child_process";
 import { dirname } from "node:path";
-import { causeOf, errorCode, UserError } from "../../errors.ts";
+import { describeSystemError, errorCode, UserError } from "../../errors.ts";
 import { MIB } from "../../machine.ts";
 import { buildGitEnvironment } from "./environment.ts";
 
@@ -63,7 +63,7 @@ export function followsReplacementRefs(): boolean {
 }
 
 /** Runs git to completion. It throws only if git cannot be run; the caller must check the exit status. */
-export function git(folder: string, command: GitCommand, args: string[], input = ""): GitResult {
+export function runGit(folder: string, command: GitCommand, args: string[], input = ""): GitResult {
   const { argv, options } = buildGitInvocation(folder, command, args);
   try {
     const { error, status, stdout, stderr } = spawnSync("git", argv, { ...options, input, maxBuffer: 1024 * MIB });
@@ -72,7 +72,9 @@ export function git(folder: string, command: GitCommand, args: string[], input =
     return { ok: status === 0, status, stdout, stderr: stderr.toString() };
   } catch (error) {
     throw new UserError(
-      errorCode(error) === "ENOENT" ? "this needs git, and there is none on PATH" : `cannot run git: ${causeOf(error)}`,
+      errorCode(error) === "ENOENT"
+        ? "this needs git, and there is none on PATH"
+        : `cannot run git: ${describeSystemError(error)}`,
     );
   }
 }
@@ -99,8 +101,8 @@ export function isCleanExit({ ok, status, stderr }: GitResult): boolean {
 }
 
 /** Returns git's output without its final newline, or undefined if git reports "no". Throws if git fails. */
-export function ask(folder: string, command: GitCommand, ...args: string[]): string | undefined {
-  const result = git(folder, command, args);
+export function queryGit(folder: string, command: GitCommand, ...args: string[]): string | undefined {
+  const result = runGit(folder, command, args);
   if (!isCleanExit(result)) throw createGitError(`read ${folder}`, result);
   return result.ok ? result.stdout.toString().replace(/\n$/, "") : undefined;
 }

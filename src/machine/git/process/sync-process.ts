@@ -2,7 +2,7 @@
 // process, so a worker thread runs git and relays its output while the main thread waits.
 import type { SpawnOptions, spawn } from "node:child_process";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
-import { causeOf, UserError } from "../../errors.ts";
+import { describeSystemError, UserError } from "../../errors.ts";
 import { buildGitInvocation, type GitCommand, getLastLine } from "./run-git.ts";
 
 const START_TIMEOUT_MS = 60_000;
@@ -57,7 +57,7 @@ export interface SyncProcess {
   end(): void;
 }
 
-export type Converse = (folder: string, command: GitCommand, args: string[]) => SyncProcess;
+export type StartGitProcess = (folder: string, command: GitCommand, args: string[]) => SyncProcess;
 
 function createSyncProcess(port: MessagePort, sent: Int32Array): SyncProcess {
   let buffered: Buffer = Buffer.alloc(0);
@@ -104,12 +104,12 @@ function startWorker(): Worker {
   try {
     return new Worker(code, { eval: true, execArgv: [], env: {} });
   } catch (error) {
-    throw new UserError(`cannot run git: ${causeOf(error)}`);
+    throw new UserError(`cannot run git: ${describeSystemError(error)}`);
   }
 }
 
 /** Calls `use` with a function that starts git processes. One worker serves them all, and ends when `use` does. */
-export async function withConversations<T>(use: (startGit: Converse) => Promise<T>): Promise<T> {
+export async function withGitProcesses<T>(use: (startGit: StartGitProcess) => Promise<T>): Promise<T> {
   const worker = startWorker();
   worker.unref();
   try {

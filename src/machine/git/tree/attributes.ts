@@ -1,6 +1,6 @@
 // Reads a tree's own .gitattributes files, which can make a checked-out file differ from the committed one.
 import { memo } from "../../../memo.ts";
-import { pathMatcher } from "../../globs.ts";
+import { compilePathGlob } from "../../globs.ts";
 import { pathFromBytes } from "../../path-bytes.ts";
 import { foldCase } from "../../paths.ts";
 
@@ -62,9 +62,9 @@ export function createAttributeLookup(
   const getLines = (folder: string): AttributeLine[] =>
     memo(linesByFolder, folder, () => parseAttributesFile(read(folder) ?? Buffer.alloc(0)));
   const matches = (pattern: string, path: string): boolean =>
-    memo(matchers, pattern, () => pathMatcher(pattern.includes("/") ? pattern.replace(/^\//, "") : `**/${pattern}`))(
-      path,
-    );
+    memo(matchers, pattern, () =>
+      compilePathGlob(pattern.includes("/") ? pattern.replace(/^\//, "") : `**/${pattern}`),
+    )(path);
   let macros: Map<string, string[]> | undefined;
   return (path) => {
     macros ??= new Map(

@@ -14,7 +14,7 @@ interface SubmoduleSide {
 }
 
 /** Includes nested submodules, each after the one that contains it. Unchanged submodules are not opened. */
-export function changedSubmodules(before: TreeWithSubmodules, after: TreeWithSubmodules): ChangedSubmodule[] {
+export function findChangedSubmodules(before: TreeWithSubmodules, after: TreeWithSubmodules): ChangedSubmodule[] {
   const changed = new Map<string, ChangedSubmodule>();
   const [oldCommits, newCommits] = [new Map<string, string>(), new Map<string, string>()];
   const parents = new Set([""]);

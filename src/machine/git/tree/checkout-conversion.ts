@@ -59,7 +59,7 @@ export function convertForCheckout(bytes: Buffer, id: string, variants: [Attribu
   const cause = ".gitattributes makes git rewrite it on checkout, into something that cannot be told here";
   return {
     cause,
-    committed: bytes,
+    committedBytes: bytes,
     fingerprint: `${id} ${variants.map((attributes) => attributes.get("working-tree-encoding"))}`,
   };
 }

@@ -1,22 +1,22 @@
 // Combines a tree with the files of its submodules. A submodule is opened only to resolve a path or to search it.
 import { memo } from "../../../memo.ts";
-import { unlessUserError } from "../../errors.ts";
+import { ignoreUserError } from "../../errors.ts";
 import { join } from "../../paths.ts";
-import type { Objects } from "../objects/object-store.ts";
+import type { ObjectStore } from "../objects/object-store.ts";
 import {
-  type Folder,
   joinRelative,
-  Listing,
   listSubmodules,
+  RevisionListing,
   SUBMODULE_MODE,
   splitPath,
+  type TreeFolder,
 } from "../objects/revision-listing.ts";
 import { hasDotGit, readHeadFile } from "../objects/submodule-folders.ts";
-import { ask } from "../process/run-git.ts";
+import { queryGit } from "../process/run-git.ts";
 import { openTreeReader, type TreeNode, type TreeReader } from "./tree-reader.ts";
 
 /** Selects submodules, by path, for special treatment. */
-export interface SubmoduleRules {
+export interface SubmoduleOptions {
   /** A search by file name also covers these submodules. */
   searched?: readonly string[];
   /** These submodules are never opened. */
@@ -33,18 +33,18 @@ export interface TreeWithSubmodules extends TreeReader {
 /** One repository within the combined tree: the top repository or a submodule. */
 interface Mount {
   tree: TreeReader;
-  root: Folder;
-  objects: Objects;
+  root: TreeFolder;
+  objects: ObjectStore;
   isWorkingTree: boolean;
 }
 
-function createMount(objects: Objects, listing: Listing, isWorkingTree: boolean): Mount {
+function createMount(objects: ObjectStore, listing: RevisionListing, isWorkingTree: boolean): Mount {
   return { tree: openTreeReader(objects, listing, isWorkingTree), root: listing.root, objects, isWorkingTree };
 }
 
-function mountCommit(objects: Objects, commit: string): Mount | undefined {
-  const treeId = objects.object(`${commit}^{tree}`, 0)?.id;
-  return treeId === undefined ? treeId : createMount(objects, new Listing(objects.list(treeId)), false);
+function mountCommit(objects: ObjectStore, commit: string): Mount | undefined {
+  const treeId = objects.readObject(`${commit}^{tree}`, 0)?.id;
+  return treeId === undefined ? treeId : createMount(objects, new RevisionListing(objects.listFiles(treeId)), false);
 }
 
 /** Returns a submodule's commit. In a working tree, its checkout may be at a commit other than the recorded one. */
@@ -52,7 +52,9 @@ function resolveSubmoduleCommit({ objects, isWorkingTree }: Mount, path: string,
   const folder = join(objects.top, path);
   const mayDiffer = isWorkingTree && hasDotGit(folder) && readHeadFile(folder) !== recorded;
   const checkout = mayDiffer ? objects.openSubmoduleCheckout(path) : undefined;
-  return (checkout && unlessUserError(() => ask(checkout.top, "rev-parse", "--verify", "--quiet", "HEAD"))) ?? recorded;
+  return (
+    (checkout && ignoreUserError(() => queryGit(checkout.top, "rev-parse", "--verify", "--quiet", "HEAD"))) ?? recorded
+  );
 }
 
 /**
@@ -61,19 +63,20 @@ function resolveSubmoduleCommit({ objects, isWorkingTree }: Mount, path: string,
  */
 function openSubmodule(outer: Mount, path: string, commit: string): Mount | undefined {
   const checkout = outer.isWorkingTree ? outer.objects.openSubmoduleCheckout(path) : undefined;
-  if (checkout) return unlessUserError(() => createMount(checkout, new Listing(checkout.list(undefined)), true));
+  if (checkout)
+    return ignoreUserError(() => createMount(checkout, new RevisionListing(checkout.listFiles(undefined)), true));
   for (const objects of outer.objects.findSubmoduleStores(path)) {
-    const mount = unlessUserError(() => mountCommit(objects, commit));
+    const mount = ignoreUserError(() => mountCommit(objects, commit));
     if (mount) return mount;
   }
   return undefined;
 }
 
 export function openWithSubmodules(
-  objects: Objects,
-  listing: Listing,
+  objects: ObjectStore,
+  listing: RevisionListing,
   isWorkingTree: boolean,
-  { searched = [], closed = [] }: SubmoduleRules,
+  { searched = [], closed = [] }: SubmoduleOptions,
 ): TreeWithSubmodules {
   const commits = new Map<string, string>();
   const resolvedFolders = new Map<string, [Mount, string]>([["", [createMount(objects, listing, isWorkingTree), ""]]]);
@@ -116,7 +119,7 @@ export function openWithSubmodules(
   function findFoldersWithName(wanted: RegExp): string[] {
     const searchMount = (top: string): string[] =>
       findMount(top)
-        ?.tree.listing.holding(wanted)
+        ?.tree.listing.findFoldersWithName(wanted)
         .map((path) => (path === "" ? top : joinRelative(top, path))) ?? [];
     return ["", ...searched].flatMap(searchMount).sort();
   }
@@ -158,7 +161,7 @@ export function openWithSubmodules(
         tree.listing.listSubfolders(folder, includeLinks),
       ),
       findCaseVariants: forward(locateContents, (tree, folder, name) => tree.listing.findCaseVariants(folder, name)),
-      holding: findFoldersWithName,
+      findFoldersWithName,
     },
   };
 }

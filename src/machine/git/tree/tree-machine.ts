@@ -2,7 +2,7 @@
 // The other files in this folder supply the tree's contents: see tree-reader.ts and submodules.ts.
 import { memo } from "../../../memo.ts";
 import { type Failure, type Files, isFailure, type Machine, type Platform } from "../../machine.ts";
-import { basename, dirname, join, locate, relativeIfInside } from "../../paths.ts";
+import { basename, dirname, join, makeAbsolute, relativeIfInside } from "../../paths.ts";
 import { followLinks, type PathStep } from "../../symlinks.ts";
 import { joinRelative } from "../objects/revision-listing.ts";
 import type { StoredFile, TreeReader } from "./tree-reader.ts";
@@ -18,7 +18,7 @@ export interface TreeMachine extends Machine {
   getStoredFile(path: string): StoredFile | undefined;
 }
 
-export function treeMachine(tree: TreeReader, platform: Platform): TreeMachine {
+export function createTreeMachine(tree: TreeReader, platform: Platform): TreeMachine {
   const relative = (path: string): string => relativeIfInside(ROOT, path) ?? "";
   const { listing } = tree;
   const isFile = (path: string): boolean => (listing.getMode(relative(path)) ?? "folder") !== "folder";
@@ -46,7 +46,7 @@ export function treeMachine(tree: TreeReader, platform: Platform): TreeMachine {
         cause: `a submodule, which is not read, at commit ${node.submodule.slice(0, 8)}`,
         fingerprint: node.submodule,
       };
-    return { target: locate(/^[A-Za-z]:|^\\/.test(node.link) ? "win32" : "linux", dirname(path), node.link) };
+    return { target: makeAbsolute(/^[A-Za-z]:|^\\/.test(node.link) ? "win32" : "linux", dirname(path), node.link) };
   }
 
   /** Lists a path's variants in letter case. Folders that differ only in case merge, so all are searched. */
@@ -139,11 +139,11 @@ export function treeMachine(tree: TreeReader, platform: Platform): TreeMachine {
   const findCaseVariants = (path: string): string[] => memo(fileVariantsByPath, path, listFileVariants);
   const findByName = (wanted: RegExp): string[] =>
     listing
-      .holding(wanted)
+      .findFoldersWithName(wanted)
       .flatMap((folder) => listing.listNames(folder, wanted).map((name) => join(ROOT, joinRelative(folder, name))));
   const getStoredFile = (path: string): StoredFile | undefined => {
     const resolved = real(path);
     return resolved === undefined ? resolved : tree.getStoredFile(relative(resolved));
   };
-  return { platform, home: HOME, files, root: ROOT, twins: findCaseVariants, findByName, getStoredFile };
+  return { platform, home: HOME, files, root: ROOT, findCaseVariants, findByName, getStoredFile };
 }

@@ -3,13 +3,18 @@
 
 import { memo } from "../../../memo.ts";
 import { disk, readLink } from "../../disk.ts";
-import { type Content, type Failure, isFailure, MAX_FILE_BYTES, MIB, type Part } from "../../machine.ts";
+import { type Failure, type FileContent, type FilePart, isFailure, MAX_FILE_BYTES, MIB } from "../../machine.ts";
 import { pathFromBytes } from "../../path-bytes.ts";
 import { join } from "../../paths.ts";
 import { sha256 } from "../../sha256.ts";
 import { matchesBlobId } from "../objects/blob-ids.ts";
-import { MissingObject, type Objects } from "../objects/object-store.ts";
-import { type BlobEquivalence, type Listing, SUBMODULE_MODE, type TrackedFile } from "../objects/revision-listing.ts";
+import { MissingObject, type ObjectStore } from "../objects/object-store.ts";
+import {
+  type BlobEquivalence,
+  type RevisionListing,
+  SUBMODULE_MODE,
+  type TrackedFile,
+} from "../objects/revision-listing.ts";
 import { ATTRIBUTES_FILE, createAttributeLookup } from "./attributes.ts";
 import {
   CONVERSION_ATTRIBUTES,
@@ -39,11 +44,11 @@ export interface StoredFile {
 }
 
 export interface TreeReader {
-  listing: Omit<Listing, "root" | "hasSameInputs">;
+  listing: Omit<RevisionListing, "root" | "hasSameInputs">;
   getStoredFile(path: string): StoredFile | undefined;
   getNode(path: string): TreeNode;
-  read(path: string, limit: number, part?: Part): Buffer | Failure | undefined;
-  digest(path: string): Content | Failure | undefined;
+  read(path: string, limit: number, part?: FilePart): Buffer | Failure | undefined;
+  digest(path: string): FileContent | Failure | undefined;
 }
 
 /** Undoes git's conversion to CRLF on Windows: returns the bytes with LF if those match the blob id. */
@@ -57,13 +62,13 @@ function undoCrlfConversion(bytes: Buffer, id: string): Buffer {
  * Whether two versions of a file differ only outside the part, as after a version bump in package.json. Each line must
  * start with the same key in both, so that no entry's line number has changed.
  */
-function differOnlyOutside({ textOf, ignoresLines }: Part, current: Buffer, other: Buffer): boolean {
+function differOnlyOutside({ textOf, ignoresLines }: FilePart, current: Buffer, other: Buffer): boolean {
   const extractKeys = (bytes: Buffer): string => bytes.toString("latin1").replace(/:.*/g, "");
   const partText = ignoresLines || extractKeys(current) === extractKeys(other) ? textOf(current) : undefined;
   return partText !== undefined && partText === textOf(other);
 }
 
-export function openTreeReader(objects: Objects, listing: Listing, isWorkingTree: boolean): TreeReader {
+export function openTreeReader(objects: ObjectStore, listing: RevisionListing, isWorkingTree: boolean): TreeReader {
   const { top } = objects;
   const findTarget = createLinkTargetFinder(listing);
   const ignoredAttributes = new Set<string>();
@@ -149,11 +154,11 @@ export function openTreeReader(objects: Objects, listing: Listing, isWorkingTree
     return blob && matchesBlobId(blob, file.id) ? convertForCheckout(blob, file.id, attributes) : bytes;
   }
 
-  function read(path: string, limit: number, part?: Part): Buffer | Failure | undefined {
+  function read(path: string, limit: number, part?: FilePart): Buffer | Failure | undefined {
     const equivalenceById = new Map<string, boolean>();
     const isEquivalent = (id: string): boolean =>
       memo(equivalenceById, id, () => {
-        const other = objects.object(id, limit)?.bytes;
+        const other = objects.readObject(id, limit)?.bytes;
         return (
           result instanceof Buffer &&
           other !== undefined &&
@@ -183,7 +188,7 @@ export function openTreeReader(objects: Objects, listing: Listing, isWorkingTree
     return target === undefined ? "file" : { link: target };
   }
 
-  function digest(path: string): Content | Failure | undefined {
+  function digest(path: string): FileContent | Failure | undefined {
     const result = readAsCheckedOut(path, MAX_SCRIPT_BYTES);
     if (!result || isFailure(result)) return result;
     return "sha256" in result

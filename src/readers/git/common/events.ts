@@ -1,7 +1,7 @@
 // The events for which git runs a hook, each with a description of when it fires.
 import type { Machine } from "../../../machine/machine.ts";
 import { basename, foldCase } from "../../../machine/paths.ts";
-import type { Heading } from "../../shared/hooks/handler.ts";
+import type { FindingHeader } from "../../shared/hooks/handler.ts";
 
 const ON_RECEIVE = "when this repository receives a push";
 const ON_PERFORCE_SUBMIT = "when `git p4` submits a change";
@@ -55,6 +55,6 @@ export function isActiveHook(path: string, machine: Machine): boolean {
 }
 
 /** `post-index-change` counts as a startup event, because agents run `git status` when they start. */
-export function toHookHeading(event: string, name?: string): Heading {
+export function toHookHeading(event: string, name?: string): FindingHeader {
   return { when: event === "post-index-change" ? "start" : "event", event, name };
 }

@@ -1,8 +1,8 @@
 // Resolves the paths in git's files. In this reader, a context's `cwds` are the roots of the work tree.
 // The user's own files belong to no work tree, so their context has no `cwds`.
 import type { Machine } from "../../../machine/machine.ts";
-import { dirname, expandHome, isAbsolute, join, locate, normalize } from "../../../machine/paths.ts";
-import { foldersBelow } from "../../../machine/project-subfolders.ts";
+import { dirname, expandHome, isAbsolute, join, makeAbsolute, normalize } from "../../../machine/paths.ts";
+import { listProjectSubfolders } from "../../../machine/project-subfolders.ts";
 import type { ReadContext } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
 import { listWorkTrees } from "./work-trees.ts";
@@ -19,7 +19,7 @@ export function expandGitPath({ home }: Machine, rawPath: string): string {
 /** Resolves a path as git does. The file system resolves `..`, so `link/..` is the parent of the link's target. */
 export function resolveGitPath(machine: Machine, base: string, rawPath: string): string {
   const { platform, files } = machine;
-  const path = locate(platform, base, expandGitPath(machine, rawPath));
+  const path = makeAbsolute(platform, base, expandGitPath(machine, rawPath));
   const [, throughLastDotDot, rest = ""] = /^(.*\/\.\.)(\/.*)?$/s.exec(path) ?? [];
   const real = throughLastDotDot === undefined || platform === "win32" ? undefined : files.real(throughLastDotDot);
   return normalize(real === undefined ? path : join(real, rest.slice(1)));
@@ -60,5 +60,5 @@ export function readConfiguredPath(
 
 /** Lists the root and the subfolders that may be packages with their own settings. */
 export function listPackageFolders(machine: Machine, root: string): string[] {
-  return [root, ...foldersBelow(machine, root)];
+  return [root, ...listProjectSubfolders(machine, root)];
 }

@@ -3,9 +3,9 @@
 import type { LimitReached } from "../../../machine/errors.ts";
 import type { Machine } from "../../../machine/machine.ts";
 import { join } from "../../../machine/paths.ts";
-import { commonFolderOf, locateGitFolder } from "../../../machine/work-tree.ts";
+import { findCommonGitFolder, locateGitFolder } from "../../../machine/work-tree.ts";
 import type { ReadContext } from "../../api/read-context.ts";
-import { trackedIn } from "../../shared/git-index.ts";
+import { matchTrackedPaths } from "../../shared/git-index.ts";
 
 const SUBMODULE_PATH = /^.+(?=\/$)/;
 
@@ -18,7 +18,7 @@ export interface Repository {
 
 export function resolveRepository(machine: Machine, folder: string): Repository | undefined {
   const gitFolder = machine.files.real(folder);
-  return gitFolder === undefined ? undefined : { gitFolder, commonFolder: commonFolderOf(machine, gitFolder) };
+  return gitFolder === undefined ? undefined : { gitFolder, commonFolder: findCommonGitFolder(machine, gitFolder) };
 }
 
 /** Finds the repository of a work tree, whose `.git` is either the git folder or a file that points to it. */
@@ -33,7 +33,7 @@ export function listSubmodules(
   gitFolder: string,
   onLimit?: (limit: LimitReached) => void,
 ): string[] {
-  return trackedIn(context, gitFolder, SUBMODULE_PATH, onLimit);
+  return matchTrackedPaths(context, gitFolder, SUBMODULE_PATH, onLimit);
 }
 
 /** Lists `top`, if it is the root of a work tree, and the work trees of its submodules at any depth. */

@@ -2,12 +2,12 @@
 
 import type { Finding } from "../../api/finding.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
-import { once, type Results } from "../../api/results.ts";
-import { codeFiles } from "../../shared/hooks/code-files.ts";
+import { type Results, requestOnce } from "../../api/results.ts";
+import { codeFileFormat } from "../../shared/hooks/code-files.ts";
 import { getHookEvent } from "../common/events.ts";
 import { withLintStaged } from "./lint-staged.ts";
 
-export const HOOK_FILE_OF_ANY_MODE = codeFiles((path, machine) => getHookEvent(path, machine) !== undefined);
+export const HOOK_FILE_OF_ANY_MODE = codeFileFormat((path, machine) => getHookEvent(path, machine) !== undefined);
 
 /**
  * Reports a hook, together with the lint-staged commands that it runs. In a revision, both tracked-hooks.ts and
@@ -16,5 +16,5 @@ export const HOOK_FILE_OF_ANY_MODE = codeFiles((path, machine) => getHookEvent(p
 export function reportHook(hook: Finding<SettingsFile>): Results {
   const { context, path } = hook.file;
   const read = (): Results => withLintStaged(hook);
-  return context.machine.root === undefined ? read() : once(context, ["hook", path, hook.event], read);
+  return context.machine.root === undefined ? read() : requestOnce(context, ["hook", path, hook.event], read);
 }

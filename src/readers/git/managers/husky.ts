@@ -2,14 +2,14 @@
 // Up to version 4, the commands are in settings files. Versions 5 to 8 use ordinary git hooks.
 
 import { basename, dirname, join } from "../../../machine/paths.ts";
-import { gitFileAt } from "../../../machine/work-tree.ts";
-import { type Found, lookUp, Table } from "../../../parsers/common/value.ts";
+import { readGitFile } from "../../../machine/work-tree.ts";
+import { type LocatedValue, lookUp, Table } from "../../../parsers/common/value.ts";
 import type { Finding } from "../../api/finding.ts";
 import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
-import { eachFile, type Results } from "../../api/results.ts";
-import { partOfJson, TEXT_FILE } from "../../shared/formats/formats.ts";
-import { formatByName } from "../../shared/formats/yaml.ts";
-import { ANY_CODE, asModule, codeFinding } from "../../shared/hooks/code-files.ts";
+import { type Results, requestFiles } from "../../api/results.ts";
+import { partialJsonFormat, TEXT_FILE } from "../../shared/formats/formats.ts";
+import { chooseFormatByExtension } from "../../shared/formats/yaml.ts";
+import { ANY_CODE_FILE, createCodeFinding, createModuleReader } from "../../shared/hooks/code-files.ts";
 import { readCommand, readMembers } from "../../shared/hooks/handler.ts";
 import { getHookEvent, toHookHeading } from "../common/events.ts";
 import { resolveGitPath } from "../common/paths.ts";
@@ -22,7 +22,7 @@ const V4_STUB = /^#!\/bin\/sh\n# husky\n(?:#[^\n]*\n|\n){0,20}\. "\$\(dirname "\
 /** The comment at the top of husky 4's scripts. It contains the installation time, so it is not hashed. */
 const V4_BANNER = /^(?:#[^\n]*\n|\n){1,20}/;
 
-const PACKAGE_JSON_FORMAT = partOfJson("husky");
+const PACKAGE_JSON_FORMAT = partialJsonFormat("husky");
 const V4_SETTINGS_FILES = [".huskyrc", ".huskyrc.json", ".huskyrc.yaml", ".huskyrc.yml"];
 const V4_MODULE_FILES = [".huskyrc.js", ".huskyrc.cjs", "husky.config.js", "husky.config.cjs"];
 
@@ -34,7 +34,7 @@ export function isHuskyStub({ path, text }: Stub): boolean {
 }
 
 export function readHuskyStartup(file: SettingsFile): Results {
-  return [codeFinding(file, BEFORE_EACH_HOOK, "sh")];
+  return [createCodeFinding(file, BEFORE_EACH_HOOK, "sh")];
 }
 
 /**
@@ -44,18 +44,18 @@ export function readHuskyStartup(file: SettingsFile): Results {
 function toScriptFinding(file: SettingsFile): Finding<SettingsFile> {
   const { machine } = file.context;
   const heading = toHookHeading(getHookEvent(file.path, machine) ?? "");
-  const hook = codeFinding(file, heading, "sh");
+  const hook = createCodeFinding(file, heading, "sh");
   if (machine.root === undefined) return hook;
-  return { ...hook, runs: () => [hook, codeFinding(file, heading)].flatMap(({ runs }) => runs?.() ?? []) };
+  return { ...hook, runs: () => [hook, createCodeFinding(file, heading)].flatMap(({ runs }) => runs?.() ?? []) };
 }
 
 export function* readHuskyFolder(context: ReadContext, folder: string): Results {
   if (basename(folder) !== "_") return;
-  yield eachFile(context, folder, "h", ANY_CODE, readHuskyStartup);
-  yield eachFile(context, dirname(folder), "*", HOOK_FILE_OF_ANY_MODE, (file) => reportHook(toScriptFinding(file)));
+  yield requestFiles(context, folder, "h", ANY_CODE_FILE, readHuskyStartup);
+  yield requestFiles(context, dirname(folder), "*", HOOK_FILE_OF_ANY_MODE, (file) => reportHook(toScriptFinding(file)));
 }
 
-function readHookCommands(file: SettingsFile, hooks: Found | undefined): Results {
+function readHookCommands(file: SettingsFile, hooks: LocatedValue | undefined): Results {
   return readMembers(file, BEFORE_EACH_HOOK, hooks, function* (event, command) {
     for (const result of readCommand(file, toHookHeading(event), command))
       yield* result.kind === "finding" ? withLintStaged(result) : [result];
@@ -63,16 +63,16 @@ function readHookCommands(file: SettingsFile, hooks: Found | undefined): Results
 }
 
 function* readPackage(context: ReadContext, folder: string): Results {
-  yield eachFile(context, folder, "package.json", PACKAGE_JSON_FORMAT, (file) =>
+  yield requestFiles(context, folder, "package.json", PACKAGE_JSON_FORMAT, (file) =>
     readHookCommands(file, lookUp(file.root, ["husky", "hooks"])),
   );
   for (const name of V4_SETTINGS_FILES)
-    yield eachFile(context, folder, name, formatByName(name), (file) =>
+    yield requestFiles(context, folder, name, chooseFormatByExtension(name), (file) =>
       readHookCommands(file, lookUp(file.root, ["hooks"])),
     );
   for (const name of V4_MODULE_FILES)
-    yield eachFile(context, folder, name, ANY_CODE, (file) =>
-      asModule("husky")(file).flatMap((module) => [...withLintStaged({ ...module, ...BEFORE_EACH_HOOK })]),
+    yield requestFiles(context, folder, name, ANY_CODE_FILE, (file) =>
+      createModuleReader("husky")(file).flatMap((module) => [...withLintStaged({ ...module, ...BEFORE_EACH_HOOK })]),
     );
 }
 
@@ -86,7 +86,7 @@ export const HUSKY_4: HookManager = {
   programs: [],
   *read(context, root, stubs) {
     const localScripts = stubs.map(
-      ({ machine, path }) => gitFileAt(machine, join(dirname(path), "husky.local.sh")) ?? "",
+      ({ machine, path }) => readGitFile(machine, join(dirname(path), "husky.local.sh")) ?? "",
     );
     const packagePaths = localScripts.map((text) => /^cd "(.*)"$/m.exec(text)?.[1] ?? ".");
     for (const packagePath of new Set(packagePaths.length > 0 ? packagePaths : ["."])) {
@@ -97,7 +97,7 @@ export const HUSKY_4: HookManager = {
   *readSiblingFiles(context, [stub]) {
     if (!stub) return;
     for (const name of ["husky.sh", "husky.local.sh"])
-      yield eachFile(context, dirname(stub.path), name, TEXT_FILE, readRunner);
-    yield eachFile(context, context.machine.home, ".huskyrc", ANY_CODE, readHuskyStartup);
+      yield requestFiles(context, dirname(stub.path), name, TEXT_FILE, readRunner);
+    yield requestFiles(context, context.machine.home, ".huskyrc", ANY_CODE_FILE, readHuskyStartup);
   },
 };

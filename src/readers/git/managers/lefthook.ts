@@ -1,17 +1,23 @@
 // The lefthook hook manager. It installs stubs for new events automatically, so the jobs of every event are read.
 import type { Run } from "../../../analysis/base/trace.ts";
-import { fixedAndWild } from "../../../machine/globs.ts";
+import { splitGlobPrefix } from "../../../machine/globs.ts";
 import { join } from "../../../machine/paths.ts";
-import { type Found, listOf, lookUp, stringsOf, Table } from "../../../parsers/common/value.ts";
+import { type LocatedValue, lookUp, Table, toList, toStringList } from "../../../parsers/common/value.ts";
 import { type ReadContext, type SettingsFile, withContext } from "../../api/read-context.ts";
-import { eachFile, eachNamed, type Results } from "../../api/results.ts";
-import { formatByName } from "../../shared/formats/yaml.ts";
-import { type Heading, readCommand, readMembers, unknownShape } from "../../shared/hooks/handler.ts";
-import { runsAt, withEnv } from "../../shared/hooks/handler-commands.ts";
+import { type Results, requestFiles, requestReferencedFiles } from "../../api/results.ts";
+import { chooseFormatByExtension } from "../../shared/formats/yaml.ts";
+import { type FindingHeader, readCommand, readMembers, reportUnknownShape } from "../../shared/hooks/handler.ts";
+import { createRuns, withEnv } from "../../shared/hooks/handler-commands.ts";
 import { readSwitch } from "../../shared/hooks/switches.ts";
-import { addressWithoutCredentials } from "../../shared/values/credentials.ts";
-import { asText, type Labelled, MOST_ALTERNATIVES, render, withAlternatives } from "../../shared/values/render.ts";
-import { filledText } from "../../shared/values/substitutions.ts";
+import { urlWithoutCredentials } from "../../shared/values/credentials.ts";
+import {
+  formatAlternatives,
+  type LabelledText,
+  MAX_ALTERNATIVES,
+  renderValue,
+  valueToText,
+} from "../../shared/values/render.ts";
+import { substituteText } from "../../shared/values/substitutions.ts";
 import { toHookHeading } from "../common/events.ts";
 import { resolveGitPath } from "../common/paths.ts";
 import { withLintStaged } from "./lint-staged.ts";
@@ -48,13 +54,13 @@ interface JobContext {
 }
 
 /** Returns the commands that list a job's files or decide whether the job runs. */
-function getHelperCommands(job: Table): Labelled[] {
+function getHelperCommands(job: Table): LabelledText[] {
   const conditions = ["skip", "only"].flatMap((key) =>
-    listOf(job.get(key)).flatMap((condition) =>
-      stringsOf(condition instanceof Table ? condition.get("run") : null).map((run) => [key, run] as const),
+    toList(job.get(key)).flatMap((condition) =>
+      toStringList(condition instanceof Table ? condition.get("run") : null).map((run) => [key, run] as const),
     ),
   );
-  return [...stringsOf(job.get("files")).map((run) => ["files", run] as const), ...conditions];
+  return [...toStringList(job.get("files")).map((run) => ["files", run] as const), ...conditions];
 }
 
 function getScriptRuns({ file: { context }, folders }: JobContext, event: string, script: string, job: Table): Run[] {
@@ -62,30 +68,35 @@ function getScriptRuns({ file: { context }, folders }: JobContext, event: string
   const line = `${job.string("runner") ?? ""} "\${THIS_FILE}" ${job.string("args") ?? ""}`;
   return paths
     .filter((path) => context.machine.files.kind(path))
-    .flatMap((THIS_FILE) => runsAt({ ...context, variables: { THIS_FILE } }, line, "posix"));
+    .flatMap((THIS_FILE) => createRuns({ ...context, variables: { THIS_FILE } }, line, "posix"));
 }
 
 /** Reads a hook, a group or a job, which all have the same shape: first its own command, then the nested jobs. */
-function* readJob(parent: JobContext, heading: Heading, member: Found, scriptName?: string): Results {
+function* readJob(parent: JobContext, heading: FindingHeader, member: LocatedValue, scriptName?: string): Results {
   const { file } = parent;
   const job = member.value;
-  if (!(job instanceof Table)) return yield* unknownShape(file, heading, member);
+  if (!(job instanceof Table)) return yield* reportUnknownShape(file, heading, member);
   const env = new Table([...(parent.env ?? []), ...(job.table("env") ?? [])]);
   const jobContext = { ...parent, cwd: job.string("root") ?? parent.cwd, env };
   const fields = job.without((key) => COSMETIC_KEYS.has(key) || NESTING_KEYS.includes(key));
   const script = scriptName ?? job.string("script");
   if (fields.size > 0 || script !== undefined) {
-    const words = [job.get("runner"), script, job.get("run"), job.get("args")].flatMap(listOf).map(asText);
+    const words = [job.get("runner"), script, job.get("run"), job.get("args")].flatMap(toList).map(valueToText);
     const [line, helpers] = [words.join(" ").trim(), getHelperCommands(job)];
     const commands = [...(job.has("run") ? [line] : []), ...helpers.map(([, command]) => command)];
     const options = new Table([...jobContext.templates, ["{lefthook_job_name}", heading.name ?? ""]]);
     const runs = (): Run[] => [
       ...commands.flatMap((command) =>
-        runsAt(file.context, filledText({ ...file.context, options }, command), "posix", jobContext.cwd),
+        createRuns(
+          file.context,
+          substituteText({ ...file.context, substitutions: options }, command),
+          "posix",
+          jobContext.cwd,
+        ),
       ),
       ...(script === undefined ? [] : getScriptRuns(jobContext, heading.event, script, job)),
     ];
-    const text = withAlternatives([["run", line]], helpers.slice(0, MOST_ALTERNATIVES)) || render(fields);
+    const text = formatAlternatives([["run", line]], helpers.slice(0, MAX_ALTERNATIVES)) || renderValue(fields);
     yield* withLintStaged(toManagerFinding(file, heading, fields, text, () => withEnv(runs(), env)));
   }
   for (const key of ["commands", "scripts"])
@@ -95,30 +106,43 @@ function* readJob(parent: JobContext, heading: Heading, member: Found, scriptNam
         : readJob(jobContext, { ...heading, name }, member),
     );
   for (const key of ["setup", "jobs", "group"])
-    for (const value of listOf(job.get(key))) {
+    for (const value of toList(job.get(key))) {
       const name = (value instanceof Table && value.string("name")) || heading.name;
-      yield* readJob(jobContext, { ...heading, name }, { value, offset: job.offsetOf(key) });
+      yield* readJob(jobContext, { ...heading, name }, { value, offset: job.getKeyOffset(key) });
     }
 }
 
 function* readRemotes(file: SettingsFile, key: string): Results {
-  for (const value of listOf(file.root.get(key))) {
+  for (const value of toList(file.root.get(key))) {
     if (!(value instanceof Table)) {
-      yield* unknownShape(file, { ...ALL_HOOKS_HEADING, name: key }, { value, offset: file.root.offsetOf(key) });
+      yield* reportUnknownShape(
+        file,
+        { ...ALL_HOOKS_HEADING, name: key },
+        { value, offset: file.root.getKeyOffset(key) },
+      );
       continue;
     }
-    const address = addressWithoutCredentials(asText(value.get("git_url") ?? ""));
+    const address = urlWithoutCredentials(valueToText(value.get("git_url") ?? ""));
     const fields = value.without((name) => name === "refetch_frequency").set("git_url", address);
-    yield toManagerFinding(file, { ...ALL_HOOKS_HEADING, name: key }, fields, `takes hooks from ${render(fields)}`);
+    yield toManagerFinding(
+      file,
+      { ...ALL_HOOKS_HEADING, name: key },
+      fields,
+      `takes hooks from ${renderValue(fields)}`,
+    );
   }
 }
 
 function* readSettings(jobContext: JobContext): Results {
   const { file } = jobContext;
   const { root } = file;
-  const [rc] = stringsOf(root.get("rc"));
+  const [rc] = toStringList(root.get("rc"));
   if (rc)
-    yield* readCommand(file, { ...ALL_HOOKS_HEADING, name: "rc" }, { value: `. ${rc}`, offset: root.offsetOf("rc") });
+    yield* readCommand(
+      file,
+      { ...ALL_HOOKS_HEADING, name: "rc" },
+      { value: `. ${rc}`, offset: root.getKeyOffset("rc") },
+    );
   yield* readCommand(file, { ...ALL_HOOKS_HEADING, name: "lefthook" }, lookUp(root, ["lefthook"]));
   yield* readMembers(file, ALL_HOOKS_HEADING, lookUp(root, ["templates"]), (name, template) =>
     readCommand(file, { ...ALL_HOOKS_HEADING, name: `{${name}}` }, template),
@@ -127,7 +151,7 @@ function* readSettings(jobContext: JobContext): Results {
   for (const key of FOLDER_KEYS) yield* readSwitch(file, key);
   for (const [event, value] of root)
     if (!NON_HOOK_KEYS.has(event))
-      yield* readJob(jobContext, toHookHeading(event), { value, offset: root.offsetOf(event) });
+      yield* readJob(jobContext, toHookHeading(event), { value, offset: root.getKeyOffset(event) });
 }
 
 export const LEFTHOOK: HookManager = {
@@ -140,17 +164,23 @@ export const LEFTHOOK: HookManager = {
       files.push(file);
       return [];
     };
-    for (const name of SETTINGS_FILES) yield eachFile(context, root, name, formatByName(name), collect);
+    for (const name of SETTINGS_FILES) yield requestFiles(context, root, name, chooseFormatByExtension(name), collect);
     const extended = new Set<string>();
     for (const file of files)
-      for (const pattern of stringsOf(file.root.get("extends"))) {
+      for (const pattern of toStringList(file.root.get("extends"))) {
         if (extended.has(pattern)) continue;
         extended.add(pattern);
-        const [fixedPart, wildcardPart] = fixedAndWild(pattern);
+        const [fixedPart, wildcardPart] = splitGlobPrefix(pattern);
         const path = resolveGitPath(context.machine, root, fixedPart);
-        yield eachNamed(withContext(file, { via: context.via }), path, wildcardPart, formatByName(pattern), collect);
+        yield requestReferencedFiles(
+          withContext(file, { via: context.via }),
+          path,
+          wildcardPart,
+          chooseFormatByExtension(pattern),
+          collect,
+        );
       }
-    const customFolders = files.flatMap((file) => FOLDER_KEYS.flatMap((key) => stringsOf(file.root.get(key))));
+    const customFolders = files.flatMap((file) => FOLDER_KEYS.flatMap((key) => toStringList(file.root.get(key))));
     const folders = [...new Set([...SCRIPT_FOLDERS, ...customFolders])].map((folder) =>
       resolveGitPath(context.machine, root, folder),
     );

@@ -2,20 +2,20 @@
 
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../../../machine/machine.ts";
 import { basename, dirname, foldCase, join, relativeIfInside } from "../../../machine/paths.ts";
-import { gitFolderOf } from "../../../machine/work-tree.ts";
-import { type Found, listOf, lookUp, Table } from "../../../parsers/common/value.ts";
-import { jsonPart } from "../../../parsers/jsonc/interpretations.ts";
+import { findGitFolder } from "../../../machine/work-tree.ts";
+import { type LocatedValue, lookUp, Table, toList } from "../../../parsers/common/value.ts";
+import { createJsonPart } from "../../../parsers/jsonc/interpretations.ts";
 import type { Finding } from "../../api/finding.ts";
 import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
-import { eachFile, once, type Results } from "../../api/results.ts";
+import { type Results, requestFiles, requestOnce } from "../../api/results.ts";
 import type { Format } from "../../api/tool.ts";
-import { partOfJson } from "../../shared/formats/formats.ts";
-import { formatByName } from "../../shared/formats/yaml.ts";
-import { trackedIn } from "../../shared/git-index.ts";
-import { ANY_CODE, asModule } from "../../shared/hooks/code-files.ts";
-import { unknownShape } from "../../shared/hooks/handler.ts";
-import { runsAt } from "../../shared/hooks/handler-commands.ts";
-import { asText } from "../../shared/values/render.ts";
+import { partialJsonFormat } from "../../shared/formats/formats.ts";
+import { chooseFormatByExtension } from "../../shared/formats/yaml.ts";
+import { matchTrackedPaths } from "../../shared/git-index.ts";
+import { ANY_CODE_FILE, createModuleReader } from "../../shared/hooks/code-files.ts";
+import { reportUnknownShape } from "../../shared/hooks/handler.ts";
+import { createRuns } from "../../shared/hooks/handler-commands.ts";
+import { valueToText } from "../../shared/values/render.ts";
 import { listPackageFolders, readInEachWorkTree, resolveGitPath } from "../common/paths.ts";
 import { findOptionValues, toManagerFinding } from "./manager.ts";
 
@@ -24,36 +24,37 @@ const INVOCATION = /^(?![ \t]*#).*?\blint-staged\b(.*)/gm;
 const MANIFEST_NAME = /^package\.(?:json|ya?ml)$/;
 const SETTINGS_NAME =
   /^(?:package\.(?:json|ya?ml)|\.lintstagedrc(?:\.(?:json|ya?ml|[cm]?[jt]s))?|lint-staged\.config\.[cm]?[jt]s)$/;
-const PACKAGE_JSON_FORMAT = partOfJson("lint-staged");
+const PACKAGE_JSON_FORMAT = partialJsonFormat("lint-staged");
 const TRACKED_SETTINGS = new RegExp(`^(?:.*/)?${SETTINGS_NAME.source.slice(1)}`);
 
-function* readTasks(file: SettingsFile, found: Found | undefined): Results {
+function* readTasks(file: SettingsFile, found: LocatedValue | undefined): Results {
   const tasks = found?.value;
-  if (found && !(tasks instanceof Table)) yield* unknownShape(file, HEADING, found);
+  if (found && !(tasks instanceof Table)) yield* reportUnknownShape(file, HEADING, found);
   if (!(tasks instanceof Table)) return;
   for (const [name, value] of tasks) {
     if (name === "$schema") continue;
-    const commands = listOf(value).flatMap(listOf).map(asText);
-    const fields = Table.at(tasks.offsetOf(name)).set("command", commands);
-    const runs = () => commands.flatMap((command) => runsAt(file.context, command));
+    const commands = toList(value).flatMap(toList).map(valueToText);
+    const fields = Table.at(tasks.getKeyOffset(name)).set("command", commands);
+    const runs = () => commands.flatMap((command) => createRuns(file.context, command));
     yield toManagerFinding(file, { ...HEADING, name }, fields, commands.join("; "), runs);
   }
 }
 
 /** Whether a manifest may have a `lint-staged` key. Others are not parsed, so a broken one does not become a gap. */
 function mayHaveKey({ machine }: ReadContext, path: string, { keys }: Format): boolean {
-  const bytes = machine.files.read(path, MAX_FILE_BYTES, keys && jsonPart(keys));
+  const bytes = machine.files.read(path, MAX_FILE_BYTES, keys && createJsonPart(keys));
   return isFailure(bytes) || /lint-staged|\\[ux]/.test(bytes?.toString() ?? "");
 }
 
 function* readSettingsFile(baseContext: ReadContext, path: string): Results {
   const context = { ...baseContext, cwds: [...new Set([dirname(path), ...(baseContext.cwds ?? [])])] };
-  const readModule = (file: SettingsFile): Results => asModule("")(file).map((module) => ({ ...module, ...HEADING }));
+  const readModule = (file: SettingsFile): Results =>
+    createModuleReader("")(file).map((module) => ({ ...module, ...HEADING }));
   const keys = MANIFEST_NAME.test(foldCase(basename(path))) ? ["lint-staged"] : [];
-  const format = foldCase(basename(path)) === "package.json" ? PACKAGE_JSON_FORMAT : formatByName(path);
-  if (/\.[cm]?[jt]s$/i.test(path)) yield eachFile(context, path, "", ANY_CODE, readModule);
+  const format = foldCase(basename(path)) === "package.json" ? PACKAGE_JSON_FORMAT : chooseFormatByExtension(path);
+  if (/\.[cm]?[jt]s$/i.test(path)) yield requestFiles(context, path, "", ANY_CODE_FILE, readModule);
   else if (keys.length === 0 || mayHaveKey(context, path, format))
-    yield eachFile(context, path, "", format, (file) => readTasks(file, lookUp(file.root, keys)));
+    yield requestFiles(context, path, "", format, (file) => readTasks(file, lookUp(file.root, keys)));
 }
 
 function listSettingsFiles({ files }: Machine, folder: string): string[] {
@@ -66,7 +67,7 @@ function findSettingsFiles(context: ReadContext, root: string): string[] {
   const { machine } = context;
   if (machine.findByName) return machine.findByName(SETTINGS_NAME).filter((path) => relativeIfInside(root, path));
   const folders = listPackageFolders(machine, root);
-  const tracked = trackedIn(context, gitFolderOf(machine, root), TRACKED_SETTINGS);
+  const tracked = matchTrackedPaths(context, findGitFolder(machine, root), TRACKED_SETTINGS);
   return [
     ...tracked.map((path) => join(root, path)),
     ...folders.flatMap((folder) => listSettingsFiles(machine, folder)),
@@ -92,7 +93,7 @@ export function* withLintStaged(hook: Finding<SettingsFile>): Results {
     const configPaths = [...new Set(calls.flatMap((args) => findOptionValues(args, "-c|--config")))];
     return calls.length > 0
       ? readInEachWorkTree(file.context, (context, root) =>
-          once(context, ["lint-staged", root, configPaths], () => readSettings(context, root, configPaths)),
+          requestOnce(context, ["lint-staged", root, configPaths], () => readSettings(context, root, configPaths)),
         )
       : [];
   };

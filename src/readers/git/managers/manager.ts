@@ -6,7 +6,7 @@ import type { Table } from "../../../parsers/common/value.ts";
 import type { Finding } from "../../api/finding.ts";
 import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
-import type { Heading } from "../../shared/hooks/handler.ts";
+import type { FindingHeader } from "../../shared/hooks/handler.ts";
 
 const MAX_STUB_BYTES = 65_536;
 
@@ -31,8 +31,8 @@ export function createStub(machine: Machine, path: string, bytes: Buffer): Stub 
   return { machine, path, text: bytes.toString("utf8", 0, MAX_STUB_BYTES) };
 }
 
-export function toStub({ context, path, opened }: SettingsFile): Stub {
-  return createStub(context.machine, path, opened.bytes);
+export function toStub({ context, path, content }: SettingsFile): Stub {
+  return createStub(context.machine, path, content.bytes);
 }
 
 /** Returns the values of an option in a command line. `option` is a regular expression, such as `-c|--config`. */
@@ -43,7 +43,7 @@ export function findOptionValues(text: string, option: string): string[] {
 
 export function toManagerFinding(
   file: SettingsFile,
-  heading: Heading,
+  heading: FindingHeader,
   fields: Table,
   text: string,
   runs?: Finding["runs"],

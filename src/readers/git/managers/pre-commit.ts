@@ -1,16 +1,16 @@
 // The pre-commit hook manager, and prek, which reads the same settings.
 
 import { basename, dirname, join } from "../../../machine/paths.ts";
-import { type Found, listOf, lookUp, stringsOf, Table } from "../../../parsers/common/value.ts";
+import { type LocatedValue, lookUp, Table, toList, toStringList } from "../../../parsers/common/value.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
-import { eachFile, type Results } from "../../api/results.ts";
-import { formatByName } from "../../shared/formats/yaml.ts";
-import { codeFiles, codeFinding } from "../../shared/hooks/code-files.ts";
-import { unknownShape } from "../../shared/hooks/handler.ts";
-import { runsAt, withEnv } from "../../shared/hooks/handler-commands.ts";
+import { type Results, requestFiles } from "../../api/results.ts";
+import { chooseFormatByExtension } from "../../shared/formats/yaml.ts";
+import { codeFileFormat, createCodeFinding } from "../../shared/hooks/code-files.ts";
+import { reportUnknownShape } from "../../shared/hooks/handler.ts";
+import { createRuns, withEnv } from "../../shared/hooks/handler-commands.ts";
 import { readSwitch } from "../../shared/hooks/switches.ts";
-import { addressWithoutCredentials } from "../../shared/values/credentials.ts";
-import { asText, commandLine } from "../../shared/values/render.ts";
+import { urlWithoutCredentials } from "../../shared/values/credentials.ts";
+import { formatCommandLine, valueToText } from "../../shared/values/render.ts";
 import { canExecute, getHookEvent, toHookHeading } from "../common/events.ts";
 import { listPackageFolders, resolveGitPath } from "../common/paths.ts";
 import { withLintStaged } from "./lint-staged.ts";
@@ -24,41 +24,42 @@ const COSMETIC_KEYS = new Set([
   ...["files", "exclude", "types", "types_or", "exclude_types", "minimum_pre_commit_version", "minimum_prek_version"],
 ]);
 const REPOSITORY_HEADING = { when: "event", event: "pre-commit.repo" } as const;
-const LEGACY_HOOK = codeFiles(canExecute);
+const LEGACY_HOOK = codeFileFormat(canExecute);
 
-function* readEachTable(file: SettingsFile, list: Found | undefined, read: (item: Table) => Results): Results {
-  for (const value of listOf(list?.value))
+function* readEachTable(file: SettingsFile, list: LocatedValue | undefined, read: (item: Table) => Results): Results {
+  for (const value of toList(list?.value))
     yield* value instanceof Table
       ? read(value)
-      : unknownShape(file, REPOSITORY_HEADING, { value, offset: list?.offset ?? 0 });
+      : reportUnknownShape(file, REPOSITORY_HEADING, { value, offset: list?.offset ?? 0 });
 }
 
 function readHook(file: SettingsFile, repo: string, hook: Table): Results {
   const stages = hook.get("stages") ?? file.root.get("default_stages") ?? [];
   const fields = hook.without((key) => COSMETIC_KEYS.has(key)).set("stages", stages);
   fields.set("repo", [repo, hook.get("repo") ?? null]);
-  const [id, language] = [asText(hook.get("id") ?? ""), hook.string("language") ?? ""];
-  const entry = hook.has("entry") ? asText(hook.get("entry") ?? "").trim() : undefined;
-  const args = listOf(hook.get("args")).map(asText);
-  const line = commandLine(entry ?? id, args);
-  const installs = listOf(hook.get("additional_dependencies")).map(asText).join(" ");
+  const [id, language] = [valueToText(hook.get("id") ?? ""), hook.string("language") ?? ""];
+  const entry = hook.has("entry") ? valueToText(hook.get("entry") ?? "").trim() : undefined;
+  const args = toList(hook.get("args")).map(valueToText);
+  const line = formatCommandLine(entry ?? id, args);
+  const installs = toList(hook.get("additional_dependencies")).map(valueToText).join(" ");
   const text = [line, repo !== "local" && `[from: ${repo}]`, installs && `[installs: ${installs}]`];
   // `entry` is not always a command: it is a pattern for `pygrep`, a message for `fail`, and a path for `script`.
   const isLocalPath = language.endsWith("script") && /^\w/.test(line);
   const commands = ["pygrep", "fail"].includes(language) ? [] : [isLocalPath ? `./${line}` : line];
-  const runs = () => commands.flatMap((command) => withEnv(runsAt(file.context, command, "posix"), hook.table("env")));
-  const event = stringsOf(stages)[0]?.replace(/^(?=commit$|push$|merge-commit$)/, "pre-") ?? "pre-commit";
+  const runs = () =>
+    commands.flatMap((command) => withEnv(createRuns(file.context, command, "posix"), hook.table("env")));
+  const event = toStringList(stages)[0]?.replace(/^(?=commit$|push$|merge-commit$)/, "pre-") ?? "pre-commit";
   return withLintStaged(toManagerFinding(file, toHookHeading(event, id), fields, text.filter(Boolean).join(" "), runs));
 }
 
 function* readSettings(file: SettingsFile): Results {
   yield* readSwitch(file, "default_language_version");
   yield* readEachTable(file, lookUp(file.root, ["repos"]), function* (source) {
-    const repo = addressWithoutCredentials(asText(source.get("repo") ?? ""));
+    const repo = urlWithoutCredentials(valueToText(source.get("repo") ?? ""));
     const rev = source.get("rev") ?? "";
     const fields = Table.at(source.offset).set("repo", repo).set("rev", rev);
     // Redaction would hide a long run of hex digits, unless the word "commit" comes before it.
-    const pin = asText(rev).replace(/^[\da-f]{16,64}$/i, "commit $&");
+    const pin = valueToText(rev).replace(/^[\da-f]{16,64}$/i, "commit $&");
     if (!LOCAL_REPOS.includes(repo))
       yield toManagerFinding(file, { ...REPOSITORY_HEADING, name: repo }, fields, `${repo} at ${pin}`);
     yield* readEachTable(file, lookUp(source, ["hooks"]), (hook) => readHook(file, repo, hook));
@@ -86,13 +87,13 @@ export const PRE_COMMIT: HookManager = {
         for (const name of PRE_COMMIT_FILES) cwdByConfig.set(join(folder, name), folder);
     }
     for (const [path, folder] of cwdByConfig)
-      yield eachFile({ ...context, cwds: [folder] }, path, "", formatByName(path), readSettings);
+      yield requestFiles({ ...context, cwds: [folder] }, path, "", chooseFormatByExtension(path), readSettings);
   },
   // pre-commit renames an existing hook to `<event>.legacy` when it installs its stub, and still runs that hook.
   readSiblingFiles: (context, stubs) =>
     stubs.map(({ path }) =>
-      eachFile(context, dirname(path), `${basename(path)}.legacy`, LEGACY_HOOK, (file) =>
-        withLintStaged(codeFinding(file, toHookHeading(getHookEvent(path, context.machine) ?? ""))),
+      requestFiles(context, dirname(path), `${basename(path)}.legacy`, LEGACY_HOOK, (file) =>
+        withLintStaged(createCodeFinding(file, toHookHeading(getHookEvent(path, context.machine) ?? ""))),
       ),
     ),
 };

@@ -5,16 +5,16 @@ import {
   listReferencedVariables,
   lookUpCommonVariable,
 } from "../../../analysis/base/variable-references.ts";
-import { dirname, resolveOn } from "../../../machine/paths.ts";
+import { dirname, resolveWithHome } from "../../../machine/paths.ts";
 import type { Finding } from "../../api/finding.ts";
-import { contextNamedBy, type ReadContext, type SettingsFile } from "../../api/read-context.ts";
-import { eachFile, type Results } from "../../api/results.ts";
-import { variablesOf } from "../../api/variables.ts";
+import { createChildContext, type ReadContext, type SettingsFile } from "../../api/read-context.ts";
+import { type Results, requestFiles } from "../../api/results.ts";
+import { listToolVariables } from "../../api/variables.ts";
 import { readSharedDotenv, SHARED_DOTENV_FILE } from "./env.ts";
 
 function lookUpVariable({ machine, plugin, tools }: ReadContext, name: string, project: string): string | undefined {
   const isToolVariable = (kind: "project" | "plugin"): boolean =>
-    variablesOf(tools).some((set) => set[kind]?.includes(name));
+    listToolVariables(tools).some((set) => set[kind]?.includes(name));
   const common = lookUpCommonVariable(name, machine.home, project);
   if (common !== undefined) return common;
   return isToolVariable("project") ? project : isToolVariable("plugin") ? plugin?.root : undefined;
@@ -31,12 +31,12 @@ function expandEnvFilePath(context: ReadContext, rawPath: string, base: string, 
       return value ?? (offset === 0 ? "." : "*");
     });
   const texts = [expand(false), expand(true)];
-  return [...new Set(texts.map((text) => resolveOn(context.machine, base, text)))];
+  return [...new Set(texts.map((text) => resolveWithHome(context.machine, base, text)))];
 }
 
 /** Requests a read of the file. A relative path is tried from the project, and from the plugin or settings folder. */
 function* readEnvFile(file: SettingsFile, rawPath: string): Results {
-  const context = contextNamedBy(file);
+  const context = createChildContext(file);
   const listPaths = (project: string): string[] =>
     [project, context.plugin?.root ?? dirname(file.path)].flatMap((base) =>
       expandEnvFilePath(context, rawPath, base, project),
@@ -44,7 +44,7 @@ function* readEnvFile(file: SettingsFile, rawPath: string): Results {
   const requestReads = (readContext: ReadContext, paths: string[]): Results =>
     [...new Set(paths)].map((path) => {
       const globStart = path.includes("*") ? path.lastIndexOf("/", path.indexOf("*")) + 1 : path.length;
-      const request = eachFile(
+      const request = requestFiles(
         readContext,
         path.slice(0, globStart),
         path.slice(globStart),
@@ -65,11 +65,11 @@ function* readEnvFile(file: SettingsFile, rawPath: string): Results {
 }
 
 /** Yields a server's finding, and then the read requests for its env files. */
-export function* withEnvFiles(server: Finding<SettingsFile>, paths: readonly string[]): Results {
+export function* addEnvFileReads(server: Finding<SettingsFile>, paths: readonly string[]): Results {
   const names = paths.flatMap(listReferencedVariables);
   const isUnknown = names.some((name) => lookUpVariable(server.file.context, name, "/") === undefined);
   yield isUnknown
-    ? { ...server, notFollowed: "the path of its envFile has a variable whose value is not known" }
+    ? { ...server, notFollowedReason: "the path of its envFile has a variable whose value is not known" }
     : server;
   for (const path of paths) yield* readEnvFile(server.file, path);
 }

@@ -1,30 +1,30 @@
 // Creates the finding for one environment variable. The value is hashed, and never shown.
 import type { Run } from "../../../analysis/base/trace.ts";
-import { type Found, stringsOf, Table } from "../../../parsers/common/value.ts";
+import { type LocatedValue, Table, toStringList } from "../../../parsers/common/value.ts";
 import type { Finding } from "../../api/finding.ts";
 import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
-import { variablesOf } from "../../api/variables.ts";
-import { runsAt, withEnv } from "../hooks/handler-commands.ts";
+import { listToolVariables } from "../../api/variables.ts";
+import { createRuns, withEnv } from "../hooks/handler-commands.ts";
 import { PROGRAM_VARIABLES } from "./loader-variables.ts";
 
 /** Returns what a shell, Node or a tool runs because of this variable: `BASH_ENV=x.sh` amounts to `. x.sh`. */
 function findInjectedRuns(context: ReadContext, name: string, value: string): Run[] {
-  const toolVariables = variablesOf(context.tools);
+  const toolVariables = listToolVariables(context.tools);
   const isUsedAs = (use: "sourced" | "run"): boolean => toolVariables.some((variables) => variables[use]?.test(name));
-  if (name === "NODE_OPTIONS") return runsAt(context, `node ${value}`);
-  if (name === "BASH_ENV" || isUsedAs("sourced")) return runsAt(context, [".", value], "posix");
+  if (name === "NODE_OPTIONS") return createRuns(context, `node ${value}`);
+  if (name === "BASH_ENV" || isUsedAs("sourced")) return createRuns(context, [".", value], "posix");
   const isRun =
     ["GIT_SSH_COMMAND", "GIT_ASKPASS", "SHELL"].includes(name) || PROGRAM_VARIABLES.test(name) || isUsedAs("run");
-  return isRun ? runsAt(context, value) : [];
+  return isRun ? createRuns(context, value) : [];
 }
 
 export function createEnvFinding(
   file: SettingsFile,
   event: string,
   name: string,
-  { value, offset }: Found,
+  { value, offset }: LocatedValue,
 ): Finding<SettingsFile> {
-  const values = stringsOf(value);
+  const values = toStringList(value);
   return {
     kind: "finding",
     file,
@@ -35,11 +35,11 @@ export function createEnvFinding(
     type: "env",
     fields: Table.of({ value }),
     text: `${name} is set (value not shown)`,
-    sets: values,
+    envValues: values,
     runs: () =>
       values.flatMap((text) => [
         ...findInjectedRuns(file.context, name.toUpperCase(), text),
-        ...withEnv(runsAt(file.context, []), Table.at(0).set(name, text)),
+        ...withEnv(createRuns(file.context, []), Table.at(0).set(name, text)),
       ]),
   };
 }

@@ -1,14 +1,14 @@
 // Reads `env` tables and .env files for variables that redirect a tool's traffic or inject code into the programs that
 // it starts. Values are hashed, and never shown. Variables that only one tool obeys are declared in `Tool.variables`.
-import { decodings } from "../../../parsers/common/decode.ts";
-import { type Found, stringsOf, Table, type Value } from "../../../parsers/common/value.ts";
-import { dotenvTexts, parseDotenv } from "../../../parsers/dotenv.ts";
+import { decodeAllWays } from "../../../parsers/common/decode.ts";
+import { type LocatedValue, Table, toStringList, type Value } from "../../../parsers/common/value.ts";
+import { listDotenvVariants, parseDotenv } from "../../../parsers/dotenv.ts";
 import type { Finding } from "../../api/finding.ts";
-import { at, type Place } from "../../api/locations.ts";
+import { fileLocations, type RootedPath } from "../../api/locations.ts";
 import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
 import type { Format, Location } from "../../api/tool.ts";
-import { variablesOf } from "../../api/variables.ts";
+import { listToolVariables } from "../../api/variables.ts";
 import { anchoredRegExp } from "../values/anchored-regexp.ts";
 import { createEnvFinding } from "./env-finding.ts";
 import {
@@ -48,14 +48,14 @@ const CASE_INSENSITIVE_VARIABLES = /_PROXY$|^NPM_CONFIG_|^BASH_FUNC_/i;
 
 const DOTENV_FILE: Format = {
   read: (bytes) =>
-    decodings(bytes)
-      .flatMap(dotenvTexts)
+    decodeAllWays(bytes)
+      .flatMap(listDotenvVariants)
       .map((text) => ({ text, ...parseDotenv(text) })),
 };
 
 /** Tests whether a variable is listed as an entry even if no hook runs its value. */
 function isListed({ tools }: ReadContext, name: string): boolean {
-  const isObeyed = variablesOf(tools).some(({ redirecting }) => redirecting?.test(name.toUpperCase()));
+  const isObeyed = listToolVariables(tools).some(({ redirecting }) => redirecting?.test(name.toUpperCase()));
   return (
     !DATABASE_URL.test(name) &&
     (isObeyed || [...GENERAL_PATTERNS, TELEMETRY_VARIABLES].some((pattern) => pattern.test(name)))
@@ -69,25 +69,28 @@ function isListed({ tools }: ReadContext, name: string): boolean {
 export function* readEnv(
   file: SettingsFile,
   event: string,
-  found: Found | undefined,
+  found: LocatedValue | undefined,
   listAll = false,
 ): Iterable<Finding<SettingsFile>> {
   if (!(found?.value instanceof Table)) return;
   for (const [name, value] of found.value) {
-    const finding = createEnvFinding(file, event, name, { value, offset: found.value.offsetOf(name) });
+    const finding = createEnvFinding(file, event, name, { value, offset: found.value.getKeyOffset(name) });
     yield { ...finding, isUnlisted: !listAll && !isListed(file.context, name) };
   }
 }
 
 /** Declares .env files that belong to the tool alone. */
-export function dotenvLocations(paths: readonly Place[]): Location[] {
-  return at(paths, DOTENV_FILE, "variables that redirect traffic or inject code", (file) =>
+export function dotenvLocations(paths: readonly RootedPath[]): Location[] {
+  return fileLocations(paths, DOTENV_FILE, "variables that redirect traffic or inject code", (file) =>
     readEnv(file, "env", { value: file.root, offset: 0 }),
   );
 }
 
 /** Opens regular files only: `.env` is also a common name for a Python environment, or a secret manager's pipe. */
-export const SHARED_DOTENV_FILE: Format = { ...DOTENV_FILE, opens: (path, { files }) => files.kind(path) === "file" };
+export const SHARED_DOTENV_FILE: Format = {
+  ...DOTENV_FILE,
+  shouldOpen: (path, { files }) => files.kind(path) === "file",
+};
 
 /** Tests whether a variable affects programs in general. `ENV` counts only if its value looks like a file. */
 function affectsAnyProgram({ machine }: ReadContext, name: string, value: Value): boolean {
@@ -99,7 +102,7 @@ function affectsAnyProgram({ machine }: ReadContext, name: string, value: Value)
   )
     return false;
   if (name !== upperName && machine.platform !== "win32" && !CASE_INSENSITIVE_VARIABLES.test(name)) return false;
-  const values = stringsOf(value);
+  const values = toStringList(value);
   if (upperName === "ENV") return values.some((text) => /[/$]|\.\w*sh$/.test(text));
   if (PROGRAM_VARIABLES.test(name) || /JAVA_OPTIONS$|_OPTS$/.test(upperName))
     return !values.every((text) => isHarmlessValue(upperName, text));
@@ -119,8 +122,8 @@ export function* readSharedDotenv(file: SettingsFile, toolVariables?: RegExp): R
 }
 
 /** Declares .env files that the tool shares with an application (see `readSharedDotenv`). */
-export function sharedDotenvLocations(paths: readonly Place[], toolVariables: RegExp): Location[] {
+export function sharedDotenvLocations(paths: readonly RootedPath[], toolVariables: RegExp): Location[] {
   const description =
     "variables that the tool obeys, set a proxy or inject code, but not the application's own variables";
-  return at(paths, SHARED_DOTENV_FILE, description, (file) => readSharedDotenv(file, toolVariables));
+  return fileLocations(paths, SHARED_DOTENV_FILE, description, (file) => readSharedDotenv(file, toolVariables));
 }

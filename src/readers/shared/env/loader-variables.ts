@@ -65,7 +65,7 @@ export function isHarmlessValue(upperName: string, value: string): boolean {
 }
 
 /** Tests whether a variable can load code or name a program, regardless of its value. */
-export function isLoader({ tools }: ReadContext, name: string): boolean {
+export function isLoaderVariable({ tools }: ReadContext, name: string): boolean {
   return (
     LOADER_VARIABLES.test(name) ||
     CASE_SENSITIVE_LOADER_VARIABLES.test(name) ||

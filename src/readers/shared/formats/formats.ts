@@ -1,28 +1,28 @@
 // The most common settings file formats. Lenient parsing must never hide what a tool would run, so wherever a tool
 // could interpret the same bytes differently, a format returns that interpretation too.
-import { decodings } from "../../../parsers/common/decode.ts";
+import { decodeAllWays } from "../../../parsers/common/decode.ts";
 import { Table } from "../../../parsers/common/value.ts";
-import { readJson, readPart } from "../../../parsers/jsonc/interpretations.ts";
+import { interpretJson, interpretJsonKeys } from "../../../parsers/jsonc/interpretations.ts";
 import { parseToml } from "../../../parsers/toml/parser.ts";
 import type { Format } from "../../api/tool.ts";
 
-export const JSON_FILE: Format = { read: (bytes) => decodings(bytes).flatMap((text) => readJson(text)) };
+export const JSON_FILE: Format = { read: (bytes) => decodeAllWays(bytes).flatMap((text) => interpretJson(text)) };
 
 /** A JSON file of which only these dotted keys are parsed into values. The rest, secrets included, is skipped. */
-export function partOfJson(...keys: string[]): Format {
-  return { keys, read: (bytes) => readPart(bytes, keys) };
+export function partialJsonFormat(...keys: string[]): Format {
+  return { keys, read: (bytes) => interpretJsonKeys(bytes, keys) };
 }
 
 export const TOML_FILE: Format = {
   read: (bytes) =>
-    decodings(bytes).map((raw) => {
+    decodeAllWays(bytes).map((raw) => {
       const text = raw.includes("\n") ? raw : raw.replaceAll("\r", "\n");
       return { text, ...parseToml(text) };
     }),
 };
 
 /** A JSON file whose top level may be a list. `[...]` is read as `{ "<key>": [...] }`. */
-export function listUnder(key: string): Format {
+export function jsonListFormat(key: string): Format {
   return {
     read: (bytes) =>
       JSON_FILE.read(bytes).map((interpretation) =>
@@ -35,5 +35,5 @@ export function listUnder(key: string): Format {
 
 /** A file that is not parsed. Its content is available under the single key `text`. */
 export const TEXT_FILE: Format = {
-  read: (bytes) => decodings(bytes).map((text) => ({ text, value: Table.of({ text }), problems: [] })),
+  read: (bytes) => decodeAllWays(bytes).map((text) => ({ text, value: Table.of({ text }), problems: [] })),
 };

@@ -1,6 +1,6 @@
 // The format of files with `key = value` lines, parsed as npm parses .npmrc.
-import { decodings } from "../../../parsers/common/decode.ts";
+import { decodeAllWays } from "../../../parsers/common/decode.ts";
 import { parseIni } from "../../../parsers/ini.ts";
 import type { Format } from "../../api/tool.ts";
 
-export const INI_FILE: Format = { read: (bytes) => decodings(bytes).map((text) => ({ text, ...parseIni(text) })) };
+export const INI_FILE: Format = { read: (bytes) => decodeAllWays(bytes).map((text) => ({ text, ...parseIni(text) })) };

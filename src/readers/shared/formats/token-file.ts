@@ -14,7 +14,7 @@ export const TOKEN_FILE: Format = {
         ? interpretation
         : {
             ...interpretation,
-            damaged: { text: interpretation.problems.map(({ cause }) => cause).join(), spares: [] },
+            partialDamage: { text: interpretation.problems.map(({ cause }) => cause).join(), unaffectedEvents: [] },
           },
     ),
 };

@@ -3,10 +3,16 @@
 import type { Run } from "../../../analysis/base/trace.ts";
 import type { Platform } from "../../../machine/machine.ts";
 import { isAbsolute, join } from "../../../machine/paths.ts";
-import { listOf, type Table } from "../../../parsers/common/value.ts";
+import { type Table, toList } from "../../../parsers/common/value.ts";
 import type { Dialect } from "../../../parsers/shell/syntax.ts";
 import type { ReadContext } from "../../api/read-context.ts";
-import { asText, commandLine, type Labelled, render, withAlternatives } from "../values/render.ts";
+import {
+  formatAlternatives,
+  formatCommandLine,
+  type LabelledText,
+  renderValue,
+  valueToText,
+} from "../values/render.ts";
 
 interface CommandKey {
   key: string;
@@ -44,7 +50,7 @@ const NON_COMMAND_KEYS: readonly { key: string; types: string[] }[] = [
 ];
 
 /** Creates one `Run` for each folder in which the command may start. A relative `cwd` is resolved against each. */
-export function runsAt(context: ReadContext, command: Run["command"], dialect?: Dialect, cwd?: string): Run[] {
+export function createRuns(context: ReadContext, command: Run["command"], dialect?: Dialect, cwd?: string): Run[] {
   const { variables, plugin, cwds } = context;
   const isRelative = cwd !== undefined && !isAbsolute(cwd) && !"$~".includes(cwd.charAt(0));
   const folders = cwds?.map((base) => (isRelative ? join(base, cwd) : (cwd ?? base))) ?? [cwd];
@@ -53,17 +59,17 @@ export function runsAt(context: ReadContext, command: Run["command"], dialect?: 
 
 /** Adds the variables of an `env` table to each run. */
 export function withEnv(runs: Run[], table: Table | undefined): Run[] {
-  const env = [...(table ?? [])].map(([name, value]) => [name, asText(value)] as const);
+  const env = [...(table ?? [])].map(([name, value]) => [name, valueToText(value)] as const);
   return env.length > 0 ? runs.map((run) => ({ ...run, env })) : runs;
 }
 
-export function namesSomethingToRun(table: Table): boolean {
+export function hasRunnableKey(table: Table): boolean {
   return COMMAND_KEYS.some(({ key }) => table.has(key)) || NON_COMMAND_KEYS.some(({ key }) => table.has(key));
 }
 
 function getCommandWords(handler: Table, { key, takesArguments }: CommandKey): string[] {
-  const words = listOf(handler.get(key));
-  return (takesArguments && words.length > 0 ? words.concat(listOf(handler.get("args"))) : words).map(asText);
+  const words = toList(handler.get(key));
+  return (takesArguments && words.length > 0 ? words.concat(toList(handler.get("args"))) : words).map(valueToText);
 }
 
 export interface HandlerLine {
@@ -86,17 +92,19 @@ export function formatHandlerLine(handler: Table, platform: Platform, keys: read
   const activeKeys = keys.flatMap((name) =>
     presentKeys.filter(({ key, platforms }) => key === name && platforms?.includes(platform) !== false),
   );
-  const labelCommand = (spec: CommandKey): Labelled => {
+  const labelCommand = (spec: CommandKey): LabelledText => {
     const [program = "", ...args] = getCommandWords(
       handler,
       ignoresArguments ? { ...spec, takesArguments: false } : spec,
     );
     const isFallback = spec.key === "command" && activeKeys[0]?.platforms !== undefined;
-    return [isFallback ? "other systems" : spec.label, commandLine(program, args).trim()];
+    return [isFallback ? "other systems" : spec.label, formatCommandLine(program, args).trim()];
   };
   const nonCommandKeys = NON_COMMAND_KEYS.filter(({ key }) => handler.has(key));
-  const labelNonCommand = ({ key }: (typeof nonCommandKeys)[number]): Labelled => {
-    const parts = (key === "tool" ? ["server", "tool", "input"] : [key]).map((part) => asText(handler.get(part) ?? ""));
+  const labelNonCommand = ({ key }: (typeof nonCommandKeys)[number]): LabelledText => {
+    const parts = (key === "tool" ? ["server", "tool", "input"] : [key]).map((part) =>
+      valueToText(handler.get(part) ?? ""),
+    );
     return [key, parts.join(" ")];
   };
   const keysForType = nonCommandKeys.filter(({ types }) => types.includes(handler.string("type") ?? ""));
@@ -106,13 +114,13 @@ export function formatHandlerLine(handler: Table, platform: Platform, keys: read
     ...preferredKeys.map(labelNonCommand),
     ...activeKeys.map(labelCommand),
   ];
-  const args = ignoresArguments ? commandLine("", listOf(handler.get("args")).map(asText)).trim() : "";
+  const args = ignoresArguments ? formatCommandLine("", toList(handler.get("args")).map(valueToText)).trim() : "";
   const inactive = [...presentKeys.map(labelCommand), ["args", args] as const];
   const text = active.some(([, text]) => text !== "")
-    ? withAlternatives(active, [...inactive, ...nonCommandKeys.map(labelNonCommand)])
-    : withAlternatives(nonCommandKeys.map(labelNonCommand), inactive);
+    ? formatAlternatives(active, [...inactive, ...nonCommandKeys.map(labelNonCommand)])
+    : formatAlternatives(nonCommandKeys.map(labelNonCommand), inactive);
   const [onlyKey] = presentKeys.length + nonCommandKeys.length === 1 ? activeKeys : [];
-  return { text: text || render(handler), isArgv: onlyKey && !ignoresArguments && hasNoShell(handler, onlyKey) };
+  return { text: text || renderValue(handler), isArgv: onlyKey && !ignoresArguments && hasNoShell(handler, onlyKey) };
 }
 
 function hasNoShell(handler: Table, { key, takesArguments }: CommandKey): boolean {
@@ -120,7 +128,7 @@ function hasNoShell(handler: Table, { key, takesArguments }: CommandKey): boolea
 }
 
 /** Returns the runs for all of a handler's commands, whichever platform or tool they are meant for. */
-export function handlerRuns(handler: Table, context: ReadContext): Run[] {
+export function createHandlerRuns(handler: Table, context: ReadContext): Run[] {
   const cwd = handler.string("cwd") ?? handler.string("working_directory");
   const shell = handler.string("shell") === "powershell" ? "windows" : undefined;
   const runs = COMMAND_KEYS.filter(({ key }) => handler.has(key)).flatMap((spec) => {
@@ -130,9 +138,9 @@ export function handlerRuns(handler: Table, context: ReadContext): Run[] {
     // Tools that use no shell differ on whether they split a program name at spaces, so both variants are followed.
     const commands = [
       ...(isArgv ? [words] : []),
-      ...(!isArgv || program.includes(" ") ? [commandLine(program, args)] : []),
+      ...(!isArgv || program.includes(" ") ? [formatCommandLine(program, args)] : []),
     ];
-    return commands.flatMap((command) => runsAt(context, command, spec.dialect ?? shell, cwd));
+    return commands.flatMap((command) => createRuns(context, command, spec.dialect ?? shell, cwd));
   });
   return withEnv(runs, handler.table("env") ?? handler.table("environment"));
 }

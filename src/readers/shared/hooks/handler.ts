@@ -1,24 +1,24 @@
 // Creates the findings that most tools have in common: handlers, helper commands, and values of an unknown shape.
 // A handler is an object that specifies what to run, such as `{ "type": "command", "command": "./lint.sh" }`.
-import { type Found, isEmpty, lookUp, Table } from "../../../parsers/common/value.ts";
+import { isEmpty, type LocatedValue, lookUp, Table } from "../../../parsers/common/value.ts";
 import type { Finding } from "../../api/finding.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
-import { isCosmetic, normalizeHomeInEnv, withoutHarmless } from "../values/ignored-fields.ts";
-import { asText, render } from "../values/render.ts";
-import { optionsIn, substituteFields } from "../values/substitutions.ts";
-import { formatHandlerLine, handlerRuns, runsAt } from "./handler-commands.ts";
+import { isCosmetic, normalizeHomeInEnv, withoutIgnoredFields } from "../values/ignored-fields.ts";
+import { renderValue, valueToText } from "../values/render.ts";
+import { findUsedSubstitutions, substituteFields } from "../values/substitutions.ts";
+import { createHandlerRuns, createRuns, formatHandlerLine } from "./handler-commands.ts";
 
 /** Finding types with a special meaning to the scanner. A settings file must not be able to claim one of them. */
 const RESERVED_TYPES = new Set(["unreadable", "script", "mod", "switch", "env"]);
 
 /** Converts a handler's `type` to a finding's type. A reserved type becomes `unknown`. */
-export function declaredType(type: string): string {
+export function toFindingType(type: string): string {
   return RESERVED_TYPES.has(type) ? "unknown" : type;
 }
 
 /** The fields of a finding that depend on where it was found, and that the caller therefore supplies. */
-export interface Heading extends Pick<Finding, "when" | "event" | "matcher" | "matcherOffset" | "name"> {
+export interface FindingHeader extends Pick<Finding, "when" | "event" | "matcher" | "matcherOffset" | "name"> {
   /** Overrides the handler's own `type`. */
   type?: string;
   /** True for a hook, as opposed to a server or helper command. The tool's `hookDefaults` then apply. */
@@ -40,9 +40,9 @@ function mergeWithGroup(handlerTable: Table, group: Table | undefined): Table {
 }
 
 /** Creates a handler's finding. `group` holds any extra fields of the `{ matcher, hooks }` object around it. */
-export function handler(
+export function createHandlerFinding(
   file: SettingsFile,
-  header: Heading,
+  header: FindingHeader,
   handlerTable: Table,
   group?: Table,
 ): Finding<SettingsFile> {
@@ -51,10 +51,10 @@ export function handler(
   const { isHook = false, keys = DEFAULT_COMMAND_KEYS } = header;
   const raw = mergeWithGroup(handlerTable, group);
   const fields = raw.without(isCosmetic);
-  const substitutions = optionsIn(context, fields);
+  const substitutions = findUsedSubstitutions(context, fields);
   const withSubstitutions = (table: Table): Table =>
     substitutions ? table.copy().set("options", [substitutions, table.get("options") ?? null]) : table;
-  const normalize = (table: Table): Table => normalizeHomeInEnv(context, withoutHarmless(tool, isHook, table));
+  const normalize = (table: Table): Table => normalizeHomeInEnv(context, withoutIgnoredFields(tool, isHook, table));
   const { text, isArgv } = formatHandlerLine(fields, context.machine.platform, keys);
   const condition = handlerTable.get("if") ?? group?.get("if");
   return {
@@ -67,49 +67,54 @@ export function handler(
     matcherOffset: header.matcherOffset,
     name: header.name,
     type:
-      header.type ?? declaredType(handlerTable.string("type") ?? (handlerTable.has("command") ? "command" : "unknown")),
+      header.type ??
+      toFindingType(handlerTable.string("type") ?? (handlerTable.has("command") ? "command" : "unknown")),
     fields: withSubstitutions(mergeWithGroup(normalize(handlerTable.without(isCosmetic)), group && normalize(group))),
     rawFields: withSubstitutions(raw),
     text,
-    isWords: isArgv,
-    condition: condition === undefined ? condition : asText(condition),
-    runs: () => handlerRuns(substituteFields(context, fields), context),
+    isArgv,
+    condition: condition === undefined ? condition : valueToText(condition),
+    runs: () => createHandlerRuns(substituteFields(context, fields), context),
   };
 }
 
 /** Reports a value of an unexpected shape where hooks belong, since the tool might still run it. */
-export function unknownShape(file: SettingsFile, header: Heading, { value, offset }: Found): Results {
+export function reportUnknownShape(
+  file: SettingsFile,
+  header: FindingHeader,
+  { value, offset }: LocatedValue,
+): Results {
   if (isEmpty(value)) return [];
-  const text = `unknown shape: ${render(value)}`;
-  const runs = typeof value === "string" ? () => runsAt(file.context, value) : undefined;
+  const text = `unknown shape: ${renderValue(value)}`;
+  const runs = typeof value === "string" ? () => createRuns(file.context, value) : undefined;
   return [{ kind: "finding", file, offset, ...header, type: "unknown", fields: Table.of({ value }), text, runs }];
 }
 
 /** Reads a command that is written as a string, as a list of arguments, or as a handler object. */
-export function readCommand(file: SettingsFile, header: Heading, found: Found | undefined): Results {
+export function readCommand(file: SettingsFile, header: FindingHeader, found: LocatedValue | undefined): Results {
   if (!found || isEmpty(found.value) || found.value === false) return [];
   const { value, offset } = found;
   const isBareCommand = typeof value === "string" || Array.isArray(value);
   const handlerTable = isBareCommand ? Table.at(offset).set("command", value) : value;
   return handlerTable instanceof Table
-    ? [handler(file, { type: "command", ...header }, handlerTable)]
-    : unknownShape(file, header, found);
+    ? [createHandlerFinding(file, { type: "command", ...header }, handlerTable)]
+    : reportUnknownShape(file, header, found);
 }
 
 /** Reads the commands under dotted keys such as `statusLine`, which the tool runs whenever it needs them. */
-export function readHelpers(file: SettingsFile, keys: readonly string[]): Results {
+export function readHelperCommands(file: SettingsFile, keys: readonly string[]): Results {
   return keys.flatMap((key) => [...readCommand(file, { when: "auto", event: key }, lookUp(file.root, key.split(".")))]);
 }
 
 /** Calls `read` for each key of an object. A value that is not an object is reported as an unknown shape. */
 export function* readMembers(
   file: SettingsFile,
-  header: Heading,
-  found: Found | undefined,
-  read: (name: string, member: Found) => Results,
+  header: FindingHeader,
+  found: LocatedValue | undefined,
+  read: (name: string, member: LocatedValue) => Results,
 ): Results {
   const table = found?.value;
   if (table instanceof Table)
-    for (const [name, value] of table) yield* read(name, { value, offset: table.offsetOf(name) });
-  else if (found) yield* unknownShape(file, header, found);
+    for (const [name, value] of table) yield* read(name, { value, offset: table.getKeyOffset(name) });
+  else if (found) yield* reportUnknownShape(file, header, found);
 }

@@ -1,13 +1,13 @@
 // Reads a table of hooks by event. Some tools list groups under each event (`{ matcher, hooks: [handler] }`), and
 // others list handlers directly. Both shapes are accepted for every tool, and an unknown key counts as an event.
-import { type Found, listOf, lookUp, Table, type Value } from "../../../parsers/common/value.ts";
+import { type LocatedValue, lookUp, Table, toList, type Value } from "../../../parsers/common/value.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
 import { isComment, isCosmetic } from "../values/ignored-fields.ts";
-import { asText } from "../values/render.ts";
+import { valueToText } from "../values/render.ts";
 import { withBlockingSwitches } from "./blocking.ts";
-import { type Heading, handler, unknownShape } from "./handler.ts";
-import { namesSomethingToRun } from "./handler-commands.ts";
+import { createHandlerFinding, type FindingHeader, reportUnknownShape } from "./handler.ts";
+import { hasRunnableKey } from "./handler-commands.ts";
 
 /** The tool-specific details of a hook table. */
 export interface HookSchema {
@@ -25,31 +25,34 @@ export interface HookSchema {
 export function readHooks(
   file: SettingsFile,
   schema: HookSchema,
-  found: Found | undefined = lookUp(file.root, ["hooks"]),
+  found: LocatedValue | undefined = lookUp(file.root, ["hooks"]),
 ): Results {
   return found ? [{ kind: "part", file, read: () => readEvents(file, schema, found) }] : [];
 }
 
-function* readEvents(file: SettingsFile, schema: HookSchema, found: Found): Results {
-  const createHeader = (event: string): Heading => ({ when: schema.start.includes(event) ? "start" : "event", event });
+function* readEvents(file: SettingsFile, schema: HookSchema, found: LocatedValue): Results {
+  const createHeader = (event: string): FindingHeader => ({
+    when: schema.start.includes(event) ? "start" : "event",
+    event,
+  });
   const { value: events } = found;
   if (events instanceof Table) {
     for (const [event, value] of events) {
       const holdsHandlers = Array.isArray(value) && value.some((item) => item instanceof Table);
       if (schema.notEvents?.includes(event) && !(holdsHandlers && event !== "hooks")) continue;
-      const [header, offset] = [createHeader(event), events.offsetOf(event)];
+      const [header, offset] = [createHeader(event), events.getKeyOffset(event)];
       if (isComment(file, event, value)) continue;
-      for (const item of listOf(value)) yield* readItem(file, schema, header, item, offset);
+      for (const item of toList(value)) yield* readItem(file, schema, header, item, offset);
     }
     return;
   }
   // Older tools use a single list, in which each item names its event.
-  for (const item of listOf(events)) {
+  for (const item of toList(events)) {
     const event = item instanceof Table ? item.string("event") : undefined;
     if (item instanceof Table && event !== undefined) {
       const itemWithoutEvent = item.without((key) => key === "event");
       yield* readItem(file, schema, createHeader(event), itemWithoutEvent, item.offset);
-    } else yield* unknownShape(file, createHeader("hooks"), { ...found, value: item });
+    } else yield* reportUnknownShape(file, createHeader("hooks"), { ...found, value: item });
   }
 }
 
@@ -57,31 +60,31 @@ function* readEvents(file: SettingsFile, schema: HookSchema, found: Found): Resu
 function* readItem(
   file: SettingsFile,
   { defaultType, keys = ["command"] }: HookSchema,
-  eventHeader: Heading,
+  eventHeader: FindingHeader,
   item: Value,
   offset: number,
 ): Results {
-  if (!(item instanceof Table)) return yield* unknownShape(file, eventHeader, { value: item, offset });
+  if (!(item instanceof Table)) return yield* reportUnknownShape(file, eventHeader, { value: item, offset });
   const rawMatcher = item.get("matcher") ?? "";
-  const matcher = rawMatcher === "" ? null : asText(rawMatcher);
-  const matcherOffset = matcher === null ? undefined : item.offsetOf("matcher");
+  const matcher = rawMatcher === "" ? null : valueToText(rawMatcher);
+  const matcherOffset = matcher === null ? undefined : item.getKeyOffset("matcher");
   const header = { when: eventHeader.when, event: eventHeader.event, matcher, matcherOffset, isHook: true, keys };
   const isGroupKey = (key: string): boolean =>
     key === "hooks" || (key === "matcher" && typeof rawMatcher === "string") || isCosmetic(key);
   const otherFields = item.hasAny((key) => !isGroupKey(key)) ? item.without(isGroupKey) : undefined;
   const withDefaultType = (table: Table): Table =>
     defaultType === undefined || table.has("type") ? table : table.copy().set("type", defaultType);
-  const handlers = listOf(item.get("hooks"));
+  const handlers = toList(item.get("hooks"));
   // One tool may treat the item as a group and another as a handler, so it is reported as a handler if it could run.
   // A group without handlers is reported too, because its fields would otherwise not be part of any hash.
-  if (otherFields && (namesSomethingToRun(otherFields) || !handlers.some((member) => member instanceof Table))) {
+  if (otherFields && (hasRunnableKey(otherFields) || !handlers.some((member) => member instanceof Table))) {
     const [onlyField] = otherFields.size === 1 ? otherFields : [];
     if (!onlyField || !isComment(file, ...onlyField))
-      yield withBlockingSwitches(handler(file, header, withDefaultType(otherFields)), item);
+      yield withBlockingSwitches(createHandlerFinding(file, header, withDefaultType(otherFields)), item);
   }
   for (const member of handlers) {
     if (member instanceof Table)
-      yield withBlockingSwitches(handler(file, header, withDefaultType(member), otherFields), member);
-    else yield* unknownShape(file, header, { value: member, offset: item.offsetOf("hooks") });
+      yield withBlockingSwitches(createHandlerFinding(file, header, withDefaultType(member), otherFields), member);
+    else yield* reportUnknownShape(file, header, { value: member, offset: item.getKeyOffset("hooks") });
   }
 }

@@ -1,9 +1,9 @@
 // Reads switches: settings that run nothing themselves but decide what does, such as `disableAllHooks`.
-import { isEmpty, listOf, lookUp, Table, type Value } from "../../../parsers/common/value.ts";
+import { isEmpty, lookUp, Table, toList, type Value } from "../../../parsers/common/value.ts";
 import type { Finding } from "../../api/finding.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
-import { asText, render } from "../values/render.ts";
+import { renderValue, valueToText } from "../values/render.ts";
 
 export type ValuePredicate = (value: Value) => boolean;
 
@@ -24,7 +24,7 @@ export function readSwitch(
   const found = lookUp(file.root, event.split("."));
   if (!found || !shouldReport(found.value)) return [];
   const { value, offset } = found;
-  const text = `${event}: ${render(value)}`;
+  const text = `${event}: ${renderValue(value)}`;
   return [{ kind: "finding", file, offset, when: "auto", event, type: "switch", fields: Table.of({ value }), text }];
 }
 
@@ -42,7 +42,7 @@ function isDenyRule(rule: Value): boolean {
  * Reads a setting that lets an agent act without asking. If the setting is an object, each of its rules is a separate
  * finding. Tightening the setting raises no alarm: an allow rule may be removed, and a deny rule may be added.
  */
-export function* readApprovals(file: SettingsFile, event: string): Results {
+export function* readAutoAllowSetting(file: SettingsFile, event: string): Results {
   for (const setting of readSwitch(file, event)) {
     const rules = setting.fields.get("value");
     if (!(rules instanceof Table)) {
@@ -53,10 +53,10 @@ export function* readApprovals(file: SettingsFile, event: string): Results {
       yield {
         ...setting,
 
-        offset: rules.offsetOf(name),
+        offset: rules.getKeyOffset(name),
         name,
         fields: Table.of({ value }),
-        text: `${event}: ${render(Table.at(0).set(name, value))}`,
+        text: `${event}: ${renderValue(Table.at(0).set(name, value))}`,
         quietWhen: isDenyRule(value) ? "added" : "removed",
       };
     }
@@ -64,13 +64,13 @@ export function* readApprovals(file: SettingsFile, event: string): Results {
 }
 
 /** Returns the items of a list, or the keys of an object whose values satisfy `isEnabled`. */
-export function enabledIn(collection: Value | undefined, isEnabled: ValuePredicate = isOn): string[] {
-  if (!(collection instanceof Table)) return listOf(collection).map(asText);
+export function listEnabledNames(collection: Value | undefined, isEnabled: ValuePredicate = isOn): string[] {
+  if (!(collection instanceof Table)) return toList(collection).map(valueToText);
   return [...collection].filter(([, value]) => isEnabled(value)).map(([name]) => name);
 }
 
 /** Reports each name that the dotted key `event` enables as a separate finding, so reordering is not a change. */
-export function* readEnabled(
+export function* readEnabledNames(
   file: SettingsFile,
   event: string,
   isEnabled: ValuePredicate = isOn,
@@ -78,8 +78,8 @@ export function* readEnabled(
   const found = lookUp(file.root, event.split("."));
   if (!found) return;
   const { value: collection } = found;
-  for (const name of new Set(enabledIn(collection, isEnabled))) {
-    const offset = collection instanceof Table ? collection.offsetOf(name) : found.offset;
+  for (const name of new Set(listEnabledNames(collection, isEnabled))) {
+    const offset = collection instanceof Table ? collection.getKeyOffset(name) : found.offset;
     const text = `${name} is enabled`;
     yield {
       kind: "finding",

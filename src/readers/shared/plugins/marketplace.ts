@@ -1,20 +1,20 @@
 // Reads plugin marketplaces. A marketplace has a catalogue file, with one listing for each plugin. If the marketplace
 // is a local folder, the tool loads enabled plugins straight from that folder, without installing them.
 
-import { basename, dirname, resolve, resolveOn } from "../../../machine/paths.ts";
-import { workTreesOn } from "../../../machine/work-tree.ts";
+import { basename, dirname, resolve, resolveWithHome } from "../../../machine/paths.ts";
+import { createWorkTreeFinder } from "../../../machine/work-tree.ts";
 import { memo } from "../../../memo.ts";
-import { listOf, lookUp, stringsOf, Table, type Value } from "../../../parsers/common/value.ts";
-import { at, type Place, under } from "../../api/locations.ts";
-import { contextNamedBy, type ReadContext, type SettingsFile, withContext } from "../../api/read-context.ts";
-import { eachFile, type Results } from "../../api/results.ts";
+import { lookUp, Table, toList, toStringList, type Value } from "../../../parsers/common/value.ts";
+import { fileLocations, type RootedPath, rootedPaths } from "../../api/locations.ts";
+import { createChildContext, type ReadContext, type SettingsFile, withContext } from "../../api/read-context.ts";
+import { type Results, requestFiles } from "../../api/results.ts";
 import type { Location, Reader } from "../../api/tool.ts";
 import { JSON_FILE } from "../formats/formats.ts";
 import { readCommand, readMembers } from "../hooks/handler.ts";
-import { runsAt } from "../hooks/handler-commands.ts";
-import { enabledIn, readEnabled } from "../hooks/switches.ts";
-import { render } from "../values/render.ts";
-import { PLUGIN_PARTS, type PluginLayout, readPlugin, readPluginComponents } from "./plugin.ts";
+import { createRuns } from "../hooks/handler-commands.ts";
+import { listEnabledNames, readEnabledNames } from "../hooks/switches.ts";
+import { renderValue } from "../values/render.ts";
+import { PLUGIN_DESCRIPTION, type PluginLayout, readPlugin, readPluginComponents } from "./plugin.ts";
 
 const MARKETPLACE_KEYS = ["extraKnownMarketplaces", "additionalMarketplaces"];
 
@@ -33,15 +33,15 @@ export interface LocalMarketplace {
 
 /** Reports the plugins that a settings file enables, and the marketplaces that it adds. */
 export function* readPluginSwitches(file: SettingsFile): Results {
-  yield* readEnabled(file, "enabledPlugins");
+  yield* readEnabledNames(file, "enabledPlugins");
   for (const event of MARKETPLACE_KEYS) {
     const header = { when: "auto", event } as const;
     yield* readMembers(file, header, lookUp(file.root, [event]), function* (name, { value, offset }) {
       const source = getSource(value) ?? value;
-      const runs = () => listFetchCommands(source).flatMap((command) => runsAt(file.context, command));
+      const runs = () => listFetchCommands(source).flatMap((command) => createRuns(file.context, command));
       const fields = Table.of({ value });
-      yield { kind: "finding", file, offset, ...header, name, type: "switch", fields, text: render(source), runs };
-      for (const root of source instanceof Table ? listOf(source.get("plugins")) : [])
+      yield { kind: "finding", file, offset, ...header, name, type: "switch", fields, text: renderValue(source), runs };
+      for (const root of source instanceof Table ? toList(source.get("plugins")) : [])
         if (root instanceof Table) yield* readFetchCommands({ ...file, root });
     });
   }
@@ -75,9 +75,9 @@ export function findLocalMarketplaces(file: SettingsFile, table: Table | undefin
     const source = getSource(value);
     if (!(source instanceof Table) || !["directory", "file", "local"].includes(source.string("source") ?? ""))
       return [];
-    const tree = project === undefined ? undefined : workTreesOn(machine)(project);
+    const tree = project === undefined ? undefined : createWorkTreeFinder(machine)(project);
     const folders = project === undefined ? [base, machine.home] : [base, tree?.root ?? base, tree?.main ?? base];
-    const paths = folders.map((folder) => resolveOn(machine, folder, source.string("path") ?? "."));
+    const paths = folders.map((folder) => resolveWithHome(machine, folder, source.string("path") ?? "."));
     return [...new Set(paths)].map((path) => ({ name, path, file }));
   });
 }
@@ -112,7 +112,7 @@ export function* readCatalogue(
 /** Returns each listing as a file of its own, with the catalogue's `metadata.pluginRoot` copied into it. */
 function getListings(catalogue: SettingsFile): SettingsFile[] {
   const pluginRoot = catalogue.root.table("metadata")?.string("pluginRoot") ?? ".";
-  const tables = listOf(catalogue.root.get("plugins")).filter((listing) => listing instanceof Table);
+  const tables = toList(catalogue.root.get("plugins")).filter((listing) => listing instanceof Table);
   return tables.map((table) => ({ ...catalogue, root: table.copy().set("pluginRoot", pluginRoot) }));
 }
 
@@ -126,8 +126,8 @@ function findPluginRoots({ root: listing, context }: SettingsFile, folder: strin
 
 /** Returns the names of the plugins that a manifest or a listing depends on, without their marketplaces. */
 function listDependencies({ root }: SettingsFile): string[] {
-  const ids = listOf(root.get("dependencies")).flatMap((dependency) =>
-    stringsOf(dependency instanceof Table ? dependency.get("name") : dependency),
+  const ids = toList(root.get("dependencies")).flatMap((dependency) =>
+    toStringList(dependency instanceof Table ? dependency.get("name") : dependency),
   );
   return ids.map((id) => splitPluginId(id)[0]);
 }
@@ -158,14 +158,14 @@ function readLocalPlugins(
     for (const name of wanted) {
       const { context: pluginContext, label } = getPluginContext(name);
       for (const listing of listings.get(name) ?? []) {
-        const context = contextNamedBy({ ...listing, context: pluginContext });
+        const context = createChildContext({ ...listing, context: pluginContext });
         const roots = folders.flatMap((folder) => findPluginRoots(listing, folder));
         yield* readFetchCommands({ ...listing, context: pluginContext });
         addDependencies(listing);
         for (const root of roots) {
           yield* readPlugin(context, { root, label }, plugins, [listing]);
           for (const manifest of plugins.manifests)
-            yield eachFile({ ...context, plugin: { root, label } }, root, manifest, JSON_FILE, addDependencies);
+            yield requestFiles({ ...context, plugin: { root, label } }, root, manifest, JSON_FILE, addDependencies);
         }
       }
     }
@@ -180,7 +180,9 @@ export interface PluginDeclarations {
 }
 
 export function collectPluginDeclarations(files: readonly SettingsFile[]): PluginDeclarations {
-  const enabled = files.flatMap((file) => enabledIn(file.root.get("enabledPlugins")).map((id) => [id, file] as const));
+  const enabled = files.flatMap((file) =>
+    listEnabledNames(file.root.get("enabledPlugins")).map((id) => [id, file] as const),
+  );
   return { marketplaces: files.flatMap(findDeclaredMarketplaces), enabled: new Map(enabled) };
 }
 
@@ -214,15 +216,15 @@ export function* readEnabledLocalPlugins(
     yield* readLocalPlugins(marketplace, names, layout, (name) => {
       const id = `${name}@${marketplace.name}`;
       const from = (isDeclaredInScope ? undefined : enabled.get(id)) ?? marketplace.file;
-      return getPluginContext(contextNamedBy(from), id);
+      return getPluginContext(createChildContext(from), id);
     });
   }
 }
 
-export const IN_PLACE = "the enabled plugins of each local marketplace, from the marketplace's folder";
+export const LOCAL_PLUGINS_DESCRIPTION = "the enabled plugins of each local marketplace, from the marketplace's folder";
 
 /** Returns a `Reader.combine` function for a tool that combines its settings files only to find local plugins. */
-export function enabledInPlace(layout: MarketplaceLayout): Reader["combine"] {
+export function createLocalPluginCombiner(layout: MarketplaceLayout): Reader["combine"] {
   return (files, _context, userFiles) =>
     readEnabledLocalPlugins(collectPluginDeclarations(files), collectPluginDeclarations(userFiles.flat()), layout);
 }
@@ -238,12 +240,12 @@ function readPublishedPlugin(
 }
 
 /** Declares the plugins that a git revision publishes: folders with a manifest, and local plugins in a catalogue. */
-export function published(
+export function publishedPluginLocations(
   manifests: readonly string[],
   catalogues: readonly string[],
   layout: PluginLayout,
 ): Location[] {
-  const repositoryPaths = (paths: readonly string[]): Place[] => under("repository", ...paths);
+  const repositoryPaths = (paths: readonly string[]): RootedPath[] => rootedPaths("repository", ...paths);
   function* readListedPlugins(file: SettingsFile): Results {
     const { context } = file;
     for (const listing of getListings(file)) {
@@ -256,10 +258,10 @@ export function published(
     }
   }
   return [
-    ...at(repositoryPaths(manifests), JSON_FILE, `in \`diff\`, ${PLUGIN_PARTS}`, ({ context }) =>
+    ...fileLocations(repositoryPaths(manifests), JSON_FILE, `in \`diff\`, ${PLUGIN_DESCRIPTION}`, ({ context }) =>
       readPublishedPlugin(context, context.base, layout),
     ),
-    ...at(
+    ...fileLocations(
       repositoryPaths(catalogues),
       JSON_FILE,
       "in `diff`, the listed plugins that are in the same repository, and anything that a listing defines inline",

@@ -1,17 +1,23 @@
 // Reads JavaScript that a tool loads by name: a module, the entry points of a package folder, or a fetched package.
 
 import { join, resolve } from "../../../machine/paths.ts";
-import { type Found, stringsOf, Table, type Value } from "../../../parsers/common/value.ts";
-import { contextNamedBy, type ReadContext, type SettingsFile } from "../../api/read-context.ts";
-import { eachFile, eachNamed, type FilesRequest, type Result, type Results } from "../../api/results.ts";
+import { type LocatedValue, Table, toStringList, type Value } from "../../../parsers/common/value.ts";
+import { createChildContext, type ReadContext, type SettingsFile } from "../../api/read-context.ts";
+import {
+  type FilesRequest,
+  type Result,
+  type Results,
+  requestFiles,
+  requestReferencedFiles,
+} from "../../api/results.ts";
 import { JSON_FILE } from "../formats/formats.ts";
-import { ANY_CODE, asModule, MODULE_FILE } from "../hooks/code-files.ts";
-import type { Heading } from "../hooks/handler.ts";
-import { runsAt } from "../hooks/handler-commands.ts";
-import { optionsIn } from "../values/substitutions.ts";
+import { ANY_CODE_FILE, createModuleReader, MODULE_FILE } from "../hooks/code-files.ts";
+import type { FindingHeader } from "../hooks/handler.ts";
+import { createRuns } from "../hooks/handler-commands.ts";
+import { findUsedSubstitutions } from "../values/substitutions.ts";
 
 /** Requests the folder's package.json. `read` receives its interpretations, or an empty list if there is no file. */
-export function withManifest(
+export function requestPackageJson(
   context: ReadContext,
   folder: string,
   read: (manifests: SettingsFile[]) => Results,
@@ -20,35 +26,36 @@ export function withManifest(
 }
 
 /** Tests for strictly valid JSON. Tools ignore an invalid package.json, and load what they would without one. */
-export function isStrictJson({ opened }: SettingsFile): boolean {
+export function isStrictJson({ content }: SettingsFile): boolean {
   try {
-    JSON.parse(opened.bytes.toString());
+    JSON.parse(content.bytes.toString());
     return true;
   } catch {
     return false;
   }
 }
 
-export function isFileAt({ machine }: ReadContext, path: string): boolean {
+export function isExistingFile({ machine }: ReadContext, path: string): boolean {
   return ![undefined, "folder"].includes(machine.files.kind(path));
 }
 
-export function isFolderAt({ machine }: ReadContext, path: string): boolean {
+export function isExistingFolder({ machine }: ReadContext, path: string): boolean {
   return machine.files.kind(path) === "folder";
 }
 
 /** Reads an entry point. If the exact path is not a file, tries `<path>.js`, `<path>/index.js` and so on. */
 function* readEntryPoint(manifest: SettingsFile, path: string, event: string): Results {
-  if (isFileAt(manifest.context, path)) return yield eachNamed(manifest, path, "", ANY_CODE, asModule(event));
+  if (isExistingFile(manifest.context, path))
+    return yield requestReferencedFiles(manifest, path, "", ANY_CODE_FILE, createModuleReader(event));
   for (const suffix of ["js", "ts", "mjs", "cjs", "jsx", "tsx", "mts", "cts"])
     for (const stem of [path, join(path, "index")])
-      yield eachNamed(manifest, `${stem}.${suffix}`, "", ANY_CODE, asModule(event));
+      yield requestReferencedFiles(manifest, `${stem}.${suffix}`, "", ANY_CODE_FILE, createModuleReader(event));
 }
 
 /** Collects the paths of an `exports` value under all its conditions. Subpaths and `types` are skipped. */
 function listExportTargets(value: Value | undefined): string[] {
   if (Array.isArray(value)) return value.flatMap(listExportTargets);
-  if (!(value instanceof Table)) return stringsOf(value);
+  if (!(value instanceof Table)) return toStringList(value);
   return [...value].flatMap(([key, inner]) =>
     key === "types" || key.startsWith("./") ? [] : listExportTargets(inner),
   );
@@ -61,7 +68,7 @@ export function readPackage(
   event: string,
   subpaths: readonly string[] = [],
 ): Result {
-  return withManifest(context, folder, function* (manifests) {
+  return requestPackageJson(context, folder, function* (manifests) {
     for (const manifest of manifests) {
       const { root } = manifest;
       const subpathExports = subpaths.map((subpath) => root.table("exports")?.get(subpath));
@@ -70,12 +77,12 @@ export function readPackage(
       ))
         yield* readEntryPoint(manifest, resolve(context.machine.platform, folder, target), event);
     }
-    yield eachFile(context, folder, "index.*", MODULE_FILE, asModule(event));
+    yield requestFiles(context, folder, "index.*", MODULE_FILE, createModuleReader(event));
   });
 }
 
 /** A setting's reference to a module or package. */
-export interface CodeReference extends Found {
+export interface CodeReference extends LocatedValue {
   /** The reference as it is shown to the user. Only `value` is hashed. */
   text: string;
   /** The absolute path, if the reference is to a local file or folder. */
@@ -83,20 +90,20 @@ export interface CodeReference extends Found {
 }
 
 /** Reports a setting that names code to load. A local file is followed, and a folder is passed to `readFolder`. */
-export function* readNamed(
+export function* readCodeReference(
   file: SettingsFile,
-  header: Heading,
+  header: FindingHeader,
   { value, offset, text, path }: CodeReference,
   readFolder: (context: ReadContext, folder: string) => Results,
 ): Results {
   const { context } = file;
-  const isFolder = path !== undefined && isFolderAt(context, path);
+  const isFolder = path !== undefined && isExistingFolder(context, path);
   const reference = Table.of({ loads: value });
-  const fields = Table.of({ loads: value, options: optionsIn(context, reference) });
+  const fields = Table.of({ loads: value, options: findUsedSubstitutions(context, reference) });
   const runs =
     path === undefined || isFolder
       ? undefined
-      : () => runsAt({ ...context, variables: { THIS_FILE: path } }, ["node", "${THIS_FILE}"], "posix");
+      : () => createRuns({ ...context, variables: { THIS_FILE: path } }, ["node", "${THIS_FILE}"], "posix");
   yield { kind: "finding", file, offset, ...header, type: "code", fields, text: `loads ${text}`, runs };
-  if (isFolder) yield* readFolder(contextNamedBy(file), path);
+  if (isFolder) yield* readFolder(createChildContext(file), path);
 }

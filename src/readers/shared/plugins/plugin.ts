@@ -2,14 +2,14 @@
 // The plugin's manifest may also declare a component as a path, an inline value or a list of either.
 
 import { basename, dirname, extension, resolve } from "../../../machine/paths.ts";
-import { type Found, listOf, lookUp, stringsOf, Table } from "../../../parsers/common/value.ts";
-import { foldersAt, type Place } from "../../api/locations.ts";
-import { contextNamedBy, type Plugin, type ReadContext, type SettingsFile } from "../../api/read-context.ts";
-import { eachFile, eachFolder, type Results } from "../../api/results.ts";
+import { type LocatedValue, lookUp, Table, toList, toStringList } from "../../../parsers/common/value.ts";
+import { folderLocations, type RootedPath } from "../../api/locations.ts";
+import { createChildContext, type Plugin, type ReadContext, type SettingsFile } from "../../api/read-context.ts";
+import { type Results, requestFiles, requestFolders } from "../../api/results.ts";
 import type { Format, Location } from "../../api/tool.ts";
-import { variablesOf } from "../../api/variables.ts";
-import { JSON_FILE, listUnder } from "../formats/formats.ts";
-import { readCommand, unknownShape } from "../hooks/handler.ts";
+import { listToolVariables } from "../../api/variables.ts";
+import { JSON_FILE, jsonListFormat } from "../formats/formats.ts";
+import { readCommand, reportUnknownShape } from "../hooks/handler.ts";
 import { type HookSchema, readHooks } from "../hooks/hook-table.ts";
 import { lookUpKeyOrRoot, readServers } from "../servers/servers.ts";
 
@@ -36,12 +36,12 @@ export interface PluginLayout extends PluginFiles {
   readExtras?(context: ReadContext, root: string, manifests: SettingsFile[]): Results;
 }
 
-export const PLUGIN_PARTS = "each plugin's manifest, hooks, MCP and LSP servers and monitors";
+export const PLUGIN_DESCRIPTION = "each plugin's manifest, hooks, MCP and LSP servers and monitors";
 
 /** The files that the cross-tool Agent Plugins format defines for every tool. */
-export const AGENT_PLUGIN: PluginFiles = { manifests: ["plugin.json"], mcpFiles: ["mcp.json"] };
+export const AGENT_PLUGIN_FILES: PluginFiles = { manifests: ["plugin.json"], mcpFiles: ["mcp.json"] };
 
-const MONITORS_FILE = listUnder("monitors");
+const MONITORS_FILE = jsonListFormat("monitors");
 
 /** A kind of file that a tool looks for both in its settings folders and in plugins, such as `agents/*.md`. */
 export interface FileKind {
@@ -51,13 +51,13 @@ export interface FileKind {
   pattern: string;
   format: Format;
   /** For the generated manual (see `Location.description`). */
-  takes: string;
+  description: string;
   read(file: SettingsFile): Results;
 }
 
 /** Declares each kind of file in each settings folder. A folder's path must be empty or end in a slash. */
-export function fileKindLocations(folders: readonly Place[], fileKinds: readonly FileKind[]): Location[] {
-  return fileKinds.flatMap(({ key, pattern, format, takes: description, read }) =>
+export function fileKindLocations(folders: readonly RootedPath[], fileKinds: readonly FileKind[]): Location[] {
+  return fileKinds.flatMap(({ key, pattern, format, description, read }) =>
     folders.map(([root, folder]) => ({ root, path: `${folder}${key}/${pattern}`, format, description, read })),
   );
 }
@@ -72,7 +72,7 @@ interface Component {
 
 function* readMonitors(file: SettingsFile): Results {
   const { value: list, offset } = lookUpKeyOrRoot(file, "monitors");
-  for (const value of listOf(list)) {
+  for (const value of toList(list)) {
     const name = value instanceof Table ? value.string("name") : undefined;
     yield* readCommand(file, { when: "start", event: "monitor", name }, { value, offset });
   }
@@ -144,14 +144,14 @@ export function* readPluginComponents(
 ): Results {
   for (const component of listComponents(layout)) {
     const { key, defaults, format, read } = component;
-    const declared = manifests.flatMap((manifest): [SettingsFile, Found][] => {
+    const declared = manifests.flatMap((manifest): [SettingsFile, LocatedValue][] => {
       const found = [lookUp(manifest.root, [key]), lookUp(manifest.root, ["experimental", key])];
       return found.flatMap((declaration) =>
-        declaration && listOf(declaration.value).length > 0 ? [[manifest, declaration]] : [],
+        declaration && toList(declaration.value).length > 0 ? [[manifest, declaration]] : [],
       );
     });
     for (const [manifest, found] of declared) yield* readDeclaredComponent(manifest, root, component, found);
-    for (const path of defaults) yield eachFile(context, root, path, format, read);
+    for (const path of defaults) yield requestFiles(context, root, path, format, read);
   }
   for (const kind of layout.fileKinds ?? []) yield* readFileKind(context, root, manifests, kind);
   if (layout.readExtras) yield* layout.readExtras(context, root, manifests);
@@ -171,18 +171,19 @@ function* readNamespace(
   const sections = manifests.flatMap((manifest) => {
     const section = manifest.root.table("extensions")?.table(name)?.copy();
     for (const [key, value] of section ?? [])
-      if (value instanceof Table && Array.isArray(value.get("paths"))) section?.set(key, stringsOf(value.get("paths")));
+      if (value instanceof Table && Array.isArray(value.get("paths")))
+        section?.set(key, toStringList(value.get("paths")));
     return section ? [{ ...manifest, context, root: section }] : [];
   });
   if (sections.length > 0) yield* readPluginComponents(context, root, layout, sections);
   // A new pass number keeps inline hooks from counting twice. The walker's numbers are positive, so this one is unused.
   const secondPass = sections.map((section) => ({ ...section, pass: -section.pass }));
-  yield eachFolder(context, root, name, (folder) => readPluginComponents(context, folder, layout, secondPass));
+  yield requestFolders(context, root, name, (folder) => readPluginComponents(context, folder, layout, secondPass));
 }
 
 /** Resolves a path from a manifest, which may start with a variable such as `${CLAUDE_PLUGIN_ROOT}`. */
 export function resolvePluginPath(context: ReadContext, root: string, rawPath: string): string {
-  const prefix = variablesOf(rawPath.startsWith("$") ? context.tools : [])
+  const prefix = listToolVariables(rawPath.startsWith("$") ? context.tools : [])
     .flatMap(({ plugin = [] }) => plugin)
     .map((name) => `\${${name}}`)
     .find((variable) => rawPath.startsWith(variable));
@@ -196,39 +197,44 @@ function* readFileKind(
   manifests: readonly SettingsFile[],
   { key, pattern, format, read }: FileKind,
 ): Results {
-  yield eachFile(context, root, `${key}/${pattern}`, format, read);
+  yield requestFiles(context, root, `${key}/${pattern}`, format, read);
   for (const manifest of manifests)
-    for (const rawPath of stringsOf(manifest.root.table(key)?.get("paths") ?? manifest.root.get(key))) {
+    for (const rawPath of toStringList(manifest.root.table(key)?.get("paths") ?? manifest.root.get(key))) {
       const path = resolvePluginPath(context, root, rawPath);
       const patterns = context.machine.files.kind(path) === "file" ? [""] : new Set([pattern, basename(pattern)]);
       for (const innerPattern of patterns)
         yield {
-          ...eachFile(contextNamedBy({ ...manifest, context }), path, innerPattern, format, read),
+          ...requestFiles(createChildContext({ ...manifest, context }), path, innerPattern, format, read),
           namedIn: root,
         };
     }
 }
 
-function* readDeclaredComponent(manifest: SettingsFile, root: string, component: Component, declared: Found): Results {
+function* readDeclaredComponent(
+  manifest: SettingsFile,
+  root: string,
+  component: Component,
+  declared: LocatedValue,
+): Results {
   const { key, format, read } = component;
-  for (const value of listOf(declared.value)) {
+  for (const value of toList(declared.value)) {
     const isPath = typeof value === "string" && !value.includes("://") && !["mcpb", "dxt"].includes(extension(value));
     if (value instanceof Table) yield* read({ ...manifest, root: value });
-    else if (!isPath) yield* unknownShape(manifest, { when: "start", event: key }, { ...declared, value });
+    else if (!isPath) yield* reportUnknownShape(manifest, { when: "start", event: key }, { ...declared, value });
     else {
       const path = resolvePluginPath(manifest.context, root, value);
-      yield { ...eachFile(contextNamedBy(manifest), path, "", format, read), namedIn: root };
+      yield { ...requestFiles(createChildContext(manifest), path, "", format, read), namedIn: root };
     }
   }
 }
 
 function describeLayout({ fileKinds = [] }: PluginLayout): string {
-  return [PLUGIN_PARTS, ...new Set(fileKinds.map(({ key }) => `\`${key}/\``))].join(", and ");
+  return [PLUGIN_DESCRIPTION, ...new Set(fileKinds.map(({ key }) => `\`${key}/\``))].join(", and ");
 }
 
 /** Declares plugin folders whose paths do not change between versions, and which therefore need no label. */
-export function pluginsAt(paths: readonly Place[], layout: PluginLayout): Location[] {
-  return foldersAt(paths, describeLayout(layout), (context, root) => readPlugin(context, { root }, layout));
+export function pluginLocations(paths: readonly RootedPath[], layout: PluginLayout): Location[] {
+  return folderLocations(paths, describeLayout(layout), (context, root) => readPlugin(context, { root }, layout));
 }
 
 /** Returns the label for a plugin that is cached in `<marketplace>/<name>`, such as `codex-plugin:name@marketplace`. */
@@ -240,8 +246,8 @@ export function formatCacheLabel({ tool }: ReadContext, folder: string): string 
  * Declares plugins that are cached in `<marketplace>/<name>/<version>`. The active version is unknown, so all versions
  * are read. They share one label, so a hook that is the same in each is one entry.
  */
-export function cachedPluginsAt(paths: readonly Place[], layout: PluginLayout): Location[] {
-  return foldersAt(paths, describeLayout(layout), (context, root) =>
+export function cachedPluginLocations(paths: readonly RootedPath[], layout: PluginLayout): Location[] {
+  return folderLocations(paths, describeLayout(layout), (context, root) =>
     readPlugin(context, { root, label: formatCacheLabel(context, dirname(root)) }, layout),
   );
 }

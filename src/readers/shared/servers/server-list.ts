@@ -1,8 +1,8 @@
 // Reads servers that are written as a list, in which each server has a `name` field.
-import { type Found, Table } from "../../../parsers/common/value.ts";
+import { type LocatedValue, Table } from "../../../parsers/common/value.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
-import { unknownShape } from "../hooks/handler.ts";
+import { reportUnknownShape } from "../hooks/handler.ts";
 import { readServers } from "./servers.ts";
 
 export function readServer(file: SettingsFile, name: string, server: Table, event?: string): Results {
@@ -13,7 +13,7 @@ export function readServer(file: SettingsFile, name: string, server: Table, even
 /** Also accepts an object of servers by name. Two list items with the same name become two entries. */
 export function* readServerList(
   file: SettingsFile,
-  found: Found | undefined,
+  found: LocatedValue | undefined,
   read: (file: SettingsFile, name: string, server: Table) => Results = readServer,
 ): Results {
   if (!found) return;
@@ -23,6 +23,6 @@ export function* readServerList(
     if (value instanceof Table) {
       const server = value.without((name) => name === "name");
       yield* read(file, key ?? value.string("name") ?? "unnamed", server);
-    } else yield* unknownShape(file, { when: "start", event: "mcpServer", name: key }, { value, offset });
+    } else yield* reportUnknownShape(file, { when: "start", event: "mcpServer", name: key }, { value, offset });
   }
 }

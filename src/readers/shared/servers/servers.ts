@@ -1,10 +1,10 @@
 // Reads MCP and LSP servers: named programs or URLs that a tool starts or connects to at start-up.
 
-import { type Found, isEmpty, lookUp, stringsOf, Table } from "../../../parsers/common/value.ts";
+import { isEmpty, type LocatedValue, lookUp, Table, toStringList } from "../../../parsers/common/value.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
-import { withEnvFiles } from "../env/env-file.ts";
-import { handler, readMembers, unknownShape } from "../hooks/handler.ts";
+import { addEnvFileReads } from "../env/env-file.ts";
+import { createHandlerFinding, readMembers, reportUnknownShape } from "../hooks/handler.ts";
 import { isComment } from "../values/ignored-fields.ts";
 
 /** Tools write these defaults back into their files, which must not count as a change. */
@@ -16,7 +16,7 @@ function isDefault(server: Table, key: string): boolean {
 /** Reads an object of servers by name. `event` is `mcpServer` or `lspServer`. */
 export function readServers(
   file: SettingsFile,
-  found: Found | undefined,
+  found: LocatedValue | undefined,
   event = "mcpServer",
   matcher?: string,
 ): Results {
@@ -24,18 +24,18 @@ export function readServers(
   return readMembers(file, { when: "start", event }, found, (name, { value, offset }) => {
     const header = { when: "start", event, name, matcher, keys, type: event.replace("Server", "") } as const;
     if (isComment(file, name, value)) return [];
-    if (!(value instanceof Table)) return unknownShape(file, header, { value, offset });
+    if (!(value instanceof Table)) return reportUnknownShape(file, header, { value, offset });
     const server = value.without((key) => isDefault(value, key));
     // A server is always started without a shell. An `args` key, even an empty one, marks a command as such.
     if (server.has("command") && !server.has("args")) server.set("args", []);
-    return withEnvFiles(handler(file, header, server), stringsOf(server.get("envFile")));
+    return addEnvFileReads(createHandlerFinding(file, header, server), toStringList(server.get("envFile")));
   });
 }
 
 /** Reads servers with tool-specific keys. `normalize` converts each to the usual keys, or returns undefined to skip. */
-export function readRespelled(
+export function readNormalizedServers(
   file: SettingsFile,
-  found: Found | undefined,
+  found: LocatedValue | undefined,
   normalize: (server: Table) => Table | undefined,
   event?: string,
 ): Results {
@@ -50,11 +50,11 @@ export function readRespelled(
 }
 
 /** Returns a read function for the servers under a dotted key. */
-export function serversAt(key: string, event?: string): (file: SettingsFile) => Results {
+export function createServerReader(key: string, event?: string): (file: SettingsFile) => Results {
   return (file) => readServers(file, lookUp(file.root, key.split(".")), event);
 }
 
 /** Returns the value under `key` or, if the file omits that wrapper, the whole file apart from `$schema`. */
-export function lookUpKeyOrRoot(file: SettingsFile, key: string): Found {
+export function lookUpKeyOrRoot(file: SettingsFile, key: string): LocatedValue {
   return lookUp(file.root, [key]) ?? { value: file.root.without((name) => name === "$schema"), offset: 0 };
 }

@@ -1,12 +1,12 @@
 // Reads the Markdown files of skills, subagents and commands: hooks and MCP servers in the front matter, and shell
 // commands embedded in the body.
-import { decodings } from "../../../parsers/common/decode.ts";
-import { listOf, lookUp, Table } from "../../../parsers/common/value.ts";
+import { decodeAllWays } from "../../../parsers/common/decode.ts";
+import { lookUp, Table, toList } from "../../../parsers/common/value.ts";
 import { parseMarkdown } from "../../../parsers/markdown.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
-import type { Format, Reading } from "../../api/tool.ts";
-import { handler } from "../hooks/handler.ts";
+import type { Format, Interpretation } from "../../api/tool.ts";
+import { createHandlerFinding } from "../hooks/handler.ts";
 import { type HookSchema, readHooks } from "../hooks/hook-table.ts";
 import { readSwitch } from "../hooks/switches.ts";
 import { readServers } from "../servers/servers.ts";
@@ -15,21 +15,21 @@ const INLINE_SHELL = "inlineShell";
 const SERVER_KEYS = ["mcpServers", "mcp-servers"];
 
 /** A Markdown format that parses only these keys of the front matter, because the rest is often not valid YAML. */
-export function markdownWith(keys: readonly string[]): Format {
+export function markdownFormat(keys: readonly string[]): Format {
   return {
     read: (bytes) =>
-      decodings(bytes).map((raw): Reading => {
+      decodeAllWays(bytes).map((raw): Interpretation => {
         const text = raw.includes("\r") ? raw.replaceAll("\r\n", "\n").replaceAll("\r", "\n") : raw;
         const { value, problems, unread } = parseMarkdown(text, keys);
         if (problems.some(({ fatal }) => fatal)) {
           return { text, value, problems };
         }
-        return { text, value, problems, damaged: { text: unread, spares: [INLINE_SHELL] } };
+        return { text, value, problems, partialDamage: { text: unread, unaffectedEvents: [INLINE_SHELL] } };
       }),
   };
 }
 
-export const MARKDOWN_FILE = markdownWith(["hooks", ...SERVER_KEYS, "permissionMode", "shell"]);
+export const MARKDOWN_FILE = markdownFormat(["hooks", ...SERVER_KEYS, "permissionMode", "shell"]);
 
 /** Reads the hooks and MCP servers in the front matter, and a `permissionMode` that bypasses permission prompts. */
 export function* readFrontMatter(markdown: SettingsFile, schema: HookSchema): Results {
@@ -40,7 +40,7 @@ export function* readFrontMatter(markdown: SettingsFile, schema: HookSchema): Re
   for (const key of SERVER_KEYS) {
     const found = lookUp(root, [key]);
     // A string is only the name of a server that is defined, and read, elsewhere.
-    for (const value of listOf(found?.value))
+    for (const value of toList(found?.value))
       if (typeof value !== "string") yield* readServers(file, { value, offset: found?.offset ?? 0 });
   }
   yield* readSwitch(file, "permissionMode", (mode) => mode === "bypassPermissions");
@@ -49,9 +49,9 @@ export function* readFrontMatter(markdown: SettingsFile, schema: HookSchema): Re
 /** Reads the shell commands embedded in the body. The Markdown parser lists them under the top-level key `shell`. */
 export function* readInlineShell(file: SettingsFile): Results {
   const shell = file.root.table("frontMatter")?.string("shell");
-  for (const inline of listOf(file.root.get("shell"))) {
+  for (const inline of toList(file.root.get("shell"))) {
     if (!(inline instanceof Table)) continue;
     const command = shell ? inline.copy().set("shell", shell) : inline;
-    yield handler(file, { when: "event", event: INLINE_SHELL, type: "command" }, command);
+    yield createHandlerFinding(file, { when: "event", event: INLINE_SHELL, type: "command" }, command);
   }
 }

@@ -1,17 +1,17 @@
 // Reads the most common kind of settings file: JSON with hooks, servers, and a few other keys of interest.
 // `settingsLocations` is all that a simple tool needs.
 
-import { at, type Place } from "../../api/locations.ts";
+import { fileLocations, type RootedPath } from "../../api/locations.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
 import type { Location } from "../../api/tool.ts";
 import { JSON_FILE } from "../formats/formats.ts";
-import { readHelpers } from "../hooks/handler.ts";
+import { readHelperCommands } from "../hooks/handler.ts";
 import { type HookSchema, readHooks } from "../hooks/hook-table.ts";
 import { readSwitch, type ValuePredicate } from "../hooks/switches.ts";
-import { serversAt } from "../servers/servers.ts";
+import { createServerReader } from "../servers/servers.ts";
 
-export interface Settings {
+export interface SettingsSchema {
   hooks: HookSchema;
   /** Dotted keys that hold a command, such as `statusLine`. */
   helpers?: readonly string[];
@@ -19,33 +19,35 @@ export interface Settings {
   switches?: Readonly<Record<string, ValuePredicate>>;
 }
 
-function listExtraKeys({ helpers = [], switches = {} }: Settings): string[] {
+function listExtraKeys({ helpers = [], switches = {} }: SettingsSchema): string[] {
   return [...helpers, ...Object.keys(switches)];
 }
 
-function* readSettings(file: SettingsFile, { hooks, helpers = [], switches = {} }: Settings): Results {
+function* readSettings(file: SettingsFile, { hooks, helpers = [], switches = {} }: SettingsSchema): Results {
   yield* readHooks(file, hooks);
-  yield* serversAt("mcpServers")(file);
-  yield* serversAt("lspServers", "lspServer")(file);
-  yield* readHelpers(file, helpers);
+  yield* createServerReader("mcpServers")(file);
+  yield* createServerReader("lspServers", "lspServer")(file);
+  yield* readHelperCommands(file, helpers);
   for (const [key, shouldReport] of Object.entries(switches)) yield* readSwitch(file, key, shouldReport);
 }
 
 /** Declares JSON files with `hooks`, `mcpServers`, `lspServers` and the keys that the schema lists. */
-export function settingsAt(paths: readonly Place[], schema: Settings): Location[] {
+export function settingsLocations(paths: readonly RootedPath[], schema: SettingsSchema): Location[] {
   const keys = listExtraKeys(schema).map((key) => `, \`${key}\``);
-  return at(paths, JSON_FILE, `hooks, MCP and LSP servers${keys.join("")}`, (file) => readSettings(file, schema));
+  return fileLocations(paths, JSON_FILE, `hooks, MCP and LSP servers${keys.join("")}`, (file) =>
+    readSettings(file, schema),
+  );
 }
 
 /** Like `settingsLocations`, for files that may also have events at the top level, without a `hooks` wrapper. */
-export function bareHooksAt(paths: readonly Place[], schema: Settings): Location[] {
+export function bareHookLocations(paths: readonly RootedPath[], schema: SettingsSchema): Location[] {
   const { hooks } = schema;
   const topLevelSchema = {
     ...hooks,
     notEvents: [...(hooks.notEvents ?? []), "hooks", "version", "description", "$schema"],
   };
   const nonEventKeys = new Set(["mcpServers", "lspServers", ...listExtraKeys(schema)]);
-  return at(paths, JSON_FILE, "hooks, under the `hooks` key or at the top level", function* (file) {
+  return fileLocations(paths, JSON_FILE, "hooks, under the `hooks` key or at the top level", function* (file) {
     yield* readSettings(file, schema);
     yield* readHooks(file, topLevelSchema, { value: file.root.without((key) => nonEventKeys.has(key)), offset: 0 });
   });

@@ -1,6 +1,6 @@
 // Removes credentials from a value before it is hashed, so that rotating a key is not reported as a change. Only a
 // single word is treated as a credential. Anything that could be a path, a URL or a command is kept.
-import { stringsOf, Table, type Value } from "../../../parsers/common/value.ts";
+import { Table, toStringList, type Value } from "../../../parsers/common/value.ts";
 
 const MASK = "[redacted]";
 const CREDENTIAL_NAME = /(?:key|token|secret|password|passphrase|authorization|[_-]pat)$/i;
@@ -46,7 +46,7 @@ function looksLikeCredential(value: string): boolean {
 /** Masks credentials at any depth. Their keys are kept, so passing a new credential to a program is still a change. */
 export function withoutCredentials(table: Table, command = ""): Table {
   const copy = table.copy();
-  const commandText = [command, ...stringsOf(table.get("command")), ...stringsOf(table.get("args"))].join(" ");
+  const commandText = [command, ...toStringList(table.get("command")), ...toStringList(table.get("args"))].join(" ");
   for (const [name, value] of table) {
     const isCredential = typeof value === "string" && CREDENTIAL_NAME.test(name) && looksLikeCredential(value);
     copy.set(name, isCredential && !isReferenced(name, command) ? MASK : maskValue(value, commandText));
@@ -55,7 +55,7 @@ export function withoutCredentials(table: Table, command = ""): Table {
 }
 
 /** Removes the user name, the password and the query from a URL. */
-export function addressWithoutCredentials(url: string): string {
+export function urlWithoutCredentials(url: string): string {
   const scheme = /^[\w+.:-]{1,40}?:\/\//.exec(url)?.[0];
   if (scheme === undefined) return url.replace(/^[^/\s]*@/, "");
   return scheme + url.slice(scheme.length).replace(/^[^/\\?#]*@|\?.*/gs, "");

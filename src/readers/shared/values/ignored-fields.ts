@@ -1,12 +1,12 @@
 // The fields of a handler or a server that do not decide what runs, and so are left out of its hash. Some of them
 // decide whether a hook can block an action, and hooks/blocking.ts tracks those separately.
-import { canonical } from "../../../parsers/common/canonical.ts";
-import { listOf, Table, type Value } from "../../../parsers/common/value.ts";
+import { toCanonicalText } from "../../../parsers/common/canonical.ts";
+import { Table, toList, type Value } from "../../../parsers/common/value.ts";
 import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import type { IgnoredFields, Tool } from "../../api/tool.ts";
 
 /** Ignored for every tool. Stored hashes depend on this list, so add new fields to a tool's `ignoredFields` instead. */
-export const COSMETIC = new Set([
+export const COSMETIC_FIELDS = new Set([
   ...["timeout", "statusMessage", "description", "async", "asyncRewake", "once", "onFailure", "continueOnBlock"],
   ...["failClosed", "loop_limit", "additionalContextLimit", "show_output"],
   ...["padding", "refreshInterval", "refreshIntervalMs", "updateIntervalMs", "hideVimModeIndicator"],
@@ -15,21 +15,21 @@ const TIMEOUT_FIELD =
   /^(?:startup|tool|shutdown|hook)?[_-]?time[_-]?out[_-]?(?:s|ms|secs?|seconds|millis|milliseconds)?$/i;
 
 export function isCosmetic(key: string): boolean {
-  return COSMETIC.has(key) || TIMEOUT_FIELD.test(key);
+  return COSMETIC_FIELDS.has(key) || TIMEOUT_FIELD.test(key);
 }
 
 /** For `IgnoredFields.cosmetic`: the keys under which people write comments, since JSON has none. */
-export const COMMENTS = ["_comment", "comment", "$comment", "_comments", "comments", "//"];
+export const COMMENT_KEYS = ["_comment", "comment", "$comment", "_comments", "comments", "//"];
 /** For `IgnoredFields.defaults`: the default values that most tools share. */
-export const USUAL_DEFAULTS = { disabled: false, enabled: true, env: new Table(), headers: new Table() };
+export const COMMON_DEFAULTS = { disabled: false, enabled: true, env: new Table(), headers: new Table() };
 
 /** Removes the tool's own cosmetic fields, and any field that only spells out its default value. */
-export function withoutHarmless({ ignoredFields = {} }: Tool, isHook: boolean, table: Table): Table {
+export function withoutIgnoredFields({ ignoredFields = {} }: Tool, isHook: boolean, table: Table): Table {
   const { cosmetic, defaults, hookDefaults } = ignoredFields;
   const hasDefaultValue = (defaultValues: IgnoredFields["defaults"], key: string): boolean =>
     defaultValues !== undefined &&
     Object.hasOwn(defaultValues, key) &&
-    canonical(defaultValues[key] ?? null) === canonical(table.get(key) ?? null);
+    toCanonicalText(defaultValues[key] ?? null) === toCanonicalText(table.get(key) ?? null);
   const isIgnored = (key: string): boolean =>
     cosmetic?.includes(key) || hasDefaultValue(defaults, key) || (isHook && hasDefaultValue(hookDefaults, key));
   return table.hasAny(isIgnored) ? table.without(isIgnored) : table;
@@ -39,7 +39,7 @@ export function withoutHarmless({ ignoredFields = {} }: Tool, isHook: boolean, t
 export function isComment({ context }: SettingsFile, key: string, value: Value): boolean {
   return (
     context.tool.ignoredFields?.cosmetic?.includes(key) === true &&
-    listOf(value).every((item) => typeof item === "string")
+    toList(value).every((item) => typeof item === "string")
   );
 }
 
