@@ -6,7 +6,7 @@ import * as reference from "../../.ci/reference.ts";
 import { PAGE_PATH, renderPage } from "../../.ci/what-it-reads.ts";
 import { loadTools } from "../../src/readers/tools.ts";
 import { ROOT } from "../support/scratch.ts";
-import { violations } from "./rules.ts";
+import { violations } from "./violations.ts";
 
 const read = (path) => readFileSync(join(ROOT, path), "utf8");
 const filesIn = (folder, suffix) =>

@@ -4,7 +4,7 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { main } from "../../src/cli/main.ts";
-import { createProgress } from "../../src/output/progress.ts";
+import { createProgress } from "../../src/cli/printing/progress.ts";
 import { upgraded } from "../support/released.ts";
 import { repository } from "../support/repository.ts";
 import { hook, installed, pluginRunning, SECRETS, SETTINGS, TASKS, task } from "../support/samples.ts";

@@ -1,12 +1,12 @@
 // The `log` workflow, which compares each commit in a range with its first parent.
 
+import type { Progress } from "../../cli/printing/progress.ts";
 import type { EvidenceOptions } from "../../evidence/evidence.ts";
 import { listCommits } from "../../machine/git/commits.ts";
 import { ObjectStore } from "../../machine/git/objects/object-store.ts";
 import { type StartGitProcess, withGitProcesses } from "../../machine/git/process/sync-process.ts";
 import { openRepository } from "../../machine/git/revisions.ts";
 import type { LoggedCommit } from "../../model/search.ts";
-import type { Progress } from "../../output/progress.ts";
 import { compareCommits, type UnreadableCommit } from "../../search/commits.ts";
 import { createEntryMatcher } from "../../search/matcher.ts";
 import type { Host } from "../host.ts";

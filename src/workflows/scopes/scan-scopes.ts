@@ -1,8 +1,8 @@
 // Plans which scopes to scan and at what depth, and scans them.
 
+import type { Progress } from "../../cli/printing/progress.ts";
 import { hasOlderScopes } from "../../compare/upgrade/upgrade.ts";
 import type { Baseline } from "../../model/baseline.ts";
-import type { Progress } from "../../output/progress.ts";
 import { listFolderVariables, type Scan, type ScanOptions, type ScanTarget, scan } from "../../scan/scan.ts";
 import { indexScopesById, parseScopeId } from "../../scan/scopes.ts";
 import type { Host } from "../host.ts";

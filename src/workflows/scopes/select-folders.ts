@@ -1,10 +1,10 @@
 // Selects the folders to scan: the named ones, those that a recursive search finds, and those known from earlier runs.
 
+import type { Progress } from "../../cli/printing/progress.ts";
 import { type LocalMachine, tryGetCurrentFolder } from "../../machine/local-machine.ts";
 import { relativeIfInside } from "../../machine/paths.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import type { Scope } from "../../model/snapshot.ts";
-import type { Progress } from "../../output/progress.ts";
 import { type DiscoveryResult, discoverProjects } from "../../scan/discovery.ts";
 import { parseScopeId } from "../../scan/scopes.ts";
 import { loadCheckedFolders } from "../../store/checked-folders.ts";

@@ -1,5 +1,5 @@
 // A progress counter for long runs.
-import type { Stream } from "../machine/terminal.ts";
+import type { Stream } from "../../machine/terminal.ts";
 
 const INITIAL_DELAY_MS = 200;
 const REDRAW_MS = 100;
