@@ -20,7 +20,7 @@ import { loadTools } from "../src/readers/tools.ts";
 import { COSMETIC_TASK_KEYS } from "../src/readers/vscode-tasks/task-fields.ts";
 import { UNSEARCHED_FOLDER_NAMES, VIRTUAL_FILE_SYSTEMS } from "../src/scan/discovery.ts";
 
-export const PAGE = join(import.meta.dirname, "../docs/reference.md");
+export const PAGE_PATH = join(import.meta.dirname, "../docs/reference.md");
 
 const formatCodeList = (names: Iterable<string>): string => [...names].map(toCodeSpan).join(", ");
 
@@ -52,7 +52,7 @@ function toIgnoredFieldsRow({ name, ignoredFields = {} }: Tool): string[] {
   return [toCodeSpan(name), [...comments, ...otherFields.map(toCodeSpan)].join(", "), defaults.join(", ")];
 }
 
-export async function page(): Promise<string> {
+export async function renderPage(): Promise<string> {
   const { tools } = await loadTools(true);
   return [
     "# Reference",
@@ -117,4 +117,4 @@ export async function page(): Promise<string> {
   ].join("\n");
 }
 
-if (process.argv[1] === import.meta.filename) writeFileSync(PAGE, await page());
+if (process.argv[1] === import.meta.filename) writeFileSync(PAGE_PATH, await renderPage());

@@ -172,7 +172,7 @@ export async function renderPage(): Promise<string> {
     "  that it contains. In a repository accepted with `accept --repo`, also the branches and the worktree records.",
     "- The same file in a plugin's other version folders, to find the old text of a change.",
     "- The file that `--approved` names.",
-    "- The names in the parent folder of a missing path, for the [scan cache](footprint.md#what-is-stored).",
+    "- The names in the parent folder of a missing path, for the [scan cache](scan-cache.md#what-is-stored).",
     "- The package's own files and, in a checkout, its sources, to detect a stale build.",
     "",
     "## Read with `--deep`",

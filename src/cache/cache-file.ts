@@ -28,11 +28,10 @@ export interface CacheAddress {
   key: string;
 }
 
-/** The field names are keys in the cache file. */
 export interface CacheContents {
-  footprint: PackedProbes;
+  probes: PackedProbes;
   /** The folders that the run added to folders.json for `--all`. The cache applies only while they are still there. */
-  listed: string[];
+  checkedFolders: string[];
   /** The text that the run wrote to stderr, which a cached run prints again. */
   warnings: string;
 }
@@ -51,7 +50,7 @@ export function loadScanCache({
   if (sha256(body) !== bytes.toString("latin1", body.length)) return undefined;
   let end = body.indexOf("\n");
   const contents: CacheContents = JSON.parse(body.toString("utf8", key.length, end));
-  for (const folder of contents.footprint.folders) {
+  for (const folder of contents.probes.folders) {
     const [from, to] = [end + 1, body.indexOf(0x0a, end + 1)];
     folder.getImpliedProbes = () => JSON.parse(body.toString("utf8", from, to));
     end = to;
@@ -75,7 +74,7 @@ export function saveScanCache(
   contents: CacheContents,
   report: Iterable<string>,
 ): void {
-  const lines = [contents, ...contents.footprint.folders.map(({ getImpliedProbes }) => getImpliedProbes())].map(
+  const lines = [contents, ...contents.probes.folders.map(({ getImpliedProbes }) => getImpliedProbes())].map(
     (value) => `${JSON.stringify(value)}\n`,
   );
   const head = key + lines.join("");

@@ -52,13 +52,13 @@ function toPrintable(text: string, maxLength: number): string {
 }
 
 /** Truncates to `maxLength`, including the mark, without splitting a surrogate pair. */
-function truncate(text: string, maxLength: number): Safe {
+function truncateSafe(text: string, maxLength: number): Safe {
   if (text.length <= maxLength) return text as Safe;
   return (text.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, "") + TRUNCATION_MARK) as Safe;
 }
 
 function toPrintableTruncated(text: string, maxLength: number): Safe {
-  return truncate(toPrintable(text, maxLength), maxLength);
+  return truncateSafe(toPrintable(text, maxLength), maxLength);
 }
 
 /** Redacts a text, makes it one printable line, and truncates it. */
@@ -69,7 +69,7 @@ export function toSafeText(text: string, maxLength: number = MAX_LINE_LENGTH, ki
 /** Returns a command as a safe `line`. If that had to be truncated, `whole` has the safe text in full. */
 export function toSafeLine(text: string, kind?: TextKind): { line: Safe; whole?: Safe } {
   const whole = toSafeText(text, Number.POSITIVE_INFINITY, kind);
-  return whole.length > MAX_LINE_LENGTH ? { line: truncate(whole, MAX_LINE_LENGTH), whole } : { line: whole };
+  return whole.length > MAX_LINE_LENGTH ? { line: truncateSafe(whole, MAX_LINE_LENGTH), whole } : { line: whole };
 }
 
 /** Puts a prefix before a safe text. The prefix is not redacted, so it must be fixed wording or already safe. */

@@ -1,3 +1,4 @@
+// Checks the structure of the source, and that the manual matches it.
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -6,10 +7,11 @@ import * as reference from "../../.ci/reference.ts";
 import { PAGE_PATH, renderPage } from "../../.ci/what-it-reads.ts";
 import { loadTools } from "../../src/readers/tools.ts";
 import { ROOT } from "../support/scratch.ts";
-import { violations } from "./violations.ts";
+import { findFoldersInCycles } from "./imports.ts";
+import { findViolations } from "./violations.ts";
 
 const read = (path) => readFileSync(join(ROOT, path), "utf8");
-const filesIn = (folder, suffix) =>
+const listFiles = (folder, suffix) =>
   readdirSync(join(ROOT, folder), { recursive: true })
     .filter((name) => name.endsWith(suffix))
     .map((name) => `${folder}/${name}`);
@@ -19,47 +21,66 @@ const facts = { page: await renderPage(), tools: (await loadTools(true)).tools.m
 test("docs/what-it-reads.md is up to date (npm run docs)", () =>
   assert.equal(readFileSync(PAGE_PATH, "utf8"), facts.page));
 
-test("so is docs/reference.md", async () => assert.equal(readFileSync(reference.PAGE, "utf8"), await reference.page()));
+test("docs/reference.md is up to date (npm run docs)", async () =>
+  assert.equal(readFileSync(reference.PAGE_PATH, "utf8"), await reference.renderPage()));
 
-test("the source keeps to the layers, and uses only what that page explains", () => {
-  const paths = [...filesIn("src", ".ts"), ...filesIn("bin", "js")];
-  assert.ok(paths.length > 50);
-  assert.deepEqual(
-    paths.flatMap((path) => violations(path, read(path), facts).map((violation) => `${path}: ${violation}`)),
-    [],
+const sources = Object.fromEntries(
+  [...listFiles("src", ".ts"), ...listFiles("bin", "js")].map((path) => [path, read(path)]),
+);
+
+test("the source keeps to its layers, and uses only the modules and variables that the manual lists", () => {
+  assert.ok(Object.keys(sources).length > 50);
+  const violations = Object.entries(sources).flatMap(([path, text]) =>
+    findViolations(path, text, facts).map((violation) => `${path}: ${violation}`),
   );
+  assert.deepEqual(violations, []);
 });
 
-const BREACHES = [
-  ['import { request } from "node:https";', "unexplained module node:https"],
-  ['await import("left-pad");', "unexplained module left-pad"],
+test("no import cycle crosses a folder", () => assert.deepEqual(findFoldersInCycles(sources), []));
+
+test("the audit catches a cycle between a folder and its subfolder, even through types and different files", () => {
+  const cyclic = {
+    "src/a/one.ts": 'import { x } from "./b/two.ts"; import { y } from "./three.ts";',
+    "src/a/b/two.ts": 'import type { Z } from "../three.ts";',
+    "src/c/four.ts": 'import { x } from "../a/one.ts";',
+  };
+  assert.deepEqual(findFoldersInCycles(cyclic), ["src/a", "src/a/b"]);
+});
+
+const SAFE_OUTSIDE = "Safe text is made outside redact/";
+const BAD_SOURCES = [
+  ['import { request } from "node:https";', "undocumented module node:https"],
+  ['await import("left-pad");', "undocumented module left-pad"],
   ["await import(name);", "a computed import"],
-  ['import type { X } from "../commands/command.ts";', "an import against the layering: src/commands/command.ts"],
-  ['import { add } from "../readers/kit/finding.ts";', "raw text above entries: src/readers/kit/finding.ts"],
-  ["process.env.SURPRISE;", "unexplained variable SURPRISE"],
-  ['machine.env("SURPRISE");', "unexplained variable SURPRISE"],
+  ["export {};", "a folder that is in no layer", "src/utils/x.ts"],
+  ['import type { X } from "../cli/main.ts";', "an import from a higher layer: src/cli/main.ts", "src/workflows/x.ts"],
+  [
+    'import { x } from "../tools.ts";',
+    "an import from a higher layer: src/readers/tools.ts",
+    "src/readers/shared/x.ts",
+  ],
+  ['import { x } from "../scan/scan.ts";', "an import from a higher layer: src/scan/scan.ts", "src/readers/x.ts"],
+  ['import { x } from "../readers/api/finding.ts";', "an import of unredacted text: src/readers/api/finding.ts"],
+  ['import type { Stream } from "../machine/terminal.ts";', "the terminal is used outside cli/", "src/workflows/x.ts"],
+  ["show(text as Safe);", SAFE_OUTSIDE],
+  ["show(text as undefined | Safe);", SAFE_OUTSIDE],
+  ["show(texts as Map<string, Safe>);", SAFE_OUTSIDE],
+  ["function isFine(text: string): text is Safe {}", SAFE_OUTSIDE],
+  ["process.env.SURPRISE;", "undocumented variable SURPRISE"],
+  ['machine.env("SURPRISE");', "undocumented variable SURPRISE"],
   ["const { env } = process;", "the environment is read outside the machine"],
-  [
-    'import { TOOLS } from "../tools.ts";',
-    "an import against the layering: src/readers/tools.ts",
-    "src/readers/kit/x.ts",
-  ],
-  [
-    'import { open } from "./walker/open.ts";',
-    "an import against the layering: src/readers/walker/open.ts",
-    "src/readers/x.ts",
-  ],
   ["let passes = 0;", "state at module level"],
   ["const known = new WeakMap<A, B>();", "state at module level"],
   ["export const two = () => 2;", "logic in the model", "src/model/x.ts"],
   ['if (tool === "vscode-tasks") {}', "a shared file names vscode-tasks"],
   ['get("CLAUDE_PLUGIN_ROOT");', "a shared file names claude", "src/analysis/x.ts"],
   ["fetch(url);", "fetch is used"],
+  ["console.log(text);", "console is used"],
   ["writeFileSync(path);", "writeFileSync is used"],
   ["spawnSync(program);", "spawnSync is used"],
 ];
-for (const [source, violation, path = "src/output/x.ts"] of BREACHES) {
-  test(`the audit catches ${source}`, () => assert.deepEqual(violations(path, source, facts), [violation]));
+for (const [source, violation, path = "src/output/x.ts"] of BAD_SOURCES) {
+  test(`the audit catches ${source}`, () => assert.deepEqual(findViolations(path, source, facts), [violation]));
 }
 
 test("there is no runtime dependency, and three for development", () => {
@@ -71,7 +92,7 @@ test("there is no runtime dependency, and three for development", () => {
 });
 
 test("every link in the manual leads to a file and a heading", () => {
-  for (const path of ["README.md", ...filesIn("docs", ".md")]) {
+  for (const path of ["README.md", ...listFiles("docs", ".md")]) {
     for (const [, file, anchor] of read(path).matchAll(/\]\((?!https:)([^)#]*)#?([^)]*)\)/g)) {
       const target = file ? join(dirname(path), file) : path;
       assert.ok(existsSync(join(ROOT, target)), `${path}: ${file}`);

@@ -1,58 +1,55 @@
-// The rules that the source is held to. Each gives what one file does against it.
-import { posix } from "node:path";
-import { findJavascriptImports } from "../../src/parsers/javascript/imports.ts";
+// The constraints on each source file: which layers it may import, and which capabilities it may use.
 import { Lexer } from "../../src/parsers/javascript/lexer.ts";
+import { listImports } from "./imports.ts";
 
-/** Top first. A path is in the longest of these that it starts with. */
+/** A file may import its own layer and those below it. A file's layer is the longest of these that its path starts with. */
 const LAYERS = [
-  "main.ts",
-  "commands/",
+  "cli/",
+  "workflows/",
   "output/",
-  "footprint/",
-  "baseline/",
-  "entries/",
-  "readers/walker/",
+  "search/",
+  "evidence/",
+  "approvals/",
+  "cache/",
+  "store/",
+  "compare/",
+  "scan/",
+  "redact/",
   "readers/",
-  "readers/kit/",
+  "readers/shared/",
+  "readers/api/",
   "analysis/",
-  "formats/",
+  "parsers/",
   "machine/",
   "memo.ts",
   "model/",
 ];
-const ENTRIES_LAYER = LAYERS.indexOf("entries/");
-const TOOLS_LAYER = LAYERS.indexOf("readers/");
 
-/** Format 1 left one fact about a tool unsaid, and its reader supplies it. */
-const MAY_NAME_TOOLS = ["src/baseline/format-1.ts"];
+/** These layers print or store text, so they must not import the readers or the analysis, whose text is not redacted. */
+const REDACTED_LAYERS = ["cli/", "workflows/", "output/", "cache/", "store/"];
 
-/** Names that reach outside the process, and the only files that may use each. */
-const RESTRICTED = [
+/** Only cli/ may use the terminal. */
+const TERMINAL_FILES = ["src/machine/terminal.ts", "src/machine/prompt.ts"];
+
+/** Format 1 did not store one fact about a tool, so its reader has to name the tool. */
+const MAY_NAME_TOOLS = ["src/store/format-1.ts"];
+
+/** Identifiers that reach outside the process, each with the only files that may use them. */
+const RESTRICTED_NAMES = [
   [/^(fetch|WebSocket|EventSource|XMLHttpRequest|globalThis|global|binding|dlopen)$/, /^$/],
   [/^getBuiltinModule$/, /^bin\/snare\.mjs$/],
-  [/^(eval|Worker)$/, /^src\/machine\/git\/conversation\.ts$/],
-  [/^(spawn|execFile|fork)(Sync)?$|^execSync$/, /^src\/machine\/git\/(run|conversation)\.ts$/],
+  [/^console$/, /^bin\//],
+  [/^(eval|Worker)$/, /^src\/machine\/git\/process\/sync-process\.ts$/],
+  [/^(spawn|execFile|fork)(Sync)?$|^execSync$/, /^src\/machine\/git\/process\/(run-git|sync-process)\.ts$/],
   [
     /^(writeFile|appendFile|mkdir|rename|unlink|rm|truncate|f?chmod|f?chown|symlink|copyFile|cp)(Sync)?$|^createWriteStream$/,
-    /^src\/baseline\/(data-files|lock)\.ts$/,
+    /^src\/store\/(data-files|lock)\.ts$/,
   ],
 ];
-const READS_ENVIRONMENT = ["src/machine/local.ts", "src/machine/git/run.ts"];
+const MAY_READ_ENVIRONMENT = ["src/machine/local-machine.ts", "src/machine/git/process/run-git.ts"];
 
-function tokensOf(text) {
-  const lexer = new Lexer(text);
-  const tokens = [];
-  for (let token = lexer.next(); token.kind !== "end"; token = lexer.next()) tokens.push(token);
-  return tokens;
-}
-
-function layerOf(path) {
-  const matches = LAYERS.filter((layer) => path.startsWith(`src/${layer}`));
-  return LAYERS.indexOf(matches.sort((a, b) => b.length - a.length)[0]);
-}
-
-/** Names that are also words, or parts of words. `diff` and the analysis know git as a program, and not as a tool. */
-const MENTIONS = {
+/** How to recognise a tool whose name is also an ordinary word. Shared code may name git, which is a program too. */
+const TOOL_MENTIONS = {
   cursor: /\.cursor\b|^cursor$|CURSOR_/,
   continue: /\.continue\b|CONTINUE_/,
   pi: /\.pi\b|^pi$|\bPI_/,
@@ -61,51 +58,84 @@ const MENTIONS = {
   git: /(?!)/,
 };
 
-function namesTool({ kind, text }, tool) {
-  const mention = MENTIONS[tool] ?? new RegExp(tool, "i");
+function tokenize(text) {
+  const lexer = new Lexer(text);
+  const tokens = [];
+  for (let token = lexer.next(); token.kind !== "end"; token = lexer.next()) tokens.push(token);
+  return tokens;
+}
+
+function findLayer(path) {
+  return LAYERS.filter((layer) => path.startsWith(`src/${layer}`)).sort((a, b) => b.length - a.length)[0];
+}
+
+function mentionsTool({ kind, text }, tool) {
+  const mention = TOOL_MENTIONS[tool] ?? new RegExp(tool, "i");
   return (kind === "string" || (kind === "name" && text !== "cursor")) && mention.test(text);
 }
 
-/** `page` is docs/what-it-reads.md, and `tools` are the tools' names. */
-export function violations(path, text, { page, tools }) {
-  const found = [];
-  const isExplained = (name) => page.includes(`| \`${name}\` |`);
-  const isLauncher = path.startsWith("bin/");
-  // A type import points somewhere too.
-  const { specifiers, computed } = findJavascriptImports(text.replaceAll("import type ", "import "));
-  if (computed && !isLauncher) found.push("a computed import");
-  if (layerOf(path) === -1 && !isLauncher) found.push("a folder that is in no layer");
-  for (const specifier of specifiers) {
-    const target = posix.join(posix.dirname(path), specifier);
-    if (!specifier.startsWith(".")) {
-      if (!isExplained(specifier)) found.push(`unexplained module ${specifier}`);
-    } else if (layerOf(target) < layerOf(path)) found.push(`an import against the layering: ${target}`);
-    else if (layerOf(path) < ENTRIES_LAYER && /^src\/(readers|analysis)\//.test(target)) {
-      found.push(`raw text above entries: ${target}`);
-    }
+function* checkImports(path, text, isDocumented) {
+  const layer = findLayer(path);
+  const { files, modules, hasComputedImport } = listImports(path, text);
+  if (path.startsWith("src/")) {
+    if (hasComputedImport) yield "a computed import";
+    if (!layer) yield "a folder that is in no layer";
   }
-  // The formatter indents all that is not at the top level. A table has its rows from the start; a cache has none.
-  if (/^(export )?(let |const .* = (new (Weak)?(Map|Set)(<.*>)?\(\)|\[\]|\{\});)/m.test(text))
-    found.push("state at module level");
-  const tokens = tokensOf(text);
-  if (path.startsWith("src/model/") && tokens.some(({ text }) => ["function", "=>", "class"].includes(text)))
-    found.push("logic in the model");
-  if (layerOf(path) !== TOOLS_LAYER && !MAY_NAME_TOOLS.includes(path)) {
-    const named = tools.find((tool) => tokens.some((token) => namesTool(token, tool)));
-    if (named) found.push(`a shared file names ${named}`);
+  for (const name of modules) if (!isDocumented(name)) yield `undocumented module ${name}`;
+  for (const target of files) {
+    if (LAYERS.indexOf(findLayer(target)) < LAYERS.indexOf(layer)) yield `an import from a higher layer: ${target}`;
+    else if (REDACTED_LAYERS.includes(layer) && /^src\/(readers|analysis)\//.test(target))
+      yield `an import of unredacted text: ${target}`;
+    else if (TERMINAL_FILES.includes(target) && layer !== "cli/" && layer !== "machine/")
+      yield "the terminal is used outside cli/";
   }
+}
+
+/** A type assertion that contains `Safe`, as in `as Safe[]`, or a type guard that claims it, would bypass redaction. */
+function assertsSafe(tokens) {
+  const continuesType = ({ kind, text }) => kind === "name" || ["|", "<", "[", "(", ","].includes(text);
+  return tokens.some(({ kind, text }, index) => {
+    if (kind !== "name" || (text !== "as" && text !== "is")) return false;
+    const rest = tokens.slice(index + 1, index + 12);
+    const end = rest.findIndex((token) => !continuesType(token));
+    return rest.slice(0, end === -1 ? undefined : end).some((token) => token.text === "Safe");
+  });
+}
+
+function* checkNames(path, tokens, isDocumented) {
   for (const [index, { kind, text: name }] of tokens.entries()) {
-    const [before, next, after, last] = [-1, 1, 2, 4].map((offset) => tokens[index + offset]?.text);
     if (kind !== "name") continue;
-    if (RESTRICTED.some(([names, files]) => names.test(name) && !files.test(path))) found.push(`${name} is used`);
-    if (name === "env" && next === "(" && tokens[index + 2].kind === "string" && !isExplained(after))
-      found.push(`unexplained variable ${after}`);
-    if (name !== "process" || before === "." || next === ":") continue;
-    const isNamed =
-      next === "." && after === "env" && (tokens[index + 3].text === "." || tokens[index + 4].kind === "string");
-    if (isNamed && !isExplained(last)) found.push(`unexplained variable ${last}`);
-    else if ((after === "env" && !READS_ENVIRONMENT.includes(path)) || (next !== "." && next !== "["))
-      found.push("the environment is read outside the machine");
+    const [previous, next, second, fourth] = [-1, 1, 2, 4].map((offset) => tokens[index + offset]?.text);
+    if (RESTRICTED_NAMES.some(([names, files]) => names.test(name) && !files.test(path))) yield `${name} is used`;
+    // `machine.env("NAME")`
+    if (name === "env" && next === "(" && tokens[index + 2].kind === "string" && !isDocumented(second))
+      yield `undocumented variable ${second}`;
+    if (name !== "process" || previous === "." || next === ":") continue;
+    // `process.env.NAME` or `process.env["NAME"]`
+    const readsOneVariable =
+      next === "." && second === "env" && (tokens[index + 3].text === "." || tokens[index + 4].kind === "string");
+    if (readsOneVariable && !isDocumented(fourth)) yield `undocumented variable ${fourth}`;
+    else if ((second === "env" && !MAY_READ_ENVIRONMENT.includes(path)) || (next !== "." && next !== "["))
+      yield "the environment is read outside the machine";
   }
-  return found;
+}
+
+/** Lists the constraints that a file breaks. `page` is the text of docs/what-it-reads.md, and `tools` are tool names. */
+export function findViolations(path, text, { page, tools }) {
+  const isDocumented = (name) => page.includes(`| \`${name}\` |`);
+  const layer = findLayer(path);
+  const tokens = tokenize(text);
+  const violations = [...checkImports(path, text, isDocumented), ...checkNames(path, tokens, isDocumented)];
+  // The formatter indents everything below the top level. A constant table is filled where it is declared, so an empty
+  // collection is a cache.
+  if (/^(export )?(let |const .* = (new (Weak)?(Map|Set)(<.*>)?\(\)|\[\]|\{\});)/m.test(text))
+    violations.push("state at module level");
+  if (layer === "model/" && tokens.some((token) => ["function", "=>", "class"].includes(token.text)))
+    violations.push("logic in the model");
+  if (layer !== "redact/" && assertsSafe(tokens)) violations.push("Safe text is made outside redact/");
+  if (layer !== "readers/" && !MAY_NAME_TOOLS.includes(path)) {
+    const mentioned = tools.find((tool) => tokens.some((token) => mentionsTool(token, tool)));
+    if (mentioned) violations.push(`a shared file names ${mentioned}`);
+  }
+  return violations;
 }

@@ -14,9 +14,9 @@ export function narrowFootprints(directory, isWanted) {
     const place = { directory, slot: path.split(".").at(-1), key: readFileSync(path, "latin1").slice(0, 64) };
     const { report, ...kept } = loadScanCache(place) ?? {};
     if (!report) continue;
-    const { answers, folders, details } = kept.footprint;
+    const { answers, folders, details } = kept.probes;
     const all = [...answers, ...folders.flatMap(({ getImpliedProbes }) => getImpliedProbes())];
-    kept.footprint = { answers: all.filter(([question]) => isWanted(question)), details, folders: [] };
+    kept.probes = { answers: all.filter(([question]) => isWanted(question)), details, folders: [] };
     saveScanCache(place, kept, [report.toString()]);
   }
 }

@@ -50,8 +50,8 @@ function isBoundByPythonKeyword({ list }: Tokens, nameIndex: number): boolean {
   return false;
 }
 
-/** Updates `binding` if the occurrence of the variable at `index` gives it a value. */
-function recordOccurrence(tokens: Tokens, index: number, binding: Binding): void {
+/** Updates `variable` if the occurrence of the variable at `index` gives it a value. */
+function recordOccurrence(tokens: Tokens, index: number, variable: Binding): void {
   const { language, list, enclosingBracket } = tokens;
   const isPython = language === "python";
   const before = list[index - 1] ?? ";";
@@ -62,8 +62,8 @@ function recordOccurrence(tokens: Tokens, index: number, binding: Binding): void
   const isTyped = next === ":" && list[index + 3] === "=";
   const isAssigned = isTyped || (next === "=" && afterNext !== "=");
   if (isPython ? before === "for" && next === "in" : next === "of" && list[index - 3] === "for")
-    binding.loopSources.push(index + 2);
-  else if (isAssigned || !binding.isUncertain) {
+    variable.loopSources.push(index + 2);
+  else if (isAssigned || !variable.isUncertain) {
     // Inside Python's round brackets, `name=value` is a keyword argument and assigns nothing.
     const isArgument = isPython && list[enclosingBracket[index] ?? -1] === "(";
     const isUnpacked = isPython && !isArgument && (isAssigned ? before === "," : before === ";" && next === ",");
@@ -76,8 +76,8 @@ function recordOccurrence(tokens: Tokens, index: number, binding: Binding): void
       next === "=>" ||
       isInBindingBrackets(tokens, index) ||
       (isPython && isBoundByPythonKeyword(tokens, index));
-    if (isBound || isUnpacked || isChanged) binding.isUncertain = true;
-    else if (isAssigned && !isArgument) binding.assignments.push(index + (isTyped ? 4 : 2));
+    if (isBound || isUnpacked || isChanged) variable.isUncertain = true;
+    else if (isAssigned && !isArgument) variable.assignments.push(index + (isTyped ? 4 : 2));
   }
 }
 
@@ -85,10 +85,10 @@ function recordOccurrence(tokens: Tokens, index: number, binding: Binding): void
 export function createBindingLookup(tokens: Tokens): (name: string) => Binding {
   const cache = new Map<string, Binding>();
   const findBinding = (name: string): Binding => {
-    const binding: Binding = { assignments: [], loopSources: [], isUncertain: false };
+    const variable: Binding = { assignments: [], loopSources: [], isUncertain: false };
     for (const index of (isName(name) && tokens.indexesByToken.get(name)) || [])
-      recordOccurrence(tokens, index, binding);
-    return binding;
+      recordOccurrence(tokens, index, variable);
+    return variable;
   };
   return (name) => memo(cache, name, findBinding);
 }

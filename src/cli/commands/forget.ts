@@ -23,7 +23,7 @@ export const command: Command = {
   name: "forget",
   operands: "<folder…>",
   summary: "Remove a folder from the baseline",
-  details: "The folder need not exist. It may also be a settings folder named by a variable such as CODEX_HOME.",
+  details: "The folder need not exist. It may also be a settings folder that an environment variable named.",
   flags: [],
   run,
 };

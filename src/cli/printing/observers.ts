@@ -1,9 +1,10 @@
 // Prints the live events that several workflows share: progress counters and early warnings.
 
+import type { Progress } from "../../workflows/progress.ts";
 import type { DepthObserver } from "../../workflows/revisions/depth.ts";
 import type { ScanObserver } from "../../workflows/scopes/scan-scopes.ts";
 import type { Context } from "../invocation/command.ts";
-import { createProgress, type Progress } from "./progress.ts";
+import { createProgress } from "./progress.ts";
 import { warn, warnMany } from "./warnings.ts";
 
 /** The counter appears on stderr, and only if that is a terminal that can redraw a line. */

@@ -1,15 +1,10 @@
 // A progress counter for long runs.
 import type { Stream } from "../../machine/terminal.ts";
+import type { Progress } from "../../workflows/progress.ts";
 
 const INITIAL_DELAY_MS = 200;
 const REDRAW_MS = 100;
 const CLEAR_LINE = "\r\x1b[K";
-
-export interface Progress {
-  show(done: number): void;
-  /** Erases the counter. Call this before printing anything else. */
-  clear(): void;
-}
 
 /** Creates a counter that appears only on a terminal, and only after `INITIAL_DELAY_MS`. */
 export function createProgress(

@@ -61,7 +61,11 @@ export function lookUpCheck(host: Host, request: CacheRequest | undefined): Cach
   const baselineBytes = readDataFile(baselinePath(directory));
   const location = request && baselineBytes && locateCacheFile(host, request, baselineBytes);
   const cached = location && loadScanCache(location);
-  if (!cached || !wereCheckedRecently(directory, cached.listed) || !areProbesUnchanged(host.machine, cached.footprint))
+  if (
+    !cached ||
+    !wereCheckedRecently(directory, cached.checkedFolders) ||
+    !areProbesUnchanged(host.machine, cached.probes)
+  )
     return { baselineBytes, location };
   return { baselineBytes, location, hit: { report: cached.report, warnings: cached.warnings } };
 }

@@ -38,8 +38,8 @@ export async function saveCheckToCache(
     check.reportLength > MAX_CACHED_REPORT_BYTES
   )
     return;
-  const footprint = redactProbes(probes, machine, await listLocationNames(report.deep));
-  if (!footprint) return;
+  const storableProbes = redactProbes(probes, machine, await listLocationNames(report.deep));
+  if (!storableProbes) return;
   const json = formatJsonReport(report, check.reportMaker, true);
-  saveScanCache(location, { footprint, listed: check.checkedFolders, warnings }, json);
+  saveScanCache(location, { probes: storableProbes, checkedFolders: check.checkedFolders, warnings }, json);
 }

@@ -1,6 +1,5 @@
 // The `log` workflow, which compares each commit in a range with its first parent.
 
-import type { Progress } from "../../cli/printing/progress.ts";
 import type { EvidenceOptions } from "../../evidence/evidence.ts";
 import { listCommits } from "../../machine/git/commits.ts";
 import { ObjectStore } from "../../machine/git/objects/object-store.ts";
@@ -10,6 +9,7 @@ import type { LoggedCommit } from "../../model/search.ts";
 import { compareCommits, type UnreadableCommit } from "../../search/commits.ts";
 import { createEntryMatcher } from "../../search/matcher.ts";
 import type { Host } from "../host.ts";
+import type { Progress } from "../progress.ts";
 import { addEvidence } from "../reports/add-evidence.ts";
 import { toRepositoryPatterns } from "../scopes/skip-patterns.ts";
 import { resolveExistingFolder } from "../user-paths.ts";

@@ -1,11 +1,11 @@
 // Plans which scopes to scan and at what depth, and scans them.
 
-import type { Progress } from "../../cli/printing/progress.ts";
 import { hasOlderScopes } from "../../compare/upgrade/upgrade.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import { listFolderVariables, type Scan, type ScanOptions, type ScanTarget, scan } from "../../scan/scan.ts";
 import { indexScopesById, parseScopeId } from "../../scan/scopes.ts";
 import type { Host } from "../host.ts";
+import type { Progress } from "../progress.ts";
 import { resolveUserPath } from "../user-paths.ts";
 import { resolveSearchRoots, type ScopeOptions } from "./options.ts";
 import { type FolderSelection, selectFolders } from "./select-folders.ts";

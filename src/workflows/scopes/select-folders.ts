@@ -1,6 +1,5 @@
 // Selects the folders to scan: the named ones, those that a recursive search finds, and those known from earlier runs.
 
-import type { Progress } from "../../cli/printing/progress.ts";
 import { type LocalMachine, tryGetCurrentFolder } from "../../machine/local-machine.ts";
 import { relativeIfInside } from "../../machine/paths.ts";
 import type { Baseline } from "../../model/baseline.ts";
@@ -10,6 +9,7 @@ import { parseScopeId } from "../../scan/scopes.ts";
 import { loadCheckedFolders } from "../../store/checked-folders.ts";
 import { listPendingScopes, readAlarms } from "../baseline/alarms.ts";
 import type { Host } from "../host.ts";
+import type { Progress } from "../progress.ts";
 import { listFolderAndParents } from "../user-paths.ts";
 import { resolveNamedFolders, resolveSearchRoots, type ScopeOptions } from "./options.ts";
 import { listFoldersForUnder } from "./under-filter.ts";
