@@ -55,7 +55,7 @@ export function createRecorder(wrapped: LocalMachine): Recorder {
         bytes,
         "part",
         path,
-        () => RESULT_ENCODERS.part(bytes, part.textOf),
+        () => RESULT_ENCODERS.part(bytes, part.extractText),
         `${limit},${internDetail(part.name)},${wholeDigest}`,
       );
     },

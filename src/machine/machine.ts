@@ -60,7 +60,7 @@ export interface FilePart {
   /** Lets the scan cache extract the same part again later: `json:KEYS`, `index:PATTERN`, `head` or `valid head`. */
   name: string;
   /** Returns the part as text, or undefined if it cannot be isolated and so every byte of the file matters. */
-  textOf(bytes: Buffer): string | undefined;
+  extractText(bytes: Buffer): string | undefined;
   /** No entry takes its line number from this part, so moving the part to another line is not a change. */
   ignoresLines?: boolean;
   /** The part is only an extra way to find hooks. If a partial clone lacks the file, a comparison warns and goes on. */

@@ -41,7 +41,7 @@ export function findValidWorkTreeRoot(
   const root = findWorkTree(folder)?.root;
   if (root === undefined || dirname(root) === root) return root;
   const gitFolder = locateGitFolder(machine, root);
-  const part = { name: "valid head", textOf: describeHeadValidity };
+  const part = { name: "valid head", extractText: describeHeadValidity };
   const bytes = gitFolder && machine.files.read(join(gitFolder, "HEAD"), MAX_GIT_FILE_BYTES, part);
   return bytes && !isFailure(bytes) && parseHead(bytes)
     ? root
@@ -57,7 +57,7 @@ export function readGitFile({ files }: Machine, path: string): string | undefine
 
 /** Reads a git folder's HEAD and returns what `parseHead` makes of it. */
 export function readHead({ files }: Machine, gitFolder: string): string {
-  const bytes = files.read(join(gitFolder, "HEAD"), MAX_GIT_FILE_BYTES, { name: "head", textOf: parseHead });
+  const bytes = files.read(join(gitFolder, "HEAD"), MAX_GIT_FILE_BYTES, { name: "head", extractText: parseHead });
   return bytes && !isFailure(bytes) ? parseHead(bytes) : "";
 }
 

@@ -42,8 +42,8 @@ export interface ReachedScript {
 
 /** What one part of a mod can do. All the texts are ours, not from a file. */
 export interface ModAbility {
-  /** The module itself, an event handler, an API call, or ("doubt") a use of the API that could not be resolved. */
-  part: "module" | "handler" | "call" | "doubt";
+  /** The module itself, an event handler, an API call, or a use of the API that could not be resolved. */
+  part: "module" | "handler" | "call" | "unresolved";
   /** The data that this part can read, such as "your prompt". */
   reads: string;
   /** Whether this part alone can send data off the machine. */

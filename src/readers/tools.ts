@@ -15,13 +15,12 @@
 //     values/            how values are displayed, and which parts of them are left out of hashes
 //   claude/, qwen.ts   Everything else is one module for each tool: a file, or a folder with an index.ts.
 //
-// To add a tool, write its module and add a line to `TOOLS`. docs/architecture.md has a worked example.
+// To add a tool, write its module and add a line to `TOOLS`. docs/CONTRIBUTING.md has a worked example.
 import type { Reader, Tool } from "./api/tool.ts";
 
 /**
  * Every tool. A module is imported only when a scan needs it, and a tool without `byDefault` needs `--deep`.
  * The order matters: if two tools find the same hook in one file, the hook is listed under the earlier tool.
- * The `eager` marker makes the build put that tool into the bundle that a default check loads.
  */
 export const TOOLS: { load(): Promise<{ tool: Tool }>; byDefault?: true }[] = [
   { load: () => import("./claude/index.ts"), byDefault: true },

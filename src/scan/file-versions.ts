@@ -88,12 +88,12 @@ export function rereadWithBytes(
 ): FindingWithEntry[] {
   if (!bytes) return [];
   const pastMachine = overrideFile(machine, path, bytes);
-  const workTreeOf = createWorkTreeFinder(pastMachine);
-  const { findings } = createWalker({ machine: pastMachine, toolset, workTreeOf, parsed: new ParseCache() })(
+  const findWorkTree = createWorkTreeFinder(pastMachine);
+  const { findings } = createWalker({ machine: pastMachine, toolset, findWorkTree, parsed: new ParseCache() })(
     scope,
     true,
   );
-  const toEntry = createEntryMaker(workTreeOf);
+  const toEntry = createEntryMaker(findWorkTree);
   return findings.filter(({ file }) => file.path === path).map((finding) => toEntry(finding));
 }
 

@@ -67,11 +67,11 @@ export async function scan(machine: Machine, targets: ScanTarget[], options: Sca
   const scanContext = {
     machine,
     toolset: await loadTools(followsScripts),
-    workTreeOf: createWorkTreeFinder(machine),
+    findWorkTree: createWorkTreeFinder(machine),
     parsed,
     depths,
   };
-  const toEntry = createEntryMaker(scanContext.workTreeOf);
+  const toEntry = createEntryMaker(scanContext.findWorkTree);
   const scriptScanner = followsScripts
     ? (await import("./scripts.ts")).createScriptScanner(
         scanContext,

@@ -45,20 +45,21 @@ export function createScriptScanner(
   toEntry: EntryMaker,
   explain: boolean,
 ): ScriptScanner {
-  const { machine, toolset, workTreeOf, parsed } = scanContext;
+  const { machine, toolset, findWorkTree, parsed } = scanContext;
   const files = new ScriptFiles(machine, parsed);
   const toolFolders = listToolFolders(machine, toolset, scopes);
   const toolVariables = listToolVariables(toolset.tools);
   const projectVariables = toolVariables.flatMap((variables) => variables.project ?? []);
   const pluginVariables = toolVariables.flatMap((variables) => variables.plugin ?? []);
-  const trackedPackagesIn = (root: string): ReadonlySet<string> => getTrackedPaths(scanContext).listPackagePaths(root);
+  const listTrackedPackages = (root: string): ReadonlySet<string> =>
+    getTrackedPaths(scanContext).listPackagePaths(root);
   const tracer = createPerScanData({
     files,
-    findWorkTree: workTreeOf,
+    findWorkTree,
     projectVariables,
     pluginVariables,
     toolFolders,
-    listTrackedPackages: trackedPackagesIn,
+    listTrackedPackages,
   });
   return {
     countFilesRead: () => files.loadedCount,

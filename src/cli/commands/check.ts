@@ -17,7 +17,13 @@ import { printApprovalsSummary } from "../printing/approvals.ts";
 import { printCachedResult } from "../printing/cached-result.ts";
 import { formatAcceptHint, formatApprovalsHint, formatPatchHint, warnOfMissingFolders } from "../printing/hints.ts";
 import { createScanObserver } from "../printing/observers.ts";
-import { getReportMaker, printChanges, printErrorReport, printFilesRead, printFirstRun } from "../printing/reports.ts";
+import {
+  getReportProducer,
+  printChanges,
+  printErrorReport,
+  printFilesRead,
+  printFirstRun,
+} from "../printing/reports.ts";
 import { formatSkipHint } from "../printing/skip-hint.ts";
 import { formatWarning, warn } from "../printing/warnings.ts";
 
@@ -56,7 +62,7 @@ async function scanAndPrint(plainContext: Context, lookup: CacheLookup): Promise
   const options: CheckOptions = {
     scopes: toScopeOptions(args),
     approvalsFile: args.flags.get("--approved"),
-    reportMaker: getReportMaker(context),
+    reportProducer: getReportProducer(context),
   };
   const result = await runFullCheck(host, options, lookup, createScanObserver(context));
   await printResult(context, result);
@@ -90,6 +96,6 @@ export const command: Command = {
   run,
   onFailure(context, message) {
     printErrorReport(context, message);
-    saveFailedCheck(context.host, message, getReportMaker(context));
+    saveFailedCheck(context.host, message, getReportProducer(context));
   },
 };

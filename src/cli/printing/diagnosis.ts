@@ -91,7 +91,7 @@ export function formatDiagnosis({ args, host, version }: Context, diagnosis: Dia
   const unscanned = [...stored.values()].filter(({ scope }) => scope.kind === "moved" && !scanned.has(scope.id));
 
   const listLocations = (found: boolean): Row[] =>
-    scan.locations.filter((place) => place.found === found).map(({ tool, source }) => [tool, source]);
+    scan.locations.filter((location) => location.found === found).map(({ tool, source }) => [tool, source]);
   const [present, absent] = [listLocations(true), listLocations(false)];
   const listsFiles = verbose || present.length <= 2 * MAX_ROWS - Math.min(gaps.length + partly.length, MAX_ROWS);
   const summary = `${formatCount(present.length, "file")} found; nothing at ${formatCount(absent.length, "other location")}`;

@@ -29,12 +29,12 @@ export function getTextStyle({ host: { machine }, args, out }: Context): TextSty
   return { colour, verbose: args.flags.has("--verbose") };
 }
 
-export function getReportMaker({ version, host: { machine } }: Context): ReportProducer {
+export function getReportProducer({ version, host: { machine } }: Context): ReportProducer {
   return { version, hostname: toSafePath(machine.hostName()), platform: machine.platform };
 }
 
 export function printJson(context: Context, report: Report): void {
-  for (const piece of formatJsonReport(report, getReportMaker(context))) context.out.write(piece);
+  for (const piece of formatJsonReport(report, getReportProducer(context))) context.out.write(piece);
 }
 
 /** Groups changes by the plugin or repository that they are in. */

@@ -17,10 +17,10 @@ export interface ScannedCheckout {
 
 /** Folders that are not in a git checkout are left out. */
 export function groupByCheckout(machine: Machine, { scopes }: ScannedSnapshot): ScannedCheckout[] {
-  const workTreeOf = createWorkTreeFinder(machine);
+  const findWorkTree = createWorkTreeFinder(machine);
   const byTree = new Map<WorkTree, ScannedScope[]>();
   for (const scanned of scopes) {
-    const tree = scanned.scope.kind === "folder" ? workTreeOf(scanned.scope.id) : undefined;
+    const tree = scanned.scope.kind === "folder" ? findWorkTree(scanned.scope.id) : undefined;
     if (tree) memo(byTree, tree, () => []).push(scanned);
   }
   return [...byTree].flatMap(([tree, treeScopes]) => {
@@ -58,7 +58,7 @@ export function createBranchOptionsLookup(
   machine: Machine,
   repositories: readonly Repository[],
 ): (id: string) => Pick<Coverage, "deep" | "skip"> | undefined {
-  const workTreeOf = createWorkTreeFinder(machine);
+  const findWorkTree = createWorkTreeFinder(machine);
   const cache = new Map<string, ReturnType<typeof indexByRelativePath>[]>();
   const getBranchFolders = (root: string) =>
     memo(cache, root, () => {
@@ -68,7 +68,7 @@ export function createBranchOptionsLookup(
       );
     });
   return (id) => {
-    const root = isAbsolute(id) ? workTreeOf(id)?.root : undefined;
+    const root = isAbsolute(id) ? findWorkTree(id)?.root : undefined;
     if (root === undefined) return undefined;
     const findInBranches = (folder: string): BranchFolder[] =>
       getBranchFolders(root).flatMap((foldersByPath) => foldersByPath.get(relativeIfInside(root, folder)) ?? []);

@@ -25,10 +25,10 @@ function dependOnHead(machine: Machine, root: string): void {
 }
 
 /** Returns the commit that the HEAD of `root` specifies for `treeRoot`, which is `root` or a submodule in it. */
-function resolveCommit(workTreeOf: WorkTreeFinder, root: string, treeRoot: string): string | undefined {
+function resolveCommit(findWorkTree: WorkTreeFinder, root: string, treeRoot: string): string | undefined {
   if (treeRoot === root) return "HEAD";
-  const outerRoot = workTreeOf(dirname(treeRoot))?.root ?? root;
-  const commit = resolveCommit(workTreeOf, root, outerRoot);
+  const outerRoot = findWorkTree(dirname(treeRoot))?.root ?? root;
+  const commit = resolveCommit(findWorkTree, root, outerRoot);
   return (
     commit &&
     queryGit(outerRoot, "rev-parse", "--verify", "--quiet", `${commit}:${relativeIfInside(outerRoot, treeRoot)}`)
@@ -63,14 +63,14 @@ export function matchesHead(machine: Machine, root: string, paths: readonly stri
   // git reads one name from each line.
   if (paths.some((path) => /[\r\n]/.test(path))) return false;
   dependOnHead(machine, root);
-  const workTreeOf = createWorkTreeFinder(machine);
+  const findWorkTree = createWorkTreeFinder(machine);
   const pathsByTree = new Map<string, string[]>();
   for (const path of paths.map((relativePath) => join(root, relativePath))) {
-    const treeRoot = workTreeOf(dirname(path))?.root ?? root;
+    const treeRoot = findWorkTree(dirname(path))?.root ?? root;
     memo(pathsByTree, treeRoot, () => []).push(relativeIfInside(treeRoot, path) ?? "");
   }
   return [...pathsByTree].every(([treeRoot, treePaths]) => {
-    const commit = resolveCommit(workTreeOf, root, treeRoot);
+    const commit = resolveCommit(findWorkTree, root, treeRoot);
     const contents = commit === undefined ? undefined : readCommitted(treeRoot, commit, treePaths);
     return contents?.every((bytes, index) => matchesCommitted(machine, join(treeRoot, treePaths[index] ?? ""), bytes));
   });

@@ -34,7 +34,7 @@ function isPartlyFollowed({ entry }: ModPart): boolean {
 function buildRows(parts: ModPart[], quote: Quote): string[][] {
   const filterByKind = (kind: ModPart["part"]): ModPart[] => parts.filter(({ part }) => part === kind);
   const [handlers, calls] = [filterByKind("handler"), filterByKind("call")];
-  const unresolved = [...filterByKind("doubt"), ...filterByKind("module").filter(isPartlyFollowed)];
+  const unresolved = [...filterByKind("unresolved"), ...filterByKind("module").filter(isPartlyFollowed)];
   const eventDescriptions = new Map(handlers.map(({ entry }) => [entry.event, entry.detail?.eventDescription]));
   const describeEvent = (event: Safe): string => eventDescriptions.get(event) ?? `on ${quote(event)}`;
   // One handler can store data that another sends later. So if any part might send data, no handler gets a "no".

@@ -7,7 +7,7 @@ export function describeWhenItRuns({ type, event, when, matcher, detail }: Scann
   if (type === "unknown") return "unknown: the format of this setting is not recognised";
   if (type === "switch" || type === "env") return "it is a setting, and changes how the tool runs other things";
   if (type === "script") return "whenever a hook that reaches it runs";
-  if (detail?.mod?.part === "call" || detail?.mod?.part === "doubt") return "inside the mod's handlers";
+  if (detail?.mod?.part === "call" || detail?.mod?.part === "unresolved") return "inside the mod's handlers";
   const defaultDescriptions = {
     start: "when the tool starts",
     auto: "whenever the tool needs it, without asking",

@@ -45,5 +45,5 @@ export function createJsonPart(
   keys: readonly string[],
   read = (bytes: Buffer): readonly Parsed[] => interpretJsonKeys(bytes, keys),
 ) {
-  return { name: `json:${keys}`, textOf: (bytes: Buffer): string | undefined => serializeJsonPart(read(bytes)) };
+  return { name: `json:${keys}`, extractText: (bytes: Buffer): string | undefined => serializeJsonPart(read(bytes)) };
 }

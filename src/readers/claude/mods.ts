@@ -101,7 +101,7 @@ function* createModFindings(uses: LocatedUse[], module: string): Results {
       type: "mod",
       fields: Table.of({ module, name }),
       text: isCall ? name : `not resolved: ${name}`,
-      mod: isCall ? { ...describeApiCall(name), within } : createUnknownAbility("doubt"),
+      mod: isCall ? { ...describeApiCall(name), within } : createUnknownAbility("unresolved"),
     };
   }
 }

@@ -27,7 +27,7 @@ export function extractFromFile(
 ): string[] {
   const part: FilePart = {
     name: "installed hooks",
-    textOf: (bytes) => extract(bytes.toString()).join("\0"),
+    extractText: (bytes) => extract(bytes.toString()).join("\0"),
     ignoresLines: true,
     isOptional,
   };

@@ -4,7 +4,7 @@ import type { WorkTreeFinder } from "../../machine/work-tree.ts";
 import type { Origin } from "../../readers/api/read-context.ts";
 
 /** Names the file relative to its plugin, project or moved folder, as in `project:.claude/settings.json`. */
-export function toPortableName(workTreeOf: WorkTreeFinder, { context, path, source }: Origin): string {
+export function toPortableName(findWorkTree: WorkTreeFinder, { context, path, source }: Origin): string {
   const { machine, scope, plugin } = context;
   const nameFrom = (anchor: string, folder: string | undefined): string | undefined => {
     const relativePath = folder === undefined ? undefined : relativeIfInside(folder, path);
@@ -12,7 +12,7 @@ export function toPortableName(workTreeOf: WorkTreeFinder, { context, path, sour
   };
   const nameInProject = (): string | undefined => {
     if (machine.root !== undefined) return nameFrom("project", machine.root);
-    const tree = workTreeOf(scope.id);
+    const tree = findWorkTree(scope.id);
     return nameFrom("project", tree?.root ?? scope.id) ?? nameFrom("project", tree?.main);
   };
   const pluginName = plugin?.label === undefined ? undefined : nameFrom(plugin.label, plugin.root);

@@ -58,7 +58,7 @@ export interface FindingWithEntry {
 export type EntryMaker = (finding: Finding, links?: Origin[]) => FindingWithEntry;
 
 /** Returns the converter for one scan. It caches redacted texts and digests, since most recur in many entries. */
-export function createEntryMaker(workTreeOf: WorkTreeFinder): EntryMaker {
+export function createEntryMaker(findWorkTree: WorkTreeFinder): EntryMaker {
   const labels = new Map<string, Safe>();
   const paths = new Map<string, Safe>();
   const redactLabel = (text: string): Safe => memo(labels, text, () => toSafeText(text));
@@ -100,13 +100,13 @@ export function createEntryMaker(workTreeOf: WorkTreeFinder): EntryMaker {
         plugin && relativeIfInside(plugin.root, file.path) !== undefined ? toPluginRef(machine, plugin) : undefined,
       uri: toSafeUri(machine.root === undefined ? file.path : (relativeIfInside(machine.root, file.path) ?? file.path)),
       inScope: encodeIdPrefix(scope.id, file.source),
-      anywhere: encodeIdPrefix("", toPortableName(workTreeOf, file)),
+      anywhere: encodeIdPrefix("", toPortableName(findWorkTree, file)),
     };
   }
 
   /** The `links` field of a script has paths specific to this machine, so its key uses their portable names instead. */
   function computeLinkedKey(finding: Finding, links: Origin[]): string {
-    const names = [finding.file, ...links].map((file) => toPortableName(workTreeOf, file)).sort();
+    const names = [finding.file, ...links].map((file) => toPortableName(findWorkTree, file)).sort();
     const hash = sha256(toCanonicalText(finding.fields.without((name) => name === "links")));
     return sha256(encodeIdPrefix("links", toCanonicalText(names)) + encodeIdSuffix(finding, hash));
   }

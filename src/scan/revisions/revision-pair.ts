@@ -48,7 +48,7 @@ function addNotes(change: Change, notes: readonly string[]): Change {
 
 interface PairScans extends Pick<ScannedPair, "old" | "now" | "revisionOptions"> {
   /** Works out the effect of the files that a partial clone lacks. Throws if a needed config is among them. */
-  checkMissing(): Promise<{ doubts: UncertainFile[]; warnings: string[] }>;
+  checkMissing(): Promise<{ uncertainFiles: UncertainFile[]; warnings: string[] }>;
 }
 
 async function scanBoth(
@@ -62,9 +62,10 @@ async function scanBoth(
   const old = await before.scan(options, partial.machines[0]);
   const now = await after.scan({ ...options, keepsFinding: () => true }, partial.machines[1]);
   async function checkMissing(): ReturnType<PairScans["checkMissing"]> {
-    if (!("doubts" in partial)) return { doubts: [], warnings: formatSetUpWarnings([...partial.leftOut]) };
+    if (!("listUncertainFiles" in partial))
+      return { uncertainFiles: [], warnings: formatSetUpWarnings([...partial.leftOut]) };
     const warnings = await checkMissingConfigs(partial, [before.machine, after.machine]);
-    return { doubts: partial.doubts(), warnings };
+    return { uncertainFiles: partial.listUncertainFiles(), warnings };
   }
   return { old, now, revisionOptions, checkMissing };
 }
@@ -76,7 +77,7 @@ function formatSetUpWarnings([first, ...others]: string[]): string[] {
     : [];
 }
 
-function formatDoubt({ missing }: UncertainFile): string {
+function describeUncertainty({ missing }: UncertainFile): string {
   return `read without ${missing.path}, which is not in this clone and may change what runs`;
 }
 
@@ -105,23 +106,25 @@ export async function scanRevisionPair(pair: RevisionPair, options: RevisionScan
   const [base, { tree, machine }] = pair;
   const submodules = findChangedSubmodules(base.tree, tree);
   const { old, now, revisionOptions, checkMissing } = await scanWithSubmodules(pair, submodules, options);
-  const { doubts, warnings } = await checkMissing();
+  const { uncertainFiles, warnings } = await checkMissing();
   const resolveChangePath = (change: Change): string => resolveEntryPath(change.now ? now : old, change.entry);
   const toSource = ({ path }: UncertainFile): string => toSafePath(relativeIfInside(machine.root, path) ?? path);
   const listNotes = (change: Change): string[] => [
     ...formatSubmoduleNotes(submodules, resolveChangePath(change)),
-    ...new Set(doubts.filter((doubt) => toSource(doubt) === change.entry.source).map(formatDoubt)),
+    ...new Set(
+      uncertainFiles.filter((uncertain) => toSource(uncertain) === change.entry.source).map(describeUncertainty),
+    ),
   ];
 
   function verify(changes: readonly Change[]): string[] {
     const files = new Set<string>(changes.flatMap((change) => [change.entry.source, resolveChangePath(change)]));
     // The user will inspect a reported file anyway. To stay quiet about a file, we need everything it may depend on.
-    const unreported = doubts.filter((doubt) => !files.has(toSource(doubt)));
+    const unreported = uncertainFiles.filter((uncertain) => !files.has(toSource(uncertain)));
     for (const { isUnlikely, missing } of unreported) if (!isUnlikely) throw missing;
     const unmentioned = submodules.filter(({ path }) => !files.has(path));
     return [
       ...warnings,
-      ...unreported.map((doubt) => `${toSource(doubt)} was ${formatDoubt(doubt)}`),
+      ...unreported.map((uncertain) => `${toSource(uncertain)} was ${describeUncertainty(uncertain)}`),
       ...formatSubmoduleWarnings(unmentioned, machine.clone?.root ?? ""),
     ];
   }

@@ -12,7 +12,7 @@ import type { Toolset } from "../../readers/tools.ts";
 import type { TrackedPaths } from "./tracked-paths.ts";
 
 export interface ScopeContext {
-  workTreeOf: WorkTreeFinder;
+  findWorkTree: WorkTreeFinder;
   tracked: TrackedPaths;
   /** The depth of each scope in this scan, by id: true if it is deep. */
   depths?: ReadonlyMap<string, boolean>;
@@ -43,7 +43,7 @@ export function resolveRootContexts(
   if (project === undefined || root === "project") return withBase(project);
   if (root === "repository") return machine.root === undefined ? [] : withBase(project);
   if (root === "main checkout") {
-    const tree = scopeContext.workTreeOf(project);
+    const tree = scopeContext.findWorkTree(project);
     return withBase(tree?.main && normalize(join(tree.main, relativeIfInside(tree.root, project) ?? "")));
   }
   // In a git revision, every folder that has settings is already read as a project, so the subfolders are covered.
@@ -55,7 +55,7 @@ export function resolveRootContexts(
     );
   }
   const folders = memo(scopeContext.nearbyFolders, `${root} ${context.deep} ${project}`, () => {
-    const topFolder = findValidWorkTreeRoot(machine, scopeContext.workTreeOf, project);
+    const topFolder = findValidWorkTreeRoot(machine, scopeContext.findWorkTree, project);
     if (root !== "subfolders")
       return listParentFolders(scopeContext, context, root === "ancestors" ? undefined : topFolder);
     const subfolders =
@@ -106,7 +106,7 @@ export function listParentFolders(
   const projectRoot =
     nearestScopeIndex === -1
       ? undefined
-      : (findValidWorkTreeRoot(machine, scopeContext.workTreeOf, project) ?? project);
+      : (findValidWorkTreeRoot(machine, scopeContext.findWorkTree, project) ?? project);
   const isScopeOutsideWorkTree =
     relativeIfInside(projectRoot ?? project, parents[nearestScopeIndex] ?? "") === undefined;
   return parents

@@ -47,7 +47,7 @@ export interface WalkResult {
 export interface ScanContext {
   machine: Machine;
   toolset: Toolset;
-  workTreeOf: WorkTreeFinder;
+  findWorkTree: WorkTreeFinder;
   parsed: ParseCache;
   depths?: ScopeContext["depths"];
   tracked?: TrackedPaths;
@@ -78,7 +78,7 @@ export function createWalker(
 ): (scope: Scope, deep: boolean, readSources?: SourceReader) => WalkResult {
   const tracked = getTrackedPaths(baseContext);
   const tracksPackage = (project: string, path: string): boolean => {
-    const root = baseContext.workTreeOf(project)?.root;
+    const root = baseContext.findWorkTree(project)?.root;
     return root !== undefined && tracked.listPackagePaths(root).has(foldCase(path));
   };
   const scanContext = { ...baseContext, machine: { ...baseContext.machine, tracksPackage } };
@@ -98,7 +98,7 @@ export function createWalker(
       userFiles,
       missingNames,
       eachProjectRequests,
-      workTreeOf: scanContext.workTreeOf,
+      findWorkTree: scanContext.findWorkTree,
       depths: scanContext.depths,
       tracked,
       coveredFolders: new Set(),

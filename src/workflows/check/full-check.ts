@@ -36,7 +36,7 @@ import { saveCheckToCache } from "./save-cache.ts";
 export interface CheckOptions {
   scopes: ScopeOptions;
   approvalsFile?: string;
-  reportMaker: ReportProducer;
+  reportProducer: ReportProducer;
 }
 
 /** How a result was delivered to the user. */
@@ -99,10 +99,10 @@ function listCheckedFolders(baseline: StoredSnapshot, diffs: ScopeDiff[], transi
 }
 
 /** Writes latest.json piece by piece, and measures it on the way. */
-function saveReport(directory: string, report: Report, maker: ReportProducer): { length: number; warning?: string } {
+function saveReport(directory: string, report: Report, producer: ReportProducer): { length: number; warning?: string } {
   let length = 0;
   function* measurePieces(): Iterable<string> {
-    for (const piece of formatJsonReport(report, maker, true)) {
+    for (const piece of formatJsonReport(report, producer, true)) {
       length += piece.length;
       yield piece;
     }
@@ -113,7 +113,7 @@ function saveReport(directory: string, report: Report, maker: ReportProducer): {
 
 export async function runFullCheck(
   plainHost: Host,
-  { scopes, approvalsFile, reportMaker }: CheckOptions,
+  { scopes, approvalsFile, reportProducer }: CheckOptions,
   { baselineBytes, location }: CacheLookup,
   observer: ScanObserver,
 ): Promise<CheckResult> {
@@ -157,7 +157,7 @@ export async function runFullCheck(
   const report = maskReport(unmasked);
 
   const checkedFolders = stored ? listCheckedFolders(stored, diffs, transientScopes) : [];
-  const saved = saveReport(directory, report, reportMaker);
+  const saved = saveReport(directory, report, reportProducer);
   // If the report cannot be written, neither can the list of folders, and one warning is enough.
   const warning = saved.warning ?? updateCheckedFolders(directory, checkedFolders);
 
@@ -179,7 +179,7 @@ export async function runFullCheck(
         await saveCheckToCache(plainHost.machine, location, {
           probes: recorder.stop(),
           report,
-          reportMaker,
+          reportProducer,
           reportLength: saved.length,
           printsJson: format === "json",
           checkedFolders,
@@ -191,10 +191,10 @@ export async function runFullCheck(
 }
 
 /** Replaces latest.json with an error report, so that an earlier report is not mistaken for this run's. */
-export function saveFailedCheck(host: Host, message: string, reportMaker: ReportProducer): void {
+export function saveFailedCheck(host: Host, message: string, reportProducer: ReportProducer): void {
   const directory = host.dataDirectory();
   saveLatestReport(
     directory,
-    formatJsonReport(createErrorReport(redactMessage(message), hasHadBaseline(directory)), reportMaker),
+    formatJsonReport(createErrorReport(redactMessage(message), hasHadBaseline(directory)), reportProducer),
   );
 }

@@ -11,7 +11,7 @@ import { listLocationNames } from "../../scan/scan.ts";
 export interface CheckToCache {
   probes: RecordedProbes;
   report: Report;
-  reportMaker: ReportProducer;
+  reportProducer: ReportProducer;
   /** The length of the report as JSON. */
   reportLength: number;
   /** Whether a cache hit will print the stored report as its JSON output. */
@@ -40,6 +40,6 @@ export async function saveCheckToCache(
     return;
   const storableProbes = redactProbes(probes, machine, await listLocationNames(report.deep));
   if (!storableProbes) return;
-  const json = formatJsonReport(report, check.reportMaker, true);
+  const json = formatJsonReport(report, check.reportProducer, true);
   saveScanCache(location, { probes: storableProbes, checkedFolders: check.checkedFolders, warnings }, json);
 }

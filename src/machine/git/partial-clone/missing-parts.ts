@@ -36,7 +36,7 @@ export function tolerateMissingParts(before: Machine, after: Machine): MissingPa
       } catch (error) {
         if (!(error instanceof MissingObject) || !part || (machine === after && !part.isOptional)) throw error;
         const bytes = readOther(other, path, limit, part);
-        if (bytes && (isFailure(bytes) || part.textOf(bytes) !== part.textOf(EMPTY_FILE))) throw error;
+        if (bytes && (isFailure(bytes) || part.extractText(bytes) !== part.extractText(EMPTY_FILE))) throw error;
         if (machine === after) leftOut.add(error.path);
         return bytes;
       }

@@ -24,7 +24,7 @@ export interface UnchangedFiles {
   /** Returns the skipped settings files by path. Call it after both scans. Throws if only one side needed one. */
   leftOut(): Map<string, MissingObject>;
   /** Returns the changed files that a skipped file may affect. Call it after both scans. */
-  doubts(): UncertainFile[];
+  listUncertainFiles(): UncertainFile[];
 }
 
 export function tolerateMissingUnchangedFiles(before: TreeMachine, after: TreeMachine): UnchangedFiles {
@@ -105,6 +105,7 @@ export function tolerateMissingUnchangedFiles(before: TreeMachine, after: TreeMa
         if (!old.missing.has(path) || !now.missing.has(path)) throw error;
       return now.missing;
     },
-    doubts: () => [...mergedWithMissing, ...findAffectedByAttributes()].filter(({ path }) => !isUnchanged(path)),
+    listUncertainFiles: () =>
+      [...mergedWithMissing, ...findAffectedByAttributes()].filter(({ path }) => !isUnchanged(path)),
   };
 }

@@ -62,10 +62,10 @@ function undoCrlfConversion(bytes: Buffer, id: string): Buffer {
  * Whether two versions of a file differ only outside the part, as after a version bump in package.json. Each line must
  * start with the same key in both, so that no entry's line number has changed.
  */
-function differOnlyOutside({ textOf, ignoresLines }: FilePart, current: Buffer, other: Buffer): boolean {
+function differOnlyOutside({ extractText, ignoresLines }: FilePart, current: Buffer, other: Buffer): boolean {
   const extractKeys = (bytes: Buffer): string => bytes.toString("latin1").replace(/:.*/g, "");
-  const partText = ignoresLines || extractKeys(current) === extractKeys(other) ? textOf(current) : undefined;
-  return partText !== undefined && partText === textOf(other);
+  const partText = ignoresLines || extractKeys(current) === extractKeys(other) ? extractText(current) : undefined;
+  return partText !== undefined && partText === extractText(other);
 }
 
 export function openTreeReader(objects: ObjectStore, listing: RevisionListing, isWorkingTree: boolean): TreeReader {
