@@ -1,5 +1,5 @@
 // The reader API starts here. Each tool's module exports a `Tool`, which declares where the tool keeps its settings
-// and how to read them. docs/architecture.md has a complete example. The rest of this folder:
+// and how to read them. docs/CONTRIBUTING.md has a complete example. The rest of this folder:
 //
 //   locations.ts            builders for `Tool.locations`
 //   read-context.ts         what a read function receives: the parsed file and its context
