@@ -1,3 +1,4 @@
+// Tests that a path on a network share is reported and never opened, unless the user named that share.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { guardNetworkShares } from "../../src/machine/network-paths.ts";
@@ -6,7 +7,7 @@ import { world } from "../support/world.ts";
 
 const SHARE = "\\\\example.invalid\\share";
 
-/** The world's files behind the guard, with pretend links. Nothing here leaves the temporary folder. */
+/** Creates a test machine with the network share guard and simulated symlinks. All access stays in a temporary folder. */
 function guarded(files, platform, links = {}) {
   const box = world(files, { platform });
   const guard = guardNetworkShares(box.machine.files, platform, (path) => {
@@ -28,11 +29,11 @@ const CASES = [
   ["a plugin", { "~/.claude/plugins/installed_plugins.json": { plugins: { p: { installPath: SHARE } } } }],
   ["a subagent's config", { ".codex/config.toml": `agents.a.config_file = '${SHARE}\\a.toml'` }],
   ["a worktree's main checkout", { ".git": `gitdir: ${SHARE}\\main\\.git\\worktrees\\a` }],
-  ["a link", { [SETTINGS]: {} }, { "C:/Users/dev/app/.claude": SHARE }],
+  ["a symlink's target", { [SETTINGS]: {} }, { "C:/Users/dev/app/.claude": SHARE }],
   ["an automounted script", { [SETTINGS]: hook("sh /tmp/../net/example.invalid/a.sh") }, {}, "darwin"],
 ];
 for (const [name, files, links, platform = "win32"] of CASES) {
-  test(`${name} on a share is reported and never touched`, async () => {
+  test(`${name} on a network share is reported and never accessed`, async () => {
     const box = guarded(files, platform, links);
     assert.ok((await box.lines("--deep")).includes("start unreadable on a network share, which is never opened"));
     assert.deepEqual(
@@ -42,7 +43,7 @@ for (const [name, files, links, platform = "win32"] of CASES) {
   });
 }
 
-test("a folder that the user names is read even on a share", async () => {
+test("reads a folder on a network share if the user names it", async () => {
   assert.deepEqual(
     await guarded({ [`/net/example.invalid/${SETTINGS}`]: hook("x") }, "linux").lines("/net/example.invalid"),
     ["start SessionStart x"],

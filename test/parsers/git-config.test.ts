@@ -1,3 +1,4 @@
+// Tests the git config parser, mainly by comparing it with the installed git on randomly generated files.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
@@ -10,7 +11,7 @@ import { temporaryFolder } from "../support/scratch.ts";
 const FILES = countRounds({ quick: 12, full: 60 }) * 5;
 const folder = temporaryFolder();
 
-/** Each key with its values, or null if the file is refused. */
+/** Returns each key with its values as `git config --list` reports them, or null if git rejects the file. */
 function byGit(text: string): Map<string, unknown[]> | null {
   const path = join(folder, "config");
   writeFileSync(path, text);
@@ -48,6 +49,7 @@ const WORDS = [
 const ENDS = ["\n", "\n", "\r\n", " \n", " # c \\\n", "; c\rk = v\n", "\n\n", "\n# c\n"];
 const NOISE = [...'[]"\\#;= \t\r\n\v\f\0._1x\ufeff\u2028', "\\x", "\r\r\n"];
 
+/** Generates a valid config, and then sometimes corrupts or truncates it. */
 function generated({ below, pick }: ReturnType<typeof random>): string {
   const some = (most: number, make: () => string): string => Array.from({ length: below(most + 1) }, make).join("");
   const value = (): string => pick(["=", " = ", "\t="]) + some(5, () => pick(WORDS));
@@ -60,7 +62,7 @@ function generated({ below, pick }: ReturnType<typeof random>): string {
   return below(5) === 0 ? text.slice(0, below(text.length + 1)) : text;
 }
 
-test("the parser reads generated files as git does, and refuses the same ones", (t) => {
+test("parses generated files as git does, and rejects the same ones", (t) => {
   const blanksAsSpaces = byGit("[a]\nb = c\td\n")?.get("a.b")?.[0] === "c d";
   const rng = random(30);
   let refused = 0;
@@ -75,7 +77,7 @@ test("the parser reads generated files as git does, and refuses the same ones", 
   assert.ok(refused > FILES / 10 && refused < FILES / 2, `${refused} refused`);
 });
 
-test("blanks inside a value are kept, or read as an older git reads them", () => {
+test("keeps white space inside a value, or optionally converts it to spaces as older versions of git do", () => {
   const text = "[a]\nb = \t c\t\rd \t\n";
   assert.deepEqual(parseGitConfig(text).value.get("a.b"), ["c\t\rd"]);
   assert.deepEqual(parseGitConfig(text, true).value.get("a.b"), ["c  d"]);

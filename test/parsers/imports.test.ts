@@ -1,8 +1,10 @@
+// Tests finding the modules that JavaScript and Python source code imports.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { findJavascriptImports } from "../../src/parsers/javascript/imports.ts";
 import { findPythonImports } from "../../src/parsers/python.ts";
 
+/** Each row: the function, the source, the expected specifiers, whether any is computed, and other expected fields. */
 const CASES = [
   [findJavascriptImports, "import a, {b} from './a'; import './b'; export * from \"./c\"", ["./a", "./b", "./c"]],
   [findJavascriptImports, "const a = require(`./a`), b = await import('./b', {with: {}})", ["./a", "./b"]],
@@ -25,6 +27,6 @@ const CASES = [
   [findPythonImports, "import_module('a'); __import__(name)", ["a"], true],
 ];
 for (const [read, text, specifiers, computed = false, more] of CASES) {
-  test(`${read.name} of ${JSON.stringify(text)}`, () =>
+  test(`${read.name} finds ${JSON.stringify(specifiers)} in ${JSON.stringify(text)}`, () =>
     assert.deepEqual(read(text), { specifiers, computed, ...more }));
 }

@@ -1,3 +1,4 @@
+// Tests the parser for JSON with comments, including its recovery from syntax errors, which must match VS Code's.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { offsetToPosition } from "../../src/parsers/common/position.ts";
@@ -20,15 +21,16 @@ const CLEAN = [
     { a: 1 },
   ]),
   ["U+0085 as part of a comment", '{// x\u0085"a": 1\n}', {}],
-  ["nothing but a comment", "// x", undefined],
+  ["a file that has only a comment", "// x", undefined],
 ];
 for (const [name, text, expected] of CLEAN) {
-  test(`reads ${name}`, () => {
+  test(`parses ${name} without an error`, () => {
     const { value, problems } = parseJsonc(text);
     assert.deepEqual([plain(value), problems], [expected, []]);
   });
 }
 
+/** Each row: the first error that is reported, the text, and the value that is recovered. */
 const RECOVERED = [
   ["missing comma", '{"a": 1 "b": [2 3]}', { a: 1, b: [2, 3] }],
   ["missing ]", '{"a": [{"b": 1}', { a: [{ b: 1 }] }],
@@ -46,24 +48,24 @@ const RECOVERED = [
   ["unfinished number", '{"a": 1., "b": 2e}', { a: 0, b: 2 }],
 ];
 for (const [cause, text, expected] of RECOVERED) {
-  test(`recovers as the editor does from ${JSON.stringify(text)}`, () => {
+  test(`reports "${cause}" and recovers as VS Code does from ${JSON.stringify(text)}`, () => {
     const { value, problems } = parseJsonc(text);
     assert.deepEqual([plain(value), problems[0].cause], [expected, cause]);
   });
 }
 
-test("keeps the position of each key", () => {
+test("records the position of each key", () => {
   const text = `{${"\r\n".repeat(3000)}  "a": 1,\r\n  "b": {}\r\n}`;
   assert.deepEqual(offsetToPosition(text, parseJsonc(text).value.getKeyOffset("b")), { line: 3002, column: 3 });
 });
 
-test("nests 200 deep and no deeper", () => {
+test("allows 200 levels of nesting, and reports a fatal error at 201", () => {
   const nested = (depth) => parseJsonc("[".repeat(depth) + "]".repeat(depth)).problems[0];
   assert.equal(nested(200), undefined);
   assert.deepEqual(nested(201), { cause: "nested more than 200 deep", offset: 200, fatal: true });
 });
 
-test("builds only what is selected, and notices when the rest is cut short", () => {
+test("builds only the selected keys, and still reports that a skipped value is truncated", () => {
   const select = new Map([["p", new Map([["*", new Map([["keep", "all"]])]])]]);
   const { value, problems } = parseJsonc(
     String.raw`{"x": ["]\\", "\"]", {}], "y": [/* ] */], "p": {"a": {"keep": {"k": 1}, "drop": 2}}, "z": [`,

@@ -1,3 +1,4 @@
+// Tests the cache that lets identical file contents be parsed only once.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ParseCache } from "../../src/parsers/parse-cache.ts";
@@ -5,7 +6,7 @@ import { scan } from "../../src/scan/scan.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { world } from "../support/world.ts";
 
-test("copies of the same files, in one scan or in the next, are not parsed again", async () => {
+test("identical files are not parsed again, within a scan or in a later one", async () => {
   const files = (folder) => [
     [`${folder}/${SETTINGS}`, hook("sh a.sh")],
     [`${folder}/a.sh`, "node b.js"],
@@ -31,7 +32,7 @@ test("copies of the same files, in one scan or in the next, are not parsed again
   assert.deepEqual([first > 3, parses, scopes.map(({ entries }) => entries.length)], [true, first, [3, 3]]);
 });
 
-test("dropUnused forgets only what was not asked for since the call before", () => {
+test("dropUnused evicts only the items that were not requested since its previous call", () => {
   const cache = new ParseCache();
   const parsedTexts = [];
   const use = (...texts) => {

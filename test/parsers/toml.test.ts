@@ -1,3 +1,4 @@
+// Tests the TOML parser on valid input, on invalid input, and on recovery from errors.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parseToml } from "../../src/parsers/toml/parser.ts";
@@ -14,7 +15,7 @@ const VALID = [
   ["[[a.b]]\nx = 1\n[[a.b]]\n[a.b.c]\ny = -1e2\n[a]\nz = true", { a: { b: [{ x: 1 }, { c: { y: -100 } }], z: true } }],
 ];
 for (const [text, expected] of VALID) {
-  test(`reads ${JSON.stringify(text)}`, () => {
+  test(`parses ${JSON.stringify(text)} without an error`, () => {
     const { value, problems } = parseToml(text);
     assert.deepEqual([plain(value), problems], [expected, []]);
   });
@@ -34,9 +35,10 @@ const INVALID = [
   [`${"a.".repeat(300)}a = 1`, "nested more than 200 deep"],
 ];
 for (const [text, cause] of INVALID) {
-  test(`refuses ${JSON.stringify(text.slice(0, 30))}`, () => assert.equal(parseToml(text).problems[0]?.cause, cause));
+  test(`reports "${cause}" for ${JSON.stringify(text.slice(0, 30))}`, () =>
+    assert.equal(parseToml(text).problems[0]?.cause, cause));
 }
 
-test("reads on after a bad line, and keeps the keys of a bad header out of the table before it", () => {
+test("continues after an invalid line, and does not add the keys under an invalid header to the previous table", () => {
   assert.deepEqual(plain(parseToml("[a]\nx = ?\ny = 1\n[b\nz = 2\n[c]\nw = 3").value), { a: { y: 1 }, c: { w: 3 } });
 });

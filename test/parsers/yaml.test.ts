@@ -1,3 +1,4 @@
+// Tests the lenient YAML parser for selected keys of front matter, and the strict one for whole settings files.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parseYamlDocuments } from "../../src/parsers/yaml/documents.ts";
@@ -22,17 +23,18 @@ const CASES = [
   ["an alias", "x: &a\n  b: 1\nhooks: *a", { b: 1 }],
   ["a merge at the top", "x: &a {hooks: 1}\n<<: *a", 1],
   ["a tag", "hooks: !!map\n  a: !!str b", { a: "b" }],
-  ["past a description that is not YAML", 'description: "Use" when: [x\n  more: text\nhooks: 1', 1],
-  ["past an unclosed quote", 'description: "never closed\nhooks: 1', 1],
-  ["past an unclosed bracket", "argument-hint: [a] [b\nhooks: 1", 1],
+  ["a key after a description that is not valid YAML", 'description: "Use" when: [x\n  more: text\nhooks: 1', 1],
+  ["a key after an unclosed quote", 'description: "never closed\nhooks: 1', 1],
+  ["a key after an unclosed bracket", "argument-hint: [a] [b\nhooks: 1", 1],
 ];
 for (const [name, text, expected] of CASES) {
-  test(`reads ${name}`, () => {
+  test(`parses ${name} without an error`, () => {
     const { value, problems } = parseYaml(text, ["hooks"]);
     assert.deepEqual([plain(value).hooks, problems], [expected, []]);
   });
 }
 
+/** Each alias doubles the previous one, so expanding them all would produce 2^30 values. */
 const bomb = Array.from({ length: 30 }, (_, i) => `a${i + 1}: &a${i + 1} [*a${i}, *a${i}]`).join("\n");
 for (const text of [
   "hooks:\n  a: [",
@@ -42,7 +44,7 @@ for (const text of [
   "k: &k hooks\n*k : 1",
   `a0: &a0 x\n${bomb}`,
 ]) {
-  test(`reports what may hide a wanted key: ${JSON.stringify(text.slice(0, 24))}`, () => {
+  test(`reports an error for syntax that may hide a requested key: ${JSON.stringify(text.slice(0, 24))}`, () => {
     assert.equal(parseYaml(text, ["hooks"]).problems.length, 1);
   });
 }
@@ -56,7 +58,7 @@ for (const [text, expected] of [
   ["a: [tRue, True, !!str 1]", [{ a: ["tRue", true, "1"] }]],
   ['a: "b\\\n\n  c\\N"\nd: e\xa0\n', [{ a: "b\nc\x85", d: "e\xa0" }]],
 ]) {
-  test(`a settings file is read as YAML has it: ${JSON.stringify(text)}`, () => {
+  test(`parses a settings file as the YAML specification requires: ${JSON.stringify(text)}`, () => {
     const { documents, problems } = parseYamlDocuments(text);
     assert.deepEqual([documents.map(plain), problems], [expected, []]);
   });
@@ -73,7 +75,7 @@ for (const text of [
   "a: &x 1\n---\nb: *x\n",
   "a: 1\n---\n".repeat(200),
 ]) {
-  test(`what libraries read differently, or refuse, is reported: ${JSON.stringify(text.slice(0, 24))}`, () => {
+  test(`reports an error for text that YAML libraries reject or disagree on: ${JSON.stringify(text.slice(0, 24))}`, () => {
     assert.notEqual(parseYamlDocuments(text).problems.length, 0);
   });
 }

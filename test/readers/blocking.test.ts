@@ -1,4 +1,4 @@
-// Weakening a hook that can block speaks, and tightening one is quiet.
+// Tests hooks that can block an action: weakening one (with `async`, say) raises an alarm, and tightening it does not.
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -24,6 +24,7 @@ const summary = ({ changes }) =>
     [change, ...differs, ...(newlyWatched ? ["marked"] : [])].join(" "),
   );
 
+/** Each row: a label, the blocking hook, the weakened hook, the field that check names, and any flags for accept. */
 const WEAKENINGS = [
   ["Claude Code's async", claude({}), claude(ASYNC), "async"],
   ["Claude Code's asyncRewake", claude({ async: false }, "Stop"), claude({ asyncRewake: true }, "Stop"), "async"],
@@ -31,12 +32,12 @@ const WEAKENINGS = [
   ["async on an unknown event", claude({}, "PreNews"), claude(ASYNC, "PreNews"), "async"],
   ["Codex's async", nested(".codex/hooks.json")({}), nested(".codex/hooks.json")(ASYNC), "async"],
   ["Cursor's failClosed set to false", cursor(CLOSED), cursor({ failClosed: false }), "failClosed"],
-  ["Cursor's failClosed taken out", cursor(CLOSED, "subagentStart"), cursor({}, "subagentStart"), "failClosed"],
+  ["Cursor's failClosed removed", cursor(CLOSED, "subagentStart"), cursor({}, "subagentStart"), "failClosed"],
   ["a skill's once", skill({}), skill({ once: true }), "once", "--deep"],
   ["Qwen Code's async", nested(".qwen/settings.json")({}), nested(".qwen/settings.json")(ASYNC), "async", "--deep"],
 ];
 for (const [what, strong, weak, field, ...flags] of WEAKENINGS) {
-  test(`${what}: weakening is one change, and tightening is quiet`, async () => {
+  test(`${what}: reports weakening as one change, and raises no alarm for tightening`, async () => {
     const box = world(strong);
     await box.run("accept", ...flags);
     box.write(weak);
@@ -47,21 +48,21 @@ for (const [what, strong, weak, field, ...flags] of WEAKENINGS) {
 }
 
 const HARMLESS = [
-  ["a timeout", claude({ timeout: 60 }), claude({ timeout: 1 })],
-  ["async on an event that cannot block", claude({}, "PostToolUse"), claude(ASYNC, "PostToolUse")],
-  ["failClosed on an event that cannot block", cursor(CLOSED, "afterFileEdit"), cursor({}, "afterFileEdit")],
-  ["asyncRewake beside async", claude(ASYNC), claude({ ...ASYNC, asyncRewake: true })],
-  ["once in a settings file, where it is ignored", claude({}), claude({ once: true })],
+  ["shortening a timeout", claude({ timeout: 60 }), claude({ timeout: 1 })],
+  ["adding async on an event that cannot block", claude({}, "PostToolUse"), claude(ASYNC, "PostToolUse")],
+  ["removing failClosed on an event that cannot block", cursor(CLOSED, "afterFileEdit"), cursor({}, "afterFileEdit")],
+  ["adding asyncRewake to a hook that is already async", claude(ASYNC), claude({ ...ASYNC, asyncRewake: true })],
+  ["adding once in a settings file, where the tool ignores it,", claude({}), claude({ once: true })],
 ];
 for (const [what, before, after] of HARMLESS)
-  test(`${what} is quiet`, async () => assert.deepEqual(await world(before).after(after), []));
+  test(`${what} raises no alarm`, async () => assert.deepEqual(await world(before).after(after), []));
 
-test("tightening hides neither a weakening nor an edit that comes with it", async () => {
+test("reports a weakening or an edited command even if the hook is also tightened", async () => {
   assert.equal((await world(cursor(CLOSED)).after(cursor({ onFailure: "block" }))).length, 1);
   assert.deepEqual(await world(claude(ASYNC)).after(claude({ command: "./other.sh" })), ["CHANGED PreToolUse"]);
 });
 
-test("a hook may go back to the weak form that was accepted, until its tightened form is accepted", async () => {
+test("returning to the accepted weak hook raises an alarm only once the tightened hook has been accepted", async () => {
   const box = world(claude(ASYNC));
   assert.deepEqual(await box.after(claude({})), []);
   box.write(claude(ASYNC));
@@ -70,13 +71,13 @@ test("a hook may go back to the weak form that was accepted, until its tightened
   assert.deepEqual(await box.after(claude(ASYNC)), ["CHANGED PreToolUse"]);
 });
 
-test("a new hook that cannot block says so", async () => {
+test("the alarm for a new async hook explains that it cannot block actions", async () => {
   const box = world();
   await box.after(claude(ASYNC));
   assert.match((await box.run("check")).out, /- the hook cannot block actions: it runs in the background/);
 });
 
-test("with --deep, turning off a Codex hook that can block speaks, and turning it on again is quiet", async () => {
+test("with --deep, disabling a Codex hook that can block raises an alarm, and enabling it again does not", async () => {
   const state = (event, enabled) => ({
     "~/.codex/config.toml": `[hooks.state."C:/hooks.json:${event}:0:0"]\ntrusted_hash = "h"\nenabled = ${enabled}\n`,
   });
@@ -97,7 +98,7 @@ test("diff and log report the commit that weakens a hook, and not the one that t
   assert.deepEqual(repo.json("log").commits.flatMap(summary).sort(), ["ADDED", "CHANGED async"]);
 });
 
-test("watch sees a weakening come and go", async (t) => {
+test("watch reports a weakening when it appears and when it is undone", async (t) => {
   const repo = repository(cursor(CLOSED));
   repo.run("accept");
   const watch = await watching(t, repo.start("watch", "--json"));
@@ -111,7 +112,7 @@ for (const [what, strong, weak] of [
   ["async", claude({}), claude(ASYNC)],
   ["failClosed", cursor(CLOSED), cursor({})],
 ]) {
-  test(`${what}: an approval of the blocking form does not answer for the weakened one`, () => {
+  test(`${what}: an approval of the blocking hook does not cover the weakened hook`, () => {
     const repo = repository(strong);
     repo.run("accept");
     repo.commit({ "approved.json": repo.run("export").out });
@@ -121,14 +122,14 @@ for (const [what, strong, weak] of [
     assert.equal(repo.run("check", "--approved", "approved.json", "--data-dir", repo.path("~/new")).code, 1);
   });
 
-  test(`${what}: an approval of the weak form answers for the tightened one`, () => {
+  test(`${what}: an approval of the weak hook covers the tightened hook`, () => {
     const repo = repository(weak);
     repo.run("accept");
     repo.commit({ "approved.json": repo.run("export").out, ...strong });
     assert.equal(repo.run("check", "--approved", "approved.json", "--data-dir", repo.path("~/new")).code, 0);
   });
 
-  test(`${what}: an earlier release's approval answers for an unchanged hook, and not for a weakening`, () => {
+  test(`${what}: an approval from an earlier release covers both forms in check, but diff still reports the weakening`, () => {
     const repo = repository(what === "async" ? strong : weak);
     repo.run("accept");
     repo.commit({ "approved.json": { ...JSON.parse(repo.run("export").out), version: 1, rules: 2 } });
@@ -139,7 +140,7 @@ for (const [what, strong, weak] of [
     assert.equal(repo.run("diff", "HEAD~1", "HEAD", "--approved", "approved.json").code, 1);
   });
 
-  test(`${what}: in another worktree of a remembered repository, only weakening speaks`, () => {
+  test(`${what}: in another worktree of a repository accepted with --repo, only weakening raises an alarm`, () => {
     for (const [accepted, edited, expected] of [
       [strong, weak, [`CHANGED ${what}`]],
       [weak, strong, []],
@@ -153,7 +154,7 @@ for (const [what, strong, weak] of [
   });
 }
 
-/** An earlier scanner stored a hook alike with and without its switches. */
+/** Simulates a baseline from scanner version 2, which stored a hook identically with and without its switches. */
 async function acceptedEarlier(write, switches) {
   const box = world(write({}));
   await box.run("accept");
@@ -163,7 +164,7 @@ async function acceptedEarlier(write, switches) {
   return box;
 }
 
-test("after an upgrade, an async hook that could block is newly watched, and a later weakening is a plain change", async () => {
+test("after an upgrade, an existing async switch is marked as newly watched, and one added later is not", async () => {
   assert.deepEqual(summary(await (await acceptedEarlier(claude, ASYNC)).json("check")), ["CHANGED async marked"]);
   const box = await acceptedEarlier(claude, {});
   assert.deepEqual(await box.changes(), []);
@@ -171,7 +172,7 @@ test("after an upgrade, an async hook that could block is newly watched, and a l
   assert.deepEqual(summary(await box.json("check")), ["CHANGED async"]);
 });
 
-test("after an upgrade, a failClosed hook is quiet, and weakening it speaks though nothing was accepted since", async () => {
+test("after an upgrade, a failClosed hook raises no alarm, but weakening it does, even before the first accept", async () => {
   const box = await acceptedEarlier(cursor, CLOSED);
   assert.deepEqual(await box.changes(), []);
   assert.deepEqual(await box.changes("--fresh"), []);

@@ -1,3 +1,4 @@
+// Tests the hooks and helper commands that are read from Claude Code's settings without --deep.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hook, SETTINGS } from "../support/samples.ts";
@@ -7,6 +8,7 @@ const handler = (fields, event = "Stop") => ({ hooks: { [event]: [{ hooks: [fiel
 const STRING_HELPERS =
   "apiKeyHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh otelHeadersHelper proxyAuthHelper customHeadersHelper processWrapper futureHelper";
 
+/** Each row: the settings, and the expected entries as `when event line`. */
 const READS = [
   ...["SessionStart", "Setup", "InstructionsLoaded"].map((event) => [hook("x", event), [`start ${event} x`]]),
   ...["PreToolUse", "NotInventedYet", "__proto__", "constructor"].map((event) => [
@@ -65,7 +67,7 @@ const READS = [
   [{ disableAllHooks: true, ...hook("x", "Stop") }, ["auto disableAllHooks disableAllHooks: true", "event Stop x"]],
 ];
 for (const [settings, expected] of READS) {
-  test(`reads ${JSON.stringify(settings)}`, async () =>
+  test(`lists the expected entries for the settings ${JSON.stringify(settings)}`, async () =>
     assert.deepEqual(await world({ [SETTINGS]: settings }).lines(), expected));
 }
 
@@ -86,21 +88,21 @@ for (const field of [
   "unheardOf",
   "timeoutCommand",
 ]) {
-  test(`a change to ${field} speaks, and names it`, async () => {
+  test(`a change to a hook's ${field} raises an alarm that names the field`, async () => {
     const box = world({ [SETTINGS]: hook("x", "Stop", { [field]: "a" }) });
     assert.deepEqual(await box.after({ [SETTINGS]: hook("x", "Stop", { [field]: "b" }) }), ["CHANGED Stop"]);
     assert.deepEqual((await box.json("check")).changes[0].differs, [field]);
   });
 }
 
-test("a field on the group is part of each of its handlers", async () => {
+test("a change to a field of a hook group is reported as a change to the group's hook", async () => {
   const group = (value) => ({
     [SETTINGS]: { hooks: { Stop: [{ if: value, description: value, hooks: [{ command: "x" }] }] } },
   });
   assert.deepEqual(await world(group("a")).after(group("b")), ["CHANGED Stop"]);
 });
 
-test("the agent's own rewriting is quiet", async () => {
+test("raises no alarm when Claude Code rewrites its settings with only cosmetic changes", async () => {
   const box = world({
     [SETTINGS]: { statusLine: { command: "s", padding: 0 }, ...hook("x", "Stop", { timeout: 5 }, "") },
   });
@@ -112,7 +114,7 @@ test("the agent's own rewriting is quiet", async () => {
   assert.deepEqual(await box.after({ [SETTINGS]: rewritten }), []);
 });
 
-test("a hook after a comment that only other parsers end at the line feed is found", async () => {
+test("finds a hook that is visible only to parsers that do not end a line comment at U+2028", async () => {
   const text = `{ // a\u2028 /*\n "hooks": {"Stop": [{"command": "x"}]} // */\n}`;
   assert.deepEqual(await world({ [SETTINGS]: text }).lines(), ["event Stop x"]);
 });

@@ -1,4 +1,4 @@
-// Variables that load code or name a program are reported without --deep.
+// Tests that environment variables which load code or name a program are reported even without --deep.
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -49,7 +49,7 @@ const LOADING = [
   ["JDK_JAVA_OPTIONS", "@planted"],
 ];
 for (const [name, value] of LOADING) {
-  test(`${name}=${JSON.stringify(value)} is one alarm at either depth, without its value`, async () => {
+  test(`${name}=${JSON.stringify(value)} raises one alarm with or without --deep, and its value is not shown`, async () => {
     const box = world();
     await box.run("accept");
     box.write(claude({ [name]: value }));
@@ -61,7 +61,7 @@ for (const [name, value] of LOADING) {
   });
 }
 
-test("harmless variables, and those that only redirect, are quiet without --deep", async () => {
+test("harmless variables, and those that only redirect traffic, raise no alarm without --deep", async () => {
   const env = {
     MAX_THINKING_TOKENS: "9000",
     NODE_OPTIONS: "--max-old-space-size=8192  --no-warnings --dns-result-order=ipv4first",
@@ -91,6 +91,7 @@ test("harmless variables, and those that only redirect, are quiet without --deep
 
 const TOML = 'shell_environment_policy.set.BASH_ENV = "x.sh"\n';
 const TERMINAL = { "terminal.integrated.env.linux": { BASH_ENV: "x.sh" } };
+/** Each row: a settings file that sets BASH_ENV, its content, and the expected entry as `tool event`. */
 const TABLES = [
   ["~/.claude/settings.json", { env: { BASH_ENV: "x.sh" } }, "claude env"],
   [".codex/config.toml", TOML, "codex env"],
@@ -101,7 +102,7 @@ const TABLES = [
   ["app.code-workspace", { settings: TERMINAL }, "vscode terminal.integrated.env.linux"],
 ];
 for (const [path, content, expected] of TABLES) {
-  test(`a variable in ${path} is the same one entry with and without --deep`, async () => {
+  test(`a variable in ${path} produces the same single entry with and without --deep`, async () => {
     const box = world({ [path]: content });
     const entries = await box.entries();
     assert.deepEqual(
@@ -112,7 +113,7 @@ for (const [path, content, expected] of TABLES) {
   });
 }
 
-test("no further file is opened, and --deep still watches the file that a variable loads", async () => {
+test("the file that a variable loads is not opened without --deep, and is watched with it", async () => {
   const box = world({ ...claude(PLANTED), "planted.js": "1", "~/.claude.json": { env: PLANTED } });
   assert.equal((await box.entries()).length, 1);
   assert.ok(!box.touched.some((path) => /planted\.js|\.claude\.json/.test(path)));
@@ -124,7 +125,7 @@ test("--deep watches the script that a variable's command runs", async () => {
   assert.deepEqual(await box.after({ planted: "two" }, "--deep"), ["CHANGED script"]);
 });
 
-/** Accepts, then edits the baseline into one from a scanner that found variables only with --deep. */
+/** Simulates a baseline from scanner version 2, which found these variables only with --deep. */
 async function acceptedEarlier(isDeep) {
   const box = world(claude(PLANTED));
   await box.run("accept", ...(isDeep ? ["--deep"] : []));
@@ -136,12 +137,12 @@ async function acceptedEarlier(isDeep) {
   return box;
 }
 
-test("after an upgrade, a variable that was there without --deep is newly watched", async () => {
+test("after an upgrade, an existing variable in a scope accepted without --deep is marked as newly watched", async () => {
   const box = await acceptedEarlier(false);
   assert.deepEqual(summary(await box.json("check")), ["ADDED NODE_OPTIONS (newly watched)"]);
 });
 
-test("after an upgrade, a variable that was accepted with --deep stays accepted at either depth", async () => {
+test("after an upgrade, a variable that was accepted with --deep stays accepted with or without --deep", async () => {
   const box = await acceptedEarlier(true);
   for (const depth of [[], ["--no-deep"]]) assert.deepEqual(summary(await box.json("check", ...depth)), []);
   box.write(claude({}));

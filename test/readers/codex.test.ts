@@ -1,3 +1,4 @@
+// Tests the hooks and commands that are read from Codex's config.toml and hooks.json without --deep.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hook } from "../support/samples.ts";
@@ -7,6 +8,7 @@ const CONFIG = "~/.codex/config.toml";
 const HOOKS = "~/.codex/hooks.json";
 const STOP = '[[hooks.Stop]]\nhooks = [{ type = "command", command = "x" }]\n';
 
+/** Each row: the text of config.toml, and the expected entries as `when event line`. */
 const READS = [
   ['[[hooks.SessionStart]]\n[[hooks.SessionStart.hooks]]\ntype = "command"\ncommand = "x"', ["start SessionStart x"]],
   [
@@ -37,11 +39,11 @@ const READS = [
   ['[mcp_servers.s]\ncommand = "deep only"', []],
 ];
 for (const [text, expected] of READS) {
-  test(`reads ${JSON.stringify(text)}`, async () =>
+  test(`lists the expected entries for the config ${JSON.stringify(text)}`, async () =>
     assert.deepEqual(await world({ [CONFIG]: text }).lines(), expected));
 }
 
-test("layers add up, and a folder's two files both load", async () => {
+test("lists the hooks from both config.toml and hooks.json, for the user and for the project", async () => {
   const box = world({
     [CONFIG]: STOP,
     [HOOKS]: hook("x", "Stop"),
@@ -51,14 +53,14 @@ test("layers add up, and a folder's two files both load", async () => {
   assert.equal((await box.entries()).length, 4);
 });
 
-test("the command for this OS comes first, and the hash is the same on each", async () => {
+test("shows the current platform's command first, and computes the same hash on every platform", async () => {
   const files = { [HOOKS]: hook("a.sh", "Stop", { commandWindows: "a.cmd" }) };
   const [[linux], [windows]] = [await world(files).entries(), await world(files, { platform: "win32" }).entries()];
   assert.deepEqual([linux.line, windows.line], ["a.sh [windows: a.cmd]", "a.cmd [other systems: a.sh]"]);
   assert.equal(linux.hash, windows.hash);
 });
 
-test("a change to the Windows command speaks on Linux, and a change of its spelling does not", async () => {
+test("on Linux, changing the Windows command raises an alarm, and respelling its key does not", async () => {
   const box = world({ [HOOKS]: hook("a", "Stop", { commandWindows: "b", timeout: 1 }) });
   assert.deepEqual(
     await box.after({ [HOOKS]: hook("a", "Stop", { command_windows: "b", timeoutSec: 2, additionalContextLimit: 3 }) }),
@@ -67,19 +69,19 @@ test("a change to the Windows command speaks on Linux, and a change of its spell
   assert.deepEqual(await box.after({ [HOOKS]: hook("a", "Stop", { command_windows: "c" }) }), ["CHANGED Stop"]);
 });
 
-test("what Codex writes by itself is quiet", async () => {
+test("raises no alarm for the settings that Codex writes by itself", async () => {
   const rewritten = `model = "m"\n${STOP}[hooks.state."a:stop:0:0"]\ntrusted_hash = "h"\n[projects."/a"]\ntrust_level = "trusted"\n[notice]\na = 1\n[tui]\nb = 2`;
   assert.deepEqual(await world({ [CONFIG]: STOP }).after({ [CONFIG]: rewritten }), []);
 });
 
-test("a matcher counts even on an event that ignores it", async () => {
+test("a changed matcher raises an alarm even on an event that ignores matchers", async () => {
   assert.deepEqual(
     await world({ [HOOKS]: hook("x", "Stop", {}, "a") }).after({ [HOOKS]: hook("x", "Stop", {}, "(") }),
     ["CHANGED Stop"],
   );
 });
 
-test("a file that Codex would drop is still read", async () => {
+test("reads hooks from a file that Codex itself would reject", async () => {
   assert.deepEqual(
     await world({
       [HOOKS]: '\ufeff// c\n{"other": 1, "hooks": {"Stop": [{"hooks": [{"type": "new", "command": "x"},]}]}}',
@@ -88,7 +90,7 @@ test("a file that Codex would drop is still read", async () => {
   );
 });
 
-test("a list where an object belongs is reported", async () => {
+test("reports a list in a position where an object is expected", async () => {
   assert.deepEqual(await world({ [HOOKS]: { hooks: { Stop: [[null, [["command", "x"]]]] } } }).lines(), [
     'event Stop unknown shape: [null, [["command", "x"]]]',
   ]);
@@ -97,7 +99,7 @@ test("a list where an object belongs is reported", async () => {
   ]);
 });
 
-test("a subagent's config file is read", async () => {
+test("reads hooks from a subagent's config file", async () => {
   const box = world({ [CONFIG]: '[agents.a]\nconfig_file = "agents/a.toml"', "~/.codex/agents/a.toml": STOP });
   assert.deepEqual(
     (await box.entries()).map(({ source }) => source),
@@ -105,13 +107,13 @@ test("a subagent's config file is read", async () => {
   );
 });
 
-test("the desktop app's set-up scripts are entries, and its actions are not", async () => {
+test("lists the desktop app's setup scripts, but not its manual actions", async () => {
   const text =
     '[setup]\nscript = "a"\n[setup.win32]\nscript = "b"\n[cleanup]\nscript = ""\n[[actions]]\ncommand = "manual"';
   assert.deepEqual(await world({ ".codex/environments/environment.toml": text }).lines(), ["auto setup a [win32: b]"]);
 });
 
-test("a linked worktree takes hooks, and nothing else, from the main checkout", async () => {
+test("a linked worktree inherits hooks, and nothing else, from the main checkout", async () => {
   const box = world({
     ".git": "gitdir: ../main/.git/worktrees/app\n",
     "~/main/.codex/config.toml": `notify = ["n"]\n${STOP}`,

@@ -1,3 +1,4 @@
+// Tests the hooks and commands that are read from Cursor's settings without --deep.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hook, SETTINGS } from "../support/samples.ts";
@@ -6,6 +7,7 @@ import { world } from "../support/world.ts";
 const HOOKS = ".cursor/hooks.json";
 const flat = (event, handler) => ({ [HOOKS]: { hooks: { [event]: [handler] } } });
 
+/** Each row: the files, and the expected entries as `when event line`. */
 const READS = [
   [flat("sessionStart", { command: "x" }), ["start sessionStart x"]],
   [flat("workspaceOpen", { command: "x" }), ["start workspaceOpen x"]],
@@ -34,15 +36,16 @@ const READS = [
   ],
 ];
 for (const [files, expected] of READS) {
-  test(`reads ${JSON.stringify(files)}`, async () => assert.deepEqual(await world(files).lines(), expected));
+  test(`lists the expected entries for the files ${JSON.stringify(files)}`, async () =>
+    assert.deepEqual(await world(files).lines(), expected));
 }
 
-test("spelling out the default type, and the cosmetic fields, are quiet", async () => {
+test("adding the default type or cosmetic fields to a hook raises no alarm", async () => {
   const edited = flat("stop", { type: "command", command: "x", timeout: 1, failClosed: true, loop_limit: null });
   assert.deepEqual(await world(flat("stop", { command: "x" })).after(edited), []);
 });
 
-test("a matcher may be an object", async () => {
+test("reports a change to a matcher that is an object", async () => {
   const box = world(flat("stop", { command: "x", matcher: { tool: "a" } }));
   assert.deepEqual(await box.after(flat("stop", { command: "x", matcher: { tool: "b" } })).then((all) => all.sort()), [
     "ADDED stop",
@@ -50,7 +53,7 @@ test("a matcher may be an object", async () => {
   ]);
 });
 
-test("the CLI's rewriting of its config is quiet", async () => {
+test("raises no alarm when Cursor's CLI rewrites its config with only cosmetic changes", async () => {
   const config = (n) => ({
     "~/.cursor/cli-config.json": {
       model: n,
@@ -60,12 +63,12 @@ test("the CLI's rewriting of its config is quiet", async () => {
   assert.deepEqual(await world(config(1)).after(config(2)), []);
 });
 
-test("a hook that appears only when comments are stripped without regard for strings is found", async () => {
+test("finds a hook that is visible only if comment markers inside strings are treated as comments", async () => {
   const text = '{"hooks": {"stop": [{"command": "x"}]}, "a": "/*", "hooks": {}, "b": "*/"}';
   assert.deepEqual(await world({ [HOOKS]: text }).lines(), ["event stop x"]);
 });
 
-test("the Claude hooks that Cursor imports are listed once, as Claude's", async () => {
+test("lists the Claude Code hooks that Cursor imports once, under Claude Code", async () => {
   const entries = await world({ [SETTINGS]: hook("x"), [HOOKS]: { hooks: {} } }).entries();
   assert.deepEqual(
     entries.map(({ tool }) => tool),

@@ -1,3 +1,4 @@
+// Tests that harmless edits, such as comments and explicit defaults, raise no alarm, while similar real changes do.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
@@ -10,7 +11,7 @@ const approving = (rules) => ({ "chat.tools.terminal.autoApprove": rules });
 const SKILL = ".claude/skills/a/SKILL.md";
 const skill = (front) => `---\nname: a\n${front}\n---\nText.\n`;
 
-/** A file before and after, and what check says of that. */
+/** Each row: a path, its content before and after the edit, and the change that check reports, if any. */
 const EDITS = [
   [SETTINGS, hook("x"), hook("x", "SessionStart", { comment: "a", "//": "b", env: {} })],
   [
@@ -67,11 +68,11 @@ const EDITS = [
   [SETTINGS, null, link("/dev/zero"), "ADDED unreadable"],
 ];
 for (const [path, before, after, ...expected] of EDITS) {
-  test(`${path}: ${JSON.stringify(after).slice(0, 150)} is ${expected[0] ?? "quiet"}`, async () =>
+  test(`${path}: an edit to ${JSON.stringify(after).slice(0, 150)} reports ${expected[0] ?? "no change"}`, async () =>
     assert.deepEqual(await world({ [path]: before }).after({ [path]: after }, "--deep"), expected));
 }
 
-test("a linked script and what it loads are the same when their store moves, and not when they differ", async () => {
+test("a symlinked script and its imports raise no alarm when their package store moves, unless their content changes", async () => {
   const store = (name, library = 'require("../bin/main.js");') => ({
     "~/store": null,
     [`~/store/${name}/bin/main.js`]: 'require("../lib/a.js");',
@@ -84,7 +85,7 @@ test("a linked script and what it loads are the same when their store moves, and
   assert.deepEqual(await start().after(store("two", "other"), "--deep"), ["CHANGED script"]);
 });
 
-test("a script that moves with no link to it speaks", async () => {
+test("a script that moves and is not behind a symlink is reported as removed and added", async () => {
   const box = world({ [SETTINGS]: hook("sh */x.sh"), "a/x.sh": "same" });
   assert.deepEqual(await box.after({ a: null, "b/x.sh": "same" }, "--deep"), ["REMOVED script", "ADDED script"]);
 });

@@ -1,9 +1,11 @@
+// Tests which settings files are read by default on each platform, and the variables that relocate them.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hook, task } from "../support/samples.ts";
 import { world } from "../support/world.ts";
 
 const TOML = 'notify = ["x"]';
+/** Returns content that produces exactly one entry in the kind of settings file that `path` names. */
 const contentFor = (path) => {
   if (path.endsWith(".toml")) return TOML;
   if (path.endsWith("tasks.json")) return task("x");
@@ -62,7 +64,7 @@ const BY_PLATFORM = {
 const filesAt = (paths) => Object.fromEntries(paths.map((path) => [path, contentFor(path)]));
 
 for (const [platform, own] of Object.entries(BY_PLATFORM)) {
-  test(`${platform} reads its own locations, under the right labels, and no other platform's`, async () => {
+  test(`on ${platform}, reads that platform's locations and no others, and reports each under the right source`, async () => {
     const unread = [
       "~/app/child/.claude/settings.json",
       "~/.config/Code/User/profiles/a/b/tasks.json",
@@ -76,6 +78,7 @@ for (const [platform, own] of Object.entries(BY_PLATFORM)) {
   });
 }
 
+/** Each row: the platform, a variable, its value, a file in that folder, and the normalized folder if it differs. */
 const MOVED = [
   ["linux", "CLAUDE_CONFIG_DIR", "/opt/moved", "settings.json"],
   ["darwin", "CODEX_HOME", "/opt/moved", "config.toml"],
@@ -88,7 +91,7 @@ const MOVED = [
   ["win32", "ProgramData", "C:\\Moved", "OpenAI/Codex/config.toml", "C:/Moved"],
 ];
 for (const [platform, variable, value, file, folder = value] of MOVED) {
-  test(`${variable} adds ${file} on ${platform} as a scope of its own`, async () => {
+  test(`on ${platform}, reads ${file} in the folder that ${variable} names, as a separate scope`, async () => {
     const box = world(filesAt([`${folder}/${file}`, "~/.claude/settings.json"]), {
       platform,
       env: { [variable]: value },
@@ -100,19 +103,19 @@ for (const [platform, variable, value, file, folder = value] of MOVED) {
   });
 }
 
-test("a variable that names the usual folder adds no scope", async () => {
+test("a variable that names the default folder adds no scope", async () => {
   const env = { APPDATA: "C:\\Users\\dev\\AppData\\Roaming", ProgramData: "C:\\ProgramData", XDG_CONFIG_HOME: "C:\\x" };
   assert.deepEqual((await world({}, { platform: "win32", env }).json("list")).scopes, ["user", "C:/Users/dev/app"]);
 });
 
-test("CURSOR_CONFIG_DIR does not move hooks.json", async () => {
+test("CURSOR_CONFIG_DIR does not relocate hooks.json", async () => {
   assert.deepEqual(
     await world({ "/opt/moved/hooks.json": hook("x") }, { env: { CURSOR_CONFIG_DIR: "/opt/moved" } }).lines(),
     [],
   );
 });
 
-test("a Windows folder may be named with backslashes and a small drive letter", async () => {
+test("accepts a Windows folder that is written with backslashes and a lower-case drive letter", async () => {
   const box = world({ "C:/src/x/.claude/settings.json": hook("x") }, { platform: "win32" });
   const [{ scope, source }] = await box.entries("c:\\src\\x\\");
   assert.deepEqual([scope, source], ["C:/src/x", "C:/src/x/.claude/settings.json"]);

@@ -1,4 +1,4 @@
-// A tool that exists only here, to show that its module and its line in the list are all that a tool needs.
+// Tests, with a made-up tool, that supporting a new tool takes only its module and one line in `TOOLS`.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { renderPage } from "../../.ci/what-it-reads.ts";
@@ -29,7 +29,7 @@ const tool = {
 };
 let loads = 0;
 
-/** Other test files share this process, so the tool is in the list only while one test runs. */
+/** Registers the tool for one test only, because other test files share this process and its `TOOLS`. */
 function addTool(t) {
   TOOLS.push({ load: async () => ++loads && { tool } });
   t.after(() => TOOLS.pop());
@@ -37,7 +37,7 @@ function addTool(t) {
 
 const wake = (more) => hook('sh "$EXAMPLE_DIR/a.sh"', "wake", more);
 
-test("its folders, variables and events are read, and only under --deep", async (t) => {
+test("a new tool's locations, variables and events are used, and its module is loaded only with --deep", async (t) => {
   addTool(t);
   const files = { "example.json": wake(), "a.sh": "", "/moved/settings.json": hook("x", "sleep") };
   const box = world(files, { env: { EXAMPLE_HOME: "/moved" } });
@@ -56,7 +56,7 @@ test("its folders, variables and events are read, and only under --deep", async 
   assert.match(await renderPage(), /### Example Agent.*\| `EXAMPLE_HOME` \| Moves settings of Example Agent/s);
 });
 
-test("its cosmetic fields and defaults are its own", async (t) => {
+test("a new tool's cosmetic fields and defaults do not apply to other tools", async (t) => {
   addTool(t);
   const both = (more) => ({ "example.json": wake(more), [SETTINGS]: hook("x", "Stop", more) });
   const box = world(both());
@@ -64,7 +64,7 @@ test("its cosmetic fields and defaults are its own", async (t) => {
   assert.deepEqual(await box.after(both({ colour: "red", shell: "zsh" })), ["CHANGED wake", "CHANGED Stop"]);
 });
 
-test("after an upgrade all that it brings is newly watched, and who does not use it hears nothing", async (t) => {
+test("after an upgrade, a new tool's entries are marked as newly watched, and users without the tool get no alarm", async (t) => {
   addTool(t);
   assert.deepEqual(await upgraded("baseline-v1").changes("--all"), []);
   const box = upgraded("baseline-v1");

@@ -1,3 +1,4 @@
+// Tests that a file's encoding, its formatting and the path that leads to it do not affect its entries.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -15,7 +16,7 @@ const SAVES = {
   "as big-endian UTF-16": (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
   "as UTF-16 without a BOM": (text) => Buffer.from(text, "utf16le"),
   "as UTF-32": (text) => utf32(`\ufeff${text}`),
-  "with no last line ending": (text) => text.trimEnd(),
+  "with no final line break": (text) => text.trimEnd(),
   "with tabs and trailing blanks": (text) => text.replace(/^ +/gm, "\t").replaceAll("\n", "  \n"),
   "with comments": (text, toml) => text.replaceAll("\n", toml ? " # é\n" : " /* a */ // é\n"),
   "with a Windows-1252 comment": (text, toml) =>
@@ -33,19 +34,19 @@ for (const sample of SAMPLES) {
   const path = sample.replace("home", "~").replace("project/", "");
   const text = readFileSync(join(FIXTURES, sample), "utf8");
   for (const [how, save] of Object.entries(SAVES)) {
-    test(`${sample} saved ${how} reads like the clean file`, async () => {
+    test(`${sample} saved ${how} produces the same entries as the original`, async () => {
       const clean = await world({ [path]: text }).entries();
       assert.ok(clean.length > 0);
       assert.deepEqual(await world({ [path]: save(text, path.endsWith("toml")) }).entries(), clean);
     });
   }
-  test(`an empty ${sample} is no entry`, async () => {
+  test(`an empty ${sample} produces no entry`, async () => {
     for (const empty of ["", " \r\n", "\ufeff", Buffer.from([0xff, 0xfe])])
       assert.deepEqual(await world({ [path]: empty }).entries(), []);
   });
 }
 
-test("a linked file or folder is named by the link, and a dangling link is a missing file", async () => {
+test("a symlinked file or folder is reported under the link's path, and a dangling link counts as a missing file", async () => {
   const box = world({
     "~/dot/claude/settings.json": hook("x"),
     "~/.claude": link("dot/claude"),
@@ -58,7 +59,7 @@ test("a linked file or folder is named by the link, and a dangling link is a mis
   );
 });
 
-test("a folder is one scope however it is named", async () => {
+test("different paths to the same folder resolve to one scope", async () => {
   const box = world({ "~/my café/.claude/settings.json": hook("x"), "~/alias": link("my café") });
   await box.run("accept", "/home/dev/my café");
   for (const name of ["/home/dev/my café/", "../my café", "~/my café", "~/alias/", "~/alias/.claude/.."]) {

@@ -1,4 +1,4 @@
-// Each place from which a tool was seen or documented to run something, beyond its usual settings files.
+// Tests the less common locations from which each tool is documented, or was observed, to run something.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { upgraded } from "../support/released.ts";
@@ -26,24 +26,28 @@ const CODEX = "~/.codex/plugins/cache/m/p/1.0.0";
 const COPILOT = "~/.copilot/installed-plugins/m/p";
 const USER = "~/.config/Code/User";
 
-/** By tool: a name, the file that holds the command, that file's content, and the files that lead to it. */
+/**
+ * The locations that are read without --deep, by tool. Each row: a label, the file that contains the command, a
+ * function from the command to that file's content, and any other files that make the tool read it.
+ */
 const BY_DEFAULT = {
   claude: [["the main checkout's local settings", "~/main/.claude/settings.local.json", hook, WORKTREE]],
   codex: [
     ["an exec server", "~/.codex/environments.toml", (it) => `[[environments]]\nid = "e"\nprogram = "${it}"\n`],
     [
-      "a root that markers move",
+      "hooks in a project root that project_root_markers selects",
       "/home/.codex/hooks.json",
       hook,
       { "~/.codex/x.config.toml": 'project_root_markers = [".top"]', "/home/.top": "" },
     ],
   ],
   "vscode-tasks": [
-    ["a further fork", "~/.config/Kiro/User/tasks.json", task],
-    ["a Flatpak", "~/.var/app/com.visualstudio.code/config/Code/User/tasks.json", task],
+    ["the user's tasks in Kiro, a fork of VS Code", "~/.config/Kiro/User/tasks.json", task],
+    ["the user's tasks in a Flatpak install", "~/.var/app/com.visualstudio.code/config/Code/User/tasks.json", task],
   ],
 };
 
+/** The locations that only --deep reads, in the same format. */
 const DEEP = {
   claude: [
     [
@@ -63,34 +67,39 @@ const DEEP = {
       },
     ],
     [
-      "a listing's command source",
+      "a marketplace plugin whose source is a command",
       "mk/.claude-plugin/marketplace.json",
       (command) => catalogue({ source: "command", command }),
       { ".claude/settings.local.json": enabling("./mk") },
     ],
     ["a synced plugin", "~/.claude/plugins/synced/o/p/hooks/hooks.json", hook],
     [
-      "a folder that a variable names",
+      "a plugin folder that CLAUDE_CODE_PLUGIN_DIRS names",
       "/srv/p/hooks/hooks.json",
       hook,
       { ".claude/settings.local.json": { env: { CLAUDE_CODE_PLUGIN_DIRS: "/srv/none:/srv/p" } } },
     ],
-    ["the older state file", "~/.claude/.config.json", server],
+    ["servers in the legacy .config.json", "~/.claude/.config.json", server],
     ["servers above the git root", "/home/.mcp.json", server, { ".git/HEAD": "ref: refs/heads/main\n" }],
-    ["a parent's skill outside git", "/home/.claude/skills/a/SKILL.md", hooksIn],
-    ["a parent's skill, past an empty .git", "/home/.claude/skills/a/SKILL.md", hooksIn, { ".git/empty": "" }],
+    ["a skill in a parent folder, outside any git repository", "/home/.claude/skills/a/SKILL.md", hooksIn],
+    [
+      "a skill in a parent folder, above an empty .git folder",
+      "/home/.claude/skills/a/SKILL.md",
+      hooksIn,
+      { ".git/empty": "" },
+    ],
     ["a subfolder's skill", "pkg/a/.claude/skills/a/SKILL.md", hooksIn],
     ["the main checkout's subagent", "~/main/.claude/agents/a.md", hooksIn, WORKTREE],
   ],
   codex: [
     ["an Agent Plugin's servers", `${CODEX}/mcp.json`, server, { [`${CODEX}/plugin.json`]: AGENT_PLUGIN }],
     [
-      "an Agent Plugin's own part",
+      "the Codex extension in an Agent Plugin's manifest",
       `${CODEX}/plugin.json`,
       (it) => ({ ...AGENT_PLUGIN, extensions: { "com.openai": { hooks: hook(it) } } }),
     ],
     [
-      "a second manifest",
+      "a plugin's second manifest",
       `${CODEX}/.claude-plugin/plugin.json`,
       server,
       { [`${CODEX}/.codex-plugin/plugin.json`]: { name: "p" } },
@@ -99,7 +108,7 @@ const DEEP = {
   ],
   gemini: [
     [
-      "the default hooks beside an empty key",
+      "an extension's default hooks file, when its manifest has an empty hooks key",
       "~/.gemini/extensions/x/hooks/hooks.json",
       hook,
       { "~/.gemini/extensions/x/gemini-extension.json": { hooks: {} } },
@@ -112,13 +121,21 @@ const DEEP = {
     ],
     ["a subagent's server", "~/.gemini/agents/a.md", (it) => front(`mcp_servers:\n  s:\n    command: ${it}`)],
     [
-      "its address",
+      "the URL of a subagent's server",
       ".gemini/agents/a.md",
       (it) => front(`mcp_servers: {s: {http_url: "https://example.invalid/${it}"}}`),
     ],
-    ["a remote agent's key", "~/.gemini/extensions/x/agents/a.md", (it) => front(`auth:\n  key: '!${it}'`)],
+    [
+      "the command that supplies a remote agent's key",
+      "~/.gemini/extensions/x/agents/a.md",
+      (it) => front(`auth:\n  key: '!${it}'`),
+    ],
     ["a list of remote agents", "~/.gemini/agents/a.md", (it) => `---\n- name: a\n  auth:\n    token: "!${it}"\n---\n`],
-    ["a command's shell", ".gemini/commands/git/a.toml", (it) => `prompt = "See {{args}} !{${it} {a,b}} and !{"`],
+    [
+      "inline shell in a custom command",
+      ".gemini/commands/git/a.toml",
+      (it) => `prompt = "See {{args}} !{${it} {a,b}} and !{"`,
+    ],
     ["the pager", ".gemini/settings.json", (pager) => ({ tools: { shell: { pager } } })],
     [
       "the model router",
@@ -135,9 +152,13 @@ const DEEP = {
     ],
     ["a skill's hook", "~/.agents/skills/a/SKILL.md", hooksIn],
     ["a subagent's executor", ".qwen/agents/a.md", (it) => front(`executor:\n  kind: acp\n  command: ${it}`)],
-    ["a command's shell", "~/.qwen/commands/a.md", (it) => `Status: !{${it}}`],
+    ["inline shell in a custom command", "~/.qwen/commands/a.md", (it) => `Status: !{${it}}`],
     ["a language server", ".lsp.json", (command) => ({ go: { command } })],
-    ["a provider", ".qwen/settings.json", (baseUrl) => ({ modelProviders: { openai: [{ id: "m", baseUrl }] } })],
+    [
+      "a model provider's base URL",
+      ".qwen/settings.json",
+      (baseUrl) => ({ modelProviders: { openai: [{ id: "m", baseUrl }] } }),
+    ],
   ],
   copilot: [
     ["a nested hook file", ".github/hooks/a/b/c.json", flat],
@@ -149,8 +170,8 @@ const DEEP = {
       flat,
       { "~/.copilot/settings.json": enabling("/srv/mk"), "/srv/mk/.plugin/marketplace.json": catalogue() },
     ],
-    ["the hidden manifest", `${COPILOT}/.plugin/plugin.json`, server],
-    ["its own folder in a plugin", `${COPILOT}/com.github.copilot/hooks/hooks.json`, flat],
+    ["a plugin's manifest in .plugin/", `${COPILOT}/.plugin/plugin.json`, server],
+    ["a plugin's com.github.copilot folder", `${COPILOT}/com.github.copilot/hooks/hooks.json`, flat],
     ["a plugin's agent", `${COPILOT}/more/a.md`, hooksIn, { [`${COPILOT}/plugin.json`]: { agents: "./more" } }],
     [
       "a plugin installed elsewhere",
@@ -165,13 +186,13 @@ const DEEP = {
       { "~/.vscode/agent-plugins/installed.json": { installed: [{ pluginUri: "file:///srv/my%20p" }] } },
     ],
     [
-      "a plugin that the user's editor settings find in each project",
+      "a project's plugin that the user's chat.pluginLocations names",
       "tools/p/hooks.json",
       flat,
       { [`${USER}/profiles/a/settings.json`]: { "chat.pluginLocations": { "tools/p": true } } },
     ],
     [
-      "hooks that they find so",
+      "a project's hooks that the user's chat.hookFilesLocations names",
       "tools/a.json",
       flat,
       { [`${USER}/profiles/a/settings.json`]: { "chat.hookFilesLocations": { tools: true } } },
@@ -189,7 +210,11 @@ const DEEP = {
   ],
   windsurf: [["a preview build", "~/.codeium/windsurf-next/mcp_config.json", server]],
   vscode: [
-    ["a remote's servers", "~/.vscode-server/data/User/mcp.json", (command) => ({ servers: { s: { command } } })],
+    [
+      "the MCP servers of a remote install",
+      "~/.vscode-server/data/User/mcp.json",
+      (command) => ({ servers: { s: { command } } }),
+    ],
     [
       "a command input",
       `${USER}/profiles/a/mcp.json`,
@@ -199,7 +224,7 @@ const DEEP = {
       (key) => [key, `${USER}/profiles/a/settings.json`, (it) => ({ [key]: it })],
     ),
     [
-      "a language's block",
+      "a language-specific settings block",
       "b.code-workspace",
       (it) => ({ settings: { "[rust]": { "rust-analyzer.check.overrideCommand": [it] } } }),
     ],
@@ -212,7 +237,7 @@ for (const [places, flags] of [
 ])
   for (const [tool, rows] of Object.entries(places))
     for (const [name, path, content, leading = {}] of rows)
-      test(`${tool}: ${name}`, async () => {
+      test(`${tool}: watches ${name}${flags.length > 0 ? ", only with --deep" : ""}`, async () => {
         const files = { ...leading, [path]: content("first-mark") };
         const box = world(files);
         const isMarked = ({ line }) => line.includes("-mark");
@@ -222,7 +247,7 @@ for (const [places, flags] of [
         box.write({ [path]: content("second-mark") });
         assert.match((await box.changes()).join("\n"), /^CHANGED .*second-mark.*$/);
 
-        // To a baseline of the first release it is newly watched, and not planted.
+        // The first release did not read this location, so against its baseline the entry is marked as newly watched.
         const old = upgraded("baseline-v1");
         old.write(files);
         const { changes } = await old.json("check");

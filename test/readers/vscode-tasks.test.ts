@@ -1,3 +1,4 @@
+// Tests which VS Code tasks count as running automatically, and which edits to them raise an alarm.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { onOpen, TASKS, task } from "../support/samples.ts";
@@ -10,61 +11,66 @@ const start = (more) => ({ label: "s", ...onOpen, ...more });
 const dependent = (dependsOn) => start({ command: "s", dependsOn });
 const S = "start folderOpen s";
 
+/** Each row: the test's title, the files, and the expected entries as `when event line`. */
 const READS = [
+  ["ignores a manual task", tasks({ label: "m", command: "x" }, start({ runOptions: { runOn: " folderOpen" } })), []],
   [
-    "a manual task is no entry",
-    tasks({ label: "m", command: "x" }, start({ runOptions: { runOn: " folderOpen" } })),
-    [],
-  ],
-  [
-    "runOn in any case",
+    "reads the value of runOn in any letter case",
     tasks(
       start({ command: "a", runOptions: { runOn: "FOLDEROPEN" } }),
       start({ command: "b", runOptions: { runOn: "WorktreeCreated" } }),
     ),
     ["start folderOpen a", "event worktreeCreated b"],
   ],
-  ["keys are case-sensitive", tasks({ label: "m", command: "x", RunOptions: { runOn: "folderOpen" } }), []],
-  ["a hidden task", { [TASKS]: task("x", { hide: true, presentation: { reveal: "never" } }) }, ["start folderOpen x"]],
   [
-    "every form of command and argument",
+    "ignores a runOptions key in the wrong letter case",
+    tasks({ label: "m", command: "x", RunOptions: { runOn: "folderOpen" } }),
+    [],
+  ],
+  [
+    "lists a hidden task",
+    { [TASKS]: task("x", { hide: true, presentation: { reveal: "never" } }) },
+    ["start folderOpen x"],
+  ],
+  [
+    "reads every form of command and argument",
     tasks(start({ command: ["a", "b"], args: ["c", ["d", "e"], { value: ["f"], quoting: "strong" }] })),
     ['start folderOpen a b c "d e" f'],
   ],
   [
-    "a command only in an OS block",
+    "reads a command that is only in an OS block",
     tasks(start({ windows: { command: "w" }, linux: { command: "l" } })),
     ["start folderOpen l [windows: w]"],
   ],
-  ["runOptions in an OS block are ignored", tasks({ label: "m", command: "x", linux: onOpen }), []],
+  ["ignores runOptions in an OS block", tasks({ label: "m", command: "x", linux: onOpen }), []],
   [
-    "a command at file level",
+    "inherits a command from the file level",
     { [TASKS]: { command: "f", args: ["a"], tasks: [start({ args: ["b"] })] } },
     ["start folderOpen f a b"],
   ],
   [
-    "a command in a file-level OS block",
+    "inherits a command from a file-level OS block",
     { [TASKS]: { osx: { command: "f" }, tasks: [start()] } },
     ["start folderOpen [osx: f]"],
   ],
   [
-    "the name as an argument",
+    "passes the task's name as an argument if suppressTaskName is false",
     { [TASKS]: { command: "f", suppressTaskName: false, taskSelector: "/t:", tasks: [start()] } },
     ["start folderOpen f /t:s"],
   ],
   [
-    "version 0.1.0",
+    "reads a tasks file of version 0.1.0",
     { [TASKS]: { version: "0.1.0", command: "f", tasks: [{ taskName: "n", ...onOpen }] } },
     ["start folderOpen f n"],
   ],
-  ["tasks in a file-level OS block", { [TASKS]: { windows: task("w") } }, ["start folderOpen [windows: w]"]],
+  ["lists tasks in a file-level OS block", { [TASKS]: { windows: task("w") } }, ["start folderOpen [windows: w]"]],
   [
-    "typed tasks",
+    "shows the commands of npm and gulp tasks",
     tasks({ type: "npm", script: "w", path: "ui", ...onOpen }, { type: "gulp", task: "g", ...onOpen }),
     ["start folderOpen gulp g", "start folderOpen npm run w (in ui)"],
   ],
   [
-    "a command input",
+    "shows the command of an input that a task uses",
     {
       [TASKS]: {
         ...task("${input:i}"),
@@ -77,7 +83,7 @@ const READS = [
     ["start folderOpen ${input:i} [input:i: c a]"],
   ],
   [
-    "escaped and duplicate keys",
+    "decodes escaped keys, and uses the last of duplicate keys",
     {
       [TASKS]:
         '{"tasks": [], "t\\u0061sks": [{"command": "a", "command": "b", "runOptions": {"run\\u004fn": "folderOpen"}}]}',
@@ -85,7 +91,7 @@ const READS = [
     ["start folderOpen b"],
   ],
   [
-    "dotted keys that reach into a list",
+    "applies dotted keys that index into a list",
     {
       [TASKS]: {
         tasks: [{ label: "m", command: "a" }],
@@ -95,10 +101,18 @@ const READS = [
     },
     ["start folderOpen b"],
   ],
-  ["deeper keys are not split", tasks({ label: "m", command: "x", "runOptions.runOn": "folderOpen" }), []],
-  ["a dotted key in settings", { [SETTINGS]: { "tasks.tasks": task("x").tasks } }, ["start folderOpen x"]],
   [
-    "both places in a workspace file",
+    "does not split dotted keys below the top level",
+    tasks({ label: "m", command: "x", "runOptions.runOn": "folderOpen" }),
+    [],
+  ],
+  [
+    "reads tasks under a dotted key in settings.json",
+    { [SETTINGS]: { "tasks.tasks": task("x").tasks } },
+    ["start folderOpen x"],
+  ],
+  [
+    "reads both the tasks and the settings of a workspace file",
     {
       "a.code-workspace": {
         tasks: { ...task("a"), "tasks.0.args": ["1"] },
@@ -108,7 +122,7 @@ const READS = [
     ["start folderOpen a 1", "start folderOpen b"],
   ],
   [
-    "dependencies by label and identifier, transitively",
+    "follows dependencies transitively, by label and by identifier",
     tasks(
       dependent(["a"]),
       { label: "a", command: "a", dependsOn: "i" },
@@ -117,43 +131,47 @@ const READS = [
     ["start dependsOn a", "start dependsOn b", S],
   ],
   [
-    "a dependency as an object",
+    "follows a dependency that is written as an object",
     tasks(dependent({ type: "npm", script: "x" }), { type: "npm", script: "x" }, { type: "npm", script: "y" }),
     ["start dependsOn npm run x", S],
   ],
   [
-    "a dependency by its provider's name",
+    "follows a dependency that is named by its provider, as in `npm: x`",
     tasks(dependent("npm: x"), { type: "npm", script: "x" }),
     ["start dependsOn npm run x", S],
   ],
   [
-    "a typed task with a decoy command",
+    "ignores the command field of an npm task",
     tasks(start({ type: "npm", script: "x", command: "decoy" })),
     ["start folderOpen npm run x"],
   ],
-  ["a cycle", tasks(dependent("a"), { label: "a", command: "a", dependsOn: ["s", "a"] }), ["start dependsOn a", S]],
   [
-    "duplicate labels",
+    "lists each task in a dependency cycle once",
+    tasks(dependent("a"), { label: "a", command: "a", dependsOn: ["s", "a"] }),
+    ["start dependsOn a", S],
+  ],
+  [
+    "follows a dependency to every task with that label",
     tasks(dependent("a"), { label: "a", command: "1" }, { label: "a", command: "2" }),
     ["start dependsOn 1", "start dependsOn 2", S],
   ],
   [
-    "a target in no file",
+    "lists a dependency that no file defines",
     tasks(dependent(["npm: build", "gone"])),
     ["start dependsOn gone (defined in no tasks file)", "start dependsOn npm run build (defined in no tasks file)", S],
   ],
   [
-    "a dependency in the user's tasks",
+    "follows a dependency into the user's tasks",
     { ...tasks(dependent("u")), [USER]: { tasks: [{ label: "u", command: "u" }] } },
     ["start dependsOn u", S],
   ],
   [
-    "a dependency in a workspace file",
+    "follows a dependency into a workspace file",
     { ...tasks(dependent("w")), "a.code-workspace": { tasks: { tasks: [{ label: "w", command: "w" }] } } },
     [S, "start dependsOn w"],
   ],
   [
-    "the earliest of what reaches a task",
+    "a dependency of several tasks runs as early as the earliest of them",
     tasks(
       dependent("a"),
       start({ command: "w", dependsOn: ["a", "b"], runOptions: { runOn: "worktreeCreated" } }),
@@ -164,23 +182,24 @@ const READS = [
   ],
 ];
 for (const [name, files, expected] of READS)
-  test(`reads ${name}`, async () => assert.deepEqual(await world(files).lines(), expected));
+  test(name, async () => assert.deepEqual(await world(files).lines(), expected));
 
 const ODD = [
-  ["a runOn that is not text", tasks({ command: "x", runOptions: { runOn: ["folderOpen"] } })],
-  ["tasks shaped like a list", { [TASKS]: { tasks: { length: 1, 0: start({ command: "x" }) } } }],
+  ["a runOn that is not a string", tasks({ command: "x", runOptions: { runOn: ["folderOpen"] } })],
+  ["tasks in an array-like object", { [TASKS]: { tasks: { length: 1, 0: start({ command: "x" }) } } }],
   [
     "a __proto__ key in a task",
     { [TASKS]: '{"tasks": [{"label": "m", "command": "x", "__proto__": {"runOptions": {"runOn": "folderOpen"}}}]}' },
   ],
   ["a __proto__ key at the top of settings", { [SETTINGS]: '{"__proto__": {"tasks": {}}}' }],
-  ["a dotted key that cuts a list short", { [TASKS]: { tasks: [{ args: ["a"] }], "tasks.0.args.length": 0 } }],
+  ["a dotted key that sets a list's length", { [TASKS]: { tasks: [{ args: ["a"] }], "tasks.0.args.length": 0 } }],
 ];
 for (const [name, files] of ODD) {
-  test(`reports ${name}`, async () =>
+  test(`reports ${name} as an unknown shape`, async () =>
     assert.ok((await world(files).entries()).some(({ type, when }) => type === "unknown" && when === "start")));
 }
 
+/** Each row: a label, a function from "a" or "b" to the files, and whether going from one to the other is reported. */
 const EDITS = [
   ...["cwd", "env", "shell"].map((key) => [
     `options.${key}`,
@@ -200,9 +219,9 @@ const EDITS = [
   ],
   ["the file-level type", (v) => ({ [TASKS]: { type: v, tasks: [start({ command: "x" })] } }), true],
   ["isShellCommand", (v) => ({ [TASKS]: task("x", { isShellCommand: v === "a" ? undefined : false }) }), true],
-  ["options that settings add", (v) => ({ [TASKS]: task("x"), [SETTINGS]: { "tasks.options.cwd": v } }), true],
+  ["options that settings.json adds", (v) => ({ [TASKS]: task("x"), [SETTINGS]: { "tasks.options.cwd": v } }), true],
   [
-    "an input",
+    "an input that the task uses",
     (v) => ({ [TASKS]: { ...task("${input:i}"), inputs: [{ id: "i", type: "command", command: v }] } }),
     true,
   ],
@@ -223,11 +242,11 @@ const EDITS = [
     false,
   ],
   [
-    "the file's env under a task's own",
+    "the file-level env, which the task overrides,",
     (v) => ({ [TASKS]: { ...task("x", { options: { env: { B: "1" } } }), options: { env: { A: v } } } }),
     false,
   ],
-  ["the file's command under a task's own", (v) => ({ [TASKS]: { ...task("x"), command: v } }), false],
+  ["the file-level command, which the task overrides,", (v) => ({ [TASKS]: { ...task("x"), command: v } }), false],
   [
     "an unused input",
     (v) => ({ [TASKS]: { ...task("x"), inputs: [{ id: "i", type: "command", command: v }] } }),
@@ -246,12 +265,12 @@ const EDITS = [
   ),
 ];
 for (const [name, files, speaks] of EDITS) {
-  test(`a change to ${name} ${speaks ? "speaks" : "is quiet"}`, async () => {
+  test(`a change to ${name} ${speaks ? "raises an alarm" : "raises no alarm"}`, async () => {
     assert.deepEqual(await world(files("a")).after(files("b")), speaks ? ["CHANGED folderOpen"] : []);
   });
 }
 
-test("a user task that a folder's task depends on belongs to the folder", async () => {
+test("a user task that a folder's task depends on belongs to the folder's scope", async () => {
   const [{ scope, source }] = await world({
     ...tasks(dependent("u")),
     [USER]: { tasks: [{ label: "u", command: "u" }] },
@@ -259,7 +278,7 @@ test("a user task that a folder's task depends on belongs to the folder", async 
   assert.deepEqual([scope, source], ["/home/dev/app", "home/.config/Code/User/tasks.json"]);
 });
 
-test("tasks recovered from a syntax error are compared as usual, and unrelated edits stay quiet", async () => {
+test("compares tasks recovered from a syntax error as usual, and raises no alarm for unrelated edits", async () => {
   const broken = (command, manual, runOn = "folderOpen") => ({
     [TASKS]: `{"tasks": [{"label": "m", "command": "${manual}"} {"label": "t", "command": "${command}", "runOptions": {"runOn": "${runOn}"}}]}`,
   });
@@ -273,7 +292,7 @@ test("tasks recovered from a syntax error are compared as usual, and unrelated e
   assert.deepEqual(await box.after(broken("b", "1", "default")), ["REMOVED folderOpen"]);
 });
 
-test("a file that is UTF-16 to us and UTF-8 to the editor shows both readings", async () => {
+test("lists the tasks of both interpretations of a file that decodes as UTF-16 and as UTF-8", async () => {
   const wide = Buffer.from(`\ufeff${JSON.stringify(task("as UTF-16"))}`, "utf16le");
   const utf8 = Buffer.from(` ${JSON.stringify(task("as UTF-8"))} `.padEnd(200));
   const lines = await world({
@@ -285,7 +304,7 @@ test("a file that is UTF-16 to us and UTF-8 to the editor shows both readings", 
   );
 });
 
-test("past the nesting limit every byte counts, since the editor may read on", async () => {
+test("reports any edit to a file that exceeds the nesting limit, since the editor may still parse it", async () => {
   const deep = (command) => ({
     [TASKS]: `{"x": ${"[".repeat(300)}${"]".repeat(300)}, ${JSON.stringify(task(command)).slice(1)}`,
   });

@@ -1,3 +1,4 @@
+// Tests folders.json, the list of folders that were checked but are not in the baseline. `--all` scans them too.
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -6,6 +7,7 @@ import { hook, SECRETS, SETTINGS } from "../support/samples.ts";
 import { everythingIn } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
+/** Creates a baseline, then checks folders that have no settings, and asserts that the baseline did not change. */
 async function checked(...folders) {
   const box = world(Object.fromEntries(folders.map((folder) => [`${folder}/README`, ""])));
   await box.run("check");
@@ -16,7 +18,7 @@ async function checked(...folders) {
   return { ...box, baseline, list: join(box.data, "folders.json") };
 }
 
-test("a hook planted in a folder that was checked and empty is swept, and accept --all takes it in", async () => {
+test("check --all reports a hook planted in a previously checked empty folder, and accept --all accepts it", async () => {
   const box = await checked("~/one", "~/two", "~/gone");
   box.write({ [`~/one/${SETTINGS}`]: hook("planted"), "~/gone": null });
   assert.deepEqual(await box.changes("--all"), ["ADDED SessionStart planted"]);
@@ -25,14 +27,14 @@ test("a hook planted in a folder that was checked and empty is swept, and accept
   assert.deepEqual([box.baseline().includes("/one"), box.baseline().includes("/two")], [true, false]);
 });
 
-test("forget drops such a folder", async () => {
+test("forget removes a checked folder from the list", async () => {
   const box = await checked("~/one");
   assert.equal((await box.run("forget", "~/one")).code, 0);
   box.write({ [`~/one/${SETTINGS}`]: hook("planted") });
   assert.deepEqual(await box.changes("--all"), []);
 });
 
-test("the list is bounded, keeps what was checked last, and holds no secret", async () => {
+test("the list keeps only the 1,000 most recently checked folders, and contains no secret", async () => {
   const box = await checked("~/one", "~/two", `~/${SECRETS[5].text}`);
   assert.ok(!everythingIn(box.data).includes(SECRETS[5].secret));
   writeFileSync(
@@ -47,7 +49,7 @@ test("the list is bounded, keeps what was checked last, and holds no secret", as
   );
 });
 
-test("a damaged list is named, and is no reason to give no answer", async () => {
+test("a damaged list produces a warning, and check still succeeds", async () => {
   const box = await checked("~/one");
   writeFileSync(box.list, "{");
   const { code, err } = await box.run("check", "--all");

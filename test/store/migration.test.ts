@@ -1,3 +1,4 @@
+// Tests reading a baseline in format 1, and converting it to format 2 without losing anything.
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -13,7 +14,7 @@ const QUIET = { code: 0, out: "", err: "" };
 const copiesIn = (box) => readdirSync(box.data).filter((name) => name.startsWith("baseline.format-1-"));
 const edit = (box, change) => writeFileSync(box.path, change(readFileSync(box.path, "utf8")));
 
-/** An entry of format 2 as format 1 spells it, without what format 2 adds. */
+/** Converts a stored entry from format 2 to format 1, and drops the fields that only format 2 has. */
 function spelledOut(
   scope,
   { key, noun, rules, held, plugin, sets, outline, if: condition, fields, digests, accepted, reachedBy, ...rest },
@@ -27,7 +28,7 @@ function spelledOut(
   };
 }
 
-/** Each scope's depth and entries, whichever format they are in. */
+/** Returns each scope's id, depth and entries in the shape of format 1, so that the two formats can be compared. */
 function contentsOf({ version, scopes }) {
   return scopes.map((scope) => {
     const entries = scope.entries.map((entry) => (version === 1 ? entry : spelledOut(scope, entry)));
@@ -35,7 +36,7 @@ function contentsOf({ version, scopes }) {
   });
 }
 
-test("format 1 opens quietly, and only accept and forget rewrite it", async () => {
+test("a baseline in format 1 raises no alarm, and check, explain and doctor do not rewrite it", async () => {
   const box = upgraded("baseline-v1");
   const text = readFileSync(box.path, "utf8");
   assert.deepEqual([await box.run("check", "--all"), await box.run("check")], [QUIET, QUIET]);
@@ -45,7 +46,7 @@ test("format 1 opens quietly, and only accept and forget rewrite it", async () =
   assert.deepEqual([readFileSync(box.path, "utf8"), copiesIn(box)], [text, []]);
 });
 
-test("the first accept of format 1 writes format 2 and keeps one copy", async () => {
+test("the first accept converts format 1 to format 2, and keeps exactly one backup", async () => {
   const box = upgraded("baseline-v1");
   const text = readFileSync(box.path, "utf8");
   const { out, err } = await box.run("accept");
@@ -58,7 +59,7 @@ test("the first accept of format 1 writes format 2 and keeps one copy", async ()
   assert.ok(err.includes(copy));
 });
 
-test("notes, dates, depth and every entry survive, read or not", async () => {
+test("conversion keeps notes, dates, depth and every entry, whether or not its scope was scanned", async () => {
   for (const args of [
     ["accept", "/srv/shallow"],
     ["accept", "--all"],
@@ -66,19 +67,19 @@ test("notes, dates, depth and every entry survive, read or not", async () => {
     const box = upgraded("baseline-v1");
     await box.run(...args);
     const [now, then] = [readJson(box.path), box.released].map(contentsOf);
-    // A script that is read again no longer repeats in `via` what `reachedBy` says.
-    // Its notes, and the hooks that may load it at a hole, are today's.
+    // A rescanned script no longer repeats its `reachedBy` hooks in `via`, so `via` is not compared. With --all, its
+    // notes and the hooks that may reach it through a dynamic load also come from the current scanner.
     for (const entry of [...now, ...then].flatMap(({ entries }) => entries))
       if (entry.reachedBy && args[1] === "--all") for (const key of ["via", "notes", "reachedBy"]) delete entry[key];
       else if (entry.reachedBy) delete entry.via;
-    // A variable that loads code no longer needs --deep, and format 1 did not note hidden values.
+    // A variable that loads code no longer needs --deep, and format 1 did not record hidden values.
     for (const entry of [...now, ...then].flatMap(({ entries }) => entries))
       for (const key of ["hidden", ...(entry.type === "env" ? ["deep"] : [])]) delete entry[key];
     assert.deepEqual(now, then);
   }
 });
 
-test("forget carries every other scope over whole, and they are still compared as an older scanner's", async () => {
+test("forget keeps all other scopes intact, and they are still compared as accepted by an older scanner", async () => {
   const box = upgraded(ALL);
   const { changes } = await box.json("check", "--all");
   await box.run("forget", "/srv/shallow");
@@ -90,14 +91,14 @@ test("forget carries every other scope over whole, and they are still compared a
   assert.deepEqual((await box.json("check", "--all")).changes, changes);
 });
 
-test("what a gap hid before the upgrade is still there when it closes", async () => {
+test("an entry that a gap hid before the upgrade is still accepted when its file is readable again", async () => {
   const box = upgraded(ALL);
   await box.run("accept");
   box.write({ ".claude/settings.local.json": hook("node scripts/local.js", "Stop") });
   assert.match((await box.changes()).join(), /^REMOVED unreadable [^,]*, column \d+$/);
 });
 
-test("a stored line is redacted by today's rules when it is shown and when it is written", async () => {
+test("stored text is redacted with the current rules, both when it is shown and when it is written", async () => {
   const { text, secret } = SECRETS[5];
   for (const isUpgraded of [false, true]) {
     const box = upgraded(ALL);
@@ -113,13 +114,13 @@ test("a stored line is redacted by today's rules when it is shown and when it is
   }
 });
 
-test("redacting it again does not eat the command after a line break", async () => {
+test("redacting a stored line again keeps the command that follows an escaped line break", async () => {
   const box = upgraded(ALL);
   box.write({ "~/.claude/settings.json": null });
   assert.ok((await box.changes()).some((line) => line.startsWith("REMOVED Notification TOKEN=[redacted]\\necho long")));
 });
 
-test("the scope of a variable that no tool has is carried along, and can be forgotten", async () => {
+test("the scope of a variable that no tool uses is kept in the baseline, and forget removes it", async () => {
   const box = upgraded("baseline-v1");
   edit(box, (text) => text.replace("CODEX_HOME=", "FUTURE_HOME="));
   const scopeIn = (baseline) => contentsOf(baseline).find(({ id }) => id === "FUTURE_HOME=/opt/codex");
@@ -127,7 +128,10 @@ test("the scope of a variable that no tool has is carried along, and can be forg
   assert.deepEqual(await box.run("check", "--all"), QUIET);
   await box.run("accept", "--all", "--no-deep");
   assert.deepEqual([scopeIn(readJson(box.path)), before.entries.length], [before, 1]);
-  assert.match((await box.run("doctor")).out, /Scopes in the baseline with nothing to scan.*\n {2}FUTURE_HOME=\/opt\/codex/);
+  assert.match(
+    (await box.run("doctor")).out,
+    /Scopes in the baseline with nothing to scan.*\n {2}FUTURE_HOME=\/opt\/codex/,
+  );
   await box.run("forget", "/opt/codex");
   assert.doesNotMatch(readFileSync(box.path, "utf8"), /FUTURE_HOME/);
   assert.match(everythingIn(box.data), /FUTURE_HOME/);

@@ -1,20 +1,20 @@
-// Holds what the scanner finds in the frozen fixtures to the version that it claims.
+// Tests that SCANNER_VERSION is raised whenever the entries found in the frozen fixtures, or their hashes, change.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { sha256 } from "../../src/machine/sha256.ts";
 import { SCANNER_VERSION } from "../../src/model/scanner-version.ts";
 import { readJson, upgraded } from "../support/released.ts";
 
-/** A digest of every id, key and hash, by scanner version. The row of a released version is never edited. */
+/** A digest of every id, key and hash, by scanner version. Never edit the row of a released version. */
 const DIGESTS = {
   3: "954163dc2b25ccf8",
 };
 const FIXTURES = ["baseline-v1-all", "baseline-v1-comments", "baseline-v1-named", "baseline-v2-all"];
 
-test("what is watched and how it is hashed change only with the scanner's version", async () => {
+test("the entries that are found, and their hashes, change only together with SCANNER_VERSION", async () => {
   const identities = [];
   for (const name of FIXTURES) {
-    // A report keys some digests, so they are taken from the baseline.
+    // Reports replace some digests with keyed ones, so the plain digests are read from the baseline.
     const box = upgraded(name);
     await box.run("accept", "--all", "--deep");
     for (const { id, key, hash } of readJson(box.path).scopes.flatMap(({ entries }) => entries))

@@ -1,4 +1,5 @@
-// The one rule for a scope that an older scanner accepted.
+// Tests how a scope that an older scanner accepted is compared. A difference that the upgrade may have caused is
+// marked as newly watched or no longer watched, and a real edit must still raise an alarm.
 
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
@@ -20,12 +21,16 @@ const QUIET = { code: 0, out: "", err: "" };
 const OTHER = "/srv/other/.cursor/hooks.json";
 const markOf = ({ newlyWatched, noLongerWatched }) => (newlyWatched ? " (new)" : noLongerWatched ? " (gone)" : "");
 const changesIn = async (box) => (await box.json("check", "--all")).changes;
+/** Returns each change as `CHANGE source`, plus `(new)` if it is newly watched or `(gone)` if no longer watched. */
 const said = async (box) =>
   (await changesIn(box))
     .map((one) => `${one.change} ${one.entry.source.replace("home/app/", "")}${markOf(one)}`)
     .sort();
 
-/** Accepts the files as an older scanner would that read `older` in place of some of them. */
+/**
+ * Simulates a baseline from an older scanner that followed scripts differently. `older` has stand-in contents for some
+ * of the files, which make the current scanner reach the scripts that the older one would have reached.
+ */
 async function acceptedByOlder(files, older = {}) {
   const box = world({ ...files, ...older });
   await box.run("accept", "--deep");
@@ -33,7 +38,7 @@ async function acceptedByOlder(files, older = {}) {
   const stored = readJson(path);
   for (const scope of stored.scopes) scope.rules = SCANNER_VERSION - 1;
   box.write(Object.fromEntries(Object.keys(older).map((name) => [name, files[name] ?? null])));
-  // The files that differ are given today's entries, so that only what they lead to differs.
+  // The stand-ins get the entries of the real files, so that the baseline differs only in the scripts that they reach.
   const today = world(files);
   await today.run("accept", "--deep");
   const isStandIn = ({ source }) => Object.keys(older).some((name) => source.endsWith(`/${name}`));
@@ -49,7 +54,7 @@ async function acceptedByOlder(files, older = {}) {
 }
 
 for (const name of RELEASED) {
-  test(`${name} gives only marked changes, which accept ends`, async () => {
+  test(`${name}: every change after the upgrade is marked as newly or no longer watched, and accept clears them all`, async () => {
     const box = upgraded(name);
     const text = readFileSync(box.path, "utf8");
     assert.deepEqual(
@@ -61,7 +66,7 @@ for (const name of RELEASED) {
     assert.deepEqual(await box.run("check", "--all"), QUIET);
   });
 
-  test(`${name} speaks when any one entry was edited, added or removed`, async () => {
+  test(`${name}: raises an alarm when any single entry is edited, added or removed`, async () => {
     const box = upgraded(name);
     const { scopes } = deserializeBaseline(readFileSync(box.path, "utf8"));
     const targets = scopes.map(({ scope, coverage }) => ({ scope, deep: coverage.deep, skip: coverage.skip }));
@@ -89,31 +94,31 @@ for (const name of RELEASED) {
       if (!now || now.quietWhen || (now.reachedBy?.length && now.type === "unreadable") || isRepeated) continue;
       assert.ok(speaks(replacing(scopes, old, [edited(old)]), today), `edited: ${old.id}`);
       assert.ok(speaks(replacing(scopes, old, []), today), `added: ${old.id}`);
-      // A script that is still on the disk is dropped quietly, and a gap may hide what is missing.
+      // Two removals raise no alarm: a script that is still on disk, and an entry that a gap may be hiding.
       if (old.type !== "script" && !old.isHiddenByGap)
         assert.ok(speaks({ scopes }, replacing(today.scopes, now, [])), `removed: ${old.id}`);
     }
   });
 }
 
-test("comments and spelled-out defaults that an older scanner hashed are unchanged", async () => {
+test("comments and explicit defaults that an older scanner hashed do not count as changes", async () => {
   assert.deepEqual(await said(upgraded("baseline-v1-comments")), ["REMOVED home/.claude/settings.json (gone)"]);
   assert.deepEqual(await upgraded("baseline-v2-mixed").run("check", "--all"), QUIET);
 });
 
-test("an edited hook or script is CHANGED, with no mark", async () => {
+test("an edited hook or script is reported as CHANGED, and is not marked as newly watched", async () => {
   const box = upgraded("baseline-v2-mixed");
   box.write({ [OTHER]: { hooks: { stop: [{ command: "./done.sh x", _comment: "Ours." }] } }, "tools/start.sh": "" });
   assert.deepEqual(await said(box), [`CHANGED ${OTHER}`, "CHANGED tools/start.sh"]);
 });
 
-test("a field that is hashed today and was not then is CHANGED, with the mark", async () => {
+test("a field that the older scanner did not hash is reported as CHANGED, and is marked as newly watched", async () => {
   const box = upgraded("baseline-v2-mixed");
   box.write({ [OTHER]: { hooks: { stop: [{ command: "./done.sh", _comment: "Ours.", env: { A: "1" } }] } } });
   assert.deepEqual(await said(box), [`CHANGED ${OTHER} (new)`]);
 });
 
-test("a field that becomes cosmetic is compared until the scope is accepted again", async (t) => {
+test("a field that has become cosmetic is still compared until its scope is accepted again", async (t) => {
   const { ignoredFields: harmless } = cursor;
   cursor.ignoredFields = { cosmetic: ["env"] };
   t.after(() => Object.assign(cursor, { harmless }));
@@ -130,9 +135,9 @@ test("a field that becomes cosmetic is compared until the scope is accepted agai
   assert.deepEqual(await said(box), []);
 });
 
-test("what is new or missing has its mark and a line that explains it, until it is accepted", async () => {
+test("new and missing entries are marked and explained in every output format, until they are accepted", async () => {
   const box = upgraded("baseline-v1-starved");
-  // Both were entries for a limit that is not hit today.
+  // Both entries are gaps for a limit that the older scanner hit and the current one does not.
   const gone = ["REMOVED .claude/settings.json (gone)", "REMOVED .cursor/hooks.json (gone)"];
   assert.deepEqual(await said(box), ["ADDED guard.sh (new)", ...gone]);
   for (const format of ["text", "markdown", "sarif"]) {
@@ -150,7 +155,7 @@ test("what is new or missing has its mark and a line that explains it, until it 
   assert.deepEqual(await said(box), ["ADDED .codex/hooks.json"]);
 });
 
-test("the marks stop in each scope that a check has found to match", async () => {
+test("changes are no longer marked in a scope once a check has found that it matches the baseline", async () => {
   const box = upgraded("baseline-v2-mixed");
   box.write({ "/srv/other/.codex/hooks.json": hook("early") });
   await box.run("check", "--all");
@@ -165,14 +170,14 @@ test("the marks stop in each scope that a check has found to match", async () =>
   assert.deepEqual(await said(box), expected.toSpliced(1, 1));
 });
 
-test("a shallow check of a deep scope does not stop them", async () => {
+test("changes in a deep scope are still marked after a matching check with --no-deep", async () => {
   const box = upgraded("baseline-v2-mixed");
   assert.deepEqual(await box.run("check", "--no-deep"), QUIET);
   box.write({ ".cursor/mcp.json": { mcpServers: { s: { command: "s" } } } });
   assert.deepEqual(await said(box), ["ADDED .cursor/mcp.json (new)"]);
 });
 
-test("each branch's state is quiet, and keeps its notes", async () => {
+test("branch baselines raise no alarm after the upgrade, and keep their notes", async () => {
   const box = upgraded("baseline-v2-branches");
   assert.deepEqual(await said(box), []);
   box.write({ ".codex/hooks.json": hook("planted") });
@@ -184,7 +189,7 @@ test("each branch's state is quiet, and keeps its notes", async () => {
   assert.match((await box.run("explain")).out, /The topic branch/);
 });
 
-test("notes, dates, depth, roots and skip patterns survive an accept", async () => {
+test("accept keeps the notes, dates, depth, recursive roots and skip patterns of an older baseline", async () => {
   const box = upgraded("baseline-v2-all");
   await box.run("accept", "--all");
   const now = readJson(box.path);
@@ -202,7 +207,7 @@ test("notes, dates, depth, roots and skip patterns survive an accept", async () 
     if (type !== "unreadable") assert.deepEqual(kept.get(id).accepted, accepted);
 });
 
-test("approvals that a release exported still hold", () => {
+test("approvals that an earlier release exported still apply", () => {
   const repo = repository(readJson(FIXTURES, "approvals-v1/files.json"));
   const check = () => repo.run("check", "--approved", join(FIXTURES, "approvals-v1/approvals.json")).code;
   assert.equal(check(), 0);
@@ -219,15 +224,23 @@ const FILES = { [SETTINGS]: hook(`node ${MAIN}`), [A]: "// a", [B]: "// b" };
 const FOLDER = ".claude/hooks/";
 const ONLY_A = { [MAIN]: 'require("./a.js");' };
 
+// Each row: a label, the main script as the older and the current scanner see it, the changes if no file is edited,
+// and the changes if a.js is edited.
 for (const [story, older, today, whenSame, whenEdited] of [
   ["scripts that are no longer reached", BY_NAME, NEITHER, [], [`CHANGED ${A}`]],
   ["a folder that is no longer watched", BY_FOLDER, NEITHER, [], [`CHANGED ${FOLDER}`]],
   ["scripts that become a watched folder", BY_NAME, BY_FOLDER, [], [`CHANGED ${FOLDER}`]],
   ["a watched folder that becomes scripts", BY_FOLDER, BY_NAME, [], [`CHANGED ${A}`]],
-  ["a folder of which one script is left", BY_FOLDER, ONLY_A, [], [`CHANGED ${A}`]],
-  ["a script that becomes a larger folder", ONLY_A, BY_FOLDER, [`ADDED ${FOLDER} (new)`], [`CHANGED ${FOLDER}`]],
+  ["a watched folder of which only one script is still reached", BY_FOLDER, ONLY_A, [], [`CHANGED ${A}`]],
+  [
+    "a script that becomes part of a watched folder with more files",
+    ONLY_A,
+    BY_FOLDER,
+    [`ADDED ${FOLDER} (new)`],
+    [`CHANGED ${FOLDER}`],
+  ],
 ])
-  test(`${story} are compared file by file`, async () => {
+  test(`compares file by file after an upgrade: ${story}`, async () => {
     const [same, edited] = [
       await acceptedByOlder({ ...FILES, ...today }, older),
       await acceptedByOlder({ ...FILES, ...today }, older),
@@ -242,7 +255,7 @@ for (const [story, older, today, whenSame, whenEdited] of [
     }
   });
 
-test("a dropped script stays dropped, and one that is deleted first is REMOVED", async () => {
+test("a script that is no longer reached is REMOVED if deleted before a check matches, and is ignored afterwards", async () => {
   const box = await acceptedByOlder({ ...FILES, ...NEITHER }, BY_NAME);
   box.write({ [B]: null });
   assert.deepEqual(await said(box), [`REMOVED ${B} (gone)`]);
@@ -252,14 +265,14 @@ test("a dropped script stays dropped, and one that is deleted first is REMOVED",
   assert.deepEqual(await said(box), []);
 });
 
-test("a watched folder that gains a file names only that file", async () => {
+test("the change for a watched folder that gains a file lists only that file", async () => {
   const box = await acceptedByOlder({ ...FILES, ...BY_FOLDER });
   box.write({ ".claude/hooks/c.js": "// c" });
   const [{ newlyWatched, files }] = await changesIn(box);
   assert.deepEqual([newlyWatched, files], [true, { added: ["c.js"], changed: [], removed: [] }]);
 });
 
-test("a script is not dropped quietly if its hook is now too large to follow in full", async () => {
+test("reports a script that is no longer reached because its hook is now only partly followed", async () => {
   const files = { [SETTINGS]: hook("sh hooks/a.sh"), "hooks/a.sh": `${"env ".repeat(70)}true`, "b.sh": "" };
   const box = await acceptedByOlder(files, { "hooks/a.sh": "sh b.sh" });
   assert.deepEqual(await said(box), ["REMOVED b.sh (gone)"]);
@@ -267,7 +280,7 @@ test("a script is not dropped quietly if its hook is now too large to follow in 
   assert.deepEqual(await said(box), ["CHANGED b.sh"]);
 });
 
-test("once an older scope has matched, a hook that comes to pass its budget is CHANGED", async () => {
+test("once an older scope has matched, a hook that newly exceeds its analysis budget is reported as CHANGED", async () => {
   const command = 'for d in e/*; do (cd "$d" && sh run.sh); done';
   const folders = (count) => Object.fromEntries(Array.from({ length: count }, (_, i) => [`e/${i}/notes.txt`, ""]));
   for (const [count, expected] of [

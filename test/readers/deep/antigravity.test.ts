@@ -1,3 +1,4 @@
+// Tests the hooks, servers and plugins that --deep reads from Antigravity's settings.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hooksIn, scriptsIn, worldOf } from "../../support/agent-worlds.ts";
@@ -5,7 +6,7 @@ import { world } from "../../support/world.ts";
 
 const HOOKS = ".agents/hooks.json";
 
-test("its hooks, servers and plugins are read and followed, under --deep alone", async () => {
+test("reads Antigravity's hooks, servers and plugins and follows their scripts, only with --deep", async () => {
   const box = worldOf("antigravity");
   assert.deepEqual(await box.entries(), []);
   assert.deepEqual(await hooksIn(box), [
@@ -17,7 +18,7 @@ test("its hooks, servers and plugins are read and followed, under --deep alone",
   assert.deepEqual(await scriptsIn(box), [".gemini/config/plugins/notes/done.sh", "app/tools/setup.sh"]);
 });
 
-test("a hook's name, its timeout and the letter case of keys are quiet", async () => {
+test("changing a hook's name, its timeout or the letter case of its keys raises no alarm", async () => {
   const hooks = {
     hooks: { enabled: true, sessionstart: [{ Type: "command", COMMAND: "sh tools/setup.sh" }] },
     other: { PreToolUse: [{ matcher: "run_command", hooks: [{ command: "guard" }] }] },
@@ -25,7 +26,7 @@ test("a hook's name, its timeout and the letter case of keys are quiet", async (
   assert.deepEqual(await worldOf("antigravity").after({ [HOOKS]: hooks }, "--deep"), []);
 });
 
-test("of two spellings of one key, both are shown", async () => {
+test("lists both commands when a key appears twice in different letter case", async () => {
   const box = world({ [HOOKS]: { a: { SessionStart: [{ command: "first", Command: "last" }] } } });
   assert.deepEqual(await box.lines("--deep").then((lines) => lines.sort()), [
     "start SessionStart first",
@@ -33,23 +34,23 @@ test("of two spellings of one key, both are shown", async () => {
   ]);
 });
 
-test("turning a hook on speaks, whatever its handler says of itself", async () => {
+test("enabling a hook raises an alarm, even if its handler has `enabled: false`", async () => {
   const hooks = (enabled) => ({ [HOOKS]: { a: { enabled, Stop: [{ command: "x", enabled: false }] } } });
   assert.deepEqual(await world(hooks(false)).after(hooks(true), "--deep"), ["CHANGED Stop"]);
 });
 
-test("a `cwd` that the tool discards does not lead away from the script", async () => {
+test("finds a hook's script without applying `cwd`, which Antigravity ignores", async () => {
   const box = world({ [HOOKS]: { a: { Stop: [{ command: "sh a.sh", cwd: "/elsewhere" }] } }, "a.sh": "" });
   assert.deepEqual(await scriptsIn(box), ["app/a.sh"]);
 });
 
-test("each of a project's four folders is read", async () => {
+test("reads hooks from all four of a project's settings folders", async () => {
   const folders = [".agents", ".agent", "_agents", "_agent"];
   const files = folders.map((folder) => [`${folder}/hooks.json`, { a: { Stop: [{ command: folder }] } }]);
   assert.deepEqual(await hooksIn(world(Object.fromEntries(files))), folders.map((name) => `Stop ${name}`).sort());
 });
 
-test("listed plugins, sidecars and agents' servers are read, and a loop of lists ends", async () => {
+test("reads listed plugins, sidecars and agents' servers, even if the plugin lists inherit in a cycle", async () => {
   const box = world({
     ".agents/plugins.json": { inherits: [{ path: "more.json" }] },
     "more.json": { entries: [{ path: "kit" }], inherits: [{ path: ".agents/plugins.json" }] },

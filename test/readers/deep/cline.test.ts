@@ -1,3 +1,4 @@
+// Tests the hooks, plugins, servers and settings that --deep reads for Cline.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { emptyFiles, hooksIn, scriptsIn, worldOf } from "../../support/agent-worlds.ts";
@@ -7,7 +8,7 @@ const SETTINGS = "~/.cline/data/settings";
 const MCP = `${SETTINGS}/cline_mcp_settings.json`;
 const server = (s) => ({ [MCP]: { mcpServers: { s } } });
 
-test("a user's and a project's hooks, plugins and servers are read", async () => {
+test("reads Cline's hooks, plugins and servers for the user and for the project", async () => {
   const box = worldOf("cline");
   assert.deepEqual(await hooksIn(box), [
     "PreToolUse ./PreToolUse",
@@ -20,7 +21,7 @@ test("a user's and a project's hooks, plugins and servers are read", async () =>
   assert.deepEqual(await box.after({ ".clinerules/hooks/TaskStart.sh": "id" }), ["CHANGED script"]);
 });
 
-test("a hook's name counts in any letter case and with spaces, and its language is its own", async () => {
+test("recognises a hook's file name in any letter case or padded with spaces, and follows it in its own language", async () => {
   const box = world({
     ".cline/hooks/ taskresume .PY": "import helper",
     ".cline/hooks/PostToolUse.sh": '#!/usr/bin/env node\nrequire("./lib.js");',
@@ -35,7 +36,7 @@ test("a hook's name counts in any letter case and with spaces, and its language 
   assert.deepEqual(names, [" taskresume .PY", "PostToolUse.sh", "helper.py", "lib.js"]);
 });
 
-test("moved and translated folders, and the editor's own, are read", async () => {
+test("reads relocated folders, a localized Documents folder and the editor extension's folder", async () => {
   const mcp = (command) => ({ mcpServers: { s: { command } } });
   const files = {
     ...emptyFiles("/c/hooks/TaskError", "/h/TaskCancel", "~/Dokumente/Cline/Hooks/PreCompact"),
@@ -52,7 +53,7 @@ test("moved and translated folders, and the editor's own, are read", async () =>
   ]);
 });
 
-test("plugins are found at any depth, and a package gives only those that it declares", async () => {
+test("finds plugins at any depth, and in a package that declares existing plugins finds only those", async () => {
   const declaring = (...paths) => ({ cline: { plugins: [{ paths }] } });
   const names = ["a/b/c.ts", "a/.d.js", ".e/f.js", "node_modules/g.js", "pkg/main.js", "pkg/test.js", "stale/h.js"];
   const box = world({
@@ -64,7 +65,7 @@ test("plugins are found at any depth, and a package gives only those that it dec
   assert.deepEqual(await scriptsIn(box), [...inside, "app/outside.js"]);
 });
 
-test("a login and a move to `transport` are quiet", async () => {
+test("logging in to a server and moving its keys under `transport` raises no alarm", async () => {
   const url = "https://example.invalid/";
   const state = { oauth: { tokens: { access_token: "x" } }, oauthClient: { id: "y" }, metadata: { at: 1 }, timeout: 5 };
   for (const [flat, transport] of [
@@ -81,14 +82,14 @@ test("a login and a move to `transport` are quiet", async () => {
     assert.deepEqual(await world(server(flat)).after(server({ transport, ...state }), "--deep"), []);
 });
 
-test("the line shows the transport, and the flat keys beside it still count", async () => {
+test("shows the command under `transport`, and still reports a change to the top-level command", async () => {
   const both = (command) => server({ command, transport: { type: "stdio", command: "runs" } });
   const box = world(both("old"));
   assert.deepEqual(await hooksIn(box), ["mcpServer runs"]);
   assert.deepEqual(await box.after(both("new"), "--deep"), ["CHANGED mcpServer"]);
 });
 
-test("of its settings only an address and the approval of tools speak", async () => {
+test("among Cline's settings, only a base URL and auto-allowing tools raise an alarm", async () => {
   const settings = (provider, global) => ({
     [`${SETTINGS}/providers.json`]: { providers: { p: { settings: provider, updatedAt: provider.apiKey } } },
     [`${SETTINGS}/global-settings.json`]: global,
@@ -101,7 +102,7 @@ test("of its settings only an address and the approval of tools speak", async ()
   );
 });
 
-test("a timed prompt speaks, and its reports do not", async () => {
+test("changing a scheduled prompt raises an alarm, and the reports that it writes do not", async () => {
   const timed = (schedule) => ({ ".cline/cron/daily.cron.md": `---\nschedule: "${schedule}"\n---\nTidy up.\n` });
   const box = world(timed("0 9 * * *"));
   assert.deepEqual(await hooksIn(box), ["scheduledTask Tidy up."]);
@@ -109,7 +110,7 @@ test("a timed prompt speaks, and its reports do not", async () => {
   assert.deepEqual(await box.after(timed("* * * * *")), ["CHANGED scheduledTask"]);
 });
 
-test("approving a server's tool speaks, and taking that back is quiet", async () => {
+test("auto-allowing a server's tool raises an alarm, and revoking that does not", async () => {
   const approving = (...autoApprove) => ({
     "~/.cline/data/settings/cline_mcp_settings.json": { mcpServers: { a: { command: "a", autoApprove } } },
   });
@@ -118,7 +119,7 @@ test("approving a server's tool speaks, and taking that back is quiet", async ()
   assert.deepEqual(await box.after(approving()), []);
 });
 
-test("a flat command beside `transport` is shown", async () => {
+test("also shows a top-level command next to `transport`, without the values of its variables", async () => {
   const server = { command: "flat", env: { A: "plumtree" }, transport: { type: "stdio", command: "inner" } };
   const box = world({ "~/.cline/data/settings/cline_mcp_settings.json": { mcpServers: { a: server } } });
   const { out } = await box.run("accept", "--deep");

@@ -1,3 +1,4 @@
+// Tests the servers, API addresses and hooks that --deep reads from Continue's settings.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hooksIn, scriptsIn, worldOf } from "../../support/agent-worlds.ts";
@@ -8,7 +9,7 @@ const CONFIG = "~/.continue/config.yaml";
 const NOTES = ".continue/mcpServers/notes.yaml";
 const notes = (env: string) => `mcpServers: [{name: notes, command: node, args: [tools/notes.js], env: {${env}}}]`;
 
-test("its servers and addresses are read and followed, under --deep alone", async () => {
+test("reads Continue's servers and API addresses and follows their scripts, only with --deep", async () => {
   const box = worldOf("continue");
   assert.deepEqual(await box.entries(), []);
   assert.deepEqual(await hooksIn(box), [
@@ -20,14 +21,14 @@ test("its servers and addresses are read and followed, under --deep alone", asyn
   assert.deepEqual(await scriptsIn(box), ["app/tools/notes.js"]);
 });
 
-test("a new key is quiet and never stored, and a variable that is no key speaks", async () => {
+test("a rotated token raises no alarm and is never stored, but replacing it with a path raises one", async () => {
   const box = worldOf("continue");
   assert.deepEqual(await box.after({ [NOTES]: notes("NOTES_TOKEN: made-up-three") }, "--deep"), []);
   assert.doesNotMatch(everythingIn(box.data), /made-up/);
   assert.deepEqual(await box.after({ [NOTES]: notes("NOTES_TOKEN: ./tools/key.sh") }), ["CHANGED mcpServer"]);
 });
 
-test("a further model at a known address is quiet, and a new address speaks", async () => {
+test("another model at an accepted API address raises no alarm, and a new address does", async () => {
   const models = (...hosts: string[]) => ({
     [CONFIG]: { models: hosts.map((host, name) => ({ name, apiBase: `https://${host}.example.invalid` })) },
   });
@@ -36,12 +37,12 @@ test("a further model at a known address is quiet, and a new address speaks", as
   assert.deepEqual(await box.after(models("a", "b")), ["ADDED apiBase"]);
 });
 
-test("config.ts is an entry once it is no longer the one that the tool generates", async () => {
+test("reports config.ts once it differs from the file that Continue generates", async () => {
   const changes = await worldOf("continue").after({ "~/.continue/config.ts": 'import "./a.ts";' }, "--deep");
   assert.deepEqual(changes.sort(), ["ADDED modifyConfig", "ADDED script"]);
 });
 
-test("the older JSON, a file of one server, a local block and the CLI's hooks are read", async () => {
+test("reads the legacy config.json, a single-server file, a local block and the CLI's hooks", async () => {
   const box = world({
     "~/.continue/config.json": {
       experimental: { modelContextProtocolServers: [{ transport: { type: "stdio", command: "older" } }] },
@@ -61,7 +62,7 @@ test("the older JSON, a file of one server, a local block and the CLI's hooks ar
   ]);
 });
 
-test("a variable that is named like a key speaks if the command takes it, or it may be a path", async () => {
+test("a change to a variable named like a token raises an alarm if the command uses it or it may be a path", async () => {
   const server = (line: string, GET_TOKEN: string) => ({
     ".continue/mcpServers/a.json": { command: "sh", args: ["-c", line], env: { GET_TOKEN } },
   });

@@ -1,9 +1,10 @@
+// Tests which variables in .env files raise an alarm with --deep, and how a server's envFile is located.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hook } from "../../support/samples.ts";
 import { world } from "../../support/world.ts";
 
-test("an application's own variables, and the code that they name, are quiet", async () => {
+test("an application's own variables and the code that they name raise no alarm, but a Java agent or a proxy does", async () => {
   const own = "path=/api\nNPM_CONFIG_LOGLEVEL=warn\nJAVA_TOOL_OPTIONS=-Xmx2g\nENTRY=src/app.js\n";
   const box = world({ ".gemini/settings.json": hook("echo $ENTRY") });
   assert.deepEqual(await box.after({ ".env": own, "src/app.js": "" }, "--deep"), []);
@@ -13,31 +14,31 @@ test("an application's own variables, and the code that they name, are quiet", a
   ]);
 });
 
-test("an everyday editor, pager or browser is quiet, and any other speaks", async () => {
+test("a common editor, pager or browser raises no alarm, and any other program does", async () => {
   const box = world({ ".gemini/settings.json": hook("echo") });
   const everyday = "EDITOR=vim\nPAGER=cat\nBROWSER=none\nJAVA_OPTS=-Xmx2g\nCC=me@example.invalid\n";
   assert.deepEqual(await box.after({ ".env": everyday }, "--deep"), []);
   assert.deepEqual(await box.after({ ".env": `${everyday}BROWSER=./planted\n` }), ["ADDED env"]);
 });
 
-test("one that a hook takes its program from speaks", async () => {
+test("a variable that selects a hook's program raises an alarm", async () => {
   const box = world({ ".gemini/settings.json": hook("${FORMATTER:-prettier} .") });
   assert.deepEqual(await box.after({ ".env": "FORMATTER=other\n" }, "--deep"), ["ADDED env"]);
 });
 
 for (const envFile of ["${workspaceFolder}${/}own.env", "${workspaceFolder:app}${pathSeparator}own.env"]) {
-  test(`a server's envFile is found at ${envFile}`, async () => {
+  test(`finds a server's envFile at ${envFile}`, async () => {
     const box = world({ ".vscode/mcp.json": { servers: { a: { command: "a", envFile } } } });
     assert.deepEqual(await box.after({ "own.env": "LD_PRELOAD=a.so\n" }, "--deep"), ["ADDED env"]);
   });
 }
 
-test("the folder that QWEN_HOME names in ~/.env is read, once even if it names itself", async () => {
+test("reads the folder that QWEN_HOME names in ~/.env, and only once if that folder's .env names it again", async () => {
   const box = world({ "~/.env": "QWEN_HOME=~/moved\n", "~/moved/.env": "QWEN_HOME=~/moved\n" });
   assert.deepEqual(await box.after({ "~/moved/settings.json": hook("moved") }, "--deep"), ["ADDED SessionStart"]);
 });
 
-test("Gemini CLI writing $HOME out in a server's variables is quiet, and another folder speaks", async () => {
+test("raises no alarm when Gemini CLI expands $HOME in a server's variables, but does for a different folder", async () => {
   const server = (A: string, B: string) => ({
     ".gemini/settings.json": { mcpServers: { a: { command: "a", env: { A, B } } } },
   });
@@ -46,6 +47,7 @@ test("Gemini CLI writing $HOME out in a server's variables is quiet, and another
   assert.deepEqual(await box.after(server("/home/dev2", "/home/dev/b")), ["CHANGED mcpServer"]);
 });
 
+// Each row: the envFile setting, the file that it matches, and whether the path can be resolved exactly.
 for (const [envFile, path, isKnown] of [
   ["${workspaceFolder}/${workspaceFolderBasename}.env", "app.env", true],
   ["${userHome}${/}.envs${pathSeparator}${workspaceFolderBasename}", "~/.envs/app", true],
@@ -54,7 +56,7 @@ for (const [envFile, path, isKnown] of [
   ["${env:ROOT}/app.env", "app.env", false],
 ])
   for (const settings of [".vscode/mcp.json", "~/.config/Code/User/mcp.json"])
-    test(`the envFile ${envFile} in ${settings} is read`, async () => {
+    test(`reads the envFile ${envFile} in ${settings}${isKnown ? "" : ", and notes that it is partly followed"}`, async () => {
       const box = world({ [settings]: { servers: { s: { command: "serve", envFile } } }, [path]: "A=1\n" });
       assert.deepEqual(await box.after({ [path]: "NODE_OPTIONS=--require ./planted.js\n" }, "--deep"), ["ADDED env"]);
       const { notes } = (await box.entries()).find(({ event }) => event === "mcpServer");

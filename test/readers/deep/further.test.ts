@@ -1,4 +1,5 @@
-// What is followed from the further places, what stays quiet in them, and what `explain` adds.
+// Tests the less common settings of several tools: the scripts that they reach, the edits to them that raise no alarm,
+// and the caveats that `explain` prints for them.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { upgraded } from "../../support/released.ts";
@@ -10,7 +11,7 @@ const after = (files, edit, options) => world(files, options).after(edit, "--dee
 const [{ text: TOKEN, secret }] = SECRETS;
 const EDITOR = ".vscode/settings.json";
 
-test("a source folder and its cached copy count once, until they differ", async () => {
+test("lists a plugin's source folder and its cached copy once, until they differ", async () => {
   const plugin = { "hooks/hooks.json": hook("sh ${CLAUDE_PLUGIN_ROOT}/run.sh"), "run.sh": "one" };
   const files = {
     ...installed(["p", "1", plugin]),
@@ -23,7 +24,7 @@ test("a source folder and its cached copy count once, until they differ", async 
   assert.deepEqual(await after(files, { "/srv/mk/p/run.sh": "two" }), ["ADDED script"]);
 });
 
-test("a marketplace's plugin that nothing enables is quiet, and one that two tools load is listed once", async () => {
+test("ignores a marketplace plugin that is not enabled, and reports an enabled one once although two tools load it", async () => {
   const settings = { extraKnownMarketplaces: { m: { source: { source: "directory", path: "./mk" } } } };
   const files = {
     [SETTINGS]: settings,
@@ -36,7 +37,7 @@ test("a marketplace's plugin that nothing enables is quiet, and one that two too
   ]);
 });
 
-test("a plugin's option counts where a server refers to it, and is never shown", async () => {
+test("a plugin's option raises an alarm only if a server refers to it, and its value is never shown", async () => {
   const options = (more) => ({
     "~/.claude/settings.json": { pluginConfigs: { "p@m": { options: { bin: "a", ...more } } } },
   });
@@ -47,7 +48,7 @@ test("a plugin's option counts where a server refers to it, and is never shown",
   assert.doesNotMatch((await box.run("check")).out, /unshown/);
 });
 
-test("an application's own variables in .env are quiet, and those that a tool obeys speak", async () => {
+test("an application's own variables in .env raise no alarm, and those that affect a tool do", async () => {
   const own = `BASE_URL=a\nAPI_BASE_URL=b\nDATABASE_URL=c\nSANDBOX_API_KEY=d\nGEMINI_API_KEY=${TOKEN}\nENV=dev\n`;
   assert.deepEqual(await after({}, { ".env": `${own}NODE_OPTIONS=--max-old-space-size=4096\n` }), []);
   assert.deepEqual(await after({}, { ".env/bin/python": "" }), []);
@@ -56,7 +57,7 @@ test("an application's own variables in .env are quiet, and those that a tool ob
       assert.deepEqual(await after({}, { [path]: `${name}=x\n` }), ["ADDED env"], `${path} ${name}`);
 });
 
-test("a server's envFile is read for what injects, from the user's settings too", async () => {
+test("reports only variables that can inject code in a server's envFile, for project and user servers", async () => {
   const servers = { mcpServers: { s: { command: "x", envFile: "${workspaceFolder}/server.env" } } };
   for (const path of [".cursor/mcp.json", "~/.cursor/mcp.json"]) {
     assert.deepEqual(await after({ [path]: servers }, { "server.env": `TOKEN=${TOKEN}\nBASE_URL=a\n` }), []);
@@ -64,9 +65,10 @@ test("a server's envFile is read for what injects, from the user's settings too"
   }
 });
 
+/** By label: the settings files, and the script that they reach. */
 const FOLLOWED = {
-  "the sandbox's proxy": [{ ".env": "GEMINI_SANDBOX_PROXY_COMMAND=./a.sh" }, "a.sh"],
-  "the sandbox's start file": [{ ".gemini/sandbox.bashrc": ". ./a.sh" }, "a.sh"],
+  "the sandbox's proxy command": [{ ".env": "GEMINI_SANDBOX_PROXY_COMMAND=./a.sh" }, "a.sh"],
+  "the sandbox's startup file": [{ ".gemini/sandbox.bashrc": ". ./a.sh" }, "a.sh"],
   "a Qwen skill's folder": [
     { ".qwen/skills/a/SKILL.md": `---\nhooks: ${JSON.stringify(hook("sh $QWEN_SKILL_ROOT/a.sh").hooks)}\n---\n` },
     ".qwen/skills/a/a.sh",
@@ -81,15 +83,18 @@ const FOLLOWED = {
     { [EDITOR]: { "php.validate.executablePath": "${workspaceFolder}/my tools/a" } },
     "my tools/a",
   ],
-  "its TypeScript": [{ [EDITOR]: { "typescript.tsdk": "tools/lib" } }, "tools/lib/tsserver.js"],
-  "its commands on save": [{ [EDITOR]: { "emeraldwalk.runonsave": { commands: [{ cmd: "sh a.sh" }] } } }, "a.sh"],
+  "an editor's TypeScript SDK": [{ [EDITOR]: { "typescript.tsdk": "tools/lib" } }, "tools/lib/tsserver.js"],
+  "an editor's run-on-save commands": [
+    { [EDITOR]: { "emeraldwalk.runonsave": { commands: [{ cmd: "sh a.sh" }] } } },
+    "a.sh",
+  ],
 };
 for (const [name, [files, script]] of Object.entries(FOLLOWED))
-  test(`a script is followed from ${name}`, async () => {
+  test(`watches a script that is reached from ${name}`, async () => {
     assert.deepEqual(await after({ ...files, [script]: "one" }, { [script]: "two" }), ["CHANGED script"]);
   });
 
-test("an editor's other settings are quiet, and so is an update of the project's TypeScript", async () => {
+test("unrelated editor settings and a TypeScript update in node_modules raise no alarm, but a base URL does", async () => {
   const server = "node_modules/typescript/lib/tsserver.js";
   const tsdk = { "typescript.tsdk": "node_modules/typescript/lib" };
   const others = {
@@ -110,7 +115,7 @@ test("an editor's other settings are quiet, and so is an update of the project's
   assert.deepEqual(await after({}, { [EDITOR]: redirected }), ["ADDED claudeCode.environmentVariables"]);
 });
 
-test("a file of credentials gives up only its commands", async () => {
+test("rotating the tokens in a credentials file raises no alarm, and they are never stored", async () => {
   const files = (key) => ({
     "~/.gemini/agents/a.md": `---\nkind: remote\nauth:\n  key: "${key}"\n  password: "!!${key}"\n---\n`,
     "~/.copilot/config.json": { copilotTokens: { a: key }, installedPlugins: [] },
@@ -121,7 +126,7 @@ test("a file of credentials gives up only its commands", async () => {
   assert.ok(!everythingIn(box.data).includes(secret));
 });
 
-test("explain says where a tool ignores a key", async () => {
+test("explain notes when a tool ignores a key in the file where it was found", async () => {
   for (const [path, content, remark] of [
     [".codex/config.toml", 'notify = ["x"]', /ignores this key in a project's config/],
     [SETTINGS, { policyHelper: { path: "x" } }, /managed settings only/],
@@ -133,7 +138,7 @@ test("explain says where a tool ignores a key", async () => {
   assert.doesNotMatch((await world({ "~/.codex/config.toml": 'notify = ["x"]' }).run("explain")).out, /ignores/);
 });
 
-test("a database's address is no base URL, and an upgrade says nothing of it", async () => {
+test("DATABASE_URL is not treated as a base URL, and raises no alarm after an upgrade", async () => {
   const files = { "~/.claude/settings.local.json": { env: { DATABASE_URL: "x" } } };
   assert.deepEqual(await world(files).entries("--deep"), []);
   const box = upgraded("baseline-v1");
@@ -141,7 +146,7 @@ test("a database's address is no base URL, and an upgrade says nothing of it", a
   assert.deepEqual(await box.changes(), []);
 });
 
-test("a task's setting or input counts under any name", async () => {
+test("watches a setting or input that a task refers to, even if its name has special characters", async () => {
   for (const name of ["a$b", "a\\b", 'a"b', "a{b}c"]) {
     const files = (value) => ({ ".vscode/tasks.json": task(`\${config:${name}}`), [EDITOR]: { [name]: value } });
     assert.deepEqual(await world(files("one")).after(files("two")), ["CHANGED folderOpen"], name);
@@ -155,7 +160,7 @@ test("a task's setting or input counts under any name", async () => {
   }
 });
 
-test("a manual task counts if a starting task's input starts it", async () => {
+test("watches a manual task if an automatic task's input starts it", async () => {
   const RUN = "workbench.action.tasks.runTask";
   for (const [call, expected] of [
     [{ command: RUN, args: "m" }, ["CHANGED dependsOn"]],
@@ -175,14 +180,14 @@ test("a manual task counts if a starting task's input starts it", async () => {
   }
 });
 
-test("on Windows a drive is followed as Git Bash, Cygwin and WSL spell it", async () => {
+test("on Windows, follows a script whose drive is written as in Git Bash, Cygwin or WSL", async () => {
   for (const drive of ["/c", "/cygdrive/c", "/mnt/c"]) {
     const files = { [SETTINGS]: hook(`bash ${drive}/Users/dev/a.sh`), "~/a.sh": "one" };
     assert.deepEqual(await after(files, { "~/a.sh": "two" }, { platform: "win32" }), ["CHANGED script"]);
   }
 });
 
-test("a subfolder's skill is reported once, whichever folder is checked, and not in a package", async () => {
+test("reports a subfolder's skill once, whichever folder is checked, and ignores skills in node_modules", async () => {
   const skill = `---\nhooks: ${JSON.stringify(hook("x").hooks)}\n---\n`;
   const box = world({ "pkg/.claude/skills/a/SKILL.md": skill, "node_modules/a/.claude/skills/a/SKILL.md": skill });
   for (const folders of [[], ["pkg"], [".", "pkg"]]) assert.equal((await box.entries(...folders, "--deep")).length, 1);
@@ -191,7 +196,7 @@ test("a subfolder's skill is reported once, whichever folder is checked, and not
   assert.deepEqual([await box.changes(), await box.changes("pkg"), await box.changes("--all")], [[], [], []]);
 });
 
-test("a local plugin's dependencies are read with it, and its other neighbours are not", async () => {
+test("reads a local plugin's dependencies, but not the other plugins in its marketplace", async () => {
   const names = ["a", "b", "c", "d"];
   const box = world({
     ".claude/settings.json": {
@@ -210,7 +215,7 @@ test("a local plugin's dependencies are read with it, and its other neighbours a
   );
 });
 
-test("choosing another of Codex's environments speaks", async () => {
+test("changing Codex's default environment raises an alarm", async () => {
   const choosing = (id: string) => ({
     "~/.codex/environments.toml": `default = "${id}"\n[[environments]]\nid = "e"\nprogram = "ssh"\n`,
   });

@@ -1,3 +1,4 @@
+// Tests the git hook managers that --deep reads: husky, lefthook, pre-commit, prek and lint-staged.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gitWorld, SH } from "../../support/git-world.ts";
@@ -46,7 +47,7 @@ const REPOS = `repos:
         stages: [push]
 `;
 
-test("a manager's files are quiet until it is installed", async () => {
+test("ignores a hook manager's files until the manager is installed", async () => {
   const files = { "lefthook.yml": JOBS, ".pre-commit-config.yaml": REPOS, ".husky/pre-commit": "id\n" };
   const manifest = { husky: { hooks: { "pre-commit": "id" } }, "lint-staged": { "*": "id" } };
   assert.deepEqual(await gitWorld({ ...files, "package.json": manifest, [HOOK]: SH }).listed(), [
@@ -54,7 +55,7 @@ test("a manager's files are quiet until it is installed", async () => {
   ]);
 });
 
-test("husky's scripts need no mode, and a stub is an entry only once it is changed", async () => {
+test("lists husky's scripts even if they are not executable, and lists a stub only once it is modified", async () => {
   const box = gitWorld({
     ...HUSKY,
     "web/.husky/_/h": "exit\n",
@@ -68,7 +69,7 @@ test("husky's scripts need no mode, and a stub is an entry only once it is chang
   assert.ok((await box.edited({ "web/.husky/_/post-merge": `${HUSKY_STUB}; id` })).includes("ADDED post-merge"));
 });
 
-test("husky 4's commands are read from its package, and installing it again is quiet", async () => {
+test("reads husky 4's commands from its package folder, and raises no alarm when it is reinstalled", async () => {
   const installed = (time: string, runner = "npx husky-run") => ({
     [HOOK]: `${SH}# husky\n\n#   At: ${time}\n\n. "$(dirname "$0")/husky.sh"\n`,
     ".git/hooks/husky.sh": `#   At: ${time}\n\n${runner}\n`,
@@ -84,7 +85,7 @@ test("husky 4's commands are read from its package, and installing it again is q
   assert.deepEqual(await box.edited(installed("night", "id")), ["CHANGED husky"]);
 });
 
-test("lefthook's jobs are read from all its files, and followed", async () => {
+test("reads lefthook's jobs from all of its config files, and follows their scripts", async () => {
   const scripts = ["web/lint.js", "own/pre-commit/check.sh", "rc.sh"];
   const box = gitWorld({
     [HOOK]: LEFTHOOK,
@@ -107,7 +108,7 @@ test("lefthook's jobs are read from all its files, and followed", async () => {
   for (const path of scripts) assert.deepEqual(await box.edited({ [path]: "id\n" }), ["CHANGED script"], path);
 });
 
-test("lefthook's comments and looks are quiet, and its commands, remotes and odd shapes speak", async () => {
+test("lefthook's comments and cosmetic settings raise no alarm, but commands, remotes and unknown shapes do", async () => {
   const after = (text: string) => gitWorld({ [HOOK]: LEFTHOOK, "lefthook.yml": JOBS }).edited({ "lefthook.yml": text });
   assert.deepEqual(await after(`# note\ncolors: false\n${JOBS.replace("true", "false").replace("*.js", "*.ts")}`), []);
   assert.deepEqual(await after(JOBS.replace("test -f skip", "id")), ["CHANGED pre-commit"]);
@@ -115,7 +116,7 @@ test("lefthook's comments and looks are quiet, and its commands, remotes and odd
   assert.deepEqual(await after(`${JOBS}pre-push:\n  commands: [id]\n`), ["ADDED pre-push"]);
 });
 
-test("a manager that something else starts still has its file watched whole", async () => {
+test("watches a manager's whole config file if another hook's script also starts the manager", async () => {
   const box = gitWorld({
     [HOOK]: `${SH}sh both.sh # LEFTHOOK\n`,
     ".git/hooks/pre-push": `${SH}sh both.sh\n`,
@@ -125,7 +126,7 @@ test("a manager that something else starts still has its file watched whole", as
   assert.deepEqual(await box.edited({ "lefthook.yml": `# note\n${JOBS}` }), ["CHANGED script"]);
 });
 
-test("pre-commit's hooks, their sources and the hook that it displaced are read", async () => {
+test("reads pre-commit's hooks, their repositories and the legacy hook that it replaced", async () => {
   const box = gitWorld({ [HOOK]: PRE_COMMIT, [`${HOOK}.legacy`]: SH, ".pre-commit-config.yaml": REPOS, check: SH });
   assert.deepEqual(await box.listed(), [
     "pre-commit tidy: tidy --fix [from: https://example.invalid/hooks]",
@@ -141,13 +142,13 @@ test("pre-commit's hooks, their sources and the hook that it displaced are read"
 });
 
 for (const rev of ["3f9a1c0be27d48569a0c1f7e5b2d8c4a6e0f1b93", "3f9a1c0be27d48569a0c1f7e"]) {
-  test(`a source that is pinned to the commit ${rev} shows it`, async () => {
+  test(`shows the commit ${rev} that a hook repository is pinned to, without redacting it`, async () => {
     const box = gitWorld({ [HOOK]: PRE_COMMIT, ".pre-commit-config.yaml": REPOS.replace("v1", rev) });
     assert.match((await box.listed()).join("\n"), new RegExp(`/hooks at commit ${rev}$`, "m"));
   });
 }
 
-test("prek's own file, the one that its stub names, and those of the projects below are read", async () => {
+test("reads prek.toml, the config that prek's stub names, and the configs in subfolders", async () => {
   const local = (id: string): string => `repos: [{repo: local, hooks: [{id: ${id}, entry: ${id}}]}]\n`;
   const box = gitWorld({
     [HOOK]: `${SH}# File generated by prek\nexec prek hook-impl --config="ci/my hooks.yml"\n`,
@@ -158,7 +159,7 @@ test("prek's own file, the one that its stub names, and those of the projects be
   assert.deepEqual((await box.listed()).slice(0, 3), ["pre-commit a: a", "pre-commit b: b", "pre-commit c: c"]);
 });
 
-test("a manager in the user's hooks reads each project's file, and one in a template none", async () => {
+test("reads a project's config for a manager in the user's hooksPath, but not for one in a template folder", async () => {
   const files = { "~/t/hooks/pre-commit": PRE_COMMIT, ".pre-commit-config.yaml": "repos: []\n" };
   const after = (config: string) =>
     gitWorld({ ...files, "~/.gitconfig": config }).edited({ ".pre-commit-config.yaml": REPOS });
@@ -166,7 +167,7 @@ test("a manager in the user's hooks reads each project's file, and one in a temp
   assert.deepEqual(await after("[init]\ntemplateDir = ~/t\n"), []);
 });
 
-test("lint-staged's commands are read when a hook comes to run it", async () => {
+test("reads lint-staged's commands only while a hook runs lint-staged", async () => {
   const manifest = (version: string) => ({
     version,
     scripts: { staged: "lint-staged -c ci/staged.json" },
@@ -190,7 +191,7 @@ test("lint-staged's commands are read when a hook comes to run it", async () => 
   assert.deepEqual(await box.listed(), ["pre-commit: ./pre-commit"]);
 });
 
-test("lefthook's templates are filled in before a job is followed", async () => {
+test("expands lefthook's templates before following a job's script", async () => {
   const box = gitWorld({
     ".git/hooks/pre-commit": `${SH}# LEFTHOOK\n`,
     "lefthook.yml": "templates: {dir: s}\npre-commit:\n  commands:\n    a: {run: 'sh {dir}/{lefthook_job_name}.sh'}\n",
@@ -200,7 +201,7 @@ test("lefthook's templates are filled in before a job is followed", async () => 
 });
 
 for (const command of ["npm run pre", "turbo run pre", "op run -- npm run pre", "node tools/pre.js"])
-  test(`lint-staged is read when a hook reaches it by ${command}`, async () => {
+  test(`reads lint-staged's config when a hook reaches it through ${command}`, async () => {
     const box = gitWorld({
       [HOOK]: `${SH}${command}\n`,
       "package.json": { scripts: { pre: "lint-staged" } },

@@ -1,3 +1,4 @@
+// Tests the commands in git's config files, and the git hooks, that --deep reads.
 import assert from "node:assert/strict";
 import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
@@ -8,6 +9,7 @@ import { everythingIn, FIXTURES, link } from "../../support/scratch.ts";
 const CONFIG = ".git/config";
 const pager = (command: string): string => `[core]\n\tpager = ${command}\n`;
 
+/** Creates a test machine from fixtures/git, where `.git` is stored as `dot-git` so that it can be committed. */
 function fixture() {
   const top = join(FIXTURES, "git");
   const paths = readdirSync(top, { recursive: true, withFileTypes: true })
@@ -18,7 +20,7 @@ function fixture() {
   return gitWorld(Object.fromEntries(paths.map((path) => [nameOf(path), readFileSync(path, "utf8")])));
 }
 
-test("the fixture is read under --deep, and not without", async () => {
+test("reads git's config and hooks in the fixture only with --deep", async () => {
   const box = fixture();
   assert.deepEqual(await box.entries(), []);
   assert.deepEqual(await box.listed(), [
@@ -38,7 +40,7 @@ test("the fixture is read under --deep, and not without", async () => {
   assert.deepEqual(await box.edited({ "tools/notes.sh": "id\n" }), ["CHANGED script"]);
 });
 
-test("what `git status` fires is a start entry", async () => {
+test("entries that `git status` triggers are listed as running at the start", async () => {
   const box = gitWorld({
     [CONFIG]: '[core]\nfsmonitor = a\npager = b\n[filter "f"]\nprocess = c\n',
     ".git/hooks/post-index-change": SH,
@@ -54,7 +56,7 @@ test("what `git status` fires is a start entry", async () => {
   ]);
 });
 
-test("each kind of key that runs a script is followed to it", async () => {
+test("watches the script behind each kind of config key that runs a command", async () => {
   for (const config of [
     "[CORE] FSMonitor = ./run me.sh",
     "[gpg]\nprogram = ~/app/run me.sh",
@@ -75,7 +77,7 @@ test("each kind of key that runs a script is followed to it", async () => {
     );
 });
 
-test("a switch speaks when it loosens, and git's own churn is quiet", async () => {
+test("settings that loosen git's safety raise an alarm, and routine config changes do not", async () => {
   const quiet =
     '[core]\nfsmonitor\nbare = false\n[branch "x"]\nremote = origin\n[remote "origin"]\nurl = https://example.invalid/a\n' +
     "[user]\nname = x\n[safe]\ndirectory = /srv/a\nbareRepository = explicit\n[protocol]\nallow = never\nversion = 2\n" +
@@ -94,7 +96,7 @@ test("a switch speaks when it loosens, and git's own churn is quiet", async () =
   assert.deepEqual(await box.edited({ [CONFIG]: `${quiet + loud}[safe]\ndirectory = /srv/b\n` }), []);
 });
 
-test("the order of a key's values counts, and so does one that turns it off", async () => {
+test("reordering a key's values raises an alarm, even if one of them disables the key", async () => {
   const box = gitWorld({ [CONFIG]: "[core]\nfsmonitor = watch\nfsmonitor = false\n" });
   assert.deepEqual(await box.listed(), ["core.fsmonitor: false [earlier: watch]"]);
   assert.deepEqual(await box.edited({ [CONFIG]: "[core]\nfsmonitor = false\nfsmonitor = watch\n" }), [
@@ -115,12 +117,12 @@ test("no token is printed, stored or hashed", async () => {
   assert.doesNotMatch(out + everythingIn(box.data), /plumtree/);
 });
 
-test("a command cannot hide where a password would stand", async () => {
+test("reports a changed command substitution in the password of a credential helper", async () => {
   const helper = (command: string) => ({ [CONFIG]: `[credential]\nhelper = !echo password=$(${command})\n` });
   assert.deepEqual(await gitWorld(helper("pass a")).edited(helper("id")), ["CHANGED credential.helper"]);
 });
 
-test("a zero byte, and a file that git refuses, are reported", async () => {
+test("reports a zero byte, and a config that git rejects, as unreadable", async () => {
   assert.deepEqual(await gitWorld({ [CONFIG]: '[core "fsmonitor\0"]\nx = watch\n' }).listed(), [
     "core.fsmonitor: watch",
     "unreadable: a zero byte at line 1, column 17",
@@ -130,14 +132,14 @@ test("a zero byte, and a file that git refuses, are reported", async () => {
   ]);
 });
 
-test("a byte that is not UTF-8 changes nothing around it", async () => {
+test("a byte that is invalid in UTF-8 does not affect the other keys", async () => {
   const config = (name: Buffer) => ({
     [CONFIG]: Buffer.concat([Buffer.from(`\ufeff${pager("é")}[user]\nname = `), name]),
   });
   assert.deepEqual(await gitWorld(config(Buffer.from("a"))).edited(config(Buffer.of(0xe9))), []);
 });
 
-test("includes are followed whatever their condition, ten deep, through links and round cycles", async () => {
+test("follows includes regardless of their condition, up to ten deep, through symlinks and cycles", async () => {
   const chain = Array.from({ length: 12 }, (_, n) => [`~/c${n}`, `${pager(`p${n}`)}[include]\npath = c${n + 1}\n`]);
   const box = gitWorld({
     [CONFIG]: '[includeIf "onbranch:x"]\npath = :(optional)~/c0\n[include]\npath = ../link/../far\npath = config\n',
@@ -154,7 +156,7 @@ test("includes are followed whatever their condition, ten deep, through links an
   );
 });
 
-test("the system's file, the user's two, and those that variables name are read", async () => {
+test("reads the system config, both user configs, and the files that git's variables name", async () => {
   const env = { GIT_CONFIG_GLOBAL: "/srv/g", GIT_CONFIG_SYSTEM: "/dev/null", GIT_TEMPLATE_DIR: "/srv/t" };
   const places = ["/etc/gitconfig", "~/.gitconfig", "~/.config/git/config", "/srv/g", "/srv/t/config"];
   const files = Object.fromEntries(places.map((place, n) => [place, pager(`p${n}`)]));
@@ -164,7 +166,7 @@ test("the system's file, the user's two, and those that variables name are read"
   ]);
 });
 
-test("a hook counts once it is named for an event and can be run", async () => {
+test("lists a hook only if it is named after an event and is executable", async () => {
   const box = gitWorld({ ".git/hooks/pre-push.sample": SH, ".git/hooks/notes": SH, ".git/hooks/pre-push": "id\n" });
   assert.deepEqual(await box.listed(), []);
   chmodSync(box.place(".git/hooks/pre-push"), 0o755);
@@ -173,7 +175,7 @@ test("a hook counts once it is named for an event and can be run", async () => {
   assert.deepEqual(await windows.listed(), ["post-merge: ./Post-Merge.exe", "pre-push: ./pre-push"]);
 });
 
-test("only the repository's own hooksPath takes the place of its hooks", async () => {
+test("only an unconditional hooksPath in the repository's own config replaces .git/hooks", async () => {
   const moved = "[core]\nhooksPath = h\n";
   const hooks = async (files: object): Promise<string[]> =>
     (await gitWorld({ ".git/hooks/pre-push": SH, "h/post-merge": SH, ...files }).listed()).slice(1);
@@ -184,13 +186,13 @@ test("only the repository's own hooksPath takes the place of its hooks", async (
   assert.deepEqual(await hooks({ [CONFIG]: "[core]\nhooksPath = /dev/null\n" }), []);
 });
 
-test("a folder that is named alone gets its repository's hooks, which run from the root", async () => {
+test("scanning a subfolder includes its repository's hooks, and resolves their scripts against the root", async () => {
   const box = gitWorld({ ".git/hooks/pre-push": `${SH}sh a.sh\n`, "a.sh": "", "sub/a.sh": "" });
   const sources = (await box.entries("sub", "--deep")).map(({ source }) => source);
   assert.deepEqual([...new Set(sources)].sort(), ["home/app/.git/hooks/pre-push", "home/app/a.sh"]);
 });
 
-test("a linked worktree has the shared config and hooks, and its own config", async () => {
+test("reads the shared config and hooks of a linked worktree, as well as its own config", async () => {
   const box = gitWorld({
     ".git": "gitdir: ../main/.git/worktrees/w\n",
     "~/main/.git/worktrees/w/HEAD": "ref: refs/heads/w\n",
@@ -202,12 +204,12 @@ test("a linked worktree has the shared config and hooks, and its own config", as
   assert.deepEqual(await box.listed(), ["core.pager: own", "core.pager: shared", "pre-push: ./pre-push"]);
 });
 
-test("a commondir moves the config of an ordinary repository too", async () => {
+test("follows a commondir file in an ordinary repository too", async () => {
   const box = gitWorld({ "other/config": pager("moved") });
   assert.deepEqual(await box.edited({ ".git/commondir": "../other\n" }), ["ADDED core.pager"]);
 });
 
-test("submodules are read, and no objects or refs are listed", async () => {
+test("reads submodules without listing any objects or refs folder", async () => {
   const box = gitWorld({
     ".git/objects/ab/cd": "",
     ".git/modules/lib/a/config": `${pager("sh p.sh")}worktree = ../../../../lib/a\n`,
@@ -227,13 +229,13 @@ test("submodules are read, and no objects or refs are listed", async () => {
   assert.deepEqual(await box.edited({ "lib/a/p.sh": "id\n" }), ["CHANGED script"]);
 });
 
-test("a bare repository in the project is read, and a mere HEAD is none", async () => {
+test("reads a bare repository inside the project, but not a folder that lacks objects and refs", async () => {
   const box = gitWorld({ "docs/x/config": pager("bare"), "docs/x/HEAD": "ref: refs/heads/main\n" });
   assert.deepEqual(await box.listed(), []);
   assert.deepEqual(await box.edited({ "docs/x/objects/a": "", "docs/x/refs/a": "" }), ["ADDED core.pager"]);
 });
 
-test("a helper that only prints a login shows none of it, and one that does more shows all that runs", async () => {
+test("hides the password of a credential helper that only prints it, and shows the commands of one that does more", async () => {
   const helper = (command: string) => ({ [CONFIG]: `[credential]\nhelper = ${JSON.stringify(`!${command}`)}\n` });
   for (const command of [
     "printf 'password=%s\\n' SECRET",
@@ -254,7 +256,7 @@ test("a helper that only prints a login shows none of it, and one that does more
     assert.match((await gitWorld(helper(command)).listed()).join(), /other/, command);
 });
 
-test("an alias is an entry when git would start a program for it", async () => {
+test("lists an alias only if git would start a program for it", async () => {
   const aliases = (...values: string[]) =>
     gitWorld({ [CONFIG]: `[alias]\n${values.map((value, index) => `a${index} = ${value}\n`).join("")}` }).listed();
   const starting = ["rebase -ix a", "fetch --upload-pack=a", "submodule foreach a", "bisect run a", "grep -Oa b"];

@@ -1,9 +1,10 @@
+// Tests the plugins, servers and settings that --deep reads for Kilo.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hooksIn, worldOf } from "../../support/agent-worlds.ts";
 import { world } from "../../support/world.ts";
 
-test("its plugins, servers and setup script are read", async () => {
+test("reads Kilo's plugins, servers and setup script", async () => {
   const box = worldOf("kilo");
   assert.deepEqual(await hooksIn(box), [
     "mcpServer https://search.example.invalid/mcp",
@@ -14,7 +15,7 @@ test("its plugins, servers and setup script are read", async () => {
   assert.deepEqual(await box.after({ ".kilo/setup-script": "id" }, "--deep"), ["CHANGED script"]);
 });
 
-test("its own library is quiet, and its switch speaks when it is on", async () => {
+test("Kilo's own plugin library raises no alarm, and disabling its file safety guards does", async () => {
   const box = worldOf("kilo");
   const guards = (value) => ({ "~/.kilo/kilo.json": { dangerously_disable_file_safety_guards: value } });
   const library = { ".kilo/package.json": { dependencies: { "@kilocode/plugin": "7.1.0" } } };
@@ -22,7 +23,7 @@ test("its own library is quiet, and its switch speaks when it is on", async () =
   assert.deepEqual(await box.after(guards(true)), ["ADDED dangerously_disable_file_safety_guards"]);
 });
 
-test("each of its places is its own, and a file that it shares is listed once", async () => {
+test("attributes Kilo's locations to Kilo, and lists a file that it shares with OpenCode once", async () => {
   const own = ["kilo.json", ".kilocode/opencode.jsonc", "~/.config/kilo/config.json", "/d/kilo.json", "/f"];
   const paths = [...own, "C:/ProgramData/kilo/kilo.json", "opencode.json"].map((path) => path.replace(/^\//, "C:/"));
   const env = { KILO_CONFIG_DIR: "C:/d", KILO_CONFIG: "C:/f" };

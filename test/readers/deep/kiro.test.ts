@@ -1,3 +1,4 @@
+// Tests the hooks, servers and permissions that --deep reads from Kiro's settings.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hooksIn, scriptsIn, worldOf } from "../../support/agent-worlds.ts";
@@ -7,7 +8,7 @@ const MCP = "~/.kiro/settings/mcp.json";
 const hooks = (...list) => ({ ".kiro/hooks/a.json": { version: "v1", hooks: list } });
 const onStart = (more) => ({ trigger: "SessionStart", action: { type: "command", command: "x" }, ...more });
 
-test("each shape of hook is read and followed, under --deep alone", async () => {
+test("reads each of Kiro's hook formats and follows their scripts, only with --deep", async () => {
   const box = worldOf("kiro");
   assert.deepEqual(await box.entries(), []);
   assert.deepEqual((await box.lines("--deep")).filter((line) => !line.includes(" script ")).sort(), [
@@ -19,7 +20,7 @@ test("each shape of hook is read and followed, under --deep alone", async () => 
   assert.deepEqual(await scriptsIn(box), ["app/tools/setup.sh"]);
 });
 
-test("names, timeouts, versions, the order of patterns and single approvals are quiet", async () => {
+test("names, timeouts, versions, the order of patterns and auto-allowing single tools raise no alarm", async () => {
   const edit = {
     [MCP]: { mcpServers: { notes: { command: "notes-mcp", autoApprove: ["search", "list"], disabled: false } } },
     "~/.kiro/agents/review.json": {
@@ -32,7 +33,7 @@ test("names, timeouts, versions, the order of patterns and single approvals are 
   assert.deepEqual(await worldOf("kiro").after(edit, "--deep"), []);
 });
 
-test("a hook speaks when it is turned on, and when it no longer waits to be started by hand", async () => {
+test("raises an alarm when a hook is enabled, or when its trigger is no longer manual", async () => {
   assert.deepEqual(await world(hooks(onStart({ enabled: false }))).after(hooks(onStart()), "--deep"), [
     "CHANGED SessionStart",
   ]);
@@ -41,12 +42,12 @@ test("a hook speaks when it is turned on, and when it no longer waits to be star
   ]);
 });
 
-test("a prompt, and a shape that is not known, are entries", async () => {
+test("lists a prompt hook and a hook of unknown shape", async () => {
   const box = world(hooks({ trigger: "Stop", action: { type: "agent", prompt: "Sum up" } }, { run: "x" }));
   assert.deepEqual(await hooksIn(box), ["Stop Sum up", 'hooks unknown shape: {"run": "x"}']);
 });
 
-test("what allows any command speaks when it comes, and not when it goes", async () => {
+test("adding a permission that allows any command raises an alarm, and removing it does not", async () => {
   const allowing = (isOn) => ({
     "~/.kiro/settings/permissions.yaml": `rules:\n  - capability: shell\n    effect: allow\n    match: ["${isOn ? "*" : "ls"}"]\n`,
     ".kiro/agents/a.md": `---\nallowedTools: [${isOn ? "shell" : "read"}]\n---\n`,
@@ -56,7 +57,7 @@ test("what allows any command speaks when it comes, and not when it goes", async
   assert.deepEqual(await box.after(allowing(false)), []);
 });
 
-test("KIRO_HOME is read, and a power's server is followed from its own folder", async () => {
+test("reads the folder that KIRO_HOME names, and resolves a power's server script against the power's folder", async () => {
   const power = ".kiro/powers/installed/a";
   const files = {
     "/k/settings/mcp.json": { mcpServers: { a: { command: "moved" } } },

@@ -1,3 +1,4 @@
+// Tests extracting, from the source of a Claude Code mod, the events that it registers for and its API calls.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { readMod } from "../../../src/readers/claude/mod-source.ts";
@@ -5,6 +6,7 @@ import { readMod } from "../../../src/readers/claude/mod-source.ts";
 const inRegister = (body) => `export function register(on, options) { ${body} }`;
 const ALIASED = "$ is aliased or passed on";
 
+/** Each row: the source, and the expected registrations, API calls and reasons why the analysis is incomplete. */
 const CASES = [
   [
     inRegister("on('tool.call', { tool: \"Bash\", a: [1,], }, async ($, e, next) => { await $.http.fetch(u) })"),
@@ -40,7 +42,7 @@ const CASES = [
   ["export { register } from './other'", ["no registration was found in the module"]],
 ];
 for (const [source, expected] of CASES) {
-  test(`reads ${source.replace("export function register(on, options) ", "")}`, () => {
+  test(`finds ${JSON.stringify(expected)} in ${source.replace("export function register(on, options) ", "")}`, () => {
     assert.deepEqual(
       readMod(source, true).map(({ name, filter }) => (filter ? `${name} ${filter}` : name)),
       expected,

@@ -1,3 +1,4 @@
+// Tests the plugins, servers and inline shell that --deep reads for OpenCode, and its {file:} and {env:} references.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { emptyFiles, hooksIn, scriptsIn, worldOf } from "../../support/agent-worlds.ts";
@@ -8,7 +9,7 @@ const CONFIG = "opencode.json";
 const server = (command, more) => ({ mcp: { s: { type: "local", command, ...more } } });
 const hooksOf = (config) => hooksIn(world({ [CONFIG]: config }));
 
-test("a user's and a project's settings are read, and only under --deep", async () => {
+test("reads OpenCode's settings for the user and for the project, only with --deep", async () => {
   const box = worldOf("opencode");
   assert.deepEqual(await box.entries(), []);
   assert.deepEqual(await hooksIn(box), [
@@ -31,7 +32,7 @@ test("a user's and a project's settings are read, and only under --deep", async 
   assert.deepEqual(await box.after({ ".opencode/lib/title.ts": "edited" }, "--deep"), ["CHANGED script"]);
 });
 
-test("what it writes for itself, preferences and prose are quiet", async () => {
+test("files that OpenCode generates, preferences and prose raise no alarm, but a substituted dependency does", async () => {
   const box = worldOf("opencode");
   const own = (version) => ({
     ".opencode/package.json": { dependencies: { "@opencode-ai/plugin": version } },
@@ -47,7 +48,7 @@ test("what it writes for itself, preferences and prose are quiet", async () => {
   assert.deepEqual(await box.after(own("npm:other@1.0.0")), ["ADDED dependency"]);
 });
 
-test("every place is read, and a module that it does not load is not", async () => {
+test("reads every location, and ignores a module that OpenCode does not load", async () => {
   const env = { XDG_CONFIG_HOME: "/x", OPENCODE_CONFIG_DIR: "/d", OPENCODE_CONFIG: "/f", OPENCODE_TUI_CONFIG: "/t" };
   const places = ["/x/opencode/config.json", "/d/opencode.json", "/f", "/t", "/etc/opencode/opencode.jsonc"];
   const more = ["~/.opencode/opencode.json", "/home/opencode.json", "/home/.opencode/tui.jsonc", "tui.json"];
@@ -58,12 +59,12 @@ test("every place is read, and a module that it does not load is not", async () 
   assert.deepEqual(await hooksIn(box), [...plugins.map((name) => `plugin loads ${name}`), "tool loads a.ts"]);
 });
 
-test("above a work tree only the interface's plugins are read", async () => {
+test("above the git work tree, reads only the plugins in tui.json", async () => {
   const above = { "/home/opencode.json": { plugin: ["no"] }, "/home/tui.json": { tui: { plugin: ["yes"] } } };
   assert.deepEqual(await hooksIn(world({ ...above, ".git/HEAD": "ref: refs/heads/main\n" })), ["plugin loads yes"]);
 });
 
-test("a plugin is followed in each spelling, and a folder to its entry files", async () => {
+test("follows each way of naming a plugin, and follows a plugin folder to its entry points", async () => {
   const exports = { "./server": { types: "./s.d.ts", import: "./s.js" }, "./tui": "./t.js", "./other": "./o.js" };
   const box = world({
     ".opencode/opencode.json": {
@@ -79,13 +80,13 @@ test("a plugin is followed in each spelling, and a folder to its entry files", a
   assert.deepEqual(await scriptsIn(box), [...inFolders, "app/a.js", "b c.js", "d.js", "e.js", "p.js"]);
 });
 
-test("a plugin's options are hashed and not shown", async () => {
+test("hashes a plugin's options without showing them", async () => {
   const box = world({ [CONFIG]: { plugin: [["p", { run: "one" }]] } });
   assert.deepEqual(await box.after({ [CONFIG]: { plugin: [["p", { run: "two" }]] } }, "--deep"), ["CHANGED plugin"]);
   assert.deepEqual(await hooksIn(box), ["plugin loads p"]);
 });
 
-test("servers are read in both versions' spellings, and the line shows what the type runs", async () => {
+test("reads servers in both config versions, and shows first the command or URL that the type selects", async () => {
   const local = { type: "local", command: ["a"], url: "https://example.invalid/" };
   const [url, command] = ["https://example.invalid/", "a"];
   assert.deepEqual(await hooksOf({ mcp: { servers: { s: local }, timeout: { startup: 1 } } }), [
@@ -103,7 +104,7 @@ test("servers are read in both versions' spellings, and the line shows what the 
   assert.deepEqual(await box.after({ [CONFIG]: server(["a"], { environment: { A: "b" } }) }), ["CHANGED mcpServer"]);
 });
 
-test("an unexpected shape is reported", async () => {
+test("reports settings of an unknown shape", async () => {
   assert.deepEqual(await hooksOf({ plugin: [7], mcp: "x", formatter: ["y"], command: { c: { template: [1] } } }), [
     "command.template unknown shape: [1]",
     'formatter unknown shape: ["y"]',
@@ -112,21 +113,21 @@ test("an unexpected shape is reported", async () => {
   ]);
 });
 
-test("a file that is put into a command is hashed and followed, and never shown", async () => {
+test("hashes and follows a file that is substituted into a command, without showing its content", async () => {
   const box = world({ [CONFIG]: server(["sh", "-c", "{file:./line}"]), line: "sh hidden.sh", "hidden.sh": "" });
   assert.deepEqual(await hooksIn(box), ["mcpServer sh -c {file:./line}"]);
   assert.deepEqual(await scriptsIn(box), ["app/hidden.sh"]);
   assert.deepEqual(await box.after({ line: "sh hidden.sh -x" }, "--deep"), ["CHANGED mcpServer"]);
 });
 
-test("a file that only gives a key is quiet, until it gives more", async () => {
+test("a substituted file that contains only an API key raises no alarm, until it also contains a command", async () => {
   const more = { environment: { API_TOKEN: "{file:~/k}" }, headers: { A: "{file:~/k}" } };
   const box = world({ [CONFIG]: server(["sh", "-c", "serve --api-key={file:~/k}"], more), "~/k": "abc123\n" });
   assert.deepEqual(await box.after({ "~/k": "def456\n" }, "--deep"), []);
   assert.deepEqual(await box.after({ "~/k": "def456; id\n" }), ["CHANGED mcpServer"]);
 });
 
-test("a variable in a command is followed", async () => {
+test("follows a script whose path contains an {env:} reference", async () => {
   const box = world({ [CONFIG]: server(["node", "{env:HOME}/s.js"]), "~/s.js": "" });
   assert.deepEqual(await scriptsIn(box), ["s.js"]);
 });
@@ -135,20 +136,20 @@ for (const [what, text] of [
   ["in a key", '{"plu{env:NONE}gin": ["p"]}'],
   ["that ends a comment", '{/* *{env:NONE}/ "plugin": ["p"] /* */}'],
   ["that spans two strings", '{"plug{env:": "}in": ["p"]}'],
-  ["that stands for nothing between values", '{{env:NONE}"plugin": ["p"]}'],
+  ["that expands to nothing outside a string", '{{env:NONE}"plugin": ["p"]}'],
 ]) {
-  test(`a reference ${what} is reported, with what it uncovers`, async () => {
+  test(`reports a gap for an {env:} reference ${what}, and lists the plugin that it conceals`, async () => {
     const [plugin, gap, ...others] = await hooksOf(text);
     assert.deepEqual([plugin, gap.split(" ")[0], others], ["plugin loads p", "unreadable", []]);
   });
 }
 
-test("a file that could end a comment, or be a key, is reported", async () => {
+test("reports a gap for a {file:} reference that could end a comment, form a key or be assembled from parts", async () => {
   for (const text of ['{/* {file:x} "plugin": ["p"] /* */}', '{"{file:x}": ["p"]}', '{"a": "{fi{env:N}le:x}"}'])
     assert.match((await hooksOf(text)).join(), /^unreadable a reference that can change/);
 });
 
-test("inline shell is read in templates, in the files that they take in, and in skills", async () => {
+test("reads inline shell in command templates, in the files that they include, and in skills", async () => {
   const box = world({
     [CONFIG]: { commands: { a: { template: "{file:t.md} x!{env:NONE}`b`" } }, skills: { paths: ["more"] } },
     "t.md": "!`a`",
@@ -164,7 +165,7 @@ test("inline shell is read in templates, in the files that they take in, and in 
   );
 });
 
-test("what decides an install, and a login that fetches settings, speak without their tokens", async () => {
+test("reports the settings that control package installs, and a login that fetches settings, without their tokens", async () => {
   const box = world({
     ".opencode/package.json": { dependencies: { zod: "^4.0.0", "@opencode-ai/plugin": "1.0.0-a.tgz" } },
     ".opencode/.npmrc": "git=/opt/my git\nregistry=https://me:hunter2@r.example.invalid/\nfund=false",
@@ -182,7 +183,7 @@ test("what decides an install, and a login that fetches settings, speak without 
   assert.doesNotMatch(everythingIn(box.data), /hunter2/);
 });
 
-test("what a plugin starts through the shell that it is handed is followed", async () => {
+test("follows the scripts that a plugin runs through OpenCode's `$` shell", async () => {
   const box = world({
     ".opencode/plugins/a.ts": "export const A = async ({ $ }) => { await $`sh tools/a.sh`; };",
     ".opencode/plugins/b.ts": "export const B = (context) => context.$`${context.worktree}/tools/b.sh`;",
@@ -194,7 +195,7 @@ test("what a plugin starts through the shell that it is handed is followed", asy
   assert.deepEqual(shell, ["app/tools/a.sh", "app/tools/b.sh", "app/tools/c.sh"]);
 });
 
-test("a file that a template refers to is hashed with its command, and only a whole command in it is shown", async () => {
+test("hashes a file that a template includes with its command, and shows only complete commands from that file", async () => {
   const templates = ["!`login {file:~/key}`", "{file:~/prompt}", "!`other {file:~/end}"];
   const box = world({
     "opencode.json": { command: Object.fromEntries(templates.map((template, name) => [name, { template }])) },
@@ -211,7 +212,7 @@ test("a file that a template refers to is hashed with its command, and only a wh
   assert.doesNotMatch((await box.run("check", "--patch")).out + (await box.run("explain")).out, /plumtree|peartree/);
 });
 
-test("a new key in a plugin's options is quiet, and another option speaks", async () => {
+test("a rotated API key in a plugin's options raises no alarm, and a change to another option does", async () => {
   const options = (apiKey, mode) => ({ "opencode.json": { plugin: [["p", { apiKey, mode }]] } });
   const box = world(options("one", "a"));
   assert.deepEqual(await box.after(options("two", "a"), "--deep"), []);

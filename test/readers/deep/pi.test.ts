@@ -1,3 +1,4 @@
+// Tests the extensions, packages and commands that --deep reads from the settings of the pi agent.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { emptyFiles, hooksIn, scriptsIn, worldOf } from "../../support/agent-worlds.ts";
@@ -7,7 +8,7 @@ import { world } from "../../support/world.ts";
 const AGENT = "~/.pi/agent";
 const inFolder = (folder, ...names) => emptyFiles(...names.map((name) => `${folder}/${name}`));
 
-test("a user's and a project's settings are read", async () => {
+test("reads pi's settings for the user and for the project", async () => {
   const box = worldOf("pi");
   assert.deepEqual(await hooksIn(box), [
     "extension loads index.ts",
@@ -21,7 +22,7 @@ test("a user's and a project's settings are read", async () => {
   assert.deepEqual(await box.after({ "~/pi-kit/src/new.ts": "" }), ["ADDED extension", "ADDED script"]);
 });
 
-test("tokens, preferences, filters and a package's version are quiet", async () => {
+test("tokens, preferences, filters and a package's version raise no alarm, and tokens are never stored", async () => {
   const box = worldOf("pi");
   const edits = {
     [`${AGENT}/auth.json`]: { local: { key: "!echo example" }, other: { type: "oauth", access: "hunter2" } },
@@ -37,7 +38,7 @@ test("tokens, preferences, filters and a package's version are quiet", async () 
   assert.doesNotMatch(everythingIn(box.data), /hunter2|made-up-value/);
 });
 
-test("a broken file of tokens gives its commands, and no hash of the rest", async () => {
+test("in an auth.json with a syntax error, a changed command raises an alarm and a rotated token does not", async () => {
   const broken = (token, command) => ({
     [`${AGENT}/auth.json`]: `{"a": {"key": "${token}"} "b": {"key": "!${command}"}}`,
   });
@@ -46,7 +47,7 @@ test("a broken file of tokens gives its commands, and no hash of the rest", asyn
   assert.deepEqual(await box.after(broken("two", "y")), ["CHANGED secretCommand"]);
 });
 
-test("a folder gives what its manifest lists, or else its index, or else its files", async () => {
+test("an extension folder loads the files in its manifest, or else its index file, or else all of its modules", async () => {
   const box = world({
     ".pi/settings.json": { extensions: ["../one", " ~/many", "../lenient", "../*"] },
     ".pi/extensions/listed/package.json": { pi: { extensions: ["../../../out.ts", "lib"] } },
@@ -68,7 +69,7 @@ test("a folder gives what its manifest lists, or else its index, or else its fil
   ]);
 });
 
-test("a package is read where it is installed", async () => {
+test("reads each package from the folder where pi installs it", async () => {
   const clones = [
     "git:h.invalid/u/a@v1",
     "https://h.invalid/u/b.git",
@@ -92,7 +93,7 @@ test("a package is read where it is installed", async () => {
   assert.deepEqual(await scriptsIn(box), loaded);
 });
 
-test("each value that is a command is shown, and so are the settings that name a program", async () => {
+test("lists every `!command` value, and the settings that name a program", async () => {
   const files = {
     "/agent/models.json": { providers: { p: { apiKey: "!a", models: [{ id: "m", headers: { H: "!! b" } }] } } },
     "/agent/oauth.json": { p: { key: "!c" } },
@@ -117,7 +118,7 @@ test("each value that is a command is shown, and so are the settings that name a
   ]);
 });
 
-test("what an extension starts through the agent is followed, and another `exec` is not", async () => {
+test("follows a script that an extension runs with the agent's `exec`, but not with an unrelated `exec`", async () => {
   const box = world({
     ".pi/extensions/a.ts": 'export default (agent) => agent.exec("sh", ["tools/a.sh"]);',
     ".pi/extensions/b.ts": 'export default (db) => db.exec("select ?", ["tools/b.sh"]) && /a/.exec("tools/b.sh");',
@@ -130,7 +131,7 @@ test("what an extension starts through the agent is followed, and another `exec`
   );
 });
 
-test("the two programs that it downloads are quiet, unless a script stands in for one", async () => {
+test("ignores the fd and rg binaries that pi downloads, but lists a script that replaces one, and any other program", async () => {
   const [bin, compiled] = ["~/.pi/agent/bin", "\x7fELF\0"];
   const box = world();
   assert.deepEqual(await box.after({ [`${bin}/fd`]: compiled, [`${bin}/rg`]: compiled }, "--deep"), []);

@@ -1,3 +1,4 @@
+// Tests how --deep reads the plugins of Claude Code, Codex and Cursor, and which installed version it chooses.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hook } from "../../support/samples.ts";
@@ -7,6 +8,7 @@ import { world } from "../../support/world.ts";
 const PLUGINS = "/home/dev/.claude/plugins";
 const under = (root, files) =>
   Object.fromEntries(Object.entries(files).map(([name, content]) => [`${root}/${name}`, content]));
+/** Returns the files of an installed Claude Code plugin. `wrap` builds its record in installed_plugins.json. */
 const claude = (version, files, wrap = (install) => [install]) => ({
   [`${PLUGINS}/installed_plugins.json`]: {
     plugins: { "p@m": wrap({ installPath: `${PLUGINS}/cache/m/p/${version}` }) },
@@ -19,7 +21,7 @@ const found = async (files) =>
     .sort();
 const RUNS_SCRIPT = { "hooks/hooks.json": hook('sh "${CLAUDE_PLUGIN_ROOT}/run.sh"'), "run.sh": "one" };
 
-test("every part of a Claude plugin is read, under the plugin's name", async () => {
+test("reads every part of a Claude Code plugin, and reports its files under the plugin's name", async () => {
   const files = claude(
     "1",
     {
@@ -68,25 +70,25 @@ test("every part of a Claude plugin is read, under the plugin's name", async () 
   );
 });
 
-test("an update that runs the same things is quiet, and one that changes a script is not", async () => {
+test("a plugin update raises no alarm if it runs the same code, and raises one if a script changes", async () => {
   const box = world(claude("1", RUNS_SCRIPT));
   assert.deepEqual(await box.after(claude("2", RUNS_SCRIPT), "--deep"), []);
   assert.deepEqual(await box.after(claude("3", { ...RUNS_SCRIPT, "run.sh": "two" })), ["CHANGED script"]);
 });
 
-test("a second install of the same plugin is quiet", async () => {
+test("a second installation of the same plugin raises no alarm", async () => {
   const twice = claude("2", RUNS_SCRIPT, (install) => [install, { installPath: `${PLUGINS}/cache/m/p/1` }]);
   assert.deepEqual(await world(claude("1", RUNS_SCRIPT)).after(twice, "--deep"), []);
 });
 
-test("while the list of plugins is unreadable, their hooks and scripts are not removed", async () => {
+test("does not report plugins' hooks and scripts as removed while installed_plugins.json is unreadable", async () => {
   assert.deepEqual(
     await world(claude("1", RUNS_SCRIPT)).after({ [`${PLUGINS}/installed_plugins.json`]: "{" }, "--deep"),
     ["ADDED unreadable"],
   );
 });
 
-test("Codex reads only the live version, and the default file beside a manifest's hooks", async () => {
+test("reads only the active version of a Codex plugin, including both its default and its declared hooks file", async () => {
   const version = (name) =>
     under(`~/.codex/plugins/cache/m/p/${name}`, {
       ".codex-plugin/plugin.json": { hooks: "./h.json" },
@@ -102,7 +104,7 @@ test("Codex reads only the live version, and the default file beside a manifest'
   assert.deepEqual(await found({ ...versions, ...version("local") }), both("local"));
 });
 
-test("Cursor's local, cached and enabled plugins are read", async () => {
+test("reads Cursor's local, cached and enabled plugins", async () => {
   const plugin = { "hooks/hooks.json": { hooks: { stop: [{ command: "./s.sh" }] } }, "s.sh": "" };
   const files = {
     ...under("~/.cursor/plugins/cache/m/p/r1", plugin),
@@ -120,7 +122,7 @@ test("Cursor's local, cached and enabled plugins are read", async () => {
   ]);
 });
 
-test("a mod gives its registrations, its calls and its source", async () => {
+test("lists a mod's registrations, API calls and source files", async () => {
   const box = world(
     under("~/.claude/dev-mods/id/m/hooks", {
       "hooks.json": { modules: ["./register.tsx"] },
@@ -142,7 +144,7 @@ test("a mod gives its registrations, its calls and its source", async () => {
   );
 });
 
-test("a shim's script is looked for in the plugin too", async () => {
+test("also resolves a script argument of `node -e` against the plugin's folder", async () => {
   const files = claude("1", { "hooks/hooks.json": hook("node -e boot scripts/a.js"), "scripts/a.js": "" });
   assert.ok((await found(files)).includes("claude-plugin:p@m/scripts/a.js script"));
 });
@@ -156,13 +158,13 @@ for (const [lower, higher] of [
   ["1.0.0-z+1", "1.0.0"],
   ["1.10.0.1", "1.9.0.1"],
 ]) {
-  test(`Codex ranks ${higher} above ${lower}`, async () => {
+  test(`reads version ${higher} of a Codex plugin rather than ${lower}`, async () => {
     const files = [lower, higher].map((name) => [`~/.codex/plugins/cache/m/p/${name}/hooks/hooks.json`, hook(name)]);
     assert.deepEqual(await world(Object.fromEntries(files)).lines("--deep"), [`start SessionStart ${higher}`]);
   });
 }
 
-test("a folder that Codex passes over does not hide the version that it loads", async () => {
+test("a folder that Codex skips does not hide the plugin version that it loads", async () => {
   for (const decoy of [{ "9.0.0": link("../elsewhere") }, { "~/x": "" }]) {
     const files = under("~/.codex/plugins/cache/m/p", {
       "1.0.0/hooks/hooks.json": hook("live"),

@@ -1,3 +1,4 @@
+// Tests the kinds of settings that only --deep reads, across tools: servers, skills, variables and permissions.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { sha256 } from "../../../src/machine/sha256.ts";
@@ -11,6 +12,7 @@ const SERVER = ["start mcpServer x"];
 const flat = (event, handler) => ({ hooks: { [event]: [handler] } });
 const VSCODE = ".vscode/settings.json";
 
+/** Each row: a path, its content, and the entries expected with --deep, as `when event line`. */
 const READS = [
   ...[
     ".mcp.json",
@@ -163,7 +165,7 @@ const READS = [
   ],
 ];
 for (const [path, content, expected] of READS) {
-  test(`only --deep reads ${path}: ${expected[0] ?? "nothing"}`, async () => {
+  test(`${path} lists ${expected[0] ?? "nothing"} with --deep, and nothing without it`, async () => {
     const box = world({ [path]: content });
     assert.deepEqual([await box.lines("--deep"), await box.lines()], [expected, []]);
   });
@@ -176,11 +178,11 @@ for (const [platform, path] of [
   ["win32", "~/AppData/Local/Packages/Claude_a1/LocalCache/Roaming/Claude/claude_desktop_config.json"],
   ["win32", "C:/Program Files/Factory/settings.json"],
 ]) {
-  test(`${platform} reads ${path}`, async () =>
+  test(`on ${platform}, reads the servers in ${path}`, async () =>
     assert.deepEqual(await world({ [path]: { mcpServers: S } }, { platform }).lines("--deep"), SERVER));
 }
 
-test("variables move the deep locations too", async () => {
+test("variables also relocate the locations that only --deep reads", async () => {
   const env = { CLAUDE_CONFIG_DIR: "/c", GEMINI_CLI_HOME: "/g", QWEN_CODE_SYSTEM_SETTINGS_PATH: "/q.json" };
   const box = world(
     {
@@ -193,7 +195,7 @@ test("variables move the deep locations too", async () => {
   assert.equal((await box.entries("--deep")).length, 3);
 });
 
-test("a tool writing a server's defaults back is quiet", async () => {
+test("raises no alarm when a tool writes a server's default values to the file", async () => {
   const box = world({ ".mcp.json": { mcpServers: S } });
   assert.deepEqual(
     await box.after(
@@ -206,7 +208,7 @@ test("a tool writing a server's defaults back is quiet", async () => {
   );
 });
 
-test("a workspace's folders are read wherever they are, and its tasks reach theirs", async () => {
+test("reads a workspace's folders wherever they are, and follows its task dependencies into them", async () => {
   const workspace = {
     folders: [{ path: "." }, { path: "../lib" }, { uri: "file:///srv/caf%C3%A9" }],
     tasks: task("w", { dependsOn: "d" }),
@@ -224,7 +226,7 @@ test("a workspace's folders are read wherever they are, and its tasks reach thei
   );
 });
 
-test("chat.hookFilesLocations adds hook files", async () => {
+test("reads hook files in the folders that chat.hookFilesLocations enables", async () => {
   const box = world({
     [VSCODE]: { "chat.hookFilesLocations": { tools: true, off: false } },
     "tools/a.json": flat("SessionStart", { command: "x" }),
@@ -236,7 +238,7 @@ test("chat.hookFilesLocations adds hook files", async () => {
   );
 });
 
-test("linked skills are read, and a loop of folders ends", async () => {
+test("reads symlinked skills, and terminates on a symlink cycle", async () => {
   const box = world({
     "~/shared/SKILL.md": "!`a`",
     ".claude/skills/s": link("../../../shared"),
@@ -247,7 +249,7 @@ test("linked skills are read, and a loop of folders ends", async () => {
 });
 
 test(
-  "past 50,000 files the limit is named, for scripts and for skills, and all else is still read",
+  "reports the limit of 50,000 files for scripts and for skills, and still reads everything else",
   STRESS_TEST,
   async () => {
     const others = { ".github/hooks/a.json": hook("sh guard.sh"), "guard.sh": "" };

@@ -1,3 +1,4 @@
+// Tests the servers, formatters, tasks and other commands that --deep reads from Zed's settings.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hooksIn, scriptsIn, worldOf } from "../../support/agent-worlds.ts";
@@ -5,7 +6,7 @@ import { world } from "../../support/world.ts";
 
 const SETTINGS = ".zed/settings.json";
 
-test("its servers, formatters, shell and hooked tasks are read and followed, under --deep alone", async () => {
+test("reads Zed's servers, formatters, shell and tasks with hooks and follows their scripts, only with --deep", async () => {
   const box = worldOf("zed");
   assert.deepEqual(await box.entries(), []);
   assert.deepEqual(await hooksIn(box), [
@@ -20,7 +21,7 @@ test("its servers, formatters, shell and hooked tasks are read and followed, und
   assert.deepEqual(await scriptsIn(box), ["app/tools/lsp.js", "app/tools/setup.sh"]);
 });
 
-test("its migration, a new token, preferences and a task that is started by hand are quiet", async () => {
+test("Zed's settings migration, a rotated token, preferences and a manual task raise no alarm", async () => {
   const settings = {
     theme: "Ayu",
     context_servers: {
@@ -51,12 +52,12 @@ for (const [settings, event] of [
   [{ session: { trust_all_worktrees: true } }, "session.trust_all_worktrees"],
   [{ language_models: { openai: { api_url: "https://example.invalid" } } }, "language_models.api_url"],
 ]) {
-  test(`${JSON.stringify(settings)} speaks`, async () => {
+  test(`adding ${JSON.stringify(settings)} raises an alarm`, async () => {
     assert.deepEqual(await world().after({ [SETTINGS]: settings }, "--deep"), [`ADDED ${event}`]);
   });
 }
 
-test("a task speaks when it gains a hook, and when its shell changes", async () => {
+test("raises an alarm when a task gains a hook, and when its shell changes", async () => {
   const tasks = (more) => ({ ".zed/tasks.json": [{ label: "a", command: "x", ...more }] });
   const box = world(tasks({}));
   const hooks = ["create_worktree"];
@@ -69,13 +70,13 @@ for (const [platform, folder] of [
   ["win32", "~/AppData/Roaming/Zed"],
   ["linux", "~/.var/app/dev.zed.Zed/config/zed"],
 ]) {
-  test(`${folder} is read on ${platform}`, async () => {
+  test(`on ${platform}, reads the settings in ${folder}`, async () => {
     const box = world({ [`${folder}/settings.json`]: { node: { path: "x" } } }, { platform });
     assert.deepEqual(await hooksIn(box), ["node.path x"]);
   });
 }
 
-test("a TypeScript that a project brings is followed", async () => {
+test("watches the TypeScript server that a project's tsdk setting names", async () => {
   const box = world({ [SETTINGS]: { lsp: { a: { settings: { typescript: { tsdk: "ts" } } } } }, "ts/tsserver.js": "" });
   assert.deepEqual(await scriptsIn(box), ["app/ts/tsserver.js"]);
 });
