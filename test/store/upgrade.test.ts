@@ -119,9 +119,9 @@ test("a field that the older scanner did not hash is reported as CHANGED, and is
 });
 
 test("a field that has become cosmetic is still compared until its scope is accepted again", async (t) => {
-  const { ignoredFields: harmless } = cursor;
+  const { ignoredFields } = cursor;
   cursor.ignoredFields = { cosmetic: ["env"] };
-  t.after(() => Object.assign(cursor, { harmless }));
+  t.after(() => Object.assign(cursor, { ignoredFields }));
   const box = upgraded("baseline-v1");
   const path = "/srv/shallow/.cursor/hooks.json";
   const write = (A) => box.write({ [path]: { hooks: { stop: [{ command: "./done.sh", env: { A } }] } } });
