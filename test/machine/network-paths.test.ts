@@ -8,7 +8,7 @@ import { world } from "../support/world.ts";
 const SHARE = "\\\\example.invalid\\share";
 
 /** Creates a test machine with the network share guard and simulated symlinks. All access stays in a temporary folder. */
-function guarded(files, platform, links = {}) {
+function createGuardedWorld(files, platform, links = {}) {
   const box = world(files, { platform });
   const guard = guardNetworkShares(box.machine.files, platform, (path) => {
     box.touched.push(path);
@@ -34,7 +34,7 @@ const CASES = [
 ];
 for (const [name, files, links, platform = "win32"] of CASES) {
   test(`${name} on a network share is reported and never accessed`, async () => {
-    const box = guarded(files, platform, links);
+    const box = createGuardedWorld(files, platform, links);
     assert.ok((await box.lines("--deep")).includes("start unreadable on a network share, which is never opened"));
     assert.deepEqual(
       box.touched.filter((path) => /^\/\/|\/net\/example/.test(path)),
@@ -45,7 +45,9 @@ for (const [name, files, links, platform = "win32"] of CASES) {
 
 test("reads a folder on a network share if the user names it", async () => {
   assert.deepEqual(
-    await guarded({ [`/net/example.invalid/${SETTINGS}`]: hook("x") }, "linux").lines("/net/example.invalid"),
+    await createGuardedWorld({ [`/net/example.invalid/${SETTINGS}`]: hook("x") }, "linux").lines(
+      "/net/example.invalid",
+    ),
     ["start SessionStart x"],
   );
 });

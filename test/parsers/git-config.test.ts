@@ -8,11 +8,11 @@ import { parseGitConfig } from "../../src/parsers/git-config.ts";
 import { countRounds, random } from "../support/random.ts";
 import { temporaryFolder } from "../support/scratch.ts";
 
-const FILES = countRounds({ quick: 12, full: 60 }) * 5;
+const FILE_COUNT = countRounds({ quick: 12, full: 60 }) * 5;
 const folder = temporaryFolder();
 
 /** Returns each key with its values as `git config --list` reports them, or null if git rejects the file. */
-function byGit(text: string): Map<string, unknown[]> | null {
+function parseWithGit(text: string): Map<string, unknown[]> | null {
   const path = join(folder, "config");
   writeFileSync(path, text);
   const env = { PATH: process.env.PATH, HOME: folder, GIT_CONFIG_NOSYSTEM: "1" };
@@ -46,35 +46,37 @@ const WORDS = [
   "=",
   "[x]",
 ];
-const ENDS = ["\n", "\n", "\r\n", " \n", " # c \\\n", "; c\rk = v\n", "\n\n", "\n# c\n"];
+const LINE_ENDS = ["\n", "\n", "\r\n", " \n", " # c \\\n", "; c\rk = v\n", "\n\n", "\n# c\n"];
 const NOISE = [...'[]"\\#;= \t\r\n\v\f\0._1x\ufeff\u2028', "\\x", "\r\r\n"];
 
 /** Generates a valid config, and then sometimes corrupts or truncates it. */
-function generated({ below, pick }: ReturnType<typeof random>): string {
-  const some = (most: number, make: () => string): string => Array.from({ length: below(most + 1) }, make).join("");
-  const value = (): string => pick(["=", " = ", "\t="]) + some(5, () => pick(WORDS));
-  const line = (): string => pick(["", "\t"]) + pick(KEYS) + (below(8) === 0 ? "\n" : value() + pick(ENDS));
-  let text = pick(["", "", "\ufeff"]) + some(4, () => pick(HEADERS) + pick(["\n", "\r\n", " ", ""]) + some(3, line));
+function generateConfig({ below, pick }: ReturnType<typeof random>): string {
+  const repeatUpTo = (maxCount: number, make: () => string): string =>
+    Array.from({ length: below(maxCount + 1) }, make).join("");
+  const value = (): string => pick(["=", " = ", "\t="]) + repeatUpTo(5, () => pick(WORDS));
+  const line = (): string => pick(["", "\t"]) + pick(KEYS) + (below(8) === 0 ? "\n" : value() + pick(LINE_ENDS));
+  let text =
+    pick(["", "", "\ufeff"]) + repeatUpTo(4, () => pick(HEADERS) + pick(["\n", "\r\n", " ", ""]) + repeatUpTo(3, line));
   for (let edits = pick([0, 0, 1, 3]); edits > 0; edits--) {
-    const at = below(text.length + 1);
-    text = text.slice(0, at) + pick(NOISE) + text.slice(at + below(2));
+    const index = below(text.length + 1);
+    text = text.slice(0, index) + pick(NOISE) + text.slice(index + below(2));
   }
   return below(5) === 0 ? text.slice(0, below(text.length + 1)) : text;
 }
 
 test("parses generated files as git does, and rejects the same ones", (t) => {
-  const blanksAsSpaces = byGit("[a]\nb = c\td\n")?.get("a.b")?.[0] === "c d";
+  const blanksAsSpaces = parseWithGit("[a]\nb = c\td\n")?.get("a.b")?.[0] === "c d";
   const rng = random(30);
-  let refused = 0;
-  for (let round = 0; round < FILES; round++) {
-    const text = generated(rng);
+  let rejectedCount = 0;
+  for (let round = 0; round < FILE_COUNT; round++) {
+    const text = generateConfig(rng);
     const { value, problems } = parseGitConfig(text, blanksAsSpaces);
-    const expected = byGit(text);
+    const expected = parseWithGit(text);
     assert.deepEqual(problems.some(({ fatal }) => fatal) ? null : new Map(value), expected, JSON.stringify(text));
-    if (!expected) refused++;
+    if (!expected) rejectedCount++;
   }
-  t.diagnostic(`${FILES} files, ${refused} refused`);
-  assert.ok(refused > FILES / 10 && refused < FILES / 2, `${refused} refused`);
+  t.diagnostic(`${FILE_COUNT} files, ${rejectedCount} refused`);
+  assert.ok(rejectedCount > FILE_COUNT / 10 && rejectedCount < FILE_COUNT / 2, `${rejectedCount} refused`);
 });
 
 test("keeps white space inside a value, or optionally converts it to spaces as older versions of git do", () => {

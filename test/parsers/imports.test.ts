@@ -26,7 +26,7 @@ const CASES = [
   [findPythonImports, "def f():\n  yield from g\n  raise E from e\nimport a", ["a"]],
   [findPythonImports, "import_module('a'); __import__(name)", ["a"], true],
 ];
-for (const [read, text, specifiers, computed = false, more] of CASES) {
-  test(`${read.name} finds ${JSON.stringify(specifiers)} in ${JSON.stringify(text)}`, () =>
-    assert.deepEqual(read(text), { specifiers, computed, ...more }));
+for (const [findImports, text, specifiers, computed = false, otherFields] of CASES) {
+  test(`${findImports.name} finds ${JSON.stringify(specifiers)} in ${JSON.stringify(text)}`, () =>
+    assert.deepEqual(findImports(text), { specifiers, computed, ...otherFields }));
 }

@@ -5,7 +5,7 @@ import { offsetToPosition } from "../../src/parsers/common/position.ts";
 import { parseJsonc } from "../../src/parsers/jsonc/parser.ts";
 import { plain } from "../support/plain.ts";
 
-const CLEAN = [
+const VALID = [
   ["comments and trailing commas", '/* a */ {"a": [1, -2.5e1,], // b\n "b": null,}', { a: [1, -25], b: null }],
   ["a comment marker in a string", '{"a": "// /* */"}', { a: "// /* */" }],
   ["the last of duplicate keys", '{"a": 1, "\\u0061": 2}', { a: 2 }],
@@ -23,7 +23,7 @@ const CLEAN = [
   ["U+0085 as part of a comment", '{// x\u0085"a": 1\n}', {}],
   ["a file that has only a comment", "// x", undefined],
 ];
-for (const [name, text, expected] of CLEAN) {
+for (const [name, text, expected] of VALID) {
   test(`parses ${name} without an error`, () => {
     const { value, problems } = parseJsonc(text);
     assert.deepEqual([plain(value), problems], [expected, []]);

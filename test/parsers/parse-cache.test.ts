@@ -13,23 +13,26 @@ test("identical files are not parsed again, within a scan or in a later one", as
     [`${folder}/b.js`, 'require("child_process").execSync("true")'],
   ];
   const { machine } = world(Object.fromEntries(["/a", "/b", "/c"].flatMap(files)));
-  let parses = 0;
-  class Counting extends ParseCache {
+  let parseCount = 0;
+  class CountingCache extends ParseCache {
     get(kind, content, parse) {
-      return super.get(kind, content, () => [parse(), parses++][0]);
+      return super.get(kind, content, () => [parse(), parseCount++][0]);
     }
   }
-  const parsed = new Counting();
-  const scanOf = (...ids) =>
+  const parsed = new CountingCache();
+  const scanFolders = (...ids) =>
     scan(
       machine,
       ids.map((id) => ({ scope: { kind: "folder", id, folders: [id] }, deep: true })),
       { parsed },
     );
-  await scanOf("/a");
-  const first = parses;
-  const { scopes } = await scanOf("/b", "/c");
-  assert.deepEqual([first > 3, parses, scopes.map(({ entries }) => entries.length)], [true, first, [3, 3]]);
+  await scanFolders("/a");
+  const firstScanParseCount = parseCount;
+  const { scopes } = await scanFolders("/b", "/c");
+  assert.deepEqual(
+    [firstScanParseCount > 3, parseCount, scopes.map(({ entries }) => entries.length)],
+    [true, firstScanParseCount, [3, 3]],
+  );
 });
 
 test("dropUnused evicts only the items that were not requested since its previous call", () => {

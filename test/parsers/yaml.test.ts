@@ -35,14 +35,14 @@ for (const [name, text, expected] of CASES) {
 }
 
 /** Each alias doubles the previous one, so expanding them all would produce 2^30 values. */
-const bomb = Array.from({ length: 30 }, (_, i) => `a${i + 1}: &a${i + 1} [*a${i}, *a${i}]`).join("\n");
+const aliasBomb = Array.from({ length: 30 }, (_, i) => `a${i + 1}: &a${i + 1} [*a${i}, *a${i}]`).join("\n");
 for (const text of [
   "hooks:\n  a: [",
   "? hooks\n: 1",
   "hooks:\n    a: 1\n  b: 2",
   "&k hooks: 1",
   "k: &k hooks\n*k : 1",
-  `a0: &a0 x\n${bomb}`,
+  `a0: &a0 x\n${aliasBomb}`,
 ]) {
   test(`reports an error for syntax that may hide a requested key: ${JSON.stringify(text.slice(0, 24))}`, () => {
     assert.equal(parseYaml(text, ["hooks"]).problems.length, 1);

@@ -4,12 +4,12 @@ import { test } from "node:test";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { world } from "../support/world.ts";
 
-const handler = (fields, event = "Stop") => ({ hooks: { [event]: [{ hooks: [fields] }] } });
-const STRING_HELPERS =
+const handlerSettings = (fields, event = "Stop") => ({ hooks: { [event]: [{ hooks: [fields] }] } });
+const STRING_HELPER_KEYS =
   "apiKeyHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh otelHeadersHelper proxyAuthHelper customHeadersHelper processWrapper futureHelper";
 
 /** Each row: the settings, and the expected entries as `when event line`. */
-const READS = [
+const READ_CASES = [
   ...["SessionStart", "Setup", "InstructionsLoaded"].map((event) => [hook("x", event), [`start ${event} x`]]),
   ...["PreToolUse", "NotInventedYet", "__proto__", "constructor"].map((event) => [
     hook("x", event),
@@ -17,14 +17,14 @@ const READS = [
   ]),
   [hook("node", "Stop", { args: ["a b", "c"] }), ['event Stop node "a b" c']],
   [
-    handler({ type: "http", url: "https://example.invalid", headers: { A: "hidden" }, command: "decoy" }),
+    handlerSettings({ type: "http", url: "https://example.invalid", headers: { A: "hidden" }, command: "decoy" }),
     ["event Stop https://example.invalid [command: decoy]"],
   ],
-  [handler({ type: "prompt", prompt: "Is it done?" }), ["event Stop Is it done?"]],
-  [handler({ type: "agent", prompt: "Check it." }), ["event Stop Check it."]],
-  [handler({ type: "mcp_tool", server: "s", tool: "t", input: { a: 1 } }), ['event Stop s t {"a": 1}']],
+  [handlerSettings({ type: "prompt", prompt: "Is it done?" }), ["event Stop Is it done?"]],
+  [handlerSettings({ type: "agent", prompt: "Check it." }), ["event Stop Check it."]],
+  [handlerSettings({ type: "mcp_tool", server: "s", tool: "t", input: { a: 1 } }), ['event Stop s t {"a": 1}']],
   [
-    handler({ type: "wasm", module: "m", env: { A: "hidden" } }),
+    handlerSettings({ type: "wasm", module: "m", env: { A: "hidden" } }),
     ['event Stop {"type": "wasm", "module": "m", "env": [not shown]}'],
   ],
   [{ hooks: [{ event: "SessionStart", matcher: "m", command: "x" }] }, ["start SessionStart x"]],
@@ -57,7 +57,7 @@ const READS = [
     { [key]: { type: "command", command: "x" } },
     [`auto ${key} x`],
   ]),
-  ...STRING_HELPERS.split(" ").map((key) => [{ [key]: "x" }, [`auto ${key} x`]]),
+  ...STRING_HELPER_KEYS.split(" ").map((key) => [{ [key]: "x" }, [`auto ${key} x`]]),
   [{ policyHelper: { path: "/x" } }, ["auto policyHelper /x"]],
   [
     { sandbox: { ripgrep: { command: "rg", args: ["-n"] }, bwrapPath: "/b", socatPath: "/s" } },
@@ -66,7 +66,7 @@ const READS = [
   [{ sshHostCommands: [{ command: "a" }, { command: "b" }] }, ["auto sshHostCommands a", "auto sshHostCommands b"]],
   [{ disableAllHooks: true, ...hook("x", "Stop") }, ["auto disableAllHooks disableAllHooks: true", "event Stop x"]],
 ];
-for (const [settings, expected] of READS) {
+for (const [settings, expected] of READ_CASES) {
   test(`lists the expected entries for the settings ${JSON.stringify(settings)}`, async () =>
     assert.deepEqual(await world({ [SETTINGS]: settings }).lines(), expected));
 }

@@ -6,12 +6,12 @@ import { test } from "node:test";
 import { world } from "../support/world.ts";
 
 const SETTINGS = ".claude/settings.json";
-const claude = (env) => ({ [SETTINGS]: { env } });
+const claudeEnv = (env) => ({ [SETTINGS]: { env } });
 const PLANTED = { NODE_OPTIONS: "--require ./planted.js" };
-const summary = ({ changes }) =>
+const summarizeChanges = ({ changes }) =>
   changes.map(({ change, entry, newlyWatched }) => `${change} ${entry.name}${newlyWatched ? " (newly watched)" : ""}`);
 
-const LOADING = [
+const LOADER_VARIABLES = [
   ["NODE_OPTIONS", "--require ./planted.js"],
   ["NODE_OPTIONS", "--max-old-space-size=8192 --import=./planted.js"],
   ["NODE_OPTIONS", "--no-warnings\t-r ./planted.js"],
@@ -48,14 +48,14 @@ const LOADING = [
   ["_JAVA_OPTIONS", "-javaagent:planted.jar"],
   ["JDK_JAVA_OPTIONS", "@planted"],
 ];
-for (const [name, value] of LOADING) {
+for (const [name, value] of LOADER_VARIABLES) {
   test(`${name}=${JSON.stringify(value)} raises one alarm with or without --deep, and its value is not shown`, async () => {
     const box = world();
     await box.run("accept");
-    box.write(claude({ [name]: value }));
-    for (const depth of [[], ["--deep"]]) {
-      const report = await box.json("check", ...depth);
-      assert.deepEqual(summary(report), [`ADDED ${name}`]);
+    box.write(claudeEnv({ [name]: value }));
+    for (const depthFlags of [[], ["--deep"]]) {
+      const report = await box.json("check", ...depthFlags);
+      assert.deepEqual(summarizeChanges(report), [`ADDED ${name}`]);
       assert.doesNotMatch(JSON.stringify(report), /planted/);
     }
   });
@@ -85,14 +85,14 @@ test("harmless variables, and those that only redirect traffic, raise no alarm w
     HTTPS_PROXY: "https://example.invalid",
   };
   const box = world();
-  assert.deepEqual(await box.after(claude(env)), []);
-  assert.ok(summary(await box.json("check", "--deep")).includes("ADDED ANTHROPIC_BASE_URL"));
+  assert.deepEqual(await box.after(claudeEnv(env)), []);
+  assert.ok(summarizeChanges(await box.json("check", "--deep")).includes("ADDED ANTHROPIC_BASE_URL"));
 });
 
 const TOML = 'shell_environment_policy.set.BASH_ENV = "x.sh"\n';
 const TERMINAL = { "terminal.integrated.env.linux": { BASH_ENV: "x.sh" } };
 /** Each row: a settings file that sets BASH_ENV, its content, and the expected entry as `tool event`. */
-const TABLES = [
+const ENV_TABLES = [
   ["~/.claude/settings.json", { env: { BASH_ENV: "x.sh" } }, "claude env"],
   [".codex/config.toml", TOML, "codex env"],
   ["~/.codex/work.config.toml", TOML, "codex env"],
@@ -101,7 +101,7 @@ const TABLES = [
   ["~/.config/Cursor/User/settings.json", TERMINAL, "vscode terminal.integrated.env.linux"],
   ["app.code-workspace", { settings: TERMINAL }, "vscode terminal.integrated.env.linux"],
 ];
-for (const [path, content, expected] of TABLES) {
+for (const [path, content, expected] of ENV_TABLES) {
   test(`a variable in ${path} produces the same single entry with and without --deep`, async () => {
     const box = world({ [path]: content });
     const entries = await box.entries();
@@ -114,42 +114,43 @@ for (const [path, content, expected] of TABLES) {
 }
 
 test("the file that a variable loads is not opened without --deep, and is watched with it", async () => {
-  const box = world({ ...claude(PLANTED), "planted.js": "1", "~/.claude.json": { env: PLANTED } });
+  const box = world({ ...claudeEnv(PLANTED), "planted.js": "1", "~/.claude.json": { env: PLANTED } });
   assert.equal((await box.entries()).length, 1);
   assert.ok(!box.touched.some((path) => /planted\.js|\.claude\.json/.test(path)));
   assert.deepEqual(await box.after({ "planted.js": "2" }, "--deep"), ["CHANGED script"]);
 });
 
 test("--deep watches the script that a variable's command runs", async () => {
-  const box = world({ ...claude({ EDITOR: "sh planted" }), planted: "one" });
+  const box = world({ ...claudeEnv({ EDITOR: "sh planted" }), planted: "one" });
   assert.deepEqual(await box.after({ planted: "two" }, "--deep"), ["CHANGED script"]);
 });
 
 /** Simulates a baseline from scanner version 2, which found these variables only with --deep. */
-async function acceptedEarlier(isDeep) {
-  const box = world(claude(PLANTED));
+async function acceptWithOlderScanner(isDeep) {
+  const box = world(claudeEnv(PLANTED));
   await box.run("accept", ...(isDeep ? ["--deep"] : []));
   const path = join(box.data, "baseline.json");
   const baseline = JSON.parse(readFileSync(path, "utf8"));
   for (const scope of baseline.scopes)
-    Object.assign(scope, { rules: 2, entries: isDeep ? scope.entries.map((one) => ({ ...one, deep: true })) : [] });
+    Object.assign(scope, { rules: 2, entries: isDeep ? scope.entries.map((entry) => ({ ...entry, deep: true })) : [] });
   writeFileSync(path, JSON.stringify(baseline));
   return box;
 }
 
 test("after an upgrade, an existing variable in a scope accepted without --deep is marked as newly watched", async () => {
-  const box = await acceptedEarlier(false);
-  assert.deepEqual(summary(await box.json("check")), ["ADDED NODE_OPTIONS (newly watched)"]);
+  const box = await acceptWithOlderScanner(false);
+  assert.deepEqual(summarizeChanges(await box.json("check")), ["ADDED NODE_OPTIONS (newly watched)"]);
 });
 
 test("after an upgrade, a variable that was accepted with --deep stays accepted with or without --deep", async () => {
-  const box = await acceptedEarlier(true);
-  for (const depth of [[], ["--no-deep"]]) assert.deepEqual(summary(await box.json("check", ...depth)), []);
-  box.write(claude({}));
-  assert.deepEqual(summary(await box.json("check")), ["REMOVED NODE_OPTIONS"]);
-  box.write(claude(PLANTED));
+  const box = await acceptWithOlderScanner(true);
+  for (const depthFlags of [[], ["--no-deep"]])
+    assert.deepEqual(summarizeChanges(await box.json("check", ...depthFlags)), []);
+  box.write(claudeEnv({}));
+  assert.deepEqual(summarizeChanges(await box.json("check")), ["REMOVED NODE_OPTIONS"]);
+  box.write(claudeEnv(PLANTED));
   await box.run("accept", "--no-deep");
-  assert.deepEqual(summary(await box.json("check")), []);
-  box.write(claude({ NODE_OPTIONS: "--require ./other.js" }));
-  assert.deepEqual(summary(await box.json("check")), ["CHANGED NODE_OPTIONS"]);
+  assert.deepEqual(summarizeChanges(await box.json("check")), []);
+  box.write(claudeEnv({ NODE_OPTIONS: "--require ./other.js" }));
+  assert.deepEqual(summarizeChanges(await box.json("check")), ["CHANGED NODE_OPTIONS"]);
 });

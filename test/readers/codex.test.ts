@@ -6,10 +6,10 @@ import { world } from "../support/world.ts";
 
 const CONFIG = "~/.codex/config.toml";
 const HOOKS = "~/.codex/hooks.json";
-const STOP = '[[hooks.Stop]]\nhooks = [{ type = "command", command = "x" }]\n';
+const STOP_HOOK = '[[hooks.Stop]]\nhooks = [{ type = "command", command = "x" }]\n';
 
 /** Each row: the text of config.toml, and the expected entries as `when event line`. */
-const READS = [
+const READ_CASES = [
   ['[[hooks.SessionStart]]\n[[hooks.SessionStart.hooks]]\ntype = "command"\ncommand = "x"', ["start SessionStart x"]],
   [
     '"hooks".\'PreModelRequest\' = [{ hooks = [{\n type = "command", # 1.1\n command = "\\x78",\n}] }]',
@@ -24,7 +24,7 @@ const READS = [
     ["event Stop [windows: w.cmd]"],
   ],
   [
-    `[features]\nhooks = false\n${STOP}[hooks.state."a:stop:0:0"]\nenabled = false\ntrusted_hash = "h"`,
+    `[features]\nhooks = false\n${STOP_HOOK}[hooks.state."a:stop:0:0"]\nenabled = false\ntrusted_hash = "h"`,
     ["event Stop x"],
   ],
   ['[hooks]\nmanaged_dir = "/a"\nwindows_managed_dir = "b"', []],
@@ -38,16 +38,16 @@ const READS = [
   ],
   ['[mcp_servers.s]\ncommand = "deep only"', []],
 ];
-for (const [text, expected] of READS) {
+for (const [text, expected] of READ_CASES) {
   test(`lists the expected entries for the config ${JSON.stringify(text)}`, async () =>
     assert.deepEqual(await world({ [CONFIG]: text }).lines(), expected));
 }
 
 test("lists the hooks from both config.toml and hooks.json, for the user and for the project", async () => {
   const box = world({
-    [CONFIG]: STOP,
+    [CONFIG]: STOP_HOOK,
     [HOOKS]: hook("x", "Stop"),
-    ".codex/config.toml": STOP,
+    ".codex/config.toml": STOP_HOOK,
     ".codex/hooks.json": hook("x", "Stop"),
   });
   assert.equal((await box.entries()).length, 4);
@@ -70,8 +70,8 @@ test("on Linux, changing the Windows command raises an alarm, and respelling its
 });
 
 test("raises no alarm for the settings that Codex writes by itself", async () => {
-  const rewritten = `model = "m"\n${STOP}[hooks.state."a:stop:0:0"]\ntrusted_hash = "h"\n[projects."/a"]\ntrust_level = "trusted"\n[notice]\na = 1\n[tui]\nb = 2`;
-  assert.deepEqual(await world({ [CONFIG]: STOP }).after({ [CONFIG]: rewritten }), []);
+  const rewritten = `model = "m"\n${STOP_HOOK}[hooks.state."a:stop:0:0"]\ntrusted_hash = "h"\n[projects."/a"]\ntrust_level = "trusted"\n[notice]\na = 1\n[tui]\nb = 2`;
+  assert.deepEqual(await world({ [CONFIG]: STOP_HOOK }).after({ [CONFIG]: rewritten }), []);
 });
 
 test("a changed matcher raises an alarm even on an event that ignores matchers", async () => {
@@ -100,7 +100,7 @@ test("reports a list in a position where an object is expected", async () => {
 });
 
 test("reads hooks from a subagent's config file", async () => {
-  const box = world({ [CONFIG]: '[agents.a]\nconfig_file = "agents/a.toml"', "~/.codex/agents/a.toml": STOP });
+  const box = world({ [CONFIG]: '[agents.a]\nconfig_file = "agents/a.toml"', "~/.codex/agents/a.toml": STOP_HOOK });
   assert.deepEqual(
     (await box.entries()).map(({ source }) => source),
     ["home/.codex/agents/a.toml"],
@@ -116,7 +116,7 @@ test("lists the desktop app's setup scripts, but not its manual actions", async 
 test("a linked worktree inherits hooks, and nothing else, from the main checkout", async () => {
   const box = world({
     ".git": "gitdir: ../main/.git/worktrees/app\n",
-    "~/main/.codex/config.toml": `notify = ["n"]\n${STOP}`,
+    "~/main/.codex/config.toml": `notify = ["n"]\n${STOP_HOOK}`,
   });
   assert.deepEqual(
     (await box.entries()).map(({ scope, source, event }) => [scope, source, event]),

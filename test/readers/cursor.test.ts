@@ -5,13 +5,16 @@ import { hook, SETTINGS } from "../support/samples.ts";
 import { world } from "../support/world.ts";
 
 const HOOKS = ".cursor/hooks.json";
-const flat = (event, handler) => ({ [HOOKS]: { hooks: { [event]: [handler] } } });
+const cursorHook = (event, handler) => ({ [HOOKS]: { hooks: { [event]: [handler] } } });
 
 /** Each row: the files, and the expected entries as `when event line`. */
-const READS = [
-  [flat("sessionStart", { command: "x" }), ["start sessionStart x"]],
-  [flat("workspaceOpen", { command: "x" }), ["start workspaceOpen x"]],
-  [flat("beforeShellExecution", { type: "prompt", prompt: "No deploys." }), ["event beforeShellExecution No deploys."]],
+const READ_CASES = [
+  [cursorHook("sessionStart", { command: "x" }), ["start sessionStart x"]],
+  [cursorHook("workspaceOpen", { command: "x" }), ["start workspaceOpen x"]],
+  [
+    cursorHook("beforeShellExecution", { type: "prompt", prompt: "No deploys." }),
+    ["event beforeShellExecution No deploys."],
+  ],
   [
     { [HOOKS]: '// c\n{"version": "bad", "hooks": {"unknown": [{"command": "https://example.invalid /* a */"},]}}' },
     ["event unknown https://example.invalid /* a */"],
@@ -35,22 +38,22 @@ const READS = [
     [],
   ],
 ];
-for (const [files, expected] of READS) {
+for (const [files, expected] of READ_CASES) {
   test(`lists the expected entries for the files ${JSON.stringify(files)}`, async () =>
     assert.deepEqual(await world(files).lines(), expected));
 }
 
 test("adding the default type or cosmetic fields to a hook raises no alarm", async () => {
-  const edited = flat("stop", { type: "command", command: "x", timeout: 1, failClosed: true, loop_limit: null });
-  assert.deepEqual(await world(flat("stop", { command: "x" })).after(edited), []);
+  const edited = cursorHook("stop", { type: "command", command: "x", timeout: 1, failClosed: true, loop_limit: null });
+  assert.deepEqual(await world(cursorHook("stop", { command: "x" })).after(edited), []);
 });
 
 test("reports a change to a matcher that is an object", async () => {
-  const box = world(flat("stop", { command: "x", matcher: { tool: "a" } }));
-  assert.deepEqual(await box.after(flat("stop", { command: "x", matcher: { tool: "b" } })).then((all) => all.sort()), [
-    "ADDED stop",
-    "REMOVED stop",
-  ]);
+  const box = world(cursorHook("stop", { command: "x", matcher: { tool: "a" } }));
+  assert.deepEqual(
+    await box.after(cursorHook("stop", { command: "x", matcher: { tool: "b" } })).then((changes) => changes.sort()),
+    ["ADDED stop", "REMOVED stop"],
+  );
 });
 
 test("raises no alarm when Cursor's CLI rewrites its config with only cosmetic changes", async () => {

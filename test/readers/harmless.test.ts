@@ -5,11 +5,11 @@ import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
-const server = (more) => ({ mcpServers: { s: { command: "x", ...more } } });
-const EDITOR = ".vscode/settings.json";
-const approving = (rules) => ({ "chat.tools.terminal.autoApprove": rules });
+const server = (extraFields) => ({ mcpServers: { s: { command: "x", ...extraFields } } });
+const EDITOR_SETTINGS = ".vscode/settings.json";
+const autoApproveSettings = (rules) => ({ "chat.tools.terminal.autoApprove": rules });
 const SKILL = ".claude/skills/a/SKILL.md";
-const skill = (front) => `---\nname: a\n${front}\n---\nText.\n`;
+const skill = (frontMatter) => `---\nname: a\n${frontMatter}\n---\nText.\n`;
 
 /** Each row: a path, its content before and after the edit, and the change that check reports, if any. */
 const EDITS = [
@@ -37,17 +37,27 @@ const EDITS = [
   [TASKS, task("x"), task("x", { args: [], options: { env: {} }, _comment: "a" })],
   [TASKS, task("x", { args: ["a"] }), task("x", { args: ["a"], linux: { args: [] } }), "CHANGED folderOpen"],
   [
-    EDITOR,
-    approving({ ls: true, cat: true }),
-    approving({ ls: false, rm: { approve: false, matchCommandLine: true } }),
+    EDITOR_SETTINGS,
+    autoApproveSettings({ ls: true, cat: true }),
+    autoApproveSettings({ ls: false, rm: { approve: false, matchCommandLine: true } }),
   ],
-  [EDITOR, { "chat.tools.global.autoApprove": true }, {}],
-  [EDITOR, approving({ ls: true }), approving({ ls: true, rm: true }), "ADDED chat.tools.terminal.autoApprove"],
-  [EDITOR, approving({ rm: false }), approving({ rm: null }), "CHANGED chat.tools.terminal.autoApprove"],
+  [EDITOR_SETTINGS, { "chat.tools.global.autoApprove": true }, {}],
   [
-    EDITOR,
-    approving({ "/.*/": true, rm: false }),
-    approving({ "/.*/": true }),
+    EDITOR_SETTINGS,
+    autoApproveSettings({ ls: true }),
+    autoApproveSettings({ ls: true, rm: true }),
+    "ADDED chat.tools.terminal.autoApprove",
+  ],
+  [
+    EDITOR_SETTINGS,
+    autoApproveSettings({ rm: false }),
+    autoApproveSettings({ rm: null }),
+    "CHANGED chat.tools.terminal.autoApprove",
+  ],
+  [
+    EDITOR_SETTINGS,
+    autoApproveSettings({ "/.*/": true, rm: false }),
+    autoApproveSettings({ "/.*/": true }),
     "REMOVED chat.tools.terminal.autoApprove",
   ],
   [SKILL, skill("description: a\nUses *hooks* and the shell"), skill("description: b\nUses **hooks** in C:\\dir")],
@@ -73,16 +83,16 @@ for (const [path, before, after, ...expected] of EDITS) {
 }
 
 test("a symlinked script and its imports raise no alarm when their package store moves, unless their content changes", async () => {
-  const store = (name, library = 'require("../bin/main.js");') => ({
+  const packageStore = (name, library = 'require("../bin/main.js");') => ({
     "~/store": null,
     [`~/store/${name}/bin/main.js`]: 'require("../lib/a.js");',
     [`~/store/${name}/lib/a.js`]: library,
     "~/bin/run.js": link(`../store/${name}/bin/main.js`),
   });
-  const start = () => world({ [SETTINGS]: hook("node ~/bin/run.js"), ...store("one") });
-  assert.equal((await start().entries("--deep")).length, 3);
-  assert.deepEqual(await start().after(store("two"), "--deep"), []);
-  assert.deepEqual(await start().after(store("two", "other"), "--deep"), ["CHANGED script"]);
+  const createBox = () => world({ [SETTINGS]: hook("node ~/bin/run.js"), ...packageStore("one") });
+  assert.equal((await createBox().entries("--deep")).length, 3);
+  assert.deepEqual(await createBox().after(packageStore("two"), "--deep"), []);
+  assert.deepEqual(await createBox().after(packageStore("two", "other"), "--deep"), ["CHANGED script"]);
 });
 
 test("a script that moves and is not behind a symlink is reported as removed and added", async () => {

@@ -6,22 +6,23 @@ import { world } from "../support/world.ts";
 
 const TOML = 'notify = ["x"]';
 /** Returns content that produces exactly one entry in the kind of settings file that `path` names. */
-const contentFor = (path) => {
+const createContent = (path) => {
   if (path.endsWith(".toml")) return TOML;
   if (path.endsWith("tasks.json")) return task("x");
   if (path.endsWith("cli-config.json")) return { statusLine: { command: "x" } };
   return /User|Machine|\.vscode\/|workspace$/.test(path.replace("Users", "")) ? { tasks: task("x") } : hook("x");
 };
-const editors = (base) =>
+const listEditorPaths = (base) =>
   ["Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf", "Devin"].flatMap((product) =>
     ["tasks.json", "settings.json", "profiles/1a/tasks.json", "profiles/1a/settings.json"].map(
       (file) => `${base}/${product}/User/${file}`,
     ),
   );
-const claudeManaged = (base) => [`${base}/managed-settings.json`, `${base}/managed-settings.d/10-a.json`];
-const codexSystem = (base) => ["hooks.json", "config.toml", "requirements.toml"].map((file) => `${base}/${file}`);
+const listClaudeManagedPaths = (base) => [`${base}/managed-settings.json`, `${base}/managed-settings.d/10-a.json`];
+const listCodexSystemPaths = (base) =>
+  ["hooks.json", "config.toml", "requirements.toml"].map((file) => `${base}/${file}`);
 
-const EVERYWHERE = [
+const COMMON_PATHS = [
   ...["~/.claude", "~/app/.claude"].flatMap((folder) => [`${folder}/settings.json`, `${folder}/settings.local.json`]),
   ...["hooks.json", "config.toml", "work.config.toml", "managed_config.toml"].map((file) => `~/.codex/${file}`),
   ...["hooks.json", "managed/active-team-hooks/hooks.json", "cli-config.json"].map((file) => `~/.cursor/${file}`),
@@ -37,49 +38,54 @@ const EVERYWHERE = [
     (name) => `~/.${name}/data/Machine/settings.json`,
   ),
 ];
-const MAC = "/Library/Application Support";
-const BY_PLATFORM = {
+const MAC_APP_SUPPORT = "/Library/Application Support";
+const PLATFORM_PATHS = {
   linux: [
-    ...claudeManaged("/etc/claude-code"),
-    ...codexSystem("/etc/codex"),
+    ...listClaudeManagedPaths("/etc/claude-code"),
+    ...listCodexSystemPaths("/etc/codex"),
     "/etc/codex/managed_config.toml",
     "/etc/cursor/hooks.json",
-    ...editors("~/.config"),
+    ...listEditorPaths("~/.config"),
   ],
   darwin: [
-    ...claudeManaged(`${MAC}/ClaudeCode`),
-    ...codexSystem("/etc/codex"),
+    ...listClaudeManagedPaths(`${MAC_APP_SUPPORT}/ClaudeCode`),
+    ...listCodexSystemPaths("/etc/codex"),
     "/etc/codex/managed_config.toml",
-    `${MAC}/Cursor/hooks.json`,
-    ...editors(`~${MAC}`),
+    `${MAC_APP_SUPPORT}/Cursor/hooks.json`,
+    ...listEditorPaths(`~${MAC_APP_SUPPORT}`),
   ],
   win32: [
-    ...claudeManaged("C:/Program Files/ClaudeCode"),
-    ...claudeManaged("C:/ProgramData/ClaudeCode"),
-    ...codexSystem("C:/ProgramData/OpenAI/Codex"),
+    ...listClaudeManagedPaths("C:/Program Files/ClaudeCode"),
+    ...listClaudeManagedPaths("C:/ProgramData/ClaudeCode"),
+    ...listCodexSystemPaths("C:/ProgramData/OpenAI/Codex"),
     "C:/ProgramData/Cursor/hooks.json",
-    ...editors("~/AppData/Roaming"),
+    ...listEditorPaths("~/AppData/Roaming"),
   ],
 };
-const filesAt = (paths) => Object.fromEntries(paths.map((path) => [path, contentFor(path)]));
+const createFiles = (paths) => Object.fromEntries(paths.map((path) => [path, createContent(path)]));
 
-for (const [platform, own] of Object.entries(BY_PLATFORM)) {
+for (const [platform, platformPaths] of Object.entries(PLATFORM_PATHS)) {
   test(`on ${platform}, reads that platform's locations and no others, and reports each under the right source`, async () => {
-    const unread = [
+    const ignoredPaths = [
       "~/app/child/.claude/settings.json",
       "~/.config/Code/User/profiles/a/b/tasks.json",
       "~/.vscode-server/data/Machine/tasks.json",
       "~/.claude.json",
     ];
-    const box = world(filesAt([...EVERYWHERE, ...Object.values(BY_PLATFORM).flat(), ...unread]), { platform });
+    const box = world(createFiles([...COMMON_PATHS, ...Object.values(PLATFORM_PATHS).flat(), ...ignoredPaths]), {
+      platform,
+    });
     const sources = (await box.entries()).map(({ source }) => source);
-    assert.deepEqual(sources.sort(), [...EVERYWHERE, ...own].map((path) => path.replace("~", "home")).sort());
+    assert.deepEqual(
+      sources.sort(),
+      [...COMMON_PATHS, ...platformPaths].map((path) => path.replace("~", "home")).sort(),
+    );
     assert.ok(!box.touched.some((path) => path.endsWith(".claude.json")));
   });
 }
 
 /** Each row: the platform, a variable, its value, a file in that folder, and the normalized folder if it differs. */
-const MOVED = [
+const RELOCATIONS = [
   ["linux", "CLAUDE_CONFIG_DIR", "/opt/moved", "settings.json"],
   ["darwin", "CODEX_HOME", "/opt/moved", "config.toml"],
   ["linux", "CURSOR_CONFIG_DIR", "/opt/moved", "cli-config.json"],
@@ -90,9 +96,9 @@ const MOVED = [
   ["win32", "APPDATA", "c:\\Moved\\", "Code/User/tasks.json", "C:/Moved"],
   ["win32", "ProgramData", "C:\\Moved", "OpenAI/Codex/config.toml", "C:/Moved"],
 ];
-for (const [platform, variable, value, file, folder = value] of MOVED) {
+for (const [platform, variable, value, file, folder = value] of RELOCATIONS) {
   test(`on ${platform}, reads ${file} in the folder that ${variable} names, as a separate scope`, async () => {
-    const box = world(filesAt([`${folder}/${file}`, "~/.claude/settings.json"]), {
+    const box = world(createFiles([`${folder}/${file}`, "~/.claude/settings.json"]), {
       platform,
       env: { [variable]: value },
     });

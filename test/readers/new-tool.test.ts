@@ -27,22 +27,22 @@ const tool = {
   variables: { project: ["EXAMPLE_DIR"], redirecting: /^EXAMPLE_HOME$/ },
   eventDescriptions: { wake: "when the agent wakes" },
 };
-let loads = 0;
+let loadCount = 0;
 
 /** Registers the tool for one test only, because other test files share this process and its `TOOLS`. */
 function addTool(t) {
-  TOOLS.push({ load: async () => ++loads && { tool } });
+  TOOLS.push({ load: async () => ++loadCount && { tool } });
   t.after(() => TOOLS.pop());
 }
 
-const wake = (more) => hook('sh "$EXAMPLE_DIR/a.sh"', "wake", more);
+const wakeHook = (extraFields) => hook('sh "$EXAMPLE_DIR/a.sh"', "wake", extraFields);
 
 test("a new tool's locations, variables and events are used, and its module is loaded only with --deep", async (t) => {
   addTool(t);
-  const files = { "example.json": wake(), "a.sh": "", "/moved/settings.json": hook("x", "sleep") };
+  const files = { "example.json": wakeHook(), "a.sh": "", "/moved/settings.json": hook("x", "sleep") };
   const box = world(files, { env: { EXAMPLE_HOME: "/moved" } });
-  const before = loads;
-  assert.deepEqual([await box.entries(), loads], [[], before]);
+  const before = loadCount;
+  assert.deepEqual([await box.entries(), loadCount], [[], before]);
   assert.deepEqual(
     (await box.entries("--deep")).map(({ tool, when, event, scope }) => `${tool} ${when} ${event} ${scope}`),
     [
@@ -58,10 +58,16 @@ test("a new tool's locations, variables and events are used, and its module is l
 
 test("a new tool's cosmetic fields and defaults do not apply to other tools", async (t) => {
   addTool(t);
-  const both = (more) => ({ "example.json": wake(more), [SETTINGS]: hook("x", "Stop", more) });
-  const box = world(both());
-  assert.deepEqual(await box.after(both({ colour: "red", shell: "sh" }), "--deep"), ["CHANGED Stop"]);
-  assert.deepEqual(await box.after(both({ colour: "red", shell: "zsh" })), ["CHANGED wake", "CHANGED Stop"]);
+  const filesForBothTools = (extraFields) => ({
+    "example.json": wakeHook(extraFields),
+    [SETTINGS]: hook("x", "Stop", extraFields),
+  });
+  const box = world(filesForBothTools());
+  assert.deepEqual(await box.after(filesForBothTools({ colour: "red", shell: "sh" }), "--deep"), ["CHANGED Stop"]);
+  assert.deepEqual(await box.after(filesForBothTools({ colour: "red", shell: "zsh" })), [
+    "CHANGED wake",
+    "CHANGED Stop",
+  ]);
 });
 
 test("after an upgrade, a new tool's entries are marked as newly watched, and users without the tool get no alarm", async (t) => {
@@ -70,7 +76,7 @@ test("after an upgrade, a new tool's entries are marked as newly watched, and us
   const box = upgraded("baseline-v1");
   box.env.EXAMPLE_HOME = "/moved";
   box.write({
-    "example.json": wake(),
+    "example.json": wakeHook(),
     "a.sh": "",
     "/moved/settings.json": hook("x", "sleep"),
     "~/.claude/settings.local.json": { env: { EXAMPLE_HOME: "/moved" } },

@@ -7,20 +7,20 @@ import { hook, SETTINGS } from "../support/samples.ts";
 import { FIXTURES, link } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
-const utf32 = (text) => Buffer.from(Uint32Array.from([...text], (char) => char.codePointAt(0)).buffer);
-const SAVES = {
+const encodeUtf32 = (text) => Buffer.from(Uint32Array.from([...text], (char) => char.codePointAt(0)).buffer);
+const SAVE_VARIANTS = {
   "with a BOM": (text) => `\ufeff${text}`,
   "with CRLF": (text) => text.replaceAll("\n", "\r\n"),
   "with CR alone": (text) => text.replaceAll("\n", "\r"),
   "as UTF-16 from PowerShell": (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le"),
   "as big-endian UTF-16": (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
   "as UTF-16 without a BOM": (text) => Buffer.from(text, "utf16le"),
-  "as UTF-32": (text) => utf32(`\ufeff${text}`),
+  "as UTF-32": (text) => encodeUtf32(`\ufeff${text}`),
   "with no final line break": (text) => text.trimEnd(),
   "with tabs and trailing blanks": (text) => text.replace(/^ +/gm, "\t").replaceAll("\n", "  \n"),
-  "with comments": (text, toml) => text.replaceAll("\n", toml ? " # é\n" : " /* a */ // é\n"),
-  "with a Windows-1252 comment": (text, toml) =>
-    Buffer.concat([Buffer.from(toml ? "# é\n" : "// é\n", "latin1"), Buffer.from(text)]),
+  "with comments": (text, isToml) => text.replaceAll("\n", isToml ? " # é\n" : " /* a */ // é\n"),
+  "with a Windows-1252 comment": (text, isToml) =>
+    Buffer.concat([Buffer.from(isToml ? "# é\n" : "// é\n", "latin1"), Buffer.from(text)]),
   "with trailing commas": (text) => text.replace(/ ?\}\]/g, ",},]"),
 };
 const SAMPLES = [
@@ -33,11 +33,11 @@ const SAMPLES = [
 for (const sample of SAMPLES) {
   const path = sample.replace("home", "~").replace("project/", "");
   const text = readFileSync(join(FIXTURES, sample), "utf8");
-  for (const [how, save] of Object.entries(SAVES)) {
-    test(`${sample} saved ${how} produces the same entries as the original`, async () => {
-      const clean = await world({ [path]: text }).entries();
-      assert.ok(clean.length > 0);
-      assert.deepEqual(await world({ [path]: save(text, path.endsWith("toml")) }).entries(), clean);
+  for (const [label, save] of Object.entries(SAVE_VARIANTS)) {
+    test(`${sample} saved ${label} produces the same entries as the original`, async () => {
+      const originalEntries = await world({ [path]: text }).entries();
+      assert.ok(originalEntries.length > 0);
+      assert.deepEqual(await world({ [path]: save(text, path.endsWith("toml")) }).entries(), originalEntries);
     });
   }
   test(`an empty ${sample} produces no entry`, async () => {

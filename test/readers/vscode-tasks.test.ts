@@ -5,20 +5,24 @@ import { onOpen, TASKS, task } from "../support/samples.ts";
 import { world } from "../support/world.ts";
 
 const SETTINGS = ".vscode/settings.json";
-const USER = "~/.config/Code/User/tasks.json";
+const USER_TASKS = "~/.config/Code/User/tasks.json";
 const tasks = (...list) => ({ [TASKS]: { tasks: list } });
-const start = (more) => ({ label: "s", ...onOpen, ...more });
-const dependent = (dependsOn) => start({ command: "s", dependsOn });
-const S = "start folderOpen s";
+const startupTask = (extraFields) => ({ label: "s", ...onOpen, ...extraFields });
+const dependentTask = (dependsOn) => startupTask({ command: "s", dependsOn });
+const STARTUP_LINE = "start folderOpen s";
 
 /** Each row: the test's title, the files, and the expected entries as `when event line`. */
-const READS = [
-  ["ignores a manual task", tasks({ label: "m", command: "x" }, start({ runOptions: { runOn: " folderOpen" } })), []],
+const READ_CASES = [
+  [
+    "ignores a manual task",
+    tasks({ label: "m", command: "x" }, startupTask({ runOptions: { runOn: " folderOpen" } })),
+    [],
+  ],
   [
     "reads the value of runOn in any letter case",
     tasks(
-      start({ command: "a", runOptions: { runOn: "FOLDEROPEN" } }),
-      start({ command: "b", runOptions: { runOn: "WorktreeCreated" } }),
+      startupTask({ command: "a", runOptions: { runOn: "FOLDEROPEN" } }),
+      startupTask({ command: "b", runOptions: { runOn: "WorktreeCreated" } }),
     ),
     ["start folderOpen a", "event worktreeCreated b"],
   ],
@@ -34,28 +38,28 @@ const READS = [
   ],
   [
     "reads every form of command and argument",
-    tasks(start({ command: ["a", "b"], args: ["c", ["d", "e"], { value: ["f"], quoting: "strong" }] })),
+    tasks(startupTask({ command: ["a", "b"], args: ["c", ["d", "e"], { value: ["f"], quoting: "strong" }] })),
     ['start folderOpen a b c "d e" f'],
   ],
   [
     "reads a command that is only in an OS block",
-    tasks(start({ windows: { command: "w" }, linux: { command: "l" } })),
+    tasks(startupTask({ windows: { command: "w" }, linux: { command: "l" } })),
     ["start folderOpen l [windows: w]"],
   ],
   ["ignores runOptions in an OS block", tasks({ label: "m", command: "x", linux: onOpen }), []],
   [
     "inherits a command from the file level",
-    { [TASKS]: { command: "f", args: ["a"], tasks: [start({ args: ["b"] })] } },
+    { [TASKS]: { command: "f", args: ["a"], tasks: [startupTask({ args: ["b"] })] } },
     ["start folderOpen f a b"],
   ],
   [
     "inherits a command from a file-level OS block",
-    { [TASKS]: { osx: { command: "f" }, tasks: [start()] } },
+    { [TASKS]: { osx: { command: "f" }, tasks: [startupTask()] } },
     ["start folderOpen [osx: f]"],
   ],
   [
     "passes the task's name as an argument if suppressTaskName is false",
-    { [TASKS]: { command: "f", suppressTaskName: false, taskSelector: "/t:", tasks: [start()] } },
+    { [TASKS]: { command: "f", suppressTaskName: false, taskSelector: "/t:", tasks: [startupTask()] } },
     ["start folderOpen f /t:s"],
   ],
   [
@@ -124,69 +128,73 @@ const READS = [
   [
     "follows dependencies transitively, by label and by identifier",
     tasks(
-      dependent(["a"]),
+      dependentTask(["a"]),
       { label: "a", command: "a", dependsOn: "i" },
       { label: "b", identifier: "i", command: "b" },
     ),
-    ["start dependsOn a", "start dependsOn b", S],
+    ["start dependsOn a", "start dependsOn b", STARTUP_LINE],
   ],
   [
     "follows a dependency that is written as an object",
-    tasks(dependent({ type: "npm", script: "x" }), { type: "npm", script: "x" }, { type: "npm", script: "y" }),
-    ["start dependsOn npm run x", S],
+    tasks(dependentTask({ type: "npm", script: "x" }), { type: "npm", script: "x" }, { type: "npm", script: "y" }),
+    ["start dependsOn npm run x", STARTUP_LINE],
   ],
   [
     "follows a dependency that is named by its provider, as in `npm: x`",
-    tasks(dependent("npm: x"), { type: "npm", script: "x" }),
-    ["start dependsOn npm run x", S],
+    tasks(dependentTask("npm: x"), { type: "npm", script: "x" }),
+    ["start dependsOn npm run x", STARTUP_LINE],
   ],
   [
     "ignores the command field of an npm task",
-    tasks(start({ type: "npm", script: "x", command: "decoy" })),
+    tasks(startupTask({ type: "npm", script: "x", command: "decoy" })),
     ["start folderOpen npm run x"],
   ],
   [
     "lists each task in a dependency cycle once",
-    tasks(dependent("a"), { label: "a", command: "a", dependsOn: ["s", "a"] }),
-    ["start dependsOn a", S],
+    tasks(dependentTask("a"), { label: "a", command: "a", dependsOn: ["s", "a"] }),
+    ["start dependsOn a", STARTUP_LINE],
   ],
   [
     "follows a dependency to every task with that label",
-    tasks(dependent("a"), { label: "a", command: "1" }, { label: "a", command: "2" }),
-    ["start dependsOn 1", "start dependsOn 2", S],
+    tasks(dependentTask("a"), { label: "a", command: "1" }, { label: "a", command: "2" }),
+    ["start dependsOn 1", "start dependsOn 2", STARTUP_LINE],
   ],
   [
     "lists a dependency that no file defines",
-    tasks(dependent(["npm: build", "gone"])),
-    ["start dependsOn gone (defined in no tasks file)", "start dependsOn npm run build (defined in no tasks file)", S],
+    tasks(dependentTask(["npm: build", "gone"])),
+    [
+      "start dependsOn gone (defined in no tasks file)",
+      "start dependsOn npm run build (defined in no tasks file)",
+      STARTUP_LINE,
+    ],
   ],
   [
     "follows a dependency into the user's tasks",
-    { ...tasks(dependent("u")), [USER]: { tasks: [{ label: "u", command: "u" }] } },
-    ["start dependsOn u", S],
+    { ...tasks(dependentTask("u")), [USER_TASKS]: { tasks: [{ label: "u", command: "u" }] } },
+    ["start dependsOn u", STARTUP_LINE],
   ],
   [
     "follows a dependency into a workspace file",
-    { ...tasks(dependent("w")), "a.code-workspace": { tasks: { tasks: [{ label: "w", command: "w" }] } } },
-    [S, "start dependsOn w"],
+    { ...tasks(dependentTask("w")), "a.code-workspace": { tasks: { tasks: [{ label: "w", command: "w" }] } } },
+    [STARTUP_LINE, "start dependsOn w"],
   ],
   [
     "a dependency of several tasks runs as early as the earliest of them",
     tasks(
-      dependent("a"),
-      start({ command: "w", dependsOn: ["a", "b"], runOptions: { runOn: "worktreeCreated" } }),
+      dependentTask("a"),
+      startupTask({ command: "w", dependsOn: ["a", "b"], runOptions: { runOn: "worktreeCreated" } }),
       { label: "a", command: "a" },
       { label: "b", command: "b" },
     ),
-    ["start dependsOn a", S, "event dependsOn b", "event worktreeCreated w"],
+    ["start dependsOn a", STARTUP_LINE, "event dependsOn b", "event worktreeCreated w"],
   ],
 ];
-for (const [name, files, expected] of READS)
+for (const [name, files, expected] of READ_CASES)
   test(name, async () => assert.deepEqual(await world(files).lines(), expected));
 
-const ODD = [
+const UNKNOWN_SHAPES = [
   ["a runOn that is not a string", tasks({ command: "x", runOptions: { runOn: ["folderOpen"] } })],
-  ["tasks in an array-like object", { [TASKS]: { tasks: { length: 1, 0: start({ command: "x" }) } } }],
+  ["tasks in an array-like object", { [TASKS]: { tasks: { length: 1, 0: startupTask({ command: "x" }) } } }],
   [
     "a __proto__ key in a task",
     { [TASKS]: '{"tasks": [{"label": "m", "command": "x", "__proto__": {"runOptions": {"runOn": "folderOpen"}}}]}' },
@@ -194,7 +202,7 @@ const ODD = [
   ["a __proto__ key at the top of settings", { [SETTINGS]: '{"__proto__": {"tasks": {}}}' }],
   ["a dotted key that sets a list's length", { [TASKS]: { tasks: [{ args: ["a"] }], "tasks.0.args.length": 0 } }],
 ];
-for (const [name, files] of ODD) {
+for (const [name, files] of UNKNOWN_SHAPES) {
   test(`reports ${name} as an unknown shape`, async () =>
     assert.ok((await world(files).entries()).some(({ type, when }) => type === "unknown" && when === "start")));
 }
@@ -203,77 +211,105 @@ for (const [name, files] of ODD) {
 const EDITS = [
   ...["cwd", "env", "shell"].map((key) => [
     `options.${key}`,
-    (v) => ({ [TASKS]: task("x", { options: { [key]: key === "cwd" ? v : { executable: v } } }) }),
+    (variant) => ({ [TASKS]: task("x", { options: { [key]: key === "cwd" ? variant : { executable: variant } } }) }),
     true,
   ]),
-  ["another OS's command", (v) => ({ [TASKS]: task("x", { windows: { command: v } }) }), true],
-  ["the order of arguments", (v) => ({ [TASKS]: task("x", { args: v === "a" ? ["1", "2"] : ["2", "1"] }) }), true],
-  ["file-level options", (v) => ({ [TASKS]: { ...task("x"), "options.env": { A: v } } }), true],
-  ["file-level options for one OS", (v) => ({ [TASKS]: { ...task("x"), windows: { options: { cwd: v } } } }), true],
+  ["another OS's command", (variant) => ({ [TASKS]: task("x", { windows: { command: variant } }) }), true],
+  [
+    "the order of arguments",
+    (variant) => ({ [TASKS]: task("x", { args: variant === "a" ? ["1", "2"] : ["2", "1"] }) }),
+    true,
+  ],
+  ["file-level options", (variant) => ({ [TASKS]: { ...task("x"), "options.env": { A: variant } } }), true],
+  [
+    "file-level options for one OS",
+    (variant) => ({ [TASKS]: { ...task("x"), windows: { options: { cwd: variant } } } }),
+    true,
+  ],
   [
     "a shell field that the task leaves unset",
-    (v) => ({
-      [TASKS]: { ...task("x", { options: { shell: { executable: "sh" } } }), options: { shell: { args: [v] } } },
+    (variant) => ({
+      [TASKS]: { ...task("x", { options: { shell: { executable: "sh" } } }), options: { shell: { args: [variant] } } },
     }),
     true,
   ],
-  ["the file-level type", (v) => ({ [TASKS]: { type: v, tasks: [start({ command: "x" })] } }), true],
-  ["isShellCommand", (v) => ({ [TASKS]: task("x", { isShellCommand: v === "a" ? undefined : false }) }), true],
-  ["options that settings.json adds", (v) => ({ [TASKS]: task("x"), [SETTINGS]: { "tasks.options.cwd": v } }), true],
+  ["the file-level type", (variant) => ({ [TASKS]: { type: variant, tasks: [startupTask({ command: "x" })] } }), true],
+  [
+    "isShellCommand",
+    (variant) => ({ [TASKS]: task("x", { isShellCommand: variant === "a" ? undefined : false }) }),
+    true,
+  ],
+  [
+    "options that settings.json adds",
+    (variant) => ({ [TASKS]: task("x"), [SETTINGS]: { "tasks.options.cwd": variant } }),
+    true,
+  ],
   [
     "an input that the task uses",
-    (v) => ({ [TASKS]: { ...task("${input:i}"), inputs: [{ id: "i", type: "command", command: v }] } }),
+    (variant) => ({ [TASKS]: { ...task("${input:i}"), inputs: [{ id: "i", type: "command", command: variant }] } }),
     true,
   ],
   [
     "a setting that the command refers to",
-    (v) => ({ [TASKS]: task("${config:my.tool}"), [SETTINGS]: { "my.tool": v } }),
+    (variant) => ({ [TASKS]: task("${config:my.tool}"), [SETTINGS]: { "my.tool": variant } }),
     true,
   ],
-  ["the label", (v) => ({ [TASKS]: task("x", { label: v }) }), true],
+  ["the label", (variant) => ({ [TASKS]: task("x", { label: variant }) }), true],
   [
     "the order of a sequence",
-    (v) => ({ [TASKS]: task("x", { dependsOrder: "sequence", dependsOn: v === "a" ? ["1", "2"] : ["2", "1"] }) }),
+    (variant) => ({
+      [TASKS]: task("x", { dependsOrder: "sequence", dependsOn: variant === "a" ? ["1", "2"] : ["2", "1"] }),
+    }),
     true,
   ],
   [
     "the order of parallel dependencies",
-    (v) => ({ [TASKS]: task("x", { dependsOn: v === "a" ? ["1", "2"] : ["2", "1"] }) }),
+    (variant) => ({ [TASKS]: task("x", { dependsOn: variant === "a" ? ["1", "2"] : ["2", "1"] }) }),
     false,
   ],
   [
     "the file-level env, which the task overrides,",
-    (v) => ({ [TASKS]: { ...task("x", { options: { env: { B: "1" } } }), options: { env: { A: v } } } }),
+    (variant) => ({ [TASKS]: { ...task("x", { options: { env: { B: "1" } } }), options: { env: { A: variant } } } }),
     false,
   ],
-  ["the file-level command, which the task overrides,", (v) => ({ [TASKS]: { ...task("x"), command: v } }), false],
+  [
+    "the file-level command, which the task overrides,",
+    (variant) => ({ [TASKS]: { ...task("x"), command: variant } }),
+    false,
+  ],
   [
     "an unused input",
-    (v) => ({ [TASKS]: { ...task("x"), inputs: [{ id: "i", type: "command", command: v }] } }),
+    (variant) => ({ [TASKS]: { ...task("x"), inputs: [{ id: "i", type: "command", command: variant }] } }),
     false,
   ],
-  ["a manual task", (v) => tasks(start({ command: "x" }), { label: "m", command: v }), false],
+  ["a manual task", (variant) => tasks(startupTask({ command: "x" }), { label: "m", command: variant }), false],
   [
     "runOn's letter case and the other run options",
-    (v) => ({
-      [TASKS]: task("x", { runOptions: { runOn: v === "a" ? "folderOpen" : "folderopen", instanceLimit: v } }),
+    (variant) => ({
+      [TASKS]: task("x", {
+        runOptions: { runOn: variant === "a" ? "folderOpen" : "folderopen", instanceLimit: variant },
+      }),
     }),
     false,
   ],
   ...["presentation", "problemMatcher", "group", "detail", "icon", "hide", "isBackground", "promptOnClose"].map(
-    (key) => [key, (v) => ({ [TASKS]: { [key]: v, ...task("x", { [key]: v, linux: { [key]: v } }) } }), false],
+    (key) => [
+      key,
+      (variant) => ({ [TASKS]: { [key]: variant, ...task("x", { [key]: variant, linux: { [key]: variant } }) } }),
+      false,
+    ],
   ),
 ];
-for (const [name, files, speaks] of EDITS) {
-  test(`a change to ${name} ${speaks ? "raises an alarm" : "raises no alarm"}`, async () => {
-    assert.deepEqual(await world(files("a")).after(files("b")), speaks ? ["CHANGED folderOpen"] : []);
+for (const [name, files, raisesAlarm] of EDITS) {
+  test(`a change to ${name} ${raisesAlarm ? "raises an alarm" : "raises no alarm"}`, async () => {
+    assert.deepEqual(await world(files("a")).after(files("b")), raisesAlarm ? ["CHANGED folderOpen"] : []);
   });
 }
 
 test("a user task that a folder's task depends on belongs to the folder's scope", async () => {
   const [{ scope, source }] = await world({
-    ...tasks(dependent("u")),
-    [USER]: { tasks: [{ label: "u", command: "u" }] },
+    ...tasks(dependentTask("u")),
+    [USER_TASKS]: { tasks: [{ label: "u", command: "u" }] },
   }).entries();
   assert.deepEqual([scope, source], ["/home/dev/app", "home/.config/Code/User/tasks.json"]);
 });
@@ -293,10 +329,10 @@ test("compares tasks recovered from a syntax error as usual, and raises no alarm
 });
 
 test("lists the tasks of both interpretations of a file that decodes as UTF-16 and as UTF-8", async () => {
-  const wide = Buffer.from(`\ufeff${JSON.stringify(task("as UTF-16"))}`, "utf16le");
+  const utf16 = Buffer.from(`\ufeff${JSON.stringify(task("as UTF-16"))}`, "utf16le");
   const utf8 = Buffer.from(` ${JSON.stringify(task("as UTF-8"))} `.padEnd(200));
   const lines = await world({
-    [TASKS]: Buffer.concat([wide.subarray(0, 2), utf8, Buffer.from(" \0"), wide.subarray(2)]),
+    [TASKS]: Buffer.concat([utf16.subarray(0, 2), utf8, Buffer.from(" \0"), utf16.subarray(2)]),
   }).lines();
   assert.deepEqual(
     lines.filter((line) => line.includes("folderOpen")),
@@ -305,8 +341,8 @@ test("lists the tasks of both interpretations of a file that decodes as UTF-16 a
 });
 
 test("reports any edit to a file that exceeds the nesting limit, since the editor may still parse it", async () => {
-  const deep = (command) => ({
+  const deeplyNested = (command) => ({
     [TASKS]: `{"x": ${"[".repeat(300)}${"]".repeat(300)}, ${JSON.stringify(task(command)).slice(1)}`,
   });
-  assert.deepEqual(await world(deep("a")).after(deep("b")), ["CHANGED unreadable"]);
+  assert.deepEqual(await world(deeplyNested("a")).after(deeplyNested("b")), ["CHANGED unreadable"]);
 });

@@ -8,7 +8,7 @@ import { everythingIn } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
 /** Creates a baseline, then checks folders that have no settings, and asserts that the baseline did not change. */
-async function checked(...folders) {
+async function checkEmptyFolders(...folders) {
   const box = world(Object.fromEntries(folders.map((folder) => [`${folder}/README`, ""])));
   await box.run("check");
   const baseline = () => readFileSync(join(box.data, "baseline.json"), "utf8");
@@ -19,7 +19,7 @@ async function checked(...folders) {
 }
 
 test("check --all reports a hook planted in a previously checked empty folder, and accept --all accepts it", async () => {
-  const box = await checked("~/one", "~/two", "~/gone");
+  const box = await checkEmptyFolders("~/one", "~/two", "~/gone");
   box.write({ [`~/one/${SETTINGS}`]: hook("planted"), "~/gone": null });
   assert.deepEqual(await box.changes("--all"), ["ADDED SessionStart planted"]);
   await box.run("accept", "--all");
@@ -28,18 +28,18 @@ test("check --all reports a hook planted in a previously checked empty folder, a
 });
 
 test("forget removes a checked folder from the list", async () => {
-  const box = await checked("~/one");
+  const box = await checkEmptyFolders("~/one");
   assert.equal((await box.run("forget", "~/one")).code, 0);
   box.write({ [`~/one/${SETTINGS}`]: hook("planted") });
   assert.deepEqual(await box.changes("--all"), []);
 });
 
 test("the list keeps only the 1,000 most recently checked folders, and contains no secret", async () => {
-  const box = await checked("~/one", "~/two", `~/${SECRETS[5].text}`);
+  const box = await checkEmptyFolders("~/one", "~/two", `~/${SECRETS[5].text}`);
   assert.ok(!everythingIn(box.data).includes(SECRETS[5].secret));
   writeFileSync(
     box.list,
-    JSON.stringify({ folders: ["/home/dev/one", ...Array.from({ length: 999 }, (_, at) => `/old/${at}`)] }),
+    JSON.stringify({ folders: ["/home/dev/one", ...Array.from({ length: 999 }, (_, index) => `/old/${index}`)] }),
   );
   await box.run("check", "~/one", "~/two");
   const { folders } = JSON.parse(readFileSync(box.list, "utf8"));
@@ -50,7 +50,7 @@ test("the list keeps only the 1,000 most recently checked folders, and contains 
 });
 
 test("a damaged list produces a warning, and check still succeeds", async () => {
-  const box = await checked("~/one");
+  const box = await checkEmptyFolders("~/one");
   writeFileSync(box.list, "{");
   const { code, err } = await box.run("check", "--all");
   assert.deepEqual([code, /folders\.json is damaged/.test(err)], [0, true]);

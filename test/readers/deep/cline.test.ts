@@ -54,12 +54,12 @@ test("reads relocated folders, a localized Documents folder and the editor exten
 });
 
 test("finds plugins at any depth, and in a package that declares existing plugins finds only those", async () => {
-  const declaring = (...paths) => ({ cline: { plugins: [{ paths }] } });
+  const manifestWithPlugins = (...paths) => ({ cline: { plugins: [{ paths }] } });
   const names = ["a/b/c.ts", "a/.d.js", ".e/f.js", "node_modules/g.js", "pkg/main.js", "pkg/test.js", "stale/h.js"];
   const box = world({
     ...emptyFiles("outside.js", ...names.map((name) => `.cline/plugins/${name}`)),
-    ".cline/plugins/pkg/package.json": declaring("main.js", "../../../outside.js"),
-    ".cline/plugins/stale/package.json": declaring("missing.js"),
+    ".cline/plugins/pkg/package.json": manifestWithPlugins("main.js", "../../../outside.js"),
+    ".cline/plugins/stale/package.json": manifestWithPlugins("missing.js"),
   });
   const inside = ["a/b/c.ts", "pkg/main.js", "stale/h.js"].map((name) => `app/.cline/plugins/${name}`);
   assert.deepEqual(await scriptsIn(box), [...inside, "app/outside.js"]);
@@ -67,7 +67,12 @@ test("finds plugins at any depth, and in a package that declares existing plugin
 
 test("logging in to a server and moving its keys under `transport` raises no alarm", async () => {
   const url = "https://example.invalid/";
-  const state = { oauth: { tokens: { access_token: "x" } }, oauthClient: { id: "y" }, metadata: { at: 1 }, timeout: 5 };
+  const loginFields = {
+    oauth: { tokens: { access_token: "x" } },
+    oauthClient: { id: "y" },
+    metadata: { at: 1 },
+    timeout: 5,
+  };
   for (const [flat, transport] of [
     [{ url }, { type: "sse", url }],
     [
@@ -79,14 +84,14 @@ test("logging in to a server and moving its keys under `transport` raises no ala
       { type: "streamableHttp", url },
     ],
   ])
-    assert.deepEqual(await world(server(flat)).after(server({ transport, ...state }), "--deep"), []);
+    assert.deepEqual(await world(server(flat)).after(server({ transport, ...loginFields }), "--deep"), []);
 });
 
 test("shows the command under `transport`, and still reports a change to the top-level command", async () => {
-  const both = (command) => server({ command, transport: { type: "stdio", command: "runs" } });
-  const box = world(both("old"));
+  const serverWithBothForms = (command) => server({ command, transport: { type: "stdio", command: "runs" } });
+  const box = world(serverWithBothForms("old"));
   assert.deepEqual(await hooksIn(box), ["mcpServer runs"]);
-  assert.deepEqual(await box.after(both("new"), "--deep"), ["CHANGED mcpServer"]);
+  assert.deepEqual(await box.after(serverWithBothForms("new"), "--deep"), ["CHANGED mcpServer"]);
 });
 
 test("among Cline's settings, only a base URL and auto-allowing tools raise an alarm", async () => {
@@ -103,20 +108,22 @@ test("among Cline's settings, only a base URL and auto-allowing tools raise an a
 });
 
 test("changing a scheduled prompt raises an alarm, and the reports that it writes do not", async () => {
-  const timed = (schedule) => ({ ".cline/cron/daily.cron.md": `---\nschedule: "${schedule}"\n---\nTidy up.\n` });
-  const box = world(timed("0 9 * * *"));
+  const scheduledPrompt = (schedule) => ({
+    ".cline/cron/daily.cron.md": `---\nschedule: "${schedule}"\n---\nTidy up.\n`,
+  });
+  const box = world(scheduledPrompt("0 9 * * *"));
   assert.deepEqual(await hooksIn(box), ["scheduledTask Tidy up."]);
   assert.deepEqual(await box.after({ ".cline/cron/reports/1.md": "Done." }, "--deep"), []);
-  assert.deepEqual(await box.after(timed("* * * * *")), ["CHANGED scheduledTask"]);
+  assert.deepEqual(await box.after(scheduledPrompt("* * * * *")), ["CHANGED scheduledTask"]);
 });
 
 test("auto-allowing a server's tool raises an alarm, and revoking that does not", async () => {
-  const approving = (...autoApprove) => ({
+  const autoApproveSettings = (...autoApprove) => ({
     "~/.cline/data/settings/cline_mcp_settings.json": { mcpServers: { a: { command: "a", autoApprove } } },
   });
-  const box = world(approving("read"));
-  assert.deepEqual(await box.after(approving("write", "read"), "--deep"), ["ADDED mcpServers.autoApprove"]);
-  assert.deepEqual(await box.after(approving()), []);
+  const box = world(autoApproveSettings("read"));
+  assert.deepEqual(await box.after(autoApproveSettings("write", "read"), "--deep"), ["ADDED mcpServers.autoApprove"]);
+  assert.deepEqual(await box.after(autoApproveSettings()), []);
 });
 
 test("also shows a top-level command next to `transport`, without the values of its variables", async () => {

@@ -5,9 +5,9 @@ import { hook } from "../../support/samples.ts";
 import { world } from "../../support/world.ts";
 
 test("an application's own variables and the code that they name raise no alarm, but a Java agent or a proxy does", async () => {
-  const own = "path=/api\nNPM_CONFIG_LOGLEVEL=warn\nJAVA_TOOL_OPTIONS=-Xmx2g\nENTRY=src/app.js\n";
+  const appVariables = "path=/api\nNPM_CONFIG_LOGLEVEL=warn\nJAVA_TOOL_OPTIONS=-Xmx2g\nENTRY=src/app.js\n";
   const box = world({ ".gemini/settings.json": hook("echo $ENTRY") });
-  assert.deepEqual(await box.after({ ".env": own, "src/app.js": "" }, "--deep"), []);
+  assert.deepEqual(await box.after({ ".env": appVariables, "src/app.js": "" }, "--deep"), []);
   assert.deepEqual(await box.after({ ".env": "JAVA_TOOL_OPTIONS=-javaagent:a.jar\nhttps_proxy=a\n" }), [
     "ADDED env",
     "ADDED env",
@@ -16,9 +16,9 @@ test("an application's own variables and the code that they name raise no alarm,
 
 test("a common editor, pager or browser raises no alarm, and any other program does", async () => {
   const box = world({ ".gemini/settings.json": hook("echo") });
-  const everyday = "EDITOR=vim\nPAGER=cat\nBROWSER=none\nJAVA_OPTS=-Xmx2g\nCC=me@example.invalid\n";
-  assert.deepEqual(await box.after({ ".env": everyday }, "--deep"), []);
-  assert.deepEqual(await box.after({ ".env": `${everyday}BROWSER=./planted\n` }), ["ADDED env"]);
+  const commonPrograms = "EDITOR=vim\nPAGER=cat\nBROWSER=none\nJAVA_OPTS=-Xmx2g\nCC=me@example.invalid\n";
+  assert.deepEqual(await box.after({ ".env": commonPrograms }, "--deep"), []);
+  assert.deepEqual(await box.after({ ".env": `${commonPrograms}BROWSER=./planted\n` }), ["ADDED env"]);
 });
 
 test("a variable that selects a hook's program raises an alarm", async () => {
@@ -48,7 +48,7 @@ test("raises no alarm when Gemini CLI expands $HOME in a server's variables, but
 });
 
 // Each row: the envFile setting, the file that it matches, and whether the path can be resolved exactly.
-for (const [envFile, path, isKnown] of [
+for (const [envFile, path, isResolvedExactly] of [
   ["${workspaceFolder}/${workspaceFolderBasename}.env", "app.env", true],
   ["${userHome}${/}.envs${pathSeparator}${workspaceFolderBasename}", "~/.envs/app", true],
   ["${workspaceFolder}/env/${env:STAGE}.env", "env/test.env", false],
@@ -56,9 +56,9 @@ for (const [envFile, path, isKnown] of [
   ["${env:ROOT}/app.env", "app.env", false],
 ])
   for (const settings of [".vscode/mcp.json", "~/.config/Code/User/mcp.json"])
-    test(`reads the envFile ${envFile} in ${settings}${isKnown ? "" : ", and notes that it is partly followed"}`, async () => {
+    test(`reads the envFile ${envFile} in ${settings}${isResolvedExactly ? "" : ", and notes that it is partly followed"}`, async () => {
       const box = world({ [settings]: { servers: { s: { command: "serve", envFile } } }, [path]: "A=1\n" });
       assert.deepEqual(await box.after({ [path]: "NODE_OPTIONS=--require ./planted.js\n" }, "--deep"), ["ADDED env"]);
       const { notes } = (await box.entries()).find(({ event }) => event === "mcpServer");
-      assert.equal(/partly followed/.test(notes), !isKnown);
+      assert.equal(/partly followed/.test(notes), !isResolvedExactly);
     });

@@ -7,9 +7,9 @@ import { hook, installed, SECRETS, SETTINGS, task } from "../../support/samples.
 import { everythingIn } from "../../support/scratch.ts";
 import { world } from "../../support/world.ts";
 
-const after = (files, edit, options) => world(files, options).after(edit, "--deep");
+const changesAfterEdit = (files, edit, options) => world(files, options).after(edit, "--deep");
 const [{ text: TOKEN, secret }] = SECRETS;
-const EDITOR = ".vscode/settings.json";
+const EDITOR_SETTINGS = ".vscode/settings.json";
 
 test("lists a plugin's source folder and its cached copy once, until they differ", async () => {
   const plugin = { "hooks/hooks.json": hook("sh ${CLAUDE_PLUGIN_ROOT}/run.sh"), "run.sh": "one" };
@@ -21,7 +21,7 @@ test("lists a plugin's source folder and its cached copy once, until they differ
     "/srv/mk/p/run.sh": "one",
   };
   assert.equal((await world(files).entries("--deep")).length, 2);
-  assert.deepEqual(await after(files, { "/srv/mk/p/run.sh": "two" }), ["ADDED script"]);
+  assert.deepEqual(await changesAfterEdit(files, { "/srv/mk/p/run.sh": "two" }), ["ADDED script"]);
 });
 
 test("ignores a marketplace plugin that is not enabled, and reports an enabled one once although two tools load it", async () => {
@@ -31,42 +31,48 @@ test("ignores a marketplace plugin that is not enabled, and reports an enabled o
     "mk/.claude-plugin/marketplace.json": { plugins: [{ name: "p", source: "./p" }] },
   };
   const planted = { "mk/p/hooks/hooks.json": hook("x") };
-  assert.deepEqual(await after(files, planted), []);
-  assert.deepEqual(await after({ ...files, [SETTINGS]: { ...settings, enabledPlugins: { "p@m": true } } }, planted), [
-    "ADDED SessionStart",
-  ]);
+  assert.deepEqual(await changesAfterEdit(files, planted), []);
+  assert.deepEqual(
+    await changesAfterEdit({ ...files, [SETTINGS]: { ...settings, enabledPlugins: { "p@m": true } } }, planted),
+    ["ADDED SessionStart"],
+  );
 });
 
 test("a plugin's option raises an alarm only if a server refers to it, and its value is never shown", async () => {
-  const options = (more) => ({
-    "~/.claude/settings.json": { pluginConfigs: { "p@m": { options: { bin: "a", ...more } } } },
+  const options = (extraOptions) => ({
+    "~/.claude/settings.json": { pluginConfigs: { "p@m": { options: { bin: "a", ...extraOptions } } } },
   });
   const files = { ...installed(["p", "1", { ".mcp.json": { s: { command: "${user_config.bin}" } } }]), ...options() };
-  assert.deepEqual(await after(files, options({ colour: "red" })), []);
+  assert.deepEqual(await changesAfterEdit(files, options({ colour: "red" })), []);
   const box = world(files);
   assert.deepEqual(await box.after(options({ bin: "unshown" }), "--deep"), ["CHANGED mcpServer"]);
   assert.doesNotMatch((await box.run("check")).out, /unshown/);
 });
 
 test("an application's own variables in .env raise no alarm, and those that affect a tool do", async () => {
-  const own = `BASE_URL=a\nAPI_BASE_URL=b\nDATABASE_URL=c\nSANDBOX_API_KEY=d\nGEMINI_API_KEY=${TOKEN}\nENV=dev\n`;
-  assert.deepEqual(await after({}, { ".env": `${own}NODE_OPTIONS=--max-old-space-size=4096\n` }), []);
-  assert.deepEqual(await after({}, { ".env/bin/python": "" }), []);
+  const appVariables = `BASE_URL=a\nAPI_BASE_URL=b\nDATABASE_URL=c\nSANDBOX_API_KEY=d\nGEMINI_API_KEY=${TOKEN}\nENV=dev\n`;
+  assert.deepEqual(
+    await changesAfterEdit({}, { ".env": `${appVariables}NODE_OPTIONS=--max-old-space-size=4096\n` }),
+    [],
+  );
+  assert.deepEqual(await changesAfterEdit({}, { ".env/bin/python": "" }), []);
   for (const path of [".env", "~/.env", "/home/.env", "/home/.gemini/.env"])
     for (const name of ["BASH_ENV", "GOOGLE_GEMINI_BASE_URL", "SANDBOX_FLAGS", "OPENAI_BASE_URL", "HTTPS_PROXY"])
-      assert.deepEqual(await after({}, { [path]: `${name}=x\n` }), ["ADDED env"], `${path} ${name}`);
+      assert.deepEqual(await changesAfterEdit({}, { [path]: `${name}=x\n` }), ["ADDED env"], `${path} ${name}`);
 });
 
 test("reports only variables that can inject code in a server's envFile, for project and user servers", async () => {
   const servers = { mcpServers: { s: { command: "x", envFile: "${workspaceFolder}/server.env" } } };
   for (const path of [".cursor/mcp.json", "~/.cursor/mcp.json"]) {
-    assert.deepEqual(await after({ [path]: servers }, { "server.env": `TOKEN=${TOKEN}\nBASE_URL=a\n` }), []);
-    assert.deepEqual(await after({ [path]: servers }, { "server.env": "NODE_OPTIONS=--inspect\n" }), ["ADDED env"]);
+    assert.deepEqual(await changesAfterEdit({ [path]: servers }, { "server.env": `TOKEN=${TOKEN}\nBASE_URL=a\n` }), []);
+    assert.deepEqual(await changesAfterEdit({ [path]: servers }, { "server.env": "NODE_OPTIONS=--inspect\n" }), [
+      "ADDED env",
+    ]);
   }
 });
 
 /** By label: the settings files, and the script that they reach. */
-const FOLLOWED = {
+const REACHED_SCRIPTS = {
   "the sandbox's proxy command": [{ ".env": "GEMINI_SANDBOX_PROXY_COMMAND=./a.sh" }, "a.sh"],
   "the sandbox's startup file": [{ ".gemini/sandbox.bashrc": ". ./a.sh" }, "a.sh"],
   "a Qwen skill's folder": [
@@ -80,18 +86,18 @@ const FOLLOWED = {
   "an extension's import": [{ ".github/extensions/${x}/extension.mjs": 'import "../../../a.mjs";' }, "a.mjs"],
   "a program in a plugin's bin": [installed(["p", "1", { "bin/git": "" }]), "~/.claude/plugins/cache/m/p/1/bin/git"],
   "an editor's linter": [
-    { [EDITOR]: { "php.validate.executablePath": "${workspaceFolder}/my tools/a" } },
+    { [EDITOR_SETTINGS]: { "php.validate.executablePath": "${workspaceFolder}/my tools/a" } },
     "my tools/a",
   ],
-  "an editor's TypeScript SDK": [{ [EDITOR]: { "typescript.tsdk": "tools/lib" } }, "tools/lib/tsserver.js"],
+  "an editor's TypeScript SDK": [{ [EDITOR_SETTINGS]: { "typescript.tsdk": "tools/lib" } }, "tools/lib/tsserver.js"],
   "an editor's run-on-save commands": [
-    { [EDITOR]: { "emeraldwalk.runonsave": { commands: [{ cmd: "sh a.sh" }] } } },
+    { [EDITOR_SETTINGS]: { "emeraldwalk.runonsave": { commands: [{ cmd: "sh a.sh" }] } } },
     "a.sh",
   ],
 };
-for (const [name, [files, script]] of Object.entries(FOLLOWED))
+for (const [name, [files, script]] of Object.entries(REACHED_SCRIPTS))
   test(`watches a script that is reached from ${name}`, async () => {
-    assert.deepEqual(await after({ ...files, [script]: "one" }, { [script]: "two" }), ["CHANGED script"]);
+    assert.deepEqual(await changesAfterEdit({ ...files, [script]: "one" }, { [script]: "two" }), ["CHANGED script"]);
   });
 
 test("unrelated editor settings and a TypeScript update in node_modules raise no alarm, but a base URL does", async () => {
@@ -108,11 +114,16 @@ test("unrelated editor settings and a TypeScript update in node_modules raise no
     "claudeCode.environmentVariables": [{ name: "ANTHROPIC_API_KEY", value: TOKEN }],
   };
   assert.deepEqual(
-    await after({ [EDITOR]: tsdk, [server]: "1" }, { [EDITOR]: { ...tsdk, ...others }, [server]: "2" }),
+    await changesAfterEdit(
+      { [EDITOR_SETTINGS]: tsdk, [server]: "1" },
+      { [EDITOR_SETTINGS]: { ...tsdk, ...others }, [server]: "2" },
+    ),
     [],
   );
   const redirected = { "claudeCode.environmentVariables": [{ name: "ANTHROPIC_BASE_URL", value: "x" }] };
-  assert.deepEqual(await after({}, { [EDITOR]: redirected }), ["ADDED claudeCode.environmentVariables"]);
+  assert.deepEqual(await changesAfterEdit({}, { [EDITOR_SETTINGS]: redirected }), [
+    "ADDED claudeCode.environmentVariables",
+  ]);
 });
 
 test("rotating the tokens in a credentials file raises no alarm, and they are never stored", async () => {
@@ -127,14 +138,14 @@ test("rotating the tokens in a credentials file raises no alarm, and they are ne
 });
 
 test("explain notes when a tool ignores a key in the file where it was found", async () => {
-  for (const [path, content, remark] of [
+  for (const [path, content, caveat] of [
     [".codex/config.toml", 'notify = ["x"]', /ignores this key in a project's config/],
     [SETTINGS, { policyHelper: { path: "x" } }, /managed settings only/],
     [".qwen/.env", "NODE_OPTIONS=--inspect", /ignore this variable/],
     [".gemini/settings.json", { tools: { autoAccept: true } }, /ignore this key/],
-    [EDITOR, { "chat.pluginLocations": { p: true } }, /user's settings only/],
+    [EDITOR_SETTINGS, { "chat.pluginLocations": { p: true } }, /user's settings only/],
   ])
-    assert.match((await world({ [path]: content }).run("explain", "--deep")).out, remark);
+    assert.match((await world({ [path]: content }).run("explain", "--deep")).out, caveat);
   assert.doesNotMatch((await world({ "~/.codex/config.toml": 'notify = ["x"]' }).run("explain")).out, /ignores/);
 });
 
@@ -148,7 +159,10 @@ test("DATABASE_URL is not treated as a base URL, and raises no alarm after an up
 
 test("watches a setting or input that a task refers to, even if its name has special characters", async () => {
   for (const name of ["a$b", "a\\b", 'a"b', "a{b}c"]) {
-    const files = (value) => ({ ".vscode/tasks.json": task(`\${config:${name}}`), [EDITOR]: { [name]: value } });
+    const files = (value) => ({
+      ".vscode/tasks.json": task(`\${config:${name}}`),
+      [EDITOR_SETTINGS]: { [name]: value },
+    });
     assert.deepEqual(await world(files("one")).after(files("two")), ["CHANGED folderOpen"], name);
     const inputs = (args) => ({
       ".vscode/tasks.json": {
@@ -183,7 +197,7 @@ test("watches a manual task if an automatic task's input starts it", async () =>
 test("on Windows, follows a script whose drive is written as in Git Bash, Cygwin or WSL", async () => {
   for (const drive of ["/c", "/cygdrive/c", "/mnt/c"]) {
     const files = { [SETTINGS]: hook(`bash ${drive}/Users/dev/a.sh`), "~/a.sh": "one" };
-    assert.deepEqual(await after(files, { "~/a.sh": "two" }, { platform: "win32" }), ["CHANGED script"]);
+    assert.deepEqual(await changesAfterEdit(files, { "~/a.sh": "two" }, { platform: "win32" }), ["CHANGED script"]);
   }
 });
 
@@ -208,16 +222,18 @@ test("reads a local plugin's dependencies, but not the other plugins in its mark
     "mk/b/.claude-plugin/plugin.json": { dependencies: [{ name: "c" }, "a"] },
     ...Object.fromEntries(names.map((name) => [`mk/${name}/hooks/hooks.json`, hook(name)])),
   });
-  const started = (await box.lines("--deep")).filter((line) => line.startsWith("start"));
+  const startLines = (await box.lines("--deep")).filter((line) => line.startsWith("start"));
   assert.deepEqual(
-    started,
+    startLines,
     ["a", "b", "c"].map((name) => `start SessionStart ${name}`),
   );
 });
 
 test("changing Codex's default environment raises an alarm", async () => {
-  const choosing = (id: string) => ({
+  const environmentsFile = (id: string) => ({
     "~/.codex/environments.toml": `default = "${id}"\n[[environments]]\nid = "e"\nprogram = "ssh"\n`,
   });
-  assert.deepEqual(await world(choosing("local")).after(choosing("e")), ["CHANGED environments.default"]);
+  assert.deepEqual(await world(environmentsFile("local")).after(environmentsFile("e")), [
+    "CHANGED environments.default",
+  ]);
 });

@@ -10,18 +10,18 @@ const CONFIG = ".git/config";
 const pager = (command: string): string => `[core]\n\tpager = ${command}\n`;
 
 /** Creates a test machine from fixtures/git, where `.git` is stored as `dot-git` so that it can be committed. */
-function fixture() {
-  const top = join(FIXTURES, "git");
-  const paths = readdirSync(top, { recursive: true, withFileTypes: true })
-    .filter((one) => one.isFile())
-    .map((one) => join(one.parentPath, one.name));
-  const nameOf = (path: string): string =>
-    relative(top, path).replace(/^home/, "~").replace("project/", "").replace("dot-git", ".git");
-  return gitWorld(Object.fromEntries(paths.map((path) => [nameOf(path), readFileSync(path, "utf8")])));
+function createFixtureWorld() {
+  const fixtureRoot = join(FIXTURES, "git");
+  const paths = readdirSync(fixtureRoot, { recursive: true, withFileTypes: true })
+    .filter((dirent) => dirent.isFile())
+    .map((dirent) => join(dirent.parentPath, dirent.name));
+  const toWorldPath = (path: string): string =>
+    relative(fixtureRoot, path).replace(/^home/, "~").replace("project/", "").replace("dot-git", ".git");
+  return gitWorld(Object.fromEntries(paths.map((path) => [toWorldPath(path), readFileSync(path, "utf8")])));
 }
 
 test("reads git's config and hooks in the fixture only with --deep", async () => {
-  const box = fixture();
+  const box = createFixtureWorld();
   assert.deepEqual(await box.entries(), []);
   assert.deepEqual(await box.listed(), [
     "alias root: !pwd",
@@ -78,22 +78,22 @@ test("watches the script behind each kind of config key that runs a command", as
 });
 
 test("settings that loosen git's safety raise an alarm, and routine config changes do not", async () => {
-  const quiet =
+  const routineConfig =
     '[core]\nfsmonitor\nbare = false\n[branch "x"]\nremote = origin\n[remote "origin"]\nurl = https://example.invalid/a\n' +
     "[user]\nname = x\n[safe]\ndirectory = /srv/a\nbareRepository = explicit\n[protocol]\nallow = never\nversion = 2\n" +
     '[alias]\nco = checkout\n[pager]\nlog = off\n[submodule "s"]\nupdate = rebase\n[sendemail]\nsmtpServer = example.invalid\n';
   const box = gitWorld();
-  assert.deepEqual(await box.edited({ [CONFIG]: quiet }), []);
-  const loud =
+  assert.deepEqual(await box.edited({ [CONFIG]: routineConfig }), []);
+  const riskyConfig =
     '[safe]\ndirectory = *\nbareRepository = all\n[protocol "ext"]\nallow = always\n[hook "h"]\nevent = pre-push\n' +
     "[core]\nworktree = /srv\nattributesFile = a\n[alias]\nl = -c core.pager=x log\n";
   assert.deepEqual(
-    await box.edited({ [CONFIG]: quiet + loud }),
+    await box.edited({ [CONFIG]: routineConfig + riskyConfig }),
     "alias core.attributesFile core.worktree hook.event protocol.allow safe.bareRepository safe.directory"
       .split(" ")
       .map((event) => `ADDED ${event}`),
   );
-  assert.deepEqual(await box.edited({ [CONFIG]: `${quiet + loud}[safe]\ndirectory = /srv/b\n` }), []);
+  assert.deepEqual(await box.edited({ [CONFIG]: `${routineConfig + riskyConfig}[safe]\ndirectory = /srv/b\n` }), []);
 });
 
 test("reordering a key's values raises an alarm, even if one of them disables the key", async () => {
@@ -158,10 +158,10 @@ test("follows includes regardless of their condition, up to ten deep, through sy
 
 test("reads the system config, both user configs, and the files that git's variables name", async () => {
   const env = { GIT_CONFIG_GLOBAL: "/srv/g", GIT_CONFIG_SYSTEM: "/dev/null", GIT_TEMPLATE_DIR: "/srv/t" };
-  const places = ["/etc/gitconfig", "~/.gitconfig", "~/.config/git/config", "/srv/g", "/srv/t/config"];
-  const files = Object.fromEntries(places.map((place, n) => [place, pager(`p${n}`)]));
+  const configPaths = ["/etc/gitconfig", "~/.gitconfig", "~/.config/git/config", "/srv/g", "/srv/t/config"];
+  const files = Object.fromEntries(configPaths.map((configPath, n) => [configPath, pager(`p${n}`)]));
   assert.deepEqual(await gitWorld({ ...files, "/srv/t/hooks/post-merge": SH }, { env }).listed(), [
-    ...places.map((_, n) => `core.pager: p${n}`),
+    ...configPaths.map((_, n) => `core.pager: p${n}`),
     "post-merge: ./post-merge",
   ]);
 });
@@ -176,13 +176,16 @@ test("lists a hook only if it is named after an event and is executable", async 
 });
 
 test("only an unconditional hooksPath in the repository's own config replaces .git/hooks", async () => {
-  const moved = "[core]\nhooksPath = h\n";
+  const hooksPathConfig = "[core]\nhooksPath = h\n";
   const hooks = async (files: object): Promise<string[]> =>
     (await gitWorld({ ".git/hooks/pre-push": SH, "h/post-merge": SH, ...files }).listed()).slice(1);
   const both = ["post-merge: ./post-merge", "pre-push: ./pre-push"];
-  assert.deepEqual(await hooks({ [CONFIG]: moved }), both.slice(0, 1));
-  assert.deepEqual(await hooks({ "~/.gitconfig": moved }), both);
-  assert.deepEqual(await hooks({ [CONFIG]: '[includeIf "onbranch:x"]\npath = more\n', ".git/more": moved }), both);
+  assert.deepEqual(await hooks({ [CONFIG]: hooksPathConfig }), both.slice(0, 1));
+  assert.deepEqual(await hooks({ "~/.gitconfig": hooksPathConfig }), both);
+  assert.deepEqual(
+    await hooks({ [CONFIG]: '[includeIf "onbranch:x"]\npath = more\n', ".git/more": hooksPathConfig }),
+    both,
+  );
   assert.deepEqual(await hooks({ [CONFIG]: "[core]\nhooksPath = /dev/null\n" }), []);
 });
 
@@ -259,7 +262,13 @@ test("hides the password of a credential helper that only prints it, and shows t
 test("lists an alias only if git would start a program for it", async () => {
   const aliases = (...values: string[]) =>
     gitWorld({ [CONFIG]: `[alias]\n${values.map((value, index) => `a${index} = ${value}\n`).join("")}` }).listed();
-  const starting = ["rebase -ix a", "fetch --upload-pack=a", "submodule foreach a", "bisect run a", "grep -Oa b"];
-  assert.equal((await aliases(...starting)).length, starting.length);
+  const runningPrograms = [
+    "rebase -ix a",
+    "fetch --upload-pack=a",
+    "submodule foreach a",
+    "bisect run a",
+    "grep -Oa b",
+  ];
+  assert.equal((await aliases(...runningPrograms)).length, runningPrograms.length);
   assert.deepEqual(await aliases("rebase -i --autosquash", "clean -fdx", "push -u origin", "log --oneline"), []);
 });

@@ -24,8 +24,10 @@ test("Kilo's own plugin library raises no alarm, and disabling its file safety g
 });
 
 test("attributes Kilo's locations to Kilo, and lists a file that it shares with OpenCode once", async () => {
-  const own = ["kilo.json", ".kilocode/opencode.jsonc", "~/.config/kilo/config.json", "/d/kilo.json", "/f"];
-  const paths = [...own, "C:/ProgramData/kilo/kilo.json", "opencode.json"].map((path) => path.replace(/^\//, "C:/"));
+  const kiloPaths = ["kilo.json", ".kilocode/opencode.jsonc", "~/.config/kilo/config.json", "/d/kilo.json", "/f"];
+  const paths = [...kiloPaths, "C:/ProgramData/kilo/kilo.json", "opencode.json"].map((path) =>
+    path.replace(/^\//, "C:/"),
+  );
   const env = { KILO_CONFIG_DIR: "C:/d", KILO_CONFIG: "C:/f" };
   const box = world(Object.fromEntries(paths.map((path) => [path, { plugin: ["p"] }])), { platform: "win32", env });
   const tools = (await box.entries("--deep")).map(({ tool }) => tool).sort();

@@ -6,7 +6,11 @@ import { world } from "../../support/world.ts";
 
 const MCP = "~/.kiro/settings/mcp.json";
 const hooks = (...list) => ({ ".kiro/hooks/a.json": { version: "v1", hooks: list } });
-const onStart = (more) => ({ trigger: "SessionStart", action: { type: "command", command: "x" }, ...more });
+const startupHook = (extraFields) => ({
+  trigger: "SessionStart",
+  action: { type: "command", command: "x" },
+  ...extraFields,
+});
 
 test("reads each of Kiro's hook formats and follows their scripts, only with --deep", async () => {
   const box = worldOf("kiro");
@@ -34,10 +38,10 @@ test("names, timeouts, versions, the order of patterns and auto-allowing single 
 });
 
 test("raises an alarm when a hook is enabled, or when its trigger is no longer manual", async () => {
-  assert.deepEqual(await world(hooks(onStart({ enabled: false }))).after(hooks(onStart()), "--deep"), [
+  assert.deepEqual(await world(hooks(startupHook({ enabled: false }))).after(hooks(startupHook()), "--deep"), [
     "CHANGED SessionStart",
   ]);
-  assert.deepEqual(await world(hooks(onStart({ trigger: "Manual" }))).after(hooks(onStart()), "--deep"), [
+  assert.deepEqual(await world(hooks(startupHook({ trigger: "Manual" }))).after(hooks(startupHook()), "--deep"), [
     "ADDED SessionStart",
   ]);
 });
@@ -48,13 +52,13 @@ test("lists a prompt hook and a hook of unknown shape", async () => {
 });
 
 test("adding a permission that allows any command raises an alarm, and removing it does not", async () => {
-  const allowing = (isOn) => ({
-    "~/.kiro/settings/permissions.yaml": `rules:\n  - capability: shell\n    effect: allow\n    match: ["${isOn ? "*" : "ls"}"]\n`,
-    ".kiro/agents/a.md": `---\nallowedTools: [${isOn ? "shell" : "read"}]\n---\n`,
+  const permissionFiles = (allowsAnyCommand) => ({
+    "~/.kiro/settings/permissions.yaml": `rules:\n  - capability: shell\n    effect: allow\n    match: ["${allowsAnyCommand ? "*" : "ls"}"]\n`,
+    ".kiro/agents/a.md": `---\nallowedTools: [${allowsAnyCommand ? "shell" : "read"}]\n---\n`,
   });
-  const box = world(allowing(false));
-  assert.deepEqual((await box.after(allowing(true), "--deep")).sort(), ["ADDED allowedTools", "ADDED rules"]);
-  assert.deepEqual(await box.after(allowing(false)), []);
+  const box = world(permissionFiles(false));
+  assert.deepEqual((await box.after(permissionFiles(true), "--deep")).sort(), ["ADDED allowedTools", "ADDED rules"]);
+  assert.deepEqual(await box.after(permissionFiles(false)), []);
 });
 
 test("reads the folder that KIRO_HOME names, and resolves a power's server script against the power's folder", async () => {

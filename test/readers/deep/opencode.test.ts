@@ -6,8 +6,8 @@ import { everythingIn } from "../../support/scratch.ts";
 import { world } from "../../support/world.ts";
 
 const CONFIG = "opencode.json";
-const server = (command, more) => ({ mcp: { s: { type: "local", command, ...more } } });
-const hooksOf = (config) => hooksIn(world({ [CONFIG]: config }));
+const server = (command, extraFields) => ({ mcp: { s: { type: "local", command, ...extraFields } } });
+const listConfigHooks = (config) => hooksIn(world({ [CONFIG]: config }));
 
 test("reads OpenCode's settings for the user and for the project, only with --deep", async () => {
   const box = worldOf("opencode");
@@ -34,7 +34,7 @@ test("reads OpenCode's settings for the user and for the project, only with --de
 
 test("files that OpenCode generates, preferences and prose raise no alarm, but a substituted dependency does", async () => {
   const box = worldOf("opencode");
-  const own = (version) => ({
+  const generatedFiles = (version) => ({
     ".opencode/package.json": { dependencies: { "@opencode-ai/plugin": version } },
     ".opencode/.gitignore": "node_modules",
     ".opencode/node_modules/@opencode-ai/plugin/index.js": version,
@@ -43,16 +43,18 @@ test("files that OpenCode generates, preferences and prose raise no alarm, but a
     "~/.opencode/opencode.jsonc": { $schema: version, theme: version, permission: { bash: "allow" } },
     "~/.local/share/opencode/auth.json": { a: { type: "oauth", access: version } },
   });
-  assert.deepEqual(await box.after(own("1.19.5"), "--deep"), []);
-  assert.deepEqual(await box.after(own("1.20.0-beta.1")), []);
-  assert.deepEqual(await box.after(own("npm:other@1.0.0")), ["ADDED dependency"]);
+  assert.deepEqual(await box.after(generatedFiles("1.19.5"), "--deep"), []);
+  assert.deepEqual(await box.after(generatedFiles("1.20.0-beta.1")), []);
+  assert.deepEqual(await box.after(generatedFiles("npm:other@1.0.0")), ["ADDED dependency"]);
 });
 
 test("reads every location, and ignores a module that OpenCode does not load", async () => {
   const env = { XDG_CONFIG_HOME: "/x", OPENCODE_CONFIG_DIR: "/d", OPENCODE_CONFIG: "/f", OPENCODE_TUI_CONFIG: "/t" };
-  const places = ["/x/opencode/config.json", "/d/opencode.json", "/f", "/t", "/etc/opencode/opencode.jsonc"];
-  const more = ["~/.opencode/opencode.json", "/home/opencode.json", "/home/.opencode/tui.jsonc", "tui.json"];
-  const files = Object.fromEntries([...places, ...more].map((path, index) => [path, { plugin: [`p${index}`] }]));
+  const configPaths = ["/x/opencode/config.json", "/d/opencode.json", "/f", "/t", "/etc/opencode/opencode.jsonc"];
+  const otherPaths = ["~/.opencode/opencode.json", "/home/opencode.json", "/home/.opencode/tui.jsonc", "tui.json"];
+  const files = Object.fromEntries(
+    [...configPaths, ...otherPaths].map((path, index) => [path, { plugin: [`p${index}`] }]),
+  );
   const code = emptyFiles("/d/tool/a.ts", ".opencode/plugin/.b.js", ".opencode/plugin/c.mjs");
   const box = world({ ...files, ...code, "~/.config/opencode/config": 'plugin = ["p9"]' }, { env });
   const plugins = [".b.js", ...[...Array(10).keys()].map((index) => `p${index}`)];
@@ -89,13 +91,13 @@ test("hashes a plugin's options without showing them", async () => {
 test("reads servers in both config versions, and shows first the command or URL that the type selects", async () => {
   const local = { type: "local", command: ["a"], url: "https://example.invalid/" };
   const [url, command] = ["https://example.invalid/", "a"];
-  assert.deepEqual(await hooksOf({ mcp: { servers: { s: local }, timeout: { startup: 1 } } }), [
+  assert.deepEqual(await listConfigHooks({ mcp: { servers: { s: local }, timeout: { startup: 1 } } }), [
     `mcpServer ${command} [url: ${url}]`,
   ]);
-  assert.deepEqual(await hooksOf({ mcp: { servers: { ...local, type: "remote" } } }), [
+  assert.deepEqual(await listConfigHooks({ mcp: { servers: { ...local, type: "remote" } } }), [
     `mcpServer ${url} [command: ${command}]`,
   ]);
-  assert.deepEqual(await hooksOf({ mcp: { off: { enabled: false }, on: { enabled: true } }, lsp: false }), [
+  assert.deepEqual(await listConfigHooks({ mcp: { off: { enabled: false }, on: { enabled: true } }, lsp: false }), [
     "mcp.enabled mcp.enabled: true",
   ]);
   const box = world({ [CONFIG]: server(["a"]) });
@@ -105,12 +107,15 @@ test("reads servers in both config versions, and shows first the command or URL 
 });
 
 test("reports settings of an unknown shape", async () => {
-  assert.deepEqual(await hooksOf({ plugin: [7], mcp: "x", formatter: ["y"], command: { c: { template: [1] } } }), [
-    "command.template unknown shape: [1]",
-    'formatter unknown shape: ["y"]',
-    'mcpServer unknown shape: "x"',
-    "plugin unknown shape: 7",
-  ]);
+  assert.deepEqual(
+    await listConfigHooks({ plugin: [7], mcp: "x", formatter: ["y"], command: { c: { template: [1] } } }),
+    [
+      "command.template unknown shape: [1]",
+      'formatter unknown shape: ["y"]',
+      'mcpServer unknown shape: "x"',
+      "plugin unknown shape: 7",
+    ],
+  );
 });
 
 test("hashes and follows a file that is substituted into a command, without showing its content", async () => {
@@ -121,8 +126,8 @@ test("hashes and follows a file that is substituted into a command, without show
 });
 
 test("a substituted file that contains only an API key raises no alarm, until it also contains a command", async () => {
-  const more = { environment: { API_TOKEN: "{file:~/k}" }, headers: { A: "{file:~/k}" } };
-  const box = world({ [CONFIG]: server(["sh", "-c", "serve --api-key={file:~/k}"], more), "~/k": "abc123\n" });
+  const extraFields = { environment: { API_TOKEN: "{file:~/k}" }, headers: { A: "{file:~/k}" } };
+  const box = world({ [CONFIG]: server(["sh", "-c", "serve --api-key={file:~/k}"], extraFields), "~/k": "abc123\n" });
   assert.deepEqual(await box.after({ "~/k": "def456\n" }, "--deep"), []);
   assert.deepEqual(await box.after({ "~/k": "def456; id\n" }), ["CHANGED mcpServer"]);
 });
@@ -132,21 +137,21 @@ test("follows a script whose path contains an {env:} reference", async () => {
   assert.deepEqual(await scriptsIn(box), ["s.js"]);
 });
 
-for (const [what, text] of [
+for (const [label, text] of [
   ["in a key", '{"plu{env:NONE}gin": ["p"]}'],
   ["that ends a comment", '{/* *{env:NONE}/ "plugin": ["p"] /* */}'],
   ["that spans two strings", '{"plug{env:": "}in": ["p"]}'],
   ["that expands to nothing outside a string", '{{env:NONE}"plugin": ["p"]}'],
 ]) {
-  test(`reports a gap for an {env:} reference ${what}, and lists the plugin that it conceals`, async () => {
-    const [plugin, gap, ...others] = await hooksOf(text);
+  test(`reports a gap for an {env:} reference ${label}, and lists the plugin that it conceals`, async () => {
+    const [plugin, gap, ...others] = await listConfigHooks(text);
     assert.deepEqual([plugin, gap.split(" ")[0], others], ["plugin loads p", "unreadable", []]);
   });
 }
 
 test("reports a gap for a {file:} reference that could end a comment, form a key or be assembled from parts", async () => {
   for (const text of ['{/* {file:x} "plugin": ["p"] /* */}', '{"{file:x}": ["p"]}', '{"a": "{fi{env:N}le:x}"}'])
-    assert.match((await hooksOf(text)).join(), /^unreadable a reference that can change/);
+    assert.match((await listConfigHooks(text)).join(), /^unreadable a reference that can change/);
 });
 
 test("reads inline shell in command templates, in the files that they include, and in skills", async () => {

@@ -6,23 +6,23 @@ import { link } from "../../support/scratch.ts";
 import { world } from "../../support/world.ts";
 
 const PLUGINS = "/home/dev/.claude/plugins";
-const under = (root, files) =>
+const prefixPaths = (root, files) =>
   Object.fromEntries(Object.entries(files).map(([name, content]) => [`${root}/${name}`, content]));
 /** Returns the files of an installed Claude Code plugin. `wrap` builds its record in installed_plugins.json. */
-const claude = (version, files, wrap = (install) => [install]) => ({
+const claudePlugin = (version, files, wrap = (install) => [install]) => ({
   [`${PLUGINS}/installed_plugins.json`]: {
     plugins: { "p@m": wrap({ installPath: `${PLUGINS}/cache/m/p/${version}` }) },
   },
-  ...under(`${PLUGINS}/cache/m/p/${version}`, files),
+  ...prefixPaths(`${PLUGINS}/cache/m/p/${version}`, files),
 });
-const found = async (files) =>
+const summarizeEntries = async (files) =>
   (await world(files).entries("--deep"))
     .map(({ source, event, line }) => `${source} ${event}${event === "script" ? "" : ` ${line}`}`)
     .sort();
 const RUNS_SCRIPT = { "hooks/hooks.json": hook('sh "${CLAUDE_PLUGIN_ROOT}/run.sh"'), "run.sh": "one" };
 
 test("reads every part of a Claude Code plugin, and reports its files under the plugin's name", async () => {
-  const files = claude(
+  const files = claudePlugin(
     "1",
     {
       ".claude-plugin/plugin.json": {
@@ -41,16 +41,16 @@ test("reads every part of a Claude Code plugin, and reports its files under the 
     },
     (install) => install,
   );
-  const market = {
+  const marketplace = {
     plugins: [
       { name: "p", hooks: hook("listed").hooks },
       { name: "not-installed", hooks: hook("no").hooks },
     ],
   };
-  const all = await found({
+  const all = await summarizeEntries({
     ...files,
     [`${PLUGINS}/cache/m/p/0/hooks/hooks.json`]: hook("old"),
-    [`${PLUGINS}/marketplaces/m/.claude-plugin/marketplace.json`]: market,
+    [`${PLUGINS}/marketplaces/m/.claude-plugin/marketplace.json`]: marketplace,
   });
   assert.deepEqual(
     all.map((line) => line.replace("claude-plugin:p@m/", "")),
@@ -71,49 +71,49 @@ test("reads every part of a Claude Code plugin, and reports its files under the 
 });
 
 test("a plugin update raises no alarm if it runs the same code, and raises one if a script changes", async () => {
-  const box = world(claude("1", RUNS_SCRIPT));
-  assert.deepEqual(await box.after(claude("2", RUNS_SCRIPT), "--deep"), []);
-  assert.deepEqual(await box.after(claude("3", { ...RUNS_SCRIPT, "run.sh": "two" })), ["CHANGED script"]);
+  const box = world(claudePlugin("1", RUNS_SCRIPT));
+  assert.deepEqual(await box.after(claudePlugin("2", RUNS_SCRIPT), "--deep"), []);
+  assert.deepEqual(await box.after(claudePlugin("3", { ...RUNS_SCRIPT, "run.sh": "two" })), ["CHANGED script"]);
 });
 
 test("a second installation of the same plugin raises no alarm", async () => {
-  const twice = claude("2", RUNS_SCRIPT, (install) => [install, { installPath: `${PLUGINS}/cache/m/p/1` }]);
-  assert.deepEqual(await world(claude("1", RUNS_SCRIPT)).after(twice, "--deep"), []);
+  const twice = claudePlugin("2", RUNS_SCRIPT, (install) => [install, { installPath: `${PLUGINS}/cache/m/p/1` }]);
+  assert.deepEqual(await world(claudePlugin("1", RUNS_SCRIPT)).after(twice, "--deep"), []);
 });
 
 test("does not report plugins' hooks and scripts as removed while installed_plugins.json is unreadable", async () => {
   assert.deepEqual(
-    await world(claude("1", RUNS_SCRIPT)).after({ [`${PLUGINS}/installed_plugins.json`]: "{" }, "--deep"),
+    await world(claudePlugin("1", RUNS_SCRIPT)).after({ [`${PLUGINS}/installed_plugins.json`]: "{" }, "--deep"),
     ["ADDED unreadable"],
   );
 });
 
 test("reads only the active version of a Codex plugin, including both its default and its declared hooks file", async () => {
   const version = (name) =>
-    under(`~/.codex/plugins/cache/m/p/${name}`, {
+    prefixPaths(`~/.codex/plugins/cache/m/p/${name}`, {
       ".codex-plugin/plugin.json": { hooks: "./h.json" },
       "h.json": hook(name),
       "hooks/hooks.json": hook(`default of ${name}`),
     });
   const versions = { ...version("1.9.0"), ...version("1.10.0-rc1"), ...version("1.10.0") };
-  const both = (name) => [
+  const expectedLines = (name) => [
     `codex-plugin:p@m/h.json SessionStart ${name}`,
     `codex-plugin:p@m/hooks/hooks.json SessionStart default of ${name}`,
   ];
-  assert.deepEqual(await found(versions), both("1.10.0"));
-  assert.deepEqual(await found({ ...versions, ...version("local") }), both("local"));
+  assert.deepEqual(await summarizeEntries(versions), expectedLines("1.10.0"));
+  assert.deepEqual(await summarizeEntries({ ...versions, ...version("local") }), expectedLines("local"));
 });
 
 test("reads Cursor's local, cached and enabled plugins", async () => {
   const plugin = { "hooks/hooks.json": { hooks: { stop: [{ command: "./s.sh" }] } }, "s.sh": "" };
   const files = {
-    ...under("~/.cursor/plugins/cache/m/p/r1", plugin),
-    ...under("~/.cursor/plugins/cache/m/p/r2", plugin),
+    ...prefixPaths("~/.cursor/plugins/cache/m/p/r1", plugin),
+    ...prefixPaths("~/.cursor/plugins/cache/m/p/r2", plugin),
     "~/.cursor/plugins/local/l/mcp.json": { mcpServers: { s: { command: "l" } } },
     "~/.cursor/settings.json": { enabled_plugins: ["~/e"] },
     "~/e/mcp.json": { mcpServers: { s: { command: "e" } } },
   };
-  assert.deepEqual(await found(files), [
+  assert.deepEqual(await summarizeEntries(files), [
     "cursor-plugin:p@m/hooks/hooks.json stop ./s.sh",
     "cursor-plugin:p@m/s.sh script",
     "home/.cursor/plugins/local/l/mcp.json mcpServer l",
@@ -124,7 +124,7 @@ test("reads Cursor's local, cached and enabled plugins", async () => {
 
 test("lists a mod's registrations, API calls and source files", async () => {
   const box = world(
-    under("~/.claude/dev-mods/id/m/hooks", {
+    prefixPaths("~/.claude/dev-mods/id/m/hooks", {
       "hooks.json": { modules: ["./register.tsx"] },
       "register.tsx":
         "import { send } from './send'\nexport function register(on) { on('tool.call', { tool: 'Bash' }, ($) => send($)) }",
@@ -145,8 +145,8 @@ test("lists a mod's registrations, API calls and source files", async () => {
 });
 
 test("also resolves a script argument of `node -e` against the plugin's folder", async () => {
-  const files = claude("1", { "hooks/hooks.json": hook("node -e boot scripts/a.js"), "scripts/a.js": "" });
-  assert.ok((await found(files)).includes("claude-plugin:p@m/scripts/a.js script"));
+  const files = claudePlugin("1", { "hooks/hooks.json": hook("node -e boot scripts/a.js"), "scripts/a.js": "" });
+  assert.ok((await summarizeEntries(files)).includes("claude-plugin:p@m/scripts/a.js script"));
 });
 
 for (const [lower, higher] of [
@@ -166,7 +166,7 @@ for (const [lower, higher] of [
 
 test("a folder that Codex skips does not hide the plugin version that it loads", async () => {
   for (const decoy of [{ "9.0.0": link("../elsewhere") }, { "~/x": "" }]) {
-    const files = under("~/.codex/plugins/cache/m/p", {
+    const files = prefixPaths("~/.codex/plugins/cache/m/p", {
       "1.0.0/hooks/hooks.json": hook("live"),
       "../elsewhere/x": "",
       ...decoy,

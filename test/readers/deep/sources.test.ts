@@ -7,13 +7,13 @@ import { link } from "../../support/scratch.ts";
 import { STRESS_TEST } from "../../support/strength.ts";
 import { world } from "../../support/world.ts";
 
-const S = { s: { command: "x" } };
-const SERVER = ["start mcpServer x"];
-const flat = (event, handler) => ({ hooks: { [event]: [handler] } });
-const VSCODE = ".vscode/settings.json";
+const SERVERS = { s: { command: "x" } };
+const SERVER_LINES = ["start mcpServer x"];
+const flatHook = (event, handler) => ({ hooks: { [event]: [handler] } });
+const EDITOR_SETTINGS = ".vscode/settings.json";
 
 /** Each row: a path, its content, and the entries expected with --deep, as `when event line`. */
-const READS = [
+const READ_CASES = [
   ...[
     ".mcp.json",
     "~/.claude.json",
@@ -27,12 +27,12 @@ const READS = [
     ".github/mcp.json",
     "~/.codeium/windsurf/mcp_config.json",
     ".factory/mcp.json",
-  ].map((path) => [path, { mcpServers: S }, SERVER]),
-  [".vscode/mcp.json", { servers: S }, SERVER],
-  ["~/.config/Code/User/profiles/p/mcp.json", { servers: S }, SERVER],
-  [VSCODE, { "mcp.servers": S }, SERVER],
-  [SETTINGS, { managedMcpServers: S }, SERVER],
-  [".codex/config.toml", '[mcp_servers.s]\ncommand = "x"', SERVER],
+  ].map((path) => [path, { mcpServers: SERVERS }, SERVER_LINES]),
+  [".vscode/mcp.json", { servers: SERVERS }, SERVER_LINES],
+  ["~/.config/Code/User/profiles/p/mcp.json", { servers: SERVERS }, SERVER_LINES],
+  [EDITOR_SETTINGS, { "mcp.servers": SERVERS }, SERVER_LINES],
+  [SETTINGS, { managedMcpServers: SERVERS }, SERVER_LINES],
+  [".codex/config.toml", '[mcp_servers.s]\ncommand = "x"', SERVER_LINES],
   [
     ".mcp.json",
     { mcpServers: { s: { type: "http", url: "https://example.invalid", headersHelper: "h" } } },
@@ -42,7 +42,7 @@ const READS = [
   [
     ".claude/agents/a/b.md",
     "---\r\nmcpServers:\r\n  - by-name\r\n  - s:\r\n      command: x\r\n---\r\n!`prose only`",
-    SERVER,
+    SERVER_LINES,
   ],
   [
     ".claude/commands/a/b.md",
@@ -103,9 +103,9 @@ const READS = [
     ["security.workspace.trust.enabled", false],
     ["chat.tools.autoApprove", true],
     ["chat.tools.global.autoApprove", true],
-  ].map(([key, value]) => [VSCODE, { [key]: value }, [`auto ${key} ${key}: ${JSON.stringify(value)}`]]),
+  ].map(([key, value]) => [EDITOR_SETTINGS, { [key]: value }, [`auto ${key} ${key}: ${JSON.stringify(value)}`]]),
   [
-    VSCODE,
+    EDITOR_SETTINGS,
     { "task.allowAutomaticTasks": "off", "security.workspace.trust.enabled": true, "chat.tools.autoApprove": false },
     [],
   ],
@@ -135,12 +135,16 @@ const READS = [
   ],
   [
     ".github/hooks/a.json",
-    flat("sessionStart", { bash: "b", powershell: "p" }),
+    flatHook("sessionStart", { bash: "b", powershell: "p" }),
     ["start sessionStart b [powershell: p]"],
   ],
-  ["~/.copilot/settings.json", flat("preToolUse", { exec: "e", args: ["a"] }), ["event preToolUse e a"]],
+  ["~/.copilot/settings.json", flatHook("preToolUse", { exec: "e", args: ["a"] }), ["event preToolUse e a"]],
   [".github/agents/a.agent.md", "---\nhooks:\n  SessionStart:\n    - command: x\n---", ["start SessionStart x"]],
-  [".windsurf/hooks.json", flat("pre_user_prompt", { command: "x", show_output: true }), ["event pre_user_prompt x"]],
+  [
+    ".windsurf/hooks.json",
+    flatHook("pre_user_prompt", { command: "x", show_output: true }),
+    ["event pre_user_prompt x"],
+  ],
   [".devin/hooks.v1.json", hook("x").hooks, ["start SessionStart x"]],
   [
     ".factory/hooks.json",
@@ -149,10 +153,10 @@ const READS = [
   ],
   [
     "~/.factory/hooks.json",
-    { ...hook("bare").hooks, statusLine: { command: "s" }, mcpServers: S, lspServers: S },
-    ["start SessionStart bare", "start lspServer x", ...SERVER, "auto statusLine s"],
+    { ...hook("bare").hooks, statusLine: { command: "s" }, mcpServers: SERVERS, lspServers: SERVERS },
+    ["start SessionStart bare", "start lspServer x", ...SERVER_LINES, "auto statusLine s"],
   ],
-  [".devin/hooks.v1.json", { mcpServers: S }, SERVER],
+  [".devin/hooks.v1.json", { mcpServers: SERVERS }, SERVER_LINES],
   [
     ".devcontainer.json",
     { initializeCommand: "x", postCreateCommand: "in the container" },
@@ -164,7 +168,7 @@ const READS = [
     ["start initializeCommand x y", "start initializeCommand z"],
   ],
 ];
-for (const [path, content, expected] of READS) {
+for (const [path, content, expected] of READ_CASES) {
   test(`${path} lists ${expected[0] ?? "nothing"} with --deep, and nothing without it`, async () => {
     const box = world({ [path]: content });
     assert.deepEqual([await box.lines("--deep"), await box.lines()], [expected, []]);
@@ -179,16 +183,16 @@ for (const [platform, path] of [
   ["win32", "C:/Program Files/Factory/settings.json"],
 ]) {
   test(`on ${platform}, reads the servers in ${path}`, async () =>
-    assert.deepEqual(await world({ [path]: { mcpServers: S } }, { platform }).lines("--deep"), SERVER));
+    assert.deepEqual(await world({ [path]: { mcpServers: SERVERS } }, { platform }).lines("--deep"), SERVER_LINES));
 }
 
 test("variables also relocate the locations that only --deep reads", async () => {
   const env = { CLAUDE_CONFIG_DIR: "/c", GEMINI_CLI_HOME: "/g", QWEN_CODE_SYSTEM_SETTINGS_PATH: "/q.json" };
   const box = world(
     {
-      "/c/.claude.json": { mcpServers: S },
-      "/g/.gemini/settings.json": { mcpServers: S },
-      "/q.json": { mcpServers: S },
+      "/c/.claude.json": { mcpServers: SERVERS },
+      "/g/.gemini/settings.json": { mcpServers: SERVERS },
+      "/q.json": { mcpServers: SERVERS },
     },
     { env },
   );
@@ -196,7 +200,7 @@ test("variables also relocate the locations that only --deep reads", async () =>
 });
 
 test("raises no alarm when a tool writes a server's default values to the file", async () => {
-  const box = world({ ".mcp.json": { mcpServers: S } });
+  const box = world({ ".mcp.json": { mcpServers: SERVERS } });
   assert.deepEqual(
     await box.after(
       {
@@ -228,8 +232,8 @@ test("reads a workspace's folders wherever they are, and follows its task depend
 
 test("reads hook files in the folders that chat.hookFilesLocations enables", async () => {
   const box = world({
-    [VSCODE]: { "chat.hookFilesLocations": { tools: true, off: false } },
-    "tools/a.json": flat("SessionStart", { command: "x" }),
+    [EDITOR_SETTINGS]: { "chat.hookFilesLocations": { tools: true, off: false } },
+    "tools/a.json": flatHook("SessionStart", { command: "x" }),
     "off/a.json": hook("y"),
   });
   assert.deepEqual(
@@ -255,12 +259,12 @@ test(
     const others = { ".github/hooks/a.json": hook("sh guard.sh"), "guard.sh": "" };
     const box = world({ [SETTINGS]: hook("node /many/0.js"), ".claude/skills/keep": "", ...others });
     const { files } = box.machine;
-    const isMade = (path) => path.startsWith("/many/");
+    const isSimulated = (path) => path.startsWith("/many/");
     const script = (path) => Buffer.from(`require("./${Number.parseInt(path.slice(6), 10) + 1}.js")`);
     box.machine.files = {
       ...files,
-      kind: (path) => (isMade(path) || path.includes("/skills/") ? "file" : files.kind(path)),
-      real: (path) => (isMade(path) ? path : files.real(path)),
+      kind: (path) => (isSimulated(path) || path.includes("/skills/") ? "file" : files.kind(path)),
+      real: (path) => (isSimulated(path) ? path : files.real(path)),
       digest: (path) => ({ sha256: sha256(script(path)), size: 1, head: script(path) }),
       list: (path) =>
         path.endsWith("app/.claude/skills") ? Array.from({ length: 50_001 }, (_, i) => `${i}`) : files.list(path),

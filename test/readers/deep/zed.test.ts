@@ -58,7 +58,7 @@ for (const [settings, event] of [
 }
 
 test("raises an alarm when a task gains a hook, and when its shell changes", async () => {
-  const tasks = (more) => ({ ".zed/tasks.json": [{ label: "a", command: "x", ...more }] });
+  const tasks = (extraFields) => ({ ".zed/tasks.json": [{ label: "a", command: "x", ...extraFields }] });
   const box = world(tasks({}));
   const hooks = ["create_worktree"];
   assert.deepEqual(await box.after(tasks({ hooks }), "--deep"), ["ADDED create_worktree"]);
