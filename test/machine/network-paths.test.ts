@@ -7,7 +7,7 @@ import { world } from "../support/world.ts";
 
 const SHARE = "\\\\example.invalid\\share";
 
-/** Creates a test machine with the network share guard and simulated symlinks. All access stays in a temporary folder. */
+/** Creates a test machine with the share guard and simulated symlinks. All access stays in a temporary folder. */
 function createGuardedWorld(files, platform, links = {}) {
   const box = world(files, { platform });
   const guard = guardNetworkShares(box.machine.files, platform, (path) => {
