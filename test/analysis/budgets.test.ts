@@ -1,3 +1,4 @@
+// Tests that a script, hook, folder or plugin that exhausts its analysis budget does not affect the others.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { costly, SETTINGS } from "../support/samples.ts";
@@ -7,7 +8,7 @@ const stop = (...commands) => ({ hooks: { Stop: commands.map((command) => ({ com
 const crowd = Array.from({ length: 2000 }, (_, i) => `echo ${i}`);
 const sourcesOf = (entries, wanted) => entries.filter(({ type }) => type === wanted).map(({ source }) => source);
 
-test("what one folder's hooks use up is there again for the next folder's", async () => {
+test("hooks that exhaust the budget in one folder do not reduce the next folder's budget", async () => {
   const box = world({
     [`~/a/${SETTINGS}`]: stop(...Array.from({ length: 8 }, (_, i) => `sh greedy.sh ${i}`)),
     "~/a/greedy.sh": costly(4e6),
@@ -20,7 +21,7 @@ test("what one folder's hooks use up is there again for the next folder's", asyn
   assert.deepEqual(sourcesOf(entries, "script"), ["home/a/greedy.sh", "home/b/last.sh", "home/b/long.sh"]);
 });
 
-test("hooks that use up their budgets leave the others theirs, whichever come first", async () => {
+test("hooks that exhaust their budgets do not affect the hooks before or after them", async () => {
   const box = world({
     [SETTINGS]: stop(
       "sh long.sh before",
@@ -41,7 +42,7 @@ test("hooks that use up their budgets leave the others theirs, whichever come fi
   );
 });
 
-test("a crowd of costly hooks still leaves every other its share", async () => {
+test("a hook is still followed after 50 others have exhausted their budgets", async () => {
   const greedy = Array.from({ length: 50 }, (_, i) => `sh greedy.sh ${i}`);
   const box = world({
     [SETTINGS]: stop(...greedy, "sh long.sh"),
@@ -52,7 +53,7 @@ test("a crowd of costly hooks still leaves every other its share", async () => {
   assert.ok(sourcesOf(await box.entries("--deep"), "script").includes("home/app/last.sh"));
 });
 
-test("a costly script leaves the rest of its hook to be followed", async () => {
+test("after a script that nearly exhausts the budget, the rest of its hook is still followed", async () => {
   const imports = Array.from({ length: 2000 }, (_, i) => `require("./missing${i}.js");`).join("");
   const box = world({
     [SETTINGS]: stop("sh nearly.sh; node a.js"),
@@ -65,7 +66,7 @@ test("a costly script leaves the rest of its hook to be followed", async () => {
   assert.deepEqual(sourcesOf(entries, "script"), ["home/app/a.js", "home/app/last.js", "home/app/nearly.sh"]);
 });
 
-test("one plugin's files do not use up the allowance of the next", async () => {
+test("a plugin with too many files does not keep the next plugin from being read", async () => {
   const plugins = { "a@m": { installPath: "/a" }, "b@m": { installPath: "/b" } };
   const box = world({
     "~/.claude/plugins/installed_plugins.json": { plugins },

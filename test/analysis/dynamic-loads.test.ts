@@ -1,4 +1,5 @@
-// The second net: at a computed load the neighbourhood is watched, or the hook is said to be partly followed.
+// Tests code that loads a computed path, such as `require(name)`. Either the folder that it could load from is watched,
+// or the hook is reported as "partly followed".
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { repository } from "../support/repository.ts";
@@ -9,6 +10,7 @@ import { world } from "../support/world.ts";
 
 const LOAD = "require(process.argv[2])";
 const APP = { "src/app.js": "", "release.sh": "" };
+/** Files that a watched folder leaves out: data, documentation, tests, dependencies and caches. */
 const NOT_CODE = [
   "README.md",
   "state.json",
@@ -23,6 +25,7 @@ const NOT_CODE = [
   ".cache/a.sh",
 ];
 
+/** Each case is `[command, files, expected]`. support/watched-scripts.ts explains the notation of `expected`. */
 const CASES = [
   [
     "node t/m.js",
@@ -134,7 +137,7 @@ const CASES = [
   ["node node_modules/p/i.js", { "node_modules/p/i.js": LOAD, "node_modules/p/a.js": "" }, ["node_modules/p/i.js"]],
 ];
 for (const [command, files, expected] of CASES)
-  test(`${command}, with ${JSON.stringify(Object.entries(files)[0] ?? "").slice(0, 160)}`, async () =>
+  test(`${command} watches ${expected.join(" ")}, given ${JSON.stringify(Object.entries(files)[0] ?? "").slice(0, 160)}`, async () =>
     assert.deepEqual(await watchedBy(command, { ...APP, ...files }), expected));
 
 function plugin(version, step = "") {
@@ -148,7 +151,7 @@ function plugin(version, step = "") {
   };
 }
 
-test("in a plugin all of its code is watched, and an update that changes none is quiet", async () => {
+test("a dynamic load in a plugin watches all its code, and an update that changes no code raises no alarm", async () => {
   const box = world(plugin("1"));
   assert.deepEqual(watchedIn(await box.entries("--deep")), [
     "claude-plugin:p@m/hooks/m.py",
@@ -160,7 +163,7 @@ test("in a plugin all of its code is watched, and an update that changes none is
   assert.match(out, /- changed: core\/step.py\n[\s\S]*from 1 to 3\n +file core\/step.py\n.*@@.*\n +\+print\(3\)\n$/);
 });
 
-test("what a plugin's code leads to is watched if a load names its folder", async () => {
+test("what a plugin's other code reaches is watched only if a dynamic load names that code's folder", async () => {
   const root = "~/.claude/plugins/cache/m/p/1";
   const files = {
     ...plugin("1", 'from cache import a\nimport os\nos.system("sh ~/b.sh")'),
@@ -179,7 +182,7 @@ test("what a plugin's code leads to is watched if a load names its folder", asyn
   ]);
 });
 
-test("the patch of a sourced file of variables has what can run, and no plain value", async () => {
+test("the patch of a sourced file of variables shows commands and hides plain values", async () => {
   const box = world({ [SETTINGS]: hook(". ./.env"), ".env": "" });
   await box.after({ ".env": "A=plain1\nexport B='plain 2' # note\nC=$(sh a.sh)\nD=1 sh b.sh\n" }, "--deep");
   const { out } = await box.run("check", "--patch");
@@ -189,7 +192,7 @@ test("the patch of a sourced file of variables has what can run, and no plain va
   );
 });
 
-test("a neighbourhood is one entry, which names the files that differ and has the patch of each", () => {
+test("a watched folder is one entry, whose change lists the files that differ and has a patch for each", () => {
   const box = repository({
     [SETTINGS]: hook("node t/m.js"),
     "t/m.js": LOAD,
@@ -219,14 +222,14 @@ test("a neighbourhood is one entry, which names the files that differ and has th
   assert.doesNotMatch(everythingIn(box.data), /(?:old|new|added) line/);
 });
 
-test("the script with the hole speaks once, and the first code beside it is ADDED by name", async () => {
+test("the first code file beside a dynamic load is reported by name, and editing the loader is one change", async () => {
   const box = world({ [SETTINGS]: hook("node t/m.js"), "t/m.js": LOAD });
   assert.deepEqual(await box.after({ "t/a.js": "" }, "--deep"), ["ADDED neighbourhood"]);
   assert.match((await box.run("check")).out, /- contains a.js\n/);
   assert.deepEqual(await box.after({ "t/m.js": `${LOAD};` }), ["CHANGED script"]);
 });
 
-test("list, explain and doctor say that a hook is partly followed, and why", async () => {
+test("list, explain and doctor report that a hook is partly followed, and why", async () => {
   const box = world({ [SETTINGS]: hook("sh a.sh"), "a.sh": "node m.js", "m.js": LOAD });
   for (const command of ["list", "explain", "doctor"])
     assert.match(
@@ -236,7 +239,7 @@ test("list, explain and doctor say that a hook is partly followed, and why", asy
   assert.doesNotMatch((await box.run("list")).out, /partly/);
 });
 
-test("the user's neighbourhood is the same whichever folder is checked", async () => {
+test("a watched folder in the user scope is the same whichever project is checked", async () => {
   const box = world({
     "~/.claude/settings.json": hook("node ~/h/m.js"),
     "~/h/m.js": LOAD,

@@ -1,11 +1,12 @@
-// What stands in for following a script that is too long or too complex for its budget.
+// Tests the fallback for code that is too long or too complex to analyse within its budget: its folder is watched, and
+// the files and commands that it names literally are still followed.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { costly, hook, SETTINGS } from "../support/samples.ts";
 import { watchedBy, watchedIn } from "../support/watched.ts";
 import { world } from "../support/world.ts";
 
-/** Minified code of about this many bytes, full of strings that look like paths and commands. */
+/** Builds about `bytes` bytes of minified code, full of path-like and command-like strings, and appends `tail`. */
 function bundle(bytes, own) {
   const piece = (i) => `function f${i}(a){return a==="git status ${i}"?"src/${i}":require("child_process").exec(a)}`;
   return `${Array.from({ length: bytes / 90 }, (_, i) => piece(i)).join(";")};${own}`;
@@ -17,12 +18,12 @@ const plugin = (files) => ({
 });
 
 for (const command of ["$(".repeat(500), `a=x;${"a=$a$a;".repeat(60)}sh $a`, `${"env ".repeat(500)}node a.js`]) {
-  test(`a command past the limits is partly followed, and what it names is watched: ${command.slice(0, 20)}`, async () => {
+  test(`a command over the limits is partly followed, and files that it names are watched: ${command.slice(0, 20)}`, async () => {
     assert.deepEqual(await watchedBy(`node b.js; ${command}`, { "b.js": "" }), ["?command", "b.js"]);
   });
 }
 
-test("a script past its budget has its folder watched, and what it plainly names elsewhere is followed", async () => {
+test("a script over its budget has its folder watched, and files that it names elsewhere are followed", async () => {
   const files = {
     "hooks/a.sh": `${"env ".repeat(70)}sh tools/far.sh\n${"env ".repeat(70)}true; npm run go\n`,
     "hooks/beside.sh": "",
@@ -41,7 +42,7 @@ test("a script past its budget has its folder watched, and what it plainly names
   ]);
 });
 
-test("in a plugin all of its code is watched instead, and there is no unreadable entry", async () => {
+test("a plugin's script over its budget has all the plugin's code watched, with no unreadable entry", async () => {
   const box = world(
     plugin({
       "hooks/hooks.json": hook('sh "${CLAUDE_PLUGIN_ROOT}/hooks/a.sh"'),
@@ -67,11 +68,11 @@ for (const bytes of [300_000, 2_000_000]) {
     const box = world({ [SETTINGS]: hook("node dist/a.js"), ...files });
     const watched = watchedIn(await box.entries("--deep")).filter((one) => !one.startsWith("?"));
     assert.deepEqual(watched, ["dist/a.js", "lib/imported.js", "tools/named.py"]);
-    assert.ok(new Set(box.touched).size < 2000, "its strings are not tried as paths");
+    assert.ok(new Set(box.touched).size < 2000, "the bundle's strings must not be looked up as paths");
   });
 }
 
-test("a hook that a file which is not watched pushes past its budget is CHANGED", async () => {
+test("a hook is reported as CHANGED when unwatched files push it over its budget", async () => {
   const folders = (from, to) => Array.from({ length: to - from }, (_, i) => [`e/${from + i}/notes.txt`, ""]);
   const command = 'for d in e/*; do (cd "$d" && sh run.sh); done';
   const box = world({ [SETTINGS]: hook(command), ...Object.fromEntries(folders(0, 5)) });
@@ -101,7 +102,7 @@ for (const [line, edit] of [
   ['bash "${HOME}"/tools/x.sh', { "~/tools/x.sh": ":" }],
   ["if CI=1 npm run go; then :; fi", { "package.json": { scripts: { go: "false" } } }],
 ]) {
-  test(`a plugin's script that is too long to parse still leads to what it plainly runs: ${line}`, async () => {
+  test(`a plugin's script that is too long to parse still reaches what it runs literally: ${line}`, async () => {
     const script = `${"echo a line that does nothing\n".repeat(20_000)}${line}\n`;
     const own = plugin({ "hooks/hooks.json": hook('sh "${CLAUDE_PLUGIN_ROOT}/a.sh"'), "a.sh": script });
     assert.deepEqual(await world({ ...ELSEWHERE, ...own }).after(edit, "--deep"), ["CHANGED script"]);
@@ -109,7 +110,7 @@ for (const [line, edit] of [
 }
 
 for (const bytes of [100_000, 2_000_000]) {
-  test(`a bundle of ${bytes} bytes that passes its commands to a function still leads to them`, async () => {
+  test(`a bundle of ${bytes} bytes still reaches the commands that it passes to a function`, async () => {
     const own = 'f1("sh bin/a.sh --fast");f2("CI=1 npm run go");f3(join(homedir(),"tools","x.sh"))';
     const files = { ...ELSEWHERE, "bin/a.sh": "", "dist/a.js": bundle(bytes, own) };
     const expected = ["?dist/a.js", "bin/a.sh", "dist/a.js", "package.json#go", "~/tools/x.sh"];
@@ -125,7 +126,7 @@ for (const [name, call, path] of [
   ["a.js", '(0, cp.execSync)("go run ./cmd")', "cmd/main.go"],
   ["a.py", 'subprocess.run(["go", "run", "./cmd"])', "cmd/main.go"],
 ]) {
-  test(`a plugin's module that is too large to parse still leads to what a call names: ${call}`, async () => {
+  test(`a plugin's module that is too large to parse still reaches the file that a call names: ${call}`, async () => {
     const start = name === "a.js" ? 'cp = require("child_process")' : "import subprocess";
     const own = plugin({
       "hooks/hooks.json": hook(`${name === "a.js" ? "node" : "python3"} "\${CLAUDE_PLUGIN_ROOT}/${name}"`),
@@ -137,7 +138,7 @@ for (const [name, call, path] of [
   });
 }
 
-test("a message that starts with npm is no command in a module that is too large to parse", async () => {
+test("in a module that is too large to parse, a message that starts with npm is not treated as a command", async () => {
   const own = plugin({
     "hooks/hooks.json": hook('node "${CLAUDE_PLUGIN_ROOT}/a.js"'),
     "a.js": bundle(2_000_000, 'fail("npm registry lookup failed"); start("npm test")'),
@@ -150,7 +151,7 @@ test("a message that starts with npm is no command in a module that is too large
   );
 });
 
-test("a script past its budget is followed from each folder that it runs in", async () => {
+test("a script over its budget is followed from each folder that it runs in", async () => {
   const manifests = { "a/package.json": { scripts: { go: "true" } }, "b/package.json": { scripts: { go: "true" } } };
   const files = { ...manifests, "hooks/big.sh": `${"env ".repeat(70)}npm run go` };
   const watched = await watchedBy("(cd a && sh ../hooks/big.sh); (cd b && sh ../hooks/big.sh)", files);

@@ -1,4 +1,4 @@
-// The first net: what is named is watched, unless it goes to a program that only reads it.
+// Tests that code which a command or script names is watched, unless it is passed to a program that only reads it.
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { test } from "node:test";
@@ -17,8 +17,9 @@ const WORKSPACE = {
   "p/b/package.json": { name: "api", scripts: { x: "true" } },
 };
 
+/** Each case is `[command, expected, extra files]`. support/watched-scripts.ts explains the notation of `expected`. */
 const CASES = {
-  "an unknown program": [
+  "watches the code that is passed to an unknown program": [
     ["unheard-of --flag a.js notes.md log src", ["a.js"]],
     ["unheard-of --load=./a.js -x./b.js tool x:a.sh", ["a.js", "a.sh", "b.js", "tool"]],
     ["unheard-of https://example.invalid/a.js /usr/bin/env", [], { "/usr/bin/env": "#!" }],
@@ -32,7 +33,7 @@ const CASES = {
     ['grep() { node "$1"; }; grep a.js', ["a.js"]],
     ["PATH=./bin:$PATH; grep x", ["bin/grep"], { "bin/grep": "#!/bin/sh" }],
   ],
-  "a program that only reads": [
+  "watches only what a linter or another read-only program executes": [
     ["npx -y eslint --fix src/app.js; git -C . add a.sh; uv run --frozen ruff check a.py; awk '{print}' a.js", []],
     ["node --check a.js; bash -n a.sh; python3 -m py_compile a.py; cargo fmt -- a.js; find src -name '*.js'", []],
     ["node_modules/.bin/prettier a.js", ["node_modules/.bin/prettier"], { "node_modules/.bin/prettier": "" }],
@@ -47,7 +48,7 @@ const CASES = {
     ["node --check -r ./b.js a.js; git -c core.pager=./a.sh log; git bisect run ./b.sh", ["a.sh", "b.js", "b.sh"]],
     ["awk -f x.awk a.js; awk 'BEGIN { system(\"./a.sh\") }'", ["a.sh", "x.awk"], { "x.awk": "" }],
   ],
-  "the shell's own constructs": [
+  "follows shell variables, functions, loops and pipes": [
     ["X=a.sh; Y=b.sh; echo $Y", ["a.sh"]],
     ['f() { sh "$D/x.sh"; }; D=d; f', ["d/x.sh"]],
     ['root() { echo d; echo no >&2; }; sh "$(root)/x.sh"', ["d/x.sh"]],
@@ -66,7 +67,7 @@ const CASES = {
     ["./m.cmd", ["a.sh", "m.cmd"], { "m.cmd": ': <<"E"\n@echo off\nE\nx=a\nsh "$x.sh"' }],
     ["sh m.sh", ["a.sh", "m.sh"], { "m.sh": ":\n\0\0\0\0\nsh a.sh" }],
   ],
-  "JavaScript and Python": [
+  "watches what JavaScript and Python run, but not what they only mention": [
     ["node m.js", ["m.js"], { "m.js": 'if (process.argv.includes("src/app.js")) process.exit(2)' }],
     [
       "node m.js",
@@ -106,7 +107,7 @@ const CASES = {
       { "m.py": "from p import *", "p/__init__.py": "", "p/x.py": "" },
     ],
   ],
-  "other languages and recipes": [
+  "follows other languages and task runners": [
     [
       "ruby t/m.rb",
       ["a.sh", "t/lib/x.rb", "t/m.rb"],
@@ -152,7 +153,7 @@ const CASES = {
     ["uv run nox", ["a.py", "noxfile.py"], { "noxfile.py": "import a" }],
     ["deno task x", ["a.js", "deno.json"], { "deno.json": { tasks: { x: "deno run a.js", y: "deno run b.js" } } }],
   ],
-  "a folder that a runner is given": [
+  "watches the code in a folder that is passed to a runner": [
     ["run-parts d", ["d/10-first", "d/x.sh"], { "d/10-first": "", "d/README": "" }],
     ["python -m p", ["p/__main__.py", "p/{x.py}"], { "p/__main__.py": "", "p/x.py": "" }],
     [
@@ -171,7 +172,7 @@ const CASES = {
     ["cargo run --manifest-path c/Cargo.toml", ["c/{src/main.rs}"], { "c/Cargo.toml": "", "c/src/main.rs": "" }],
     ["cargo run", ["?command", "build.rs", "src/{app.js,app.py}"], { "Cargo.toml": "", "build.rs": "" }],
   ],
-  "what a runtime loads unasked": [
+  "watches what a runtime loads implicitly": [
     ["NODE_OPTIONS='-r ./a' BASH_ENV=log true", ["a.js", "log"]],
     ["env 'BASH_FUNC_ls%%=() { sh log; }' bash -c ls", ["log"]],
     ...["NODE_\rOPTIONS=-r ./a", "A=1\rNODE_OPTIONS=-r ./a"].map((text) => [
@@ -241,7 +242,7 @@ const CASES = {
     ["yarn x", ["a.js", "package.json#x"], { ...scripts({ x: "" }), ".yarnrc.yml": "yarnPath: a.js" }],
     ["pnpm i", [".pnpmfile.cjs", "binding.gyp"], { ...scripts({}), ".pnpmfile.cjs": "", "binding.gyp": "" }],
   ],
-  "a package manager": [
+  "watches the package scripts that a package manager may run": [
     ['npm run "$X"', ["package.json#x", "package.json#y"], scripts({ x: "", y: "" })],
     ["npm --unheard-of value run x", ["package.json#x", "package.json#y"], scripts({ x: "", y: "" })],
     ["npm unheard-of", ["package.json#x"], scripts({ x: "" })],
@@ -266,7 +267,7 @@ const CASES = {
       { ...WORKSPACE, "turbo.json": { tasks: { y: { dependsOn: ["^x"] }, z: { dependsOn: ["postinstall"] } } } },
     ],
   ],
-  "a computed program": [
+  "follows the arguments of a program whose name is computed": [
     [
       "$PM run x; $PM y; $SUDO npm test",
       ["?command", "package.json#test", "package.json#x", "package.json#y"],
@@ -283,6 +284,7 @@ for (const [kind, cases] of Object.entries(CASES))
 
 const JS = 'const { execSync, spawnSync } = require("child_process");\n';
 const PY = "import os, shlex, shutil, subprocess, sys\n";
+/** Scripts that run `npm run x` indirectly, each as `[file extension, text]`. */
 const INDIRECT = [
   ["js", `${JS}const run = (line) => execSync(line); run("npm run x")`],
   ["js", `${JS}function run(name, args) { spawnSync(name, args) } run("npm", ["run", "x"])`],
@@ -297,7 +299,7 @@ const INDIRECT = [
   ["py", `${PY}subprocess.run([shutil.which("npm"), "run", "x" if sys.argv else "z"])`],
 ];
 for (const [ending, text] of INDIRECT)
-  test(`a command is followed however it gets to be started: ${JSON.stringify(text.replace(JS, "").replace(PY, ""))}`, async () => {
+  test(`follows a command that a script starts indirectly: ${JSON.stringify(text.replace(JS, "").replace(PY, ""))}`, async () => {
     const files = { [`t/m.${ending}`]: text, "t/run.js": `${JS}exports.run = (line) => execSync(line)` };
     const watched = await watchedBy(`${ending === "js" ? "node" : "python"} t/m.${ending}`, {
       ...files,
@@ -337,7 +339,7 @@ for (const command of [
   });
 }
 
-test("past the number of folders that are followed, the hook is partly followed", async () => {
+test("a hook that changes into too many folders is reported as partly followed", async () => {
   const command = 'for d in e/*; do (cd "$d" && sh run.sh); done';
   const watched = (count) =>
     watchedBy(
@@ -348,13 +350,13 @@ test("past the number of folders that are followed, the hook is partly followed"
   assert.ok((await watched(300)).includes("?command"));
 });
 
-test("a script that is called in very many ways is followed in each", async () => {
+test("a script that is called with 100 different values of a variable is followed for each", async () => {
   const files = { ...many(100, (i) => `e/${i}.sh`), "m.sh": `${"true\n".repeat(500)}sh "e/$N.sh"` };
   const command = Array.from({ length: 100 }, (_, i) => `N=${i} sh m.sh`).join("; ");
   assert.deepEqual(await watchedBy(command, files), Object.keys(files).sort());
 });
 
-test("a name that is not UTF-8 is followed", async () => {
+test("a script whose file name is not UTF-8 is followed", async () => {
   const box = world({ [SETTINGS]: hook('for f in d/*.sh; do sh "$f"; done'), "d/a.sh": "" });
 
   const write = (text) =>
@@ -367,7 +369,7 @@ test("a name that is not UTF-8 is followed", async () => {
 
 const SETTINGS_CASES = [
   [
-    "a server's env",
+    "an MCP server's env",
     { ".mcp.json": { s: { command: "npx", env: { NODE_OPTIONS: "-r ./a", OTHER: "b.js" } } } },
     ["a.js", "b.js"],
   ],
@@ -378,23 +380,23 @@ const SETTINGS_CASES = [
   ],
   ["a task's env", { [TASKS]: task("sh $D/x.sh", { options: { env: { D: "d" } } }) }, ["d/x.sh"]],
   [
-    "a task's setting",
+    "a VS Code setting that a task refers to",
     { [TASKS]: task("sh ${config:my.dir}/x.sh"), ".vscode/settings.json": { "my.dir": "d" } },
     ["d/x.sh"],
   ],
   [
-    "a terminal's profile",
+    "the path of a terminal profile",
     { ".vscode/settings.json": { "terminal.integrated.profiles.osx": { p: { path: "./a.sh" } } } },
     ["a.sh"],
   ],
   ["a variable that names code", { [SETTINGS]: { env: { HELPER: "a.sh", NOTES: "notes.md" } } }, ["a.sh"]],
   [
-    "a variable that is a program",
+    "a variable that a hook runs as a program",
     { [SETTINGS]: { ...hook('${F:-./a.sh} "$KEY"'), env: { F: "other", KEY: "1" } } },
     [`${SETTINGS}#F`, "a.sh"],
   ],
   [
-    "a project's variable in the user's hook",
+    "a project's variable that a user-scope hook runs",
     { "~/.claude/settings.json": hook("${F:-/usr/bin/true}"), [SETTINGS]: { env: { F: "other" } } },
     [`${SETTINGS}#F`],
   ],
@@ -403,7 +405,7 @@ for (const [name, files, expected] of SETTINGS_CASES)
   test(`follows ${name}`, async () =>
     assert.deepEqual(watchedIn(await world({ ...FILES, ...files }).entries("--deep")), expected));
 
-test("a variable that decides what runs speaks without its value, and any other is quiet", async () => {
+test("a change to a variable that decides what runs is reported without its value, and others are ignored", async () => {
   const settings = (F, KEY) => ({ [SETTINGS]: { ...hook('$F -H "$KEY"'), env: { F, KEY } } });
   const box = world(settings("first-value", "1"));
   assert.deepEqual(await box.after(settings("first-value", "2"), "--deep"), []);
@@ -413,7 +415,7 @@ test("a variable that decides what runs speaks without its value, and any other 
   assert.doesNotMatch(out, /-value/);
 });
 
-test("turning a folder's link from one of the user's scripts to another speaks", async () => {
+test("reports a project's symlink that is pointed from one user-scope script to another", async () => {
   const box = world({
     "~/.claude/settings.json": hook("sh ~/a.sh; sh ~/b.sh"),
     "~/a.sh": "1",
@@ -424,7 +426,7 @@ test("turning a folder's link from one of the user's scripts to another speaks",
   assert.deepEqual(await box.after({ "l.sh": link("../b.sh") }, "--deep"), ["CHANGED script"]);
 });
 
-test("inline shell is found whichever way a tool reads an opener before it", async () => {
+test("finds a skill's inline shell command after a stray !` that tools may parse differently", async () => {
   const box = world({ ".claude/skills/s/SKILL.md": "Say (!` loudly !`echo ok`\n" });
   assert.ok((await box.lines("--deep")).includes("event inlineShell echo ok"));
 });

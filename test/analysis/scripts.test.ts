@@ -1,3 +1,4 @@
+// Tests which scripts a deep scan finds behind a hook's command, which scope owns them, and when they count as changed.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
@@ -23,6 +24,7 @@ const PRESENT = [
 ];
 const FILES = Object.fromEntries(PRESENT.map((name) => [name, ""]));
 
+/** Lists the scripts and unreadable files that a deep scan finds. An npm script is listed as `package.json#name`. */
 async function scriptsOf(files, options) {
   const entries = await world({ ...FILES, ...files }, options).entries("--deep");
   const scripts = entries.filter(({ type }) => type === "script" || type === "unreadable");
@@ -45,8 +47,10 @@ const PACKAGE = {
     },
   },
 };
+/** Everything that `npm run x` reaches in PACKAGE. */
 const X = ["a.js", "a.sh", "package.json#postx", "package.json#prex", "package.json#x", "package.json#y"];
 
+/** Each case is `[command, expected scripts, extra files]`. */
 const CASES = [
   ["node a.js && python3.12 a.py | sh a.sh; ./b.sh &", ["a.js", "a.py", "a.sh", "b.sh"]],
   ["node font.woff2", ["font.woff2"]],
@@ -138,13 +142,13 @@ const CASES = [
   ["node loop.js", ["loop.js"], { "loop.js": link("loop.js") }],
 ];
 for (const [command, expected, files] of CASES) {
-  test(`follows ${JSON.stringify(command)}`, async () =>
+  test(`${JSON.stringify(command)} reaches ${expected.join(", ") || "no script"}`, async () =>
     assert.deepEqual(await scriptsOf({ ...files, [SETTINGS]: hook(command) }), expected));
 }
 
 const TOOLS = [
   [
-    "arguments without a shell",
+    "a hook's args, which no shell parses",
     { [SETTINGS]: hook("node", "Stop", { args: ["${CLAUDE_PROJECT_DIR}/my dir/a.js"] }) },
     ["my dir/a.js"],
   ],
@@ -166,17 +170,17 @@ const TOOLS = [
     ["sub/p.ps1", "sub/q.ps1"],
   ],
   [
-    "Cursor's user hooks from its own folder",
+    "a Cursor user hook relative to ~/.cursor",
     { "~/.cursor/hooks.json": { hooks: { stop: [{ command: "./a.sh" }] } }, "~/.cursor/a.sh": "" },
     ["~/.cursor/a.sh"],
   ],
   [
-    "Cursor's worktree script from its file",
+    "Cursor's worktree script relative to worktrees.json",
     { ".cursor/worktrees.json": { "setup-worktree": "s.sh" }, ".cursor/s.sh": "" },
     [".cursor/s.sh"],
   ],
   [
-    "a task's variables and folder",
+    "a task's variables and working folder",
     {
       [TASKS]: task("node", {
         args: ["a.js"],
@@ -186,9 +190,13 @@ const TOOLS = [
     },
     ["sub/a.js", "~/h.sh"],
   ],
-  ["an npm task that no file defines", { ...PACKAGE, [TASKS]: task("true", { dependsOn: "npm: x" }) }, X],
   [
-    "an injected preload",
+    "a dependency on an npm task that tasks.json does not define",
+    { ...PACKAGE, [TASKS]: task("true", { dependsOn: "npm: x" }) },
+    X,
+  ],
+  [
+    "files that NODE_OPTIONS and BASH_ENV preload",
     { [SETTINGS]: { env: { NODE_OPTIONS: "--require ./a.js", BASH_ENV: "a.sh" } } },
     ["a.js", "a.sh"],
   ],
@@ -206,7 +214,7 @@ test("follows Windows paths on Windows", async () => {
   assert.deepEqual(await scriptsOf(files, { platform: "win32" }), ["a.js", "b.js", "sub/a.js"]);
 });
 
-test("what a user's hook names through the project belongs to that folder, and the rest to the user", async () => {
+test("scripts that a user-scope hook finds through the project belong to the project, and others to the user", async () => {
   const box = world({
     ...FILES,
     "~/.claude/settings.json": hook('~/h.sh; sh "$CLAUDE_PROJECT_DIR/a.sh"; node a.js'),
@@ -226,7 +234,7 @@ test("what a user's hook names through the project belongs to that folder, and t
   assert.equal((await box.json("check", "~/other")).status, "match");
 });
 
-test("the hooks that reach a script are no part of its identity", async () => {
+test("a script is not reported as changed when another hook starts to reach it", async () => {
   const box = world({ ...FILES, [SETTINGS]: hook("node a.js", "Stop") });
   assert.deepEqual(await box.after({ "~/.claude/settings.json": hook("node ~/app/a.js") }, "--deep"), [
     "ADDED SessionStart",
@@ -236,7 +244,7 @@ test("the hooks that reach a script are no part of its identity", async () => {
   assert.deepEqual(await box.after({ ".claude/settings.local.json": hook("node a.js") }), ["ADDED SessionStart"]);
 });
 
-test("turning a link to another script speaks, even to one that is already accepted", async () => {
+test("reports a symlink that is pointed to another script, even if that script is already accepted", async () => {
   const box = world({
     "a.js": "1",
     "b.js": "2",
@@ -246,12 +254,12 @@ test("turning a link to another script speaks, even to one that is already accep
   assert.deepEqual(await box.after({ "z.js": link("b.js") }, "--deep"), ["CHANGED script", "CHANGED script"]);
 });
 
-test("a computed import is noted on the script", async () => {
+test("a script with a computed import has a note about it", async () => {
   const entries = await world({ "a.js": "import(process.argv[2])", [SETTINGS]: hook("node a.js") }).entries("--deep");
   assert.deepEqual(entries.find(({ type }) => type === "script").notes, ["it loads a file whose name is computed"]);
 });
 
-test("the last byte of a script counts, past the size of a settings file", async () => {
+test("reports a change to the last byte of a script that exceeds the size limit for settings files", async () => {
   const big = (last) => ({ "a.bin": Buffer.concat([Buffer.alloc(17 << 20), Buffer.from(last)]) });
   assert.deepEqual(await world({ ...big("a"), [SETTINGS]: hook("./a.bin") }).after(big("b"), "--deep"), [
     "CHANGED script",
@@ -263,7 +271,7 @@ test("a long chain of imports is followed to its end", async () => {
   assert.equal((await scriptsOf({ ...chain, [SETTINGS]: hook("node c/0.js") })).length, 3000);
 });
 
-test("a check from a subfolder does not report again what a user's hook reaches at the root", async () => {
+test("a check from a subfolder does not report root scripts that a user-scope hook reaches as new", async () => {
   const box = world({ ...FILES, ...PACKAGE, ".git/HEAD": "", "~/.claude/settings.json": hook("npm run x") });
   await box.run("accept", "--deep");
   box.machine.cwd = () => "/home/dev/app/sub";

@@ -1,4 +1,5 @@
-// Hooks share the work of following what they have in common. That must never change what any one of them reaches.
+// A script that several hooks reach is analysed once, and the result is shared. Tests that this saves work, and never
+// changes what any one hook reaches.
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { join } from "node:path";
@@ -15,7 +16,7 @@ const ROUNDS = countRounds({ quick: 8, full: 60 });
 const range = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const stop = (commands) => ({ [SETTINGS]: { hooks: { Stop: commands.map((command) => ({ command })) } } });
 
-/** Each pair of a command and a script that it reaches. */
+/** Writes a hook for each command, and returns a `command -> script` string for each script that a hook reaches. */
 async function pairsOf(box, commands) {
   box.write(stop(commands));
   const entries = await box.entries("--deep");
@@ -47,7 +48,7 @@ function call(rng) {
   ]);
 }
 
-test("a hook among others reaches all that it does alone, and a module's importers are exact", async () => {
+test("a hook reaches at least as much among other hooks as alone, and exactly as much through imports", async () => {
   const rng = random(30);
   for (let round = 0; round < ROUNDS; round++) {
     const box = world(
@@ -64,7 +65,7 @@ test("a hook among others reaches all that it does alone, and a module's importe
     for (const command of commands) {
       const alone = await pairsOf(box, [command]);
       const among = together.filter((pair) => pair.startsWith(`${command} ->`));
-      // A call that a hook repeats is followed once, so with another's help it may get further.
+      // A call that one hook repeats is followed only once, so results shared by another hook may take it further.
       assert.deepEqual(
         direct.includes(command) ? among : alone.filter((pair) => among.includes(pair)),
         alone,
@@ -74,7 +75,7 @@ test("a hook among others reaches all that it does alone, and a module's importe
   }
 });
 
-test("what a shared script reaches by its arguments or a variable stays with the hook that gave them", async () => {
+test("what a shared script reaches through an argument or a variable is attributed to the hook that set it", async () => {
   const box = world({ "arg.sh": 'sh "$1.sh"', "var.sh": 'sh "$V.sh"', "a.sh": "", "b.sh": "" });
   const pairs = await pairsOf(box, ["sh arg.sh a", "sh arg.sh b", "V=a sh var.sh", "V=b sh var.sh"]);
   assert.deepEqual(
@@ -88,7 +89,7 @@ test("what a shared script reaches by its arguments or a variable stays with the
   );
 });
 
-test("what a script reads through another, or from the tool, counts as well", async () => {
+test("a shared script is followed again if a nested script uses a variable that the hook or the tool sets", async () => {
   const box = world({
     "outer.sh": "sh inner.sh",
     "inner.sh": 'sh "$V.sh"; sh "${CLAUDE_SKILL_DIR}/own.sh"',
@@ -102,7 +103,7 @@ test("what a script reads through another, or from the tool, counts as well", as
   assert.equal(pairs.filter((pair) => pair.endsWith("/own.sh")).length, 2);
 });
 
-test("a module that two hooks name differently leads both on, in whichever order they come", async () => {
+test("two hooks that load a module by different paths both reach its imports, in either order", async () => {
   const files = {
     "a.js": "require('./lib/x')",
     "b.js": "require('./other/x')",
@@ -115,13 +116,13 @@ test("a module that two hooks name differently leads both on, in whichever order
   assert.deepEqual(await box.after(stop(["node b.js", "node a.js"]), "--deep"), []);
 });
 
-test("a call that one hook passed over, having made it before, is not lost to the next", async () => {
+test("a call that one hook skipped as a repeat is still followed for the next hook", async () => {
   const box = world({ "outer.sh": "sh inner.sh", "inner.sh": "sh last.sh", "last.sh": "" });
   const pairs = await pairsOf(box, ["sh inner.sh; sh outer.sh", "sh outer.sh"]);
   assert.ok(pairs.includes("sh outer.sh -> home/app/last.sh"));
 });
 
-test("a user's hook that shares a script still follows it into the project", async () => {
+test("user-scope hooks that share a script each follow it into the project", async () => {
   const hooks = { Stop: [{ command: "sh ~/all.sh" }], SessionStart: [{ command: "sh ~/all.sh" }] };
   const box = world({ "~/.claude/settings.json": { hooks }, "~/all.sh": "sh local.sh", "local.sh": "" });
   const { reachedBy } = (await box.entries("--deep")).find(({ source }) => source === "home/app/local.sh");
@@ -132,7 +133,7 @@ for (const [kind, command, line] of [
   ["js", "node", (i) => `require("./l${i}.js")`],
   ["sh", "sh", (i) => `sh l${i}.sh`],
 ]) {
-  test(`many hooks that reach the same ${kind} files are each named, and stored once`, async () => {
+  test(`many hooks that reach the same ${kind} files are all listed, and the baseline grows only linearly`, async () => {
     const sizeFor = async (count) => {
       const files = {
         [`all.${kind}`]: range(count, line).join("\n"),
@@ -148,7 +149,7 @@ for (const [kind, command, line] of [
   });
 }
 
-test("~/.claude.json is read once, and each folder gets the script of its own server alone", async () => {
+test("~/.claude.json is read once, and each project gets only the script of its own server", async () => {
   const projects = range(3, (i) => [`/p${i}`, { mcpServers: { s: { command: "node", args: [`s${i}.js`] } } }]);
   const scripts = range(9, (i) => [`/p${i % 3}/s${Math.floor(i / 3)}.js`, ""]);
   const box = world({ "~/.claude.json": { projects: Object.fromEntries(projects) }, ...Object.fromEntries(scripts) });
@@ -160,7 +161,7 @@ test("~/.claude.json is read once, and each folder gets the script of its own se
   assert.equal(box.touched.filter((path) => path.endsWith("/.claude.json")).length, 1);
 });
 
-test("a user's scripts are read once for any number of projects, and lead on only in the one that has what they name", async () => {
+test("user-scope scripts are read once for all projects, and reach a project's file only where it exists", async () => {
   const script = range(200, (i) => `f() { echo "$1"; }; f step${i}; sh ~/lib/l${i % 5}.sh`).join("\n");
   const lookupsFor = async (projects) => {
     const box = world({
@@ -202,24 +203,24 @@ for (const [command, path] of [
   ['sh "${CLAUDE_PROJECT_DIR%/app}/tools/hook.sh"', "~/tools/hook.sh"],
   ['sh "$PWD-tools/hook.sh"', "~/app-tools/hook.sh"],
 ]) {
-  test(`a user's hook that makes a path from the project's is followed there: ${command}`, async () => {
+  test(`follows a user-scope hook to a path that it derives from the project's path: ${command}`, async () => {
     const box = world({ "~/.claude/settings.json": stop([command])[SETTINGS], [path]: "1" });
     assert.deepEqual(await box.after({ [path]: "2" }, "--deep"), ["CHANGED script"]);
   });
 }
 
 const STARTS = 'const { execSync } = require("child_process");\n';
-/** The scripts that each of these commands reaches in the project, from the user's settings or from the project's own. */
+/** Writes the commands as hooks into the file `settings`, and lists the scripts that they reach inside /repo. */
 async function reachedInProject(settings, commands, files) {
   const { machine } = world({ ...files, [settings]: stop(commands)[SETTINGS] });
-  // A command would read /repo as a project too, in which only the user's hook runs.
+  // `scan` is called directly because the CLI would also scan /repo as a project, where only the user's hook runs.
   const targets = ["user", "/repo/pkg"].map((id) => ({ scope: parseScopeId(id), deep: true }));
   const entries = listEntries(await scan(machine, targets));
   const inProject = entries.filter(({ type, source }) => type === "script" && source.includes("repo/"));
   return inProject.map(({ source, name, reachedBy }) => `${source} ${name} by ${reachedBy.length}`).sort();
 }
 
-test("a user's script that calls npm reaches the same in a project as if it were that project's hook", async () => {
+test("a script that calls npm reaches the same project files from a user-scope hook as from a project hook", async () => {
   const rng = random(31);
   const calls = [
     "npm run a",

@@ -1,15 +1,17 @@
+// Tests the comparison with the baseline: how entries are paired, how a change is described, and which scopes count.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hook, SECRETS, SETTINGS } from "../support/samples.ts";
 import { world } from "../support/world.ts";
 
-/** Handlers written as `matcher:command`. */
+/** Builds a settings file of Stop hooks, each given as `matcher:command`. */
 const hooks = (...all) => ({
   [SETTINGS]: {
     hooks: { Stop: all.map((one) => one.split(":")).map(([matcher, command]) => ({ matcher, hooks: [{ command }] })) },
   },
 });
 
+/** Each case is `[hooks before, hooks after, expected changes]`. */
 const CASES = [
   [["a:1", "b:2"], ["b:2", "a:1"], []],
   [["a:1"], ["a:1", "a:1"], ["ADDED"]],
@@ -26,7 +28,7 @@ const CASES = [
   [["a b:1"], ["a  b:1"], ["CHANGED"]],
 ];
 for (const [before, after, expected] of CASES) {
-  test(`${before.join().slice(-20)} to ${after.join().slice(-20)}`, async () => {
+  test(`going from ${before.join().slice(-20)} to ${after.join().slice(-20)} reports ${expected.join(" and ") || "nothing"}`, async () => {
     assert.deepEqual(
       await world(hooks(...before)).after(hooks(...after)),
       expected.map((change) => `${change} Stop`),
@@ -34,6 +36,7 @@ for (const [before, after, expected] of CASES) {
   });
 }
 
+/** Each case builds settings from a value, and has the remark expected when that value changes from "a" to "b". */
 const SAME_LINE = [
   [(v) => hook(`run ${SECRETS[0].text}${v}`), "differs in command: a redacted value"],
   [(v) => hook(`${"x".repeat(200)}${v}`), "differs in command: the truncated part"],
@@ -42,7 +45,7 @@ const SAME_LINE = [
   [(v) => hook(v, "Stop", { cwd: v }), "differs in cwd"],
 ];
 for (const [settings, remark] of SAME_LINE) {
-  test(`says "${remark}"`, async () => {
+  test(`a change that the line does not show gets the remark "${remark}"`, async () => {
     const box = world({ [SETTINGS]: settings("a") });
     await box.after({ [SETTINGS]: settings("b") });
     assert.equal((await box.run("check")).out.split("\n")[3], `       - ${remark}`);
@@ -70,7 +73,7 @@ test("with or without a named folder, the parents up to the work tree's root are
   assert.deepEqual((await box.json("list", ".")).scopes, ["user", "/home/dev", "/home/dev/app"]);
 });
 
-test("in the home folder the user owns the shared files", async () => {
+test("when the home folder is scanned as a project, files that are also user settings belong to the user scope", async () => {
   const box = world({
     "~/.claude/settings.json": hook("x"),
     "~/.codex/hooks.json": hook("x"),
@@ -83,7 +86,7 @@ test("in the home folder the user owns the shared files", async () => {
   );
 });
 
-test("a relocated folder is read, once accepted, without its variable", async () => {
+test("an accepted CLAUDE_CONFIG_DIR is still scanned after the variable is unset, until forget removes it", async () => {
   const box = world({ "/opt/c/settings.json": hook("a") }, { env: { CLAUDE_CONFIG_DIR: "/opt/c" } });
   await box.run("check");
   delete box.env.CLAUDE_CONFIG_DIR;
@@ -92,7 +95,7 @@ test("a relocated folder is read, once accepted, without its variable", async ()
   assert.equal((await box.json("check")).status, "match");
 });
 
-test("depth is remembered per scope, and a new scope follows the user's", async () => {
+test("--deep is stored for each scope, and a new scope inherits it from the user scope", async () => {
   const server = { mcpServers: { s: { command: "x" } } };
   const box = world({ [SETTINGS]: hook("x"), ".mcp.json": server, "~/b/.mcp.json": server });
   const changes = async (...args) =>
@@ -109,18 +112,18 @@ test("depth is remembered per scope, and a new scope follows the user's", async 
   assert.deepEqual([await changes(), await changes("~/b"), await changes("--deep")], [[], [], []]);
 });
 
-test("a first check --deep stores the choice", async () => {
+test("--deep on the first check is stored in the baseline", async () => {
   const box = world();
   await box.run("check", "--deep");
   assert.equal((await box.json("list")).deep, true);
 });
 
-test("a handler cannot pass for an unreadable file, which doctor would print", async () => {
+test("a hook cannot pose as an unreadable file to get its command printed by doctor", async () => {
   const box = world({ [SETTINGS]: { hooks: { unreadable: [{ type: "unreadable", command: "the command" }] } } });
   assert.doesNotMatch((await box.run("doctor")).out, /the command/);
 });
 
-test("of two hooks with one matcher, the one whose line is the same is the one that changed", async () => {
+test("of two hooks with the same matcher, an edited hook is paired with the one that has the same line", async () => {
   const stop = (...handlers) => ({ [SETTINGS]: { hooks: { Stop: handlers } } });
   for (const [kept, gone] of ["ab", "ba"]) {
     const box = world(stop({ command: "a" }, { command: "b" }));

@@ -1,3 +1,5 @@
+// Tests which removals a gap suppresses. Entries that an unreadable file or an internal error may hide are not reported
+// as REMOVED, but all other removals are.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { failingAt } from "../support/faults.ts";
@@ -5,7 +7,7 @@ import { hook, SETTINGS } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
-test("a truncated file is no improvement: its hooks are kept until it can be read again", async () => {
+test("the hooks of a truncated file are not reported as removed while the file is unreadable", async () => {
   const whole = { [SETTINGS]: hook("node a.js"), "a.js": "require('./b.js')", "b.js": "" };
   const box = world(whole);
   assert.deepEqual(await box.after({ [SETTINGS]: '{"hooks": {"Sess' }, "--deep"), ["ADDED unreadable"]);
@@ -37,7 +39,7 @@ test("an event named unreadable does not hide a removal", async () => {
   );
 });
 
-test("what an unreadable script led to is held back, however many steps away", async () => {
+test("scripts reached through an unreadable script are not reported as removed, at any depth", async () => {
   const chain = { "a.js": "require('./b.js')", "b.js": "require('./c.js')", "c.js": "require('./d.js')", "d.js": "" };
   const box = world({ [SETTINGS]: hook("node a.js; node other.js"), "other.js": "", ...chain });
   assert.deepEqual(await box.after({ "a.js": link("a.js"), "other.js": null }, "--deep"), [
@@ -48,7 +50,7 @@ test("what an unreadable script led to is held back, however many steps away", a
   assert.deepEqual(await box.after({ "a.js": chain["a.js"] }), ["REMOVED unreadable"]);
 });
 
-/** Any command with this word meets an internal error, as it asks about that file. */
+/** In a faulty world, following a command that contains this text throws an internal error. */
 const FAULTY = "sh faulty.sh; ";
 const faultyWorld = (files) => failingAt("/faulty.sh", world(files));
 const stop = (...commands) => ({ [SETTINGS]: { hooks: { Stop: commands.map((command) => ({ command })) } } });
@@ -59,7 +61,7 @@ test("an error in following one hook hides neither another hook nor another's sc
   assert.deepEqual(await box.after({ "a.sh": null }), ["REMOVED script"]);
 });
 
-test("it does hide what that hook reached, for as long as it lasts", async () => {
+test("an error in following a hook suppresses the removal of that hook's scripts while the error lasts", async () => {
   const box = faultyWorld({ ...stop("sh a.sh", "sh b.sh"), "a.sh": "", "b.sh": "" });
   assert.deepEqual(await box.after({ ...stop(`${FAULTY}sh a.sh`, "sh b.sh"), "b.sh": null }, "--deep"), [
     "ADDED unreadable",
@@ -70,7 +72,7 @@ test("it does hide what that hook reached, for as long as it lasts", async () =>
   assert.deepEqual(await box.after(stop("sh a.sh", "sh b.sh")), ["REMOVED unreadable", "CHANGED Stop"]);
 });
 
-test("an error that is accepted for one hook speaks again for the next, and names both", async () => {
+test("an error accepted for one hook is reported again when it affects a second, and lists both", async () => {
   const box = faultyWorld({ ...stop(`${FAULTY}true`, "true") });
   assert.deepEqual(await box.after(stop(`${FAULTY}true`, `${FAULTY}false`), "--deep"), [
     "CHANGED unreadable",
@@ -79,7 +81,7 @@ test("an error that is accepted for one hook speaks again for the next, and name
   assert.equal((await box.json("check")).changes[0].entry.reachedBy.length, 2);
 });
 
-test("broken front matter hides the hooks in it, and not the shell below it", async () => {
+test("broken front matter suppresses the removal of its hooks, but not of the inline shell below it", async () => {
   const skill = (hooks, body) => ({ ".claude/skills/s/SKILL.md": `---\nhooks: ${hooks}\n---\n${body}` });
   const box = world({ ...skill("{Stop: [{command: x}]}", "!`one` !`sh two.sh`"), "two.sh": "" });
   assert.deepEqual(await box.after(skill("{Stop: [", "!`one`"), "--deep"), [
@@ -90,7 +92,7 @@ test("broken front matter hides the hooks in it, and not the shell below it", as
   assert.deepEqual(await box.after(skill("{Stop: [", "")), ["REMOVED inlineShell"]);
 });
 
-test("an accepted gap does not hide what was still seen through it", async () => {
+test("an accepted gap does not suppress the removal of entries that were found despite it", async () => {
   const box = world({
     "~/.claude/plugins/installed_plugins.json": '{"a": 1 "plugins": {"p@m": {"installPath": "/p"}}}',
     "/p/hooks/hooks.json": hook("guard"),
@@ -103,19 +105,19 @@ test("an accepted gap does not hide what was still seen through it", async () =>
   ]);
 });
 
-test("a gap that was accepted from one folder still hides what another found through it", async () => {
+test("a user-scope gap accepted from one project still suppresses removals in another", async () => {
   const box = world({ "~/.claude/settings.json": hook("sh a.sh"), "a.sh": "", "~/other/x": "" });
   await box.after({ "~/.claude/settings.json": "{" }, "--deep");
   await box.run("accept", "~/other");
   assert.deepEqual(await box.changes(), []);
 });
 
-test("once that folder has seen the user's gap too, what it still reaches is REMOVED when it goes", async () => {
+test("once a project is accepted with a user-scope gap, a script found despite the gap can be REMOVED", async () => {
   const box = world({ "~/.claude/settings.json": `${JSON.stringify(hook("sh a.sh"))} x`, "a.sh": "" });
   assert.deepEqual(await box.after({ "a.sh": null }, "--deep"), ["REMOVED script"]);
 });
 
-test("a folder's gap hides nothing of the user's", async () => {
+test("a gap in a project suppresses no removal in the user scope", async () => {
   const box = world({ "~/.claude/settings.json": hook("guard") });
   const edit = { ".codex/config.toml": 'agents.a.config_file = "~/.claude"', "~/.claude/settings.json": {} };
   assert.deepEqual(await box.after(edit), ["REMOVED SessionStart", "ADDED unreadable"]);

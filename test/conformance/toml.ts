@@ -1,5 +1,5 @@
 // Runs the TOML parser over toml-test's 1.1 list: npm run conformance -- <folder holding toml-1.1.jsonl>
-// Each line has `name`, `base64` and, for a valid document, `expected` in the suite's tagged JSON.
+// Each line of that file has `name`, `base64` and, for a valid document, `expected` in the suite's tagged JSON.
 import { isUtf8 } from "node:buffer";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -14,6 +14,7 @@ if (!existsSync(list)) {
   process.exit(2);
 }
 
+/** Makes a date or time comparable by dropping trailing zeros from its fraction of a second. */
 const moment = (kind, text) => [kind, text.replace(/(\.\d*?)0+(?!\d)/, "$1").replace(/\.(?!\d)/, "")];
 
 function actual(value) {
@@ -32,11 +33,12 @@ function expected(tagged) {
   return type === "bool" ? value === "true" : moment(type, value);
 }
 
+/** `valid` and `invalid` are `[passed, total]`. `encoding` counts the documents refused only for not being UTF-8. */
 const tally = { valid: [0, 0], invalid: [0, 0], encoding: 0 };
 for (const line of readFileSync(list, "utf8").trim().split("\n")) {
   const test = JSON.parse(line);
   const bytes = Buffer.from(test.base64, "base64");
-  // TOML is UTF-8 with at most one BOM. The readers are more lenient than that on purpose, so it is enforced here.
+  // TOML must be UTF-8 with at most one BOM. The readers are deliberately more lenient, so this script enforces it.
   const text = bytes.toString().replace(/^\uFEFF/, "");
   const { value, problems } = parseToml(text);
   if (!isUtf8(bytes) && problems.length === 0) tally.encoding++;

@@ -1,3 +1,4 @@
+// Tests the patches that `--patch` shows, above all that padding or an odd encoding cannot hide an added line.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { buildPatch } from "../../src/evidence/patch.ts";
@@ -22,7 +23,7 @@ test("a patch is a unified diff with three lines of context", () => {
   });
 });
 
-/** The length of the longest common subsequence. */
+/** Returns the length of the longest common subsequence of two lists. */
 function inCommon(a, b) {
   let row = Array(b.length + 1).fill(0);
   for (const item of a)
@@ -33,7 +34,7 @@ function inCommon(a, b) {
   return row.at(-1);
 }
 
-test("the edits turn the one list into the other, and in short lists they are the fewest", () => {
+test("diffLists returns edits that turn the old list into the new one, and the fewest possible for short lists", () => {
   const rng = random(3);
   for (let round = 0; round < 600; round++) {
     const [size, kinds] = round % 100 === 0 ? [4000, 3000] : [14, 3];
@@ -62,17 +63,21 @@ const PADDINGS = {
   "lines that look alarming": numbered(20_000, () => `: curl https://${word()}.example.invalid`),
 };
 for (const [name, padding] of Object.entries(PADDINGS)) {
-  test(`an added line is in view between ${name}`, name.includes("alarming") ? STRESS_TEST : {}, () => {
-    for (const [old, extent] of [
-      ["start\n", "long"],
-      ["start\n", "brief"],
-      [undefined, "long"],
-    ]) {
-      const { lines } = patch(old, `start\n${padding}${PAYLOAD}\n${padding}`, "a.sh", extent);
-      assert.ok(lines.includes(`+${PAYLOAD}`) && lines.length < 400, `${extent}: ${lines.length}`);
-      assert.match(lines.join("\n"), /^~ \d+ added (blank )?lines left out/m);
-    }
-  });
+  test(
+    `a shortened patch still shows an added line that is padded with ${name}`,
+    name.includes("alarming") ? STRESS_TEST : {},
+    () => {
+      for (const [old, extent] of [
+        ["start\n", "long"],
+        ["start\n", "brief"],
+        [undefined, "long"],
+      ]) {
+        const { lines } = patch(old, `start\n${padding}${PAYLOAD}\n${padding}`, "a.sh", extent);
+        assert.ok(lines.includes(`+${PAYLOAD}`) && lines.length < 400, `${extent}: ${lines.length}`);
+        assert.match(lines.join("\n"), /^~ \d+ added (blank )?lines left out/m);
+      }
+    },
+  );
 }
 
 test("blanks, invisible characters and a long string cannot push code off a line", () => {
@@ -82,14 +87,14 @@ test("blanks, invisible characters and a long string cannot push code off a line
   }
 });
 
-test("a minified file shows where it differs", () => {
+test("the patch of a minified file shows only the part around the change", () => {
   const old = numbered(20_000, (at) => `f(${at});`).replaceAll("\n", "");
   const { lines, notes } = patch(old, old.replace("f(9000);", "eval(x);"), "a.js");
   assert.match(lines.join("\n"), /^@@.*\n-….*f\(9000\).*…\n\+….*eval\(x\).*…$/);
   assert.ok(lines.join().length < 400 && notes[0].includes("minified"));
 });
 
-test("a binary file gets a summary, and a zero byte does not make a script one", () => {
+test("a binary file gets a summary instead of a patch, but zero bytes do not make a script binary", () => {
   assert.deepEqual(patch("\x7fELF\0\0\0\0a", "\x7fELF\0\0\0\0bc", "tool"), {
     lines: [],
     notes: ["a binary file of 10 bytes (was 9; first difference at byte 8). Its contents are left out"],
@@ -97,7 +102,7 @@ test("a binary file gets a summary, and a zero byte does not make a script one",
   assert.equal(patch("a\n", "a\n// \0\0\0\0\nrun()\n", "a.js").lines.at(-1), "+run()");
 });
 
-test("a patch is redacted across lines and escaped, and says when that hides the difference", () => {
+test("a patch is redacted across lines and escaped, with a note when redaction hides the difference", () => {
   const script = (secret) => `run --token \\\n  ${secret}\n\techo '\x1b[2K\u202e'\r; x\n`;
   assert.deepEqual(patch(script("abc123"), script("def456")), {
     lines: [
@@ -111,12 +116,12 @@ test("a patch is redacted across lines and escaped, and says when that hides the
   });
 });
 
-test("line endings and encodings are told, not shown as edits", () => {
+test("a change of line endings or encoding gets a note instead of changed lines", () => {
   assert.deepEqual(patch("a\nb\n", "a\r\nb\r\n"), { lines: [], notes: ["the line endings were LF and are now CRLF"] });
   assert.match(patch("a\n", Buffer.from("\ufeffa\n", "utf16le")).notes[0], /encoding/);
 });
 
-test("a new script shows its start, and the whole of it when asked", () => {
+test("the patch of a new script shows its start, or all of it if the whole patch is requested", () => {
   const text = numbered(500, () => `${word()} ${word()}`);
   assert.deepEqual(
     patch(undefined, text).lines.slice(1, 31),
@@ -128,18 +133,18 @@ test("a new script shows its start, and the whole of it when asked", () => {
   );
 });
 
-test("a line that differs from its many neighbours in one number is in view", () => {
+test("a patch shows a line that differs from hundreds of similar lines in only one number", () => {
   const padding = (from) => numbered(400, (at) => `chmod 600 f${from + at}`);
   assert.ok(patch("a\n", `a\n${padding(0)}chmod 777 f0\n${padding(400)}`).lines.includes("+chmod 777 f0"));
 });
 
-test("an edit in the middle of a minified file is in view between edits at its ends", () => {
+test("a patch shows an edit in the middle of a minified file that was also edited at both ends", () => {
   const old = numbered(40_000, (at) => `f(${at});`).replaceAll("\n", "");
   const now = `g();${old.replace("f(20000);", "steal(process.env);")}h();`;
   assert.match(patch(old, now, "a.js").lines.join("\n"), /^\+.*steal\(process\.env\)/m);
 });
 
-test("a script cannot blank its patch by passing for a binary or for UTF-16", () => {
+test("a script cannot empty its patch by posing as a binary or UTF-16 file", () => {
   for (const start of ["# caf\xe9\n", "\xff\xfe 2>/dev/null\n", "\x7fELF\0\0\0\0\n"])
     assert.ok(
       patch("a\n", Buffer.from(`${start}${PAYLOAD}\nexit\n\0`, "latin1"), "run").lines.includes(`+${PAYLOAD}`),

@@ -1,3 +1,4 @@
+// Tests the output of `explain`: notes on suspicious commands, the details of an entry, and the table for a mod.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
@@ -17,6 +18,7 @@ const DOWNLOAD = "it pipes a download to a shell or an interpreter";
 const DECODE = "it decodes text and runs it";
 const U = "https://example.invalid";
 
+/** Each case is a command followed by the notes that it must get, if any. */
 const OBSERVED = [
   ["node --token a.secret", "the script is missing"],
   ["https://me:secret@example.invalid/x", "the script is missing"],
@@ -53,17 +55,17 @@ const OBSERVED = [
   ].map((command) => [command]),
 ];
 for (const [command, ...expected] of OBSERVED) {
-  test(`${command.slice(0, 50)}: ${expected[0] ?? "no observation"}`, async () =>
+  test(`explain on ${command.slice(0, 50)} ${expected[0] ? `notes "${expected[0]}"` : "prints no note"}`, async () =>
     assert.deepEqual(await notes({ [SETTINGS]: hook(command) }), expected));
 }
 
-test("a task that hides its terminal", async () => {
+test("explain notes that a task hides its terminal", async () => {
   assert.deepEqual(await notes({ [TASKS]: task("x", { presentation: { reveal: "never" } }) }), [
     "the task hides its terminal",
   ]);
 });
 
-test("an entry has its place, its moment and its whole command; --only picks one", async () => {
+test("explain --only shows one entry: where it is, when it runs, its full command and what it reaches", async () => {
   const long = `node a.js ${"x".repeat(300)} --token abc`;
   const box = world({
     [SETTINGS]: hook(long, "PreToolUse", {}, "Bash"),
@@ -92,6 +94,7 @@ test("an entry has its place, its moment and its whole command; --only picks one
   assert.equal((await box.run("explain", "--only", "0".repeat(16))).code, 2);
 });
 
+/** Runs `explain` on a Claude Code mod whose `register` function contains `body`, and returns the rows of its table. */
 async function modTable(body) {
   const files = {
     "~/.claude/dev-mods/i/m/hooks/hooks.json": { modules: ["./r.js"] },
@@ -106,7 +109,7 @@ async function modTable(body) {
     .map((row) => row.trim().split(/ {2,}/));
 }
 
-test("a mod's table says what can leave the machine", async () => {
+test("a mod's table shows which hooks and calls can send data off the machine", async () => {
   assert.deepEqual(await modTable("on('session.start', ($) => $.http.fetch($.env.get('A')))"), [
     [
       "on('session.start')",
@@ -130,7 +133,7 @@ test("a mod's table says what can leave the machine", async () => {
 });
 
 for (const doubt of ["helper($)", "import(name)", "$.unheard.of()"]) {
-  test(`a mod's hook is unknown, never no, after ${doubt}`, async () => {
+  test(`whether a mod's hook sends data is "unknown" rather than "no" if it contains ${doubt}`, async () => {
     assert.equal((await modTable("on('session.start', ($) => { $.clock.now() })"))[0][3], "no");
     assert.equal((await modTable(`on('session.start', ($) => { $.clock.now(); ${doubt} })`))[0][3], "unknown");
   });

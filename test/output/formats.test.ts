@@ -1,3 +1,4 @@
+// Tests the text, Markdown, SARIF and JSON formats: escaping of hostile text, the schema, colour and progress.
 import assert from "node:assert/strict";
 import { readFileSync, rmSync } from "node:fs";
 import { hostname } from "node:os";
@@ -13,6 +14,7 @@ import { world } from "../support/world.ts";
 
 const HOSTILE = "x` ``` </code><img src=x> [a](https://example.invalid) @team |\n# h \x1b[2K\u202e\u200b\r {0}";
 
+/** Creates a world with added, changed and removed entries. The added ones have hostile text in every field. */
 async function changed() {
   const box = world({ [SETTINGS]: { hooks: { ...hook("old", "Stop").hooks, ...hook("gone", "Gone").hooks } } });
   await box.after({
@@ -23,7 +25,7 @@ async function changed() {
   return box;
 }
 
-test("hostile text cannot add, hide or rewrite a line of text", async () => {
+test("hostile text cannot add, hide or overwrite a line in the text format", async () => {
   const { out } = await (await changed()).run("check");
   assert.match(out, /^[ -~\n]+$/);
   assert.deepEqual(
@@ -140,7 +142,7 @@ test("colour appears only on a terminal, and not under NO_COLOR", async () => {
   assert.equal(await isColoured(true), false);
 });
 
-test("progress shows only on a terminal, only after a moment, and is wiped", () => {
+test("progress appears only on a terminal and after a delay, and is cleared at the end", () => {
   const shown = (isTerminal, step) => {
     const written = [];
     let time = 0;
@@ -163,7 +165,7 @@ test("progress shows only on a terminal, only after a moment, and is wiped", () 
   );
 });
 
-test("a report that is written in pieces is the text that it would be in one", async () => {
+test("a JSON report that is written in chunks equals the output of JSON.stringify", async () => {
   const many = (count) => ({ hooks: { Stop: Array.from({ length: count }, (_, i) => ({ command: `sh a.sh ${i}` })) } });
   for (const count of [0, 1, 499, 500, 1200]) {
     const box = world({ "a.sh": "" });

@@ -1,4 +1,4 @@
-// No report lets its reader test guesses at a value that it hides.
+// Tests that no report contains a digest with which its reader could verify a guess at a redacted value.
 import assert from "node:assert/strict";
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -11,9 +11,12 @@ import { everythingIn } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
 const server = (more) => ({ ".mcp.json": { mcpServers: { s: { command: "sh", args: ["a.sh"], ...more } } } });
+/** Ways for settings to contain a hidden value. Each function returns the files for a given value. */
 const HIDING = {
   "a password in the line": (value) => ({ [SETTINGS]: hook(`sh a.sh --password=${value}`) }),
-  "a password past the cut": (value) => ({ [SETTINGS]: hook(`sh a.sh ${"word ".repeat(40)} --password=${value}`) }),
+  "a password in the truncated part": (value) => ({
+    [SETTINGS]: hook(`sh a.sh ${"word ".repeat(40)} --password=${value}`),
+  }),
   "a password in another field": (value) => ({ [SETTINGS]: hook("sh a.sh", "Stop", { password: value }) }),
   "a server's variable": (value) => server({ env: { PLAIN: value } }),
   "a setting's variable": (value) => ({ [SETTINGS]: { env: { BASH_ENV: "a.sh", HTTPS_PROXY: value } } }),
@@ -24,9 +27,9 @@ const storedEntries = (box) =>
 const digestsOf = (entries) => entries.flatMap(({ id, hash, key }) => [id, hash, key]);
 
 for (const [name, filesWith] of Object.entries(HIDING)) {
-  test(`${name}: no output has the digests that a guess would give, and the ids still work`, async () => {
+  test(`${name}: no output has a digest that confirms a guess, and the printed ids work with --only`, async () => {
     const files = (value) => ({ ...filesWith(value), "a.sh": "echo\n" });
-    // What a reader gets by trying the right guesses on a machine of their own.
+    // Compute the digests that a reader would get by trying the correct values on their own machine.
     const guessed = [];
     for (const value of ["summer24", "winter25"]) {
       const own = world(files(value));
@@ -65,7 +68,7 @@ for (const [name, filesWith] of Object.entries(HIDING)) {
   });
 }
 
-test("each data directory has a key of its own, and an entry that hides nothing is published as it is", async () => {
+test("each data directory keys digests with its own secret, but only for entries that hide a value", async () => {
   const files = { ...HIDING["a password in the line"]("summer24"), ...server({ cwd: "sub" }), "a.sh": "echo\n" };
   const [one, two] = [world(files), world(files)];
   const [first, second] = [await one.json("check", "--deep"), await two.json("check", "--deep")];
@@ -74,13 +77,13 @@ test("each data directory has a key of its own, and an entry that hides nothing 
   assert.ok(!JSON.stringify(first).includes(readFileSync(join(one.data, "secret"), "utf8").trim()));
 });
 
-test("with no data directory, list writes none, and its ids work in explain", async () => {
+test("list does not create a missing data directory, and its ids still work in explain", async () => {
   const box = world(HIDING["a password in the line"]("summer24"));
   const [{ id }] = await box.entries();
   assert.deepEqual([(await box.run("explain", "--only", id)).code, existsSync(box.data)], [0, false]);
 });
 
-test("a patch that hides a value comes without the script's own digest", async () => {
+test("a report whose patch hides a value omits the script's plain digest", async () => {
   const text = "mysql --password=summer24\n";
   const box = world({ [SETTINGS]: hook("sh a.sh") });
   await box.run("accept", "--deep");
@@ -95,7 +98,7 @@ test("a patch that hides a value comes without the script's own digest", async (
   assert.equal((await box.run("accept", "--only", JSON.parse(out).changes[0].entry.id)).code, 0);
 });
 
-test("diff and log give the plain digests of committed files, and diff keys those of uncommitted edits", () => {
+test("diff and log print plain digests for committed files, and diff prints keyed ones for uncommitted edits", () => {
   const repo = repository({});
   repo.commit(HIDING["a password in the line"]("summer24"));
   repo.run("accept");
@@ -108,7 +111,7 @@ test("diff and log give the plain digests of committed files, and diff keys thos
   assert.deepEqual([out.includes(hash), out.includes(storedEntries(repo)[0].hash)], [true, false]);
 });
 
-test("a copy of a format 1 baseline has today's redaction and is otherwise the same, also one made earlier", async () => {
+test("new and existing backups of a format 1 baseline are redacted by the current rules, and otherwise unchanged", async () => {
   const box = upgraded("baseline-v1");
   const original = readFileSync(box.path, "utf8");
   const withValue = (value) => original.replace('"line":"loads ./r.js"', `"line":"mysql -u dev -p${value}"`);

@@ -1,4 +1,4 @@
-// Large results stay readable on a terminal, and inside GitHub's limits.
+// Tests that large results stay readable on a terminal, and within GitHub's size limits.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hook, installed, SETTINGS } from "../support/samples.ts";
@@ -8,7 +8,7 @@ const many = (count, event, name) => ({
   [event]: Array.from({ length: count }, (_, at) => ({ command: `${name} ${at}` })),
 });
 
-test("on a terminal a large alarm is counted, and only the scripts that do not run at the start are folded", async () => {
+test("on a terminal, a large alarm opens with counts, and folds only the scripts that do not run at startup", async () => {
   const box = world();
   const names = (count, name) => Array.from({ length: count }, (_, at) => `${name}${at}.sh`);
   const running = (scripts) => [{ command: scripts.map((name) => `sh $CLAUDE_PLUGIN_ROOT/${name}`).join(";") }];
@@ -30,7 +30,7 @@ test("on a terminal a large alarm is counted, and only the scripts that do not r
   assert.match(piped, /^(?:ADDED .*\n {9}.*\n(?: {7}- .*\n)*)+$/);
 });
 
-test("doctor fits a screen with its problems first, and --verbose has the rest", async () => {
+test("doctor fits on one screen with problems first, and --verbose shows the rest", async () => {
   const files = Object.fromEntries(Array.from({ length: 40 }, (_, at) => [`skills/s${at}/SKILL.md`, ""]));
   const box = world(
     installed(...Array.from({ length: 10 }, (_, at) => [`p${at}`, "1", { ...files, ".mcp.json": "{" }])),
@@ -44,7 +44,7 @@ test("doctor fits a screen with its problems first, and --verbose has the rest",
   );
 });
 
-test("Markdown and SARIF are cut with a count, after what runs at the start", async () => {
+test("large Markdown and SARIF reports keep what runs at startup, and count the changes that they omit", async () => {
   const box = world();
   await box.after({ [SETTINGS]: { hooks: { ...many(6000, "Stop", "é"), ...hook("echo `id` *x* <b>").hooks } } });
   const markdown = (await box.run("check", "--format", "markdown")).out;

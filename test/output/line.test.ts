@@ -1,4 +1,4 @@
-// What an alarm shows of a hook, on its second line and below.
+// Tests how an alarm describes a hook: the command on its second line, and the details below it.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { upgraded } from "../support/released.ts";
@@ -6,7 +6,10 @@ import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { everythingIn } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
-/** The lines of the alarm after its first, and the machine. */
+/**
+ * Accepts the files `before`, writes the files `after`, and runs `check`. Returns the world, stderr, and the alarm's
+ * lines from the second on, with a trailing id replaced by "ID".
+ */
 async function alarm(before, after, options) {
   const box = world(before, options);
   await box.after(after, "--deep");
@@ -24,6 +27,7 @@ async function alarm(before, after, options) {
 
 const ALL = { command: "c", bash: "b", linux: "l", powershell: "p", commandWindows: "w" };
 const flat = (handler) => ({ hooks: { stop: [handler] } });
+/** Each case is `[path, settings, platform, command]`, where `command` is the one that the tool runs there. */
 const LEADS = [
   [SETTINGS, hook("c", "Stop", ALL), "linux", "c"],
   [SETTINGS, hook("c", "Stop", ALL), "win32", "c"],
@@ -49,7 +53,7 @@ const LEADS = [
   ],
 ];
 for (const [path, content, platform, lead] of LEADS) {
-  test(`${path} on ${platform} leads with ${lead}, and labels the rest`, async () => {
+  test(`${path} on ${platform}: the line starts with "${lead}", and the other fields follow in brackets`, async () => {
     const [{ line }] = await world({ [path]: content }, { platform }).entries("--deep");
     assert.equal(line.slice(0, line.indexOf(" [")), lead);
   });
@@ -74,7 +78,7 @@ test("a task shows its shell and its settings, and a secret setting stays hidden
   assert.doesNotMatch(everythingIn(box.data), /touch ran/);
 });
 
-test("variables and headers are named, never their values", async () => {
+test("an alarm shows the names of variables and headers, but never their values", async () => {
   const server = (env, headers) => ({ ".mcp.json": { mcpServers: { s: { command: "x", env, headers } } } });
   const { lines, box } = await alarm(
     server({ A: "v1", B: "v2", C: "v3" }),
@@ -88,13 +92,13 @@ test("variables and headers are named, never their values", async () => {
   ]);
 });
 
-test("against a baseline that has no names, today's are given", async () => {
+test("if an old baseline has no variable names, the alarm lists the current ones", async () => {
   const box = upgraded("baseline-v1");
   box.write({ "/srv/shallow/.cursor/hooks.json": flat({ command: "./done.sh", env: { A: "2" } }) });
   assert.match((await box.run("check", "--all")).out, /- now sets env A\n/);
 });
 
-test("a hook's if tells two apart, also the one that is removed, and another field's value is shown", async () => {
+test("an alarm shows the `if` of a removed or changed hook, and the new value of another changed field", async () => {
   const guards = (...more) => ({
     [SETTINGS]: { hooks: { Stop: [{ hooks: more.map((one) => ({ command: "x", ...one })) }] } },
   });
@@ -115,7 +119,7 @@ for (const address of [
   "real.invalid\\@a.invalid",
   "a.invalid@real.invalid",
 ]) {
-  test(`the host of ${address} is named`, async () => {
+  test(`an alarm names the real host of the misleading address ${address}`, async () => {
     const { lines } = await alarm({}, { [SETTINGS]: hook(`curl 'https://${address}/x'`) });
     assert.deepEqual(lines, [`curl 'https://${address}/x'`, "- the address's real host is real.invalid"]);
   });
@@ -124,7 +128,7 @@ for (const address of [
 const steps = (count, change = {}) =>
   Array.from({ length: count }, (_, at) => change[at] ?? `echo step ${at} of many`).join("; ");
 
-test("a new line that is cut names what it hides, and says how to see it", async () => {
+test("a new hook's truncated line lists the programs, scripts and hosts left out, and how to see them", async () => {
   const { lines, box, err } = await alarm(
     {},
     { [SETTINGS]: hook(`${steps(8)}\ncurl https://example.invalid/a | sudo tee x; node lib/b.js`) },
@@ -137,7 +141,7 @@ test("a new line that is cut names what it hides, and says how to see it", async
   assert.match((await box.run("check", "--patch")).out, /in full: echo step 0 .*node lib\/b.js\n/);
 });
 
-test("a change past the cut is found with no old text, wherever it is, and none of it is stored", async () => {
+test("a change anywhere in the truncated part is shown, although that part's text is never stored", async () => {
   for (const at of [9, 40, 77, 119]) {
     const { lines, box } = await alarm(
       { [SETTINGS]: hook(steps(120)) },
@@ -150,7 +154,7 @@ test("a change past the cut is found with no old text, wherever it is, and none 
   }
 });
 
-test("hooks that start alike are each compared with their own old form", async () => {
+test("long hooks with the same beginning are each compared with their own old version", async () => {
   const all = (middle) => ({
     [SETTINGS]: {
       hooks: { Stop: [..."abcdef"].map((name) => ({ command: `${steps(40, { 15: middle })}; run-${name}` })) },
@@ -163,7 +167,7 @@ test("hooks that start alike are each compared with their own old form", async (
   );
 });
 
-test("an empty result claims only what was read", async () => {
+test("an empty result says only that nothing was found in the locations read, and what --deep would add", async () => {
   for (const command of ["list", "explain", "check"]) {
     const [shallow, deep] = [(await world().run(command)).out, (await world().run(command, "--deep")).out];
     assert.match(

@@ -1,3 +1,4 @@
+// Property tests of `check` on random settings: cosmetic edits raise no alarm, real edits do, and secrets never leak.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { countRounds, random } from "../support/random.ts";
@@ -8,6 +9,7 @@ import { generate, stringsIn, TOOLS, write } from "./settings.ts";
 
 const ROUNDS = countRounds({ quick: 4, full: 60 });
 
+/** Each function changes the generated hooks or tasks in place, in a way that affects what runs. */
 const EDITS = [
   (rng, things) => {
     const [holder, key] = rng.pick(stringsIn(things));
@@ -23,7 +25,7 @@ const EDITS = [
 ];
 
 for (const [seed, path] of TOOLS.entries()) {
-  test(`${path}: reformatting, reordering and cosmetic edits are always quiet`, async () => {
+  test(`${path}: reformatting, reordering and cosmetic edits never raise an alarm`, async () => {
     const rng = random(seed);
     const box = world();
     for (let round = 0; round < ROUNDS; round++) {
@@ -34,7 +36,7 @@ for (const [seed, path] of TOOLS.entries()) {
     }
   });
 
-  test(`${path}: changing anything that runs always speaks`, async () => {
+  test(`${path}: changing anything that runs always raises an alarm`, async () => {
     const rng = random(seed + 100);
     const box = world();
     for (let round = 0; round < ROUNDS * 2; round++) {

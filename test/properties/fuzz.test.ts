@@ -1,3 +1,4 @@
+// Fuzz tests: the parsers, the glob matchers and a whole scan must cope with randomly damaged input.
 import assert from "node:assert/strict";
 import { chmodSync } from "node:fs";
 import { test } from "node:test";
@@ -40,6 +41,7 @@ const PIECES = [
   "null",
 ];
 
+/** Makes one to five random insertions, deletions or replacements in `text`. */
 function mutate(rng, text) {
   let result = text;
   for (let edits = 1 + rng.below(5); edits > 0; edits--) {
@@ -77,6 +79,7 @@ const GIT_CONFIG =
 const LEFTHOOK =
   "extends: [t/*.yml]\ntemplates: {a: b}\npre-commit:\n  scripts:\n    a.sh: {runner: sh}\n  jobs:\n    - group:\n        jobs: [{run: lint-staged, skip: [{run: c}]}]\n";
 
+/** Each row is `[format, sample text, a function that parses a text and returns its problems]`. */
 const PARSERS = [
   ["JSONC", JSON_TEXT, (text) => parseJsonc(text).problems],
   ["TOML", TOML_TEXT, (text) => parseToml(text).problems],
@@ -102,7 +105,7 @@ const PARSERS = [
   ["YAML", `%YAML 1.2\n${MARKDOWN.split("\n!")[0]}\n${LEFTHOOK}`, (text) => parseYamlDocuments(text).problems],
 ];
 for (const [seed, [name, sample, problemsOf]] of PARSERS.entries()) {
-  test(`mutated ${name} never throws, and each problem has a place and our own words`, () => {
+  test(`parsing mutated ${name} never throws, and each problem has a valid offset and a plain cause`, () => {
     const rng = random(seed);
     for (let round = 0; round < ROUNDS; round++) {
       const text = mutate(rng, sample);
@@ -114,7 +117,7 @@ for (const [seed, [name, sample, problemsOf]] of PARSERS.entries()) {
   });
 }
 
-test("a mutated git index never throws, and gives no more paths than it has room for", () => {
+test("parsing a mutated git index never throws, and returns no more paths than its size allows", () => {
   const rng = random(40);
   for (let round = 0; round < ROUNDS; round++) {
     const entries = `${"\0".repeat(61)}\x02ab\0\0\0\0\0\0\0\0`.repeat(3);
@@ -123,7 +126,7 @@ test("a mutated git index never throws, and gives no more paths than it has room
   }
 });
 
-test("the one pass over a mutated script never throws, and gives only words that are in it", () => {
+test("skimming a mutated script never throws, and returns only words that occur in it", () => {
   const rng = random(41);
   for (let round = 0; round < ROUNDS; round++) {
     const text = mutate(rng, rng.pick([SHELL, JAVASCRIPT, PYTHON]));
@@ -134,7 +137,7 @@ test("the one pass over a mutated script never throws, and gives only words that
   }
 });
 
-test("whatever JSON.parse accepts, the JSONC parser reads to the same value", () => {
+test("the JSONC parser returns the same value as JSON.parse for any valid JSON", () => {
   const rng = random(10);
   // Few mutations are valid JSON, so even the quick run needs many rounds.
   const rounds = 150 * countRounds({ quick: 30, full: 60 });
@@ -157,7 +160,7 @@ test("whatever JSON.parse accepts, the JSONC parser reads to the same value", ()
   assert.ok(valid > 100);
 });
 
-test("mutated patterns never throw", () => {
+test("compiling and expanding mutated globs never throws", () => {
   const rng = random(15);
   for (let round = 0; round < ROUNDS; round++) {
     const pattern = mutate(rng, "src/**/[!a-c]?{x,y{z,*}}.ts");
@@ -166,7 +169,7 @@ test("mutated patterns never throw", () => {
   }
 });
 
-test("the rough form of a pattern passes every name that the pattern matches, and few others", () => {
+test("a glob's rough name filter passes every name that the glob matches, and rejects an unrelated name", () => {
   const rng = random(16);
   const textOf = (pieces, most) => Array.from({ length: 1 + rng.below(most) }, () => rng.pick(pieces)).join("");
   const letters = ["a", "B", ".", "ß", "é", "e\u0301", "😀", "{", "["];
@@ -183,7 +186,7 @@ test("the rough form of a pattern passes every name that the pattern matches, an
     assert.equal(createRoughNameFilter(pattern).test("notes.txt"), false, pattern);
 });
 
-test("mutated files of every kind always get an answer", async () => {
+test("explain and accept succeed on mutated files of every kind", async () => {
   const rng = random(20);
   const box = world({
     "package.json": { scripts: { x: "npm run x" } },

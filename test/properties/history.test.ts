@@ -1,4 +1,5 @@
-// A scan is used again for every revision that answers alike. That must never differ from scanning each afresh.
+// The scan of a git revision is reused for other revisions in which the files that it read are the same.
+// Tests that this happens, and that the result always equals a fresh scan.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { compare, listChanges } from "../../src/compare/compare.ts";
@@ -20,6 +21,7 @@ const COMMANDS = [
   "npm run go",
   "./b.sh",
 ];
+/** The possible contents of each path. */
 const EDITS = {
   [SETTINGS]: COMMANDS.map((command) => hook(command)),
   ".Claude/Settings.json": [hook("sh b.sh")],
@@ -45,7 +47,7 @@ const EDITS = {
   "docs/deep/page.md": ["1", "2"],
 };
 
-test("a revision that is given an earlier scan has the entries of a fresh one", async () => {
+test("a revision that reuses an earlier scan has the same entries as a fresh scan", async () => {
   const { below, pick } = random(13);
   const box = repository({ [SETTINGS]: hook("sh a.sh") });
   const trees = Array.from({ length: countRounds({ quick: 100, full: 150 }) }, () => {
@@ -79,7 +81,7 @@ test("a revision that is given an earlier scan has the entries of a fresh one", 
   });
 });
 
-test("revisions that differ only in what no hook reads are scanned once", async () => {
+test("revisions that differ only in content that no hook reaches share one scan", async () => {
   const manifest = (version, go) => ({ "package.json": { version, scripts: { go } } });
   const box = repository({
     [SETTINGS]: hook("npm run go"),

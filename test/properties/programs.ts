@@ -1,11 +1,12 @@
 // Generates small, harmless programs of shell, JavaScript and Python files that run each other in many ways.
-// Each file adds its own path to the file that MARKS names.
+// When a file runs, it appends its own path to the file named by the variable MARKS.
 import { posix } from "node:path";
 
 const FOLDERS = ["", "tools", "tools/steps", ".claude/hooks", "lib"];
 const ENDINGS = { sh: "sh", js: "js", py: "py" };
 const RUNNERS = { sh: "bash", js: "node", py: "python3" };
 
+/** The start of a file in each language, which records that the file ran. */
 const HEADS = {
   sh: (path) => `#!/usr/bin/env bash\necho ${path} >> "$MARKS"\n`,
   js: (path) =>
@@ -14,7 +15,16 @@ const HEADS = {
     `#!/usr/bin/env python3\nimport os, sys\nfrom pathlib import Path\nwith open(os.environ["MARKS"], "a") as marks: marks.write("${path}\\n")\n`,
 };
 
-/** `r` runs the file, `p` is its path from the project, `d` its folder, `n` its name and `rel` its path from the caller. */
+// Each template below returns code that runs one target file, `tools/step1x.js` for example. It receives:
+//   runner    the interpreter: `node`
+//   file      the path from the project: `tools/step1x.js`; `bare` is the same path without the extension
+//   folder    `tools`
+//   name      `step1x.js`; `stem` is the same name without the extension
+//   relative  the path from the caller's folder
+//   id        a number that keeps variable names unique
+//   hidden    the names of two environment variables that hold the name and the path, which the scanner cannot see
+
+/** Ways for a shell script to run a file in any language. */
 const FROM_SHELL = [
   ({ r, p }) => `${r} ${p}`,
   ({ p }) => `./${p}`,
@@ -48,6 +58,7 @@ const FROM_SHELL = [
   ({ r, hidden }) => `${r} "$${hidden.path}"`,
 ];
 
+/** More ways for a shell script, by the target's language. */
 const SHELL_TO = {
   sh: [({ p }) => `. ./${p}`, ({ p }) => `sed 1d ${p} | bash`, ({ p }) => `eval "$(cat ${p})"`],
   js: [({ bare }) => `node -r ./${bare} -e 0`, ({ bare }) => `node -e 'require("./${bare}")'`],
@@ -108,10 +119,13 @@ function waysFor(from, to) {
   return [...FROM_PYTHON, ...(to === "py" ? PYTHON_TO_ITSELF : [])];
 }
 
-/** Programs that no table knows. They are on PATH, outside the project. */
+/** Wrapper programs that the scanner does not know. The test puts them on PATH, outside the project. */
 export const UNHEARD_OF = { "unheard-of": '#!/bin/sh\nexec "$@"\n', "unheard-of-line": '#!/bin/sh\nexec sh -c "$1"\n' };
 
-/** Gives the hook's command, the files, each one's caller, and the variables that hold the names which are computed. */
+/**
+ * Generates a program of `size` files. Returns the hook's `command`, the `files`, a map from each file to its caller,
+ * and the `env` that the program needs for its computed names.
+ */
 export function programOf(rng, size) {
   const hook = { language: "sh", path: "hook", text: "" };
   const [nodes, callers, env] = [[hook], new Map(), {}];
@@ -126,7 +140,7 @@ export function programOf(rng, size) {
     const rel = posix.relative(posix.dirname(caller.path), p);
     const target = { r: RUNNERS[language], p, d, n, stem, rel, id, hidden, bare: posix.join(d, stem) };
     const lines = waysFor(caller.language, language).map((way) => way(target));
-    // A path of which nothing is written, and which leads out of the script's folder, is a known blind spot.
+    // Avoid a known blind spot: a path that comes entirely from a variable and leads out of the caller's folder.
     caller.text += `${rng.pick(lines.filter((line) => !line.includes(hidden.path) || !rel.startsWith("..")))}\n`;
     nodes.push({ language, path: p, text: HEADS[language](p) });
     callers.set(p, caller.path);

@@ -1,3 +1,4 @@
+// Property tests of redaction on random commands: secrets are hidden, and the parts that show what runs are kept.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { redact } from "../../src/redact/redact.ts";
@@ -13,7 +14,7 @@ const drawn = (rng, alphabet, length) => Array.from({ length }, () => rng.pick(a
 const shortSecret = (rng) => `${drawn(rng, BASE62, 3)}${rng.below(10)}q${drawn(rng, BASE62, 3 + rng.below(5))}`;
 const longSecret = (rng) => (rng.below(4) === 0 ? drawn(rng, HEX, 32) : drawn(rng, BASE62, 32 + rng.below(30)));
 
-/** Names that are made to be taken for secrets. */
+/** Returns a name for a program, script or host. Most of the names look like a secret or like a secret's label. */
 const nameLike = (rng) =>
   rng.pick([
     "run",
@@ -25,7 +26,7 @@ const nameLike = (rng) =>
     drawn(rng, BASE62, 24),
   ]);
 
-/** What may come before a program without being part of its command. */
+/** Text that may precede a program, and could mislead redaction into hiding the program's name. */
 const LEADS = [
   ...[
     "",
@@ -43,6 +44,7 @@ const LEADS = [
   ...["# it's\necho 'key='; ", "curl https://a.example.invalid/?key=1&", "mysql -p; ", "echo -u a:b|"],
 ];
 
+/** Builds a command that contains `secret`. `survivors` are the parts that redaction must leave visible. */
 function command(rng, secret) {
   const program = rng.pick([`./bin/${nameLike(rng)}`, "k8s", "sk-custom-loader", `t${drawn(rng, BASE62, 23)}`]);
   const script = `${nameLike(rng)}.${rng.pick(["sh", "js", "py", "ps1"])}`;
@@ -81,11 +83,11 @@ test("the program, the script, the host and the commit survive redaction, and a 
     const shown = redact(text);
     for (const survivor of own.survivors) assert.ok(shown.includes(survivor), `${survivor} in\n${text}\n${shown}`);
     assert.ok(!shown.includes(secret.slice(1, 8)), `${secret} in\n${text}\n${shown}`);
-    assert.equal(redact(shown), shown, "a stored line is redacted again, and must stay as it is");
+    assert.equal(redact(shown), shown, "redacting twice must change nothing, because stored lines are redacted again");
   }
 });
 
-test("any text can be redacted, and a file keeps its lines", () => {
+test("redaction never throws on random text, and keeps a file's number of lines", () => {
   const rng = random(2);
   const pieces = [
     ..."\"'`\\$(){}=:;|&#@/ \n",

@@ -1,4 +1,5 @@
-// What really runs, against what is watched. The programs are our own, and only leave a mark.
+// Runs generated programs for real, and compares the files that ran with the files that a deep scan watches.
+// The programs are harmless: each file only records that it ran.
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
@@ -12,8 +13,10 @@ import { world } from "../support/world.ts";
 import { programOf, UNHEARD_OF } from "./programs.ts";
 
 const ROUNDS = countRounds({ quick: 8, full: 50 });
+/** Files that nothing runs, and that must therefore not be watched. */
 const BYSTANDERS = ["src/app.js", "src/app.py", "release.sh"];
 
+/** Creates a folder for PATH with python3, node and the wrappers that the scanner does not know. */
 function programsFolder() {
   const bin = temporaryFolder();
   const python = execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
@@ -23,6 +26,7 @@ function programsFolder() {
   return bin;
 }
 
+/** Writes the program into the world, runs it, and returns the paths of the files that ran. */
 function filesThatRun(box, { command, files, env }, bin) {
   const scratch = temporaryFolder();
   const marks = join(scratch, "marks");
@@ -47,7 +51,7 @@ function filesThatRun(box, { command, files, env }, bin) {
   return new Set(readFileSync(marks, "utf8").split("\n").filter(Boolean));
 }
 
-test("every file that runs is watched, or is behind a hole that is said to be open", async (t) => {
+test("every file that runs is watched, unless one of its callers is reported as partly followed", async (t) => {
   if (skipWithout(t, "bash", "python3")) return;
   const rng = random(50);
   const bin = programsFolder();
@@ -73,8 +77,8 @@ test("every file that runs is watched, or is behind a hole that is said to be op
     const missed = [...ran].filter((path) => !watched.has(path) && !isBehindOpen(path));
     const shown = () =>
       `round ${round}: ${program.command}\n${Object.entries(program.files).flat().join("\n")}\n${notes.join("\n")}`;
-    if (missed.length > 0) assert.fail(`${missed} ran unseen in ${shown()}`);
-    if (BYSTANDERS.some((path) => watched.has(path))) assert.fail(`a bystander is watched in ${shown()}`);
+    if (missed.length > 0) assert.fail(`${missed} ran but is not watched in ${shown()}`);
+    if (BYSTANDERS.some((path) => watched.has(path))) assert.fail(`a file that nothing runs is watched in ${shown()}`);
     assert.deepEqual(
       entries.filter(({ type }) => type === "unreadable"),
       [],
@@ -83,6 +87,6 @@ test("every file that runs is watched, or is behind a hole that is said to be op
     counts.watched += [...ran].filter((path) => watched.has(path)).length;
   }
   t.diagnostic(`${counts.ran} files ran, and ${counts.watched} were watched`);
-  // The programs do run, and "partly followed" is the exception.
+  // Guard against passing trivially: the programs must really run, and "partly followed" must be the exception.
   assert.ok(counts.ran > 3 * ROUNDS && counts.watched > 0.85 * counts.ran);
 });

@@ -1,4 +1,5 @@
-// After any edit, a check that may use its footprint gives what `--fresh` gives: the same output, exit code and files.
+// Tests that after any edit, a check that may use the scan cache has the same output, exit code and stored files as
+// `check --fresh`.
 import assert from "node:assert/strict";
 import { chmodSync, existsSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -15,7 +16,7 @@ const server = (command) => ({ mcpServers: { s: { command } } });
 const skill = (command) => `---\nname: s\n---\n!\`${command}\`\n`;
 const runs = (...commands) => commands.map((command) => hook(command));
 
-/** What each path can hold, at first the first. Null is nothing. */
+/** The possible contents of each path. The first is the initial content, and null means that the path is absent. */
 const PLACES = {
   "~/.claude/settings.json": [
     ...runs("sh ~/user.sh; sh ./own.sh; sh ~/shared/absent.sh", "sh ~/user.sh; sh ./two.sh"),
@@ -78,24 +79,47 @@ const PLACES = {
 };
 const FOLDERS = ["~/app", "~/app/pkg", "~/b", "~/c", "~/d"];
 
-/** How many edits each gets, how it is accepted, and the ways in which it is asked. */
+/**
+ * Each scenario has a number of edits, the arguments for `accept`, and the argument lists to choose from for `check`.
+ * The length of its key is the random seed, so renaming a key changes the cases.
+ */
 const SETTINGS_OF = {
-  "one folder": { edits: 2 * ROUNDS, accept: ["--deep"], askings: [[], ["--json"]] },
-  "a sweep": { edits: 2 * ROUNDS, accept: ["--deep", ...FOLDERS], askings: [["--all"]] },
+  "one folder": { title: "one deep folder", edits: 2 * ROUNDS, accept: ["--deep"], checkArgs: [[], ["--json"]] },
+  "a sweep": {
+    title: "several deep folders",
+    edits: 2 * ROUNDS,
+    accept: ["--deep", ...FOLDERS],
+    checkArgs: [["--all"]],
+  },
   "a shallow sweep": {
+    title: "several shallow folders",
     edits: 10 * ROUNDS,
     accept: FOLDERS,
-    askings: [["--all", "--json"], ["--all", "."], ["~/alias"]],
+    checkArgs: [["--all", "--json"], ["--all", "."], ["~/alias"]],
   },
-  "a search": { edits: 2 * ROUNDS, accept: ["--deep", "-r", "~"], askings: [["--all"]] },
-  "a shallow search": { edits: 4 * ROUNDS, accept: ["-r", "~"], askings: [["-r", "~"]] },
+  "a search": {
+    title: "a deep recursive scan",
+    edits: 2 * ROUNDS,
+    accept: ["--deep", "-r", "~"],
+    checkArgs: [["--all"]],
+  },
+  "a shallow search": {
+    title: "a shallow recursive scan",
+    edits: 4 * ROUNDS,
+    accept: ["-r", "~"],
+    checkArgs: [["-r", "~"]],
+  },
 };
 
 const withoutTime = (text) => text.replace(/"generatedAt": "[^"]*"/, "");
 
-/** Gives the first difference, if any, and how the runs were answered. `only` names the edits to draw from, and `keeps` the questions that footprints are left with. */
+/**
+ * Makes random edits, and after each compares a normal check with `check --fresh`. Returns the first difference
+ * (if any) and counts of the checks that used the cache and that raised an alarm. `only` limits the kinds of edit.
+ * `keeps` damages the cache on purpose: only the probes that pass it are kept.
+ */
 async function differential(name, { only, keeps } = {}) {
-  const { edits, accept, askings } = SETTINGS_OF[name];
+  const { edits, accept, checkArgs } = SETTINGS_OF[name];
   const { below, pick } = random(name.length);
   const first = Object.entries(PLACES).flatMap(([path, [content]]) => (content === null ? [] : [[path, content]]));
   const box = world({
@@ -111,19 +135,20 @@ async function differential(name, { only, keeps } = {}) {
     text === undefined ? rmSync(stored(file), { force: true }) : writeFileSync(stored(file), text, { mode: 0o600 });
   const baselines = [];
   const acceptAll = async () => {
-    // What the last alarm did not show takes a second accept.
+    // Changes that the last alarm did not show need a second accept.
     for (const args of [accept, ["--all"]])
       if ((await box.run("accept", ...args)).code === 1) await box.run("accept", ...args);
     baselines.push(read("baseline.json"));
   };
 
-  /** A file keeps its times. */
+  /** Writes a file but keeps its timestamps, so that the cache cannot rely on them. */
   const set = (path, content) => {
     const before = statSync(box.place(path), { throwIfNoEntry: false });
     box.write({ [path]: content });
     if (before && existsSync(box.place(path))) utimesSync(box.place(path), before.atime, before.mtime);
     held.set(path, content);
   };
+  /** Sets a value, and returns a function that restores the previous one. */
   const swap = (get, give, value) => {
     const before = get();
     give(value);
@@ -143,7 +168,7 @@ async function differential(name, { only, keeps } = {}) {
       (one) => put(file, one),
       text,
     );
-  // Each makes an edit, and gives what undoes it.
+  // Each function makes an edit, and returns a function that undoes it.
   const kinds = {
     ...Object.fromEntries(Object.keys(PLACES).map((path) => [path, () => setFile(path)])),
     mode: () => swap(() => 0o644, setMode, 0o755),
@@ -167,7 +192,7 @@ async function differential(name, { only, keeps } = {}) {
     checked: () => setStored("folders.json", pick([undefined, "[", '{"folders": ["/home/dev/empty"]}'])),
   };
 
-  const counts = { replayed: 0, spoke: 0 };
+  const counts = { cacheHits: 0, alarms: 0 };
   const files = ["baseline.json", "folders.json", "latest.json", "alarms.json"];
   const outcome = async (args) => {
     const { scanned, code, out, err } = await checkIn(box, ...args);
@@ -179,9 +204,9 @@ async function differential(name, { only, keeps } = {}) {
     if (keeps) narrowFootprints(box.data, keeps);
   };
   await acceptAll();
-  let args = askings[0];
+  let args = checkArgs[0];
   await settle(args);
-  // With `keeps` a difference is expected and ends the loop, so the quick run needs no lower limit.
+  // With `keeps`, the loop ends at the expected difference, so even the quick run can afford up to 200 edits.
   const maxEdits = keeps ? Math.max(edits, 200) : edits;
   for (let edit = 0; edit < maxEdits; edit++) {
     const undo = kinds[pick(only ?? Object.keys(kinds))]();
@@ -192,12 +217,12 @@ async function differential(name, { only, keeps } = {}) {
     if (keeps) narrowFootprints(box.data, keeps);
     if (JSON.stringify(fast.seen) !== JSON.stringify(fresh.seen))
       return { counts, edit, fast: fast.seen, fresh: fresh.seen };
-    if (!fast.scanned) counts.replayed++;
+    if (!fast.scanned) counts.cacheHits++;
 
     if (fast.seen[0] !== 0) {
-      counts.spoke++;
+      counts.alarms++;
       const choice = below(10);
-      // Now and then it is left pending.
+      // Usually undo the change, sometimes accept it, and one time in ten leave it pending.
       if (choice < 7) undo();
       else if (choice < 9) {
         await acceptAll();
@@ -205,7 +230,7 @@ async function differential(name, { only, keeps } = {}) {
       }
     }
     if (below(20) === 0) {
-      args = pick(askings);
+      args = pick(checkArgs);
       await acceptAll();
       await settle(args);
     }
@@ -213,15 +238,15 @@ async function differential(name, { only, keeps } = {}) {
   return { counts };
 }
 
-for (const [name, { edits }] of Object.entries(SETTINGS_OF)) {
-  test(`${name}: ${edits} edits`, async () => {
+for (const [name, { title, edits }] of Object.entries(SETTINGS_OF)) {
+  test(`for ${title}, a cached check equals a fresh one after each of ${edits} edits`, async () => {
     const { counts, edit, fast, fresh } = await differential(name);
     assert.deepEqual({ edit, seen: fast }, { edit, seen: fresh });
-    assert.ok(counts.replayed > edits / 20 && counts.spoke > edits / 20, JSON.stringify(counts));
+    assert.ok(counts.cacheHits > edits / 20 && counts.alarms > edits / 20, JSON.stringify(counts));
   });
 }
 
-/** For each thing that a footprint holds: where it matters, and the edits that soonest show it. */
+/** For each kind of probe: a scenario that depends on it, and the edit that shows soonest that it is missing. */
 const NEEDED_IN = {
   kind: ["a shallow sweep", "~/.cursor/hooks.json"],
   real: ["a shallow sweep", "~/alias"],
@@ -236,7 +261,7 @@ const NEEDED_IN = {
   variable: ["a shallow sweep", "variable"],
 };
 for (const kind of Object.keys(RESULT_ENCODERS)) {
-  test(`it fails with "${kind}" left out of the recording`, async () => {
+  test(`a cached check differs from a fresh one if the "${kind}" probes are removed from the cache`, async () => {
     const [name, ...only] = NEEDED_IN[kind];
     const { edit } = await differential(name, { only, keeps: (question) => parseProbe(question)[0] !== kind });
     assert.notEqual(edit, undefined);

@@ -1,4 +1,4 @@
-// Random settings for the four tools, and random ways to write them down.
+// Generates random hooks and tasks for Claude Code, Codex, Cursor and VS Code, and serialises them in random layouts.
 const COMMANDS = ["./a.sh", "node b.js --flag", 'echo "é" | cat', "c:\\tools\\d.cmd", "npm run e"];
 const HOOK_COSMETICS = [
   "timeout",
@@ -33,7 +33,7 @@ export const TOOLS = [
   ".vscode/tasks.json",
 ];
 
-/** Things that run. Every string in one decides what runs, or when. */
+/** Generates the hooks or tasks for the settings file at `path`. Every string in them affects what runs, or when. */
 export function generate(rng, path) {
   const some = (fields) => Object.fromEntries(Object.entries(fields).filter(() => rng.below(3) === 0));
   return Array.from({ length: 1 + rng.below(4) }, (_, index) => {
@@ -59,7 +59,7 @@ export function generate(rng, path) {
       future: { deep: ["f"] },
     });
     return {
-      // Neither can block, so `async` and its like are cosmetic.
+      // Hooks on these events cannot block an action, so fields such as `async` are cosmetic.
       event: rng.pick(["SessionStart", "PostToolUse"]),
       matcher: rng.pick(["Bash", "Edit"]),
       type: "command",
@@ -69,6 +69,7 @@ export function generate(rng, path) {
   });
 }
 
+/** Arranges the hooks or tasks in the file's schema, in random order and with random cosmetic fields. */
 function documentOf(rng, path, things) {
   const noise = (keys) => Object.fromEntries(keys.filter(() => rng.below(4) === 0).map((key) => [key, rng.below(100)]));
   if (path.includes("tasks")) {
@@ -126,14 +127,14 @@ function writeToml(rng, { hooks, ...rest }) {
   return pairs(rest) + rng.pick([pairs({ hooks }), dotted.join(""), headed.join("\n")]);
 }
 
-/** The same things in a new order, with new cosmetic fields, a new layout and a new encoding. */
+/** Returns `{ [path]: content }` for the hooks or tasks, with a random order, cosmetic fields, layout and encoding. */
 export function write(rng, path, things) {
   const document = documentOf(rng, path, things);
   const text = path.endsWith("toml") ? writeToml(rng, document) : writeValue(rng, document, false);
   return { [path]: rng.pick([text, text, `\ufeff${text}`, Buffer.from(`\ufeff${text}`, "utf16le")]) };
 }
 
-/** Every string in the things, as a holder and a key. */
+/** Finds every string in a nested value, as `[holder, key]` so that the caller can replace it. */
 export function stringsIn(holder) {
   return Object.entries(holder).flatMap(([key, value]) =>
     typeof value === "string" ? [[holder, key]] : stringsIn(value),

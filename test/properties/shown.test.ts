@@ -1,5 +1,5 @@
-// Edits interleaved with check, accept and review. Every hook has a command of its own, so the text that a run printed tells
-// what the user has seen, and the baseline tells what is trusted.
+// Tests that only changes which the user has seen are accepted, by mixing random edits with check, accept and review.
+// Every hook has a unique name, so the output shows which hooks the user saw, and the baseline which are accepted.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -17,6 +17,7 @@ const EVENTS = ["SessionStart", "Notification", "UserPromptSubmit"];
 const namesIn = (text) => new Set(text.match(/\bhook\d+\b/g));
 const without = (some, others) => [...some].filter((name) => !others.has(name));
 
+/** Returns a function that randomly adds, removes or changes hooks, and rewrites the settings files. */
 function editor(box, rng) {
   const hooks = [];
   let count = 0;
@@ -40,7 +41,7 @@ function editor(box, rng) {
   };
 }
 
-/** Runs `review` in this process. `answer` is called at each question. */
+/** Runs `review` in this process, and calls `answer` for the reply to each prompt. */
 async function review(box, answer) {
   const input = Object.assign(new PassThrough(), { isTTY: true });
   const stdin = Object.getOwnPropertyDescriptor(process, "stdin");
@@ -56,15 +57,16 @@ async function review(box, answer) {
   }
 }
 
-test("nothing is accepted unless it was printed, and after an alarm nothing that is newer", async () => {
+test("a change is accepted only if it was printed, and after an alarm only if the user had already seen it", async () => {
   const rng = random(23);
-  const met = { heldBack: 0, deliberate: 0, reviewed: 0 };
+  // Counts each situation, to make sure that the random steps cover all of them.
+  const met = { leftPending: 0, acceptedWithoutAlarm: 0, reviewed: 0 };
   for (let round = 0; round < ROUNDS; round++) {
     const box = world();
     const edit = editor(box, rng);
     const trusted = () => namesIn(readFileSync(join(box.data, "baseline.json"), "utf8"));
     await box.run("accept");
-    /** What has been printed since the last alarm began, while that is open. */
+    /** The hooks printed since the last alarm began, or null if no alarm is pending. */
     let alarm = null;
     for (let step = 0; step < STEPS; step++) {
       const action = rng.pick(["edit", "edit", "edit", "check", "json", "accept", "accept", "only", "review"]);
@@ -98,8 +100,8 @@ test("nothing is accepted unless it was printed, and after an alarm nothing that
         assert.deepEqual(without(taken, alarm ?? printed), [], where);
         assert.equal(code, left.length > 0 ? 1 : 0, where);
         assert.ok(alarm || code === 0, where);
-        met[alarm ? "heldBack" : "deliberate"] += alarm ? code : Number(taken.length > 0);
-        // What it held back has now been shown.
+        met[alarm ? "leftPending" : "acceptedWithoutAlarm"] += alarm ? code : Number(taken.length > 0);
+        // `accept` has just printed the changes that it left pending, so a second `accept` must succeed.
         if (code === 1 && rng.below(2)) {
           assert.equal((await box.run("accept")).code, 0, where);
           left.length = 0;

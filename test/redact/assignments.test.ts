@@ -1,10 +1,11 @@
+// Tests that the values of shell assignments are hidden, while anything that could run stays visible.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hideAssignedValues } from "../../src/redact/shell-assignments.ts";
 
 const hide = (text) => hideAssignedValues(text, (name) => name === "SHOWN");
 
-/** In the second text, a `#` in the place of a value stands for a hidden one. */
+// Each case is `[text, expected]`. In `expected`, a `#` in place of a value stands for "[not shown]".
 for (const [text, expected] of [
   ["A=Otter9 # a note", "A=# # a note"],
   ["  export A=Otter9 B='Otter; 9&'; C+=Otter9", "  export A=# B=#; C+=#"],
@@ -46,12 +47,12 @@ for (const text of [
   "case $1 in A=1)planted;; esac",
   'x 2>" # A=";planted;""',
   "make CHECK=planted",
-  // These only look like assignments, and the "value" would hold a command.
+  // The following only look like assignments. Hiding the "value" would hide a command.
   "echo '\nA='; planted; echo '\n'",
   "cat <<END\nA='\nEND\nplanted\necho '",
   "2>'\nA=' planted '\n'",
   "eval \\\nA=';planted'",
   "A= planted",
 ]) {
-  test(`shows what runs in ${JSON.stringify(text)}`, () => assert.equal(hide(text), text));
+  test(`hides nothing in ${JSON.stringify(text)}`, () => assert.equal(hide(text), text));
 }

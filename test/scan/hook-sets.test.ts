@@ -1,10 +1,11 @@
+// Tests the shared sets that record which hooks reach a script.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createHookSetLister, createHookSetMerger } from "../../src/scan/reach/hook-sets.ts";
 
 const hooks = Array.from({ length: 10_000 }, (_, i) => ({ entry: { id: `${i}`.padStart(5, "0"), when: "event" } }));
 
-test("past five million pairs, a script names its first hooks and says that there are more", () => {
+test("after five million hook-script pairs, a script lists only its first 20 hooks and is marked truncated", () => {
   const [list, all] = [createHookSetLister(), { hooks }];
   const lists = Array.from({ length: 501 }, () => list(all));
   const shape = ({ reachedBy, isTruncated }) => [reachedBy.length, reachedBy[0].id, isTruncated];
@@ -14,7 +15,7 @@ test("past five million pairs, a script names its first hooks and says that ther
   ]);
 });
 
-test("merging keeps the earliest hook first, and gives the same set for the same parts", () => {
+test("merging hook sets keeps the earliest hook first, and returns the same object for the same inputs", () => {
   const merge = createHookSetMerger();
   const [late, early] = [{ hooks: hooks.slice(2, 4) }, { hooks: hooks.slice(0, 3) }];
   const merged = merge([late, early]);

@@ -1,3 +1,4 @@
+// Tests an entry's `key`, which identifies the same hook across clones and machines, unlike its `id`.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hook, SETTINGS } from "../support/samples.ts";
@@ -20,7 +21,7 @@ const user = (plugin, moved) => ({
   [`${moved}/hooks.json`]: hook("x"),
 });
 
-test("the same hooks in another clone, on another machine, have the same keys and other ids", async () => {
+test("the same hooks in another clone on another machine have the same keys but different ids", async () => {
   const here = world({ ...clone("~/one"), ...user("/plugins/1", "/opt/a") }, { env: { CODEX_HOME: "/opt/a" } });
   const there = world(
     { ...clone("/srv/x/two"), ...user("/cache/2", "/var/b") },
@@ -34,7 +35,7 @@ test("the same hooks in another clone, on another machine, have the same keys an
   assert.equal(ours.filter(({ id }) => theirs.some((other) => other.id === id)).length, 3);
 });
 
-test("a key changes with the command, the event, the file, and a matcher's hidden part", async () => {
+test("the key changes with the command, the event, the file, and the truncated part of a matcher", async () => {
   const long = "m".repeat(200);
   const variants = [
     { [SETTINGS]: hook("a") },
@@ -49,7 +50,7 @@ test("a key changes with the command, the event, the file, and a matcher's hidde
   assert.equal(new Set(keys).size, variants.length);
 });
 
-test("it is stored, so a removed entry still has it", async () => {
+test("the key is stored in the baseline, so a removed entry still has it", async () => {
   const box = world({ [SETTINGS]: hook("a") });
   const [{ key }] = await box.entries();
   await box.after({ [SETTINGS]: null });

@@ -1,5 +1,5 @@
 // Runs commands of the built program in a worker thread, which costs a fraction of starting Node for each of them.
-// `main` is async, so a second thread is what lets a test wait for it without an `await`, as it does for a process.
+// `main` is async. Running it in a second thread lets a test wait for it without `await`, as with `spawnSync`.
 const { join } = require("node:path");
 const threads = require("node:worker_threads");
 
@@ -14,19 +14,22 @@ function startThread() {
   const worker = new threads.Worker(__filename, {
     workerData: { port: port2, isDone },
     transferList: [port2],
-    // The default stack of 4 MB would hide an overflow that a process runs into. A small heap makes git start faster.
+    // The default stack of 4 MB would hide an overflow that a real process hits. A small heap makes git start faster.
     resourceLimits: { stackSizeMb: 1, maxYoungGenerationSizeMb: 8 },
   });
   worker.unref();
   return { worker, port: port1, isDone };
 }
 
-/** Returns what `runWith` in scratch.ts does. The system's settings folders are looked for in `systemRoot`. */
+/**
+ * Runs one command and waits for it. Returns `{ code, signal, out, err }`, like `runProcess` in scratch.ts.
+ * System paths such as /etc are redirected to below `request.systemRoot` (see own-system.cjs).
+ */
 exports.runInThread = ({ cwd, ...request }) => {
   thread ??= startThread();
   const { worker, port, isDone } = thread;
   const previousFolder = process.cwd();
-  // All threads share the current folder, and only this one may change it.
+  // All threads share the current folder, and only the main thread may change it.
   process.chdir(cwd);
   Atomics.store(isDone, 0, 0);
   port.postMessage(request);

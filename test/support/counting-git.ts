@@ -1,7 +1,8 @@
+// Counts how many git processes a command starts.
 import { execFileSync } from "node:child_process";
 import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 
-/** Runs a command with a git that notes each time it is started, and gives that count with the result. */
+/** Runs a command in a `scratch()`. The result also has `starts`, the number of times that git was started. */
 export function countingGit(box, ...args) {
   const real = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
   const log = box.path("~/git-starts");

@@ -1,4 +1,9 @@
-/** Makes a world's machine throw, as a bug of ours would, whenever it is asked this about a path with this ending. */
+// Simulates an internal error, to test that it is contained and reported.
+
+/**
+ * Makes `machine.files[method]` of a `world()` throw a TypeError, as a bug would, for every path that ends in `ending`.
+ * Returns the same world.
+ */
 export function failingAt(ending, box, method = "kind") {
   const { files } = box.machine;
   const own = files[method];

@@ -1,14 +1,15 @@
-// Looking into footprints, and into what a check did with one.
+// Helpers to inspect and edit scan cache files, and to find out whether a check used the cache.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadScanCache, saveScanCache } from "../../src/cache/cache-file.ts";
 
+/** Lists the paths of the scan cache files in a data directory. They are named `footprint.<slot>`. */
 export const footprintsIn = (data) =>
   readdirSync(data)
     .filter((name) => /^footprint\.\w+$/.test(name))
     .map((name) => join(data, name));
 
-/** Keeps only the wanted questions in every footprint, which stays a valid one. */
+/** Rewrites every scan cache file so that it contains only the probes that pass `isWanted`. The files stay valid. */
 export function narrowFootprints(directory, isWanted) {
   for (const path of footprintsIn(directory)) {
     const place = { directory, slot: path.split(".").at(-1), key: readFileSync(path, "latin1").slice(0, 64) };
@@ -21,12 +22,15 @@ export function narrowFootprints(directory, isWanted) {
   }
 }
 
-/** Runs a check in a world. `scanned` has the folders whose settings the scanner went looking for, or is absent if it did not run. */
+/**
+ * Runs `check` in a `world()`. The result also has `scanned`: the sorted folders that were searched for settings
+ * (`~/app`), or null if the scanner did not run because the scan cache was used.
+ */
 export async function checkIn(world, ...args) {
   const { files } = world.machine;
   const { spellings } = files;
   let scanned = null;
-  // Only the scanner asks for spellings, and it asks each folder for this name.
+  // Only the scanner calls `spellings`, and it does so with ".vscode" for every folder that it scans.
   files.spellings = (folder, name) => {
     scanned ??= new Set();
     if (name === ".vscode") scanned.add(folder);

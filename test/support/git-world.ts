@@ -1,9 +1,11 @@
-// A world whose project is a git work tree, made of files alone. A text that starts with `#!` is executable.
+// A `world()` whose project looks like a git work tree. It consists of plain files, and git is never run to create it.
 import { chmodSync } from "node:fs";
 import { world } from "./world.ts";
 
+/** The first line of a shell script. Start a file with it to make the file executable in a git world. */
 export const SH = "#!/bin/sh\n";
 
+/** Takes the same arguments as `world()`. Any file whose text starts with `#!` is made executable, also by `write`. */
 export function gitWorld(files = {}, options = {}) {
   const box = world({ ".git/HEAD": "ref: refs/heads/main\n" }, options);
   const { write } = box;
@@ -15,12 +17,13 @@ export function gitWorld(files = {}, options = {}) {
   box.write(files);
   return {
     ...box,
-    /** Each entry but the scripts, as `event name: line`. */
+    /** Lists the entries of a deep scan other than scripts, as sorted `event name: line` strings. */
     listed: async (...args) =>
       (await box.entries("--deep", ...args))
         .filter(({ type }) => type !== "script")
         .map(({ event, name, line }) => `${event}${name ? ` ${name}` : ""}: ${line}`)
         .sort(),
+    /** Runs `accept --deep`, writes the files in `edit`, and returns the changes as sorted `CHANGE event` strings. */
     edited: async (edit) => (await box.after(edit, "--deep")).sort(),
   };
 }

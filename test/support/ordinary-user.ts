@@ -1,6 +1,10 @@
+// For tests of file permissions, which do not apply to root.
 import { chmodSync } from "node:fs";
 
-/** Root may read and write anything, so as root this runs the command as nobody. Skips the test if it cannot. */
+/**
+ * Returns a function like `box.run` for a `scratch()` that never runs as root: under root, it runs as the user nobody.
+ * If that is impossible, skips the test and returns undefined.
+ */
 export function asOrdinaryUser(t, box) {
   const options = { launcher: box.install(), ...(process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {}) };
   chmodSync(box.root, 0o777);

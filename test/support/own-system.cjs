@@ -1,9 +1,12 @@
-// Loaded into every process that a test starts. It moves the system's settings folders to beside this file, so that
-// no test reads, or depends on, those of the machine that it runs on.
+// Preloaded into every process that a test starts. It redirects system paths (/etc, /Library, /usr/share/git-core) to
+// below `root`, so that no test reads or depends on the settings of the machine that it runs on.
 const fs = require("node:fs");
 const { syncBuiltinESMExports } = require("node:module");
 
-/** The thread that runs the commands of many tests sets this before each command. */
+/**
+ * By default this is the scratch folder into which `scratch()` copies this file. command-thread.cjs serves many
+ * scratch folders, so it sets `root` before each command.
+ */
 exports.root = __dirname;
 
 const moved = (path) => (/^\/(?:etc|Library|usr\/share\/git-core)(?:\/|$)/.test(path) ? exports.root + path : path);

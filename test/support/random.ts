@@ -1,6 +1,10 @@
+// Reproducible random numbers, and the number of rounds, for property and fuzz tests.
 import { IS_QUICK } from "./strength.ts";
 
-/** A seeded generator (xorshift32), so that a failure can be run again. SEED picks other cases. */
+/**
+ * Creates a seeded generator (xorshift32), so that a failure can be reproduced. Set SEED to get other cases.
+ * `below(n)` returns an integer from 0 to n - 1, `pick(items)` one item, and `shuffled(items)` a shuffled copy.
+ */
 export function random(seed) {
   let state = (Math.imul(seed + Number(process.env.SEED ?? 0), 2654435761) | 1) >>> 0;
   const below = (count) => {
@@ -18,7 +22,7 @@ export function random(seed) {
   return { below, pick, shuffled };
 }
 
-/** How many rounds a seeded test runs: `quick` under `npm test`, and otherwise `full`. ROUNDS overrides both. */
+/** Returns how many rounds a seeded test runs: `quick` under `npm test`, otherwise `full`. ROUNDS overrides both. */
 export function countRounds({ quick, full }) {
   return Number(process.env.ROUNDS ?? (IS_QUICK ? quick : full));
 }

@@ -1,5 +1,6 @@
-// Each fixtures/baseline-v* folder holds a baseline as a release wrote it, and the files it was made from.
-// None may be edited to make a test pass: a failure means that an upgrade would raise a false alarm or lose something.
+// Helpers for upgrade tests. Each fixtures/baseline-v* folder contains a baseline as a release wrote it, and the files
+// that it describes. Never edit them to make a test pass: a failure means that an upgrade would raise a false alarm
+// or lose data.
 import { chmodSync, cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { FIXTURES, link } from "./scratch.ts";
@@ -7,9 +8,13 @@ import { world } from "./world.ts";
 
 export const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
 
+/** The names of the baseline fixtures. */
 export const RELEASED = readdirSync(FIXTURES).filter((name) => name.startsWith("baseline-v"));
 
-/** A machine just after the upgrade: a fixture's files, and its baseline in the data directory. */
+/**
+ * Creates a `world()` as it is just after an upgrade: the fixture's files, with the old baseline in the data directory.
+ * It also has `files` (the fixture's files.json), `path` (of baseline.json) and `released` (the parsed baseline).
+ */
 export function upgraded(name) {
   const files = readJson(FIXTURES, name, "files.json");
   const all = Object.entries(files);

@@ -1,7 +1,13 @@
-// A scratch project that is a git repository, with one commit on `main`.
+// A `scratch()` whose project is a real git repository.
 import { execFileSync } from "node:child_process";
 import { scratch } from "./scratch.ts";
 
+/**
+ * Creates the repository, with `files` as the first commit on `main`. It adds these methods to `scratch()`:
+ * - `git(...args)` runs git in the project and returns its trimmed output.
+ * - `commit(files, subject)` writes the files, commits everything, and returns the first 8 digits of the commit's hash.
+ * - `changes(...args)` runs `diff`, and returns each change as `CHANGE source: line`.
+ */
 export function repository(files) {
   const box = scratch({
     "~/.gitconfig": "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n",

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 
-/** These may be missing in CI too. */
+/** Programs that may be missing even in CI. */
 const OPTIONAL = ["zsh", "fish"];
 
 /**

@@ -1,4 +1,4 @@
-// `review` on a real pseudo-terminal, which `script` provides.
+// Runs the interactive `review` command on a real pseudo-terminal, which the `script` program provides.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -6,7 +6,11 @@ import { stripVTControlCharacters } from "node:util";
 import { quoteShellWord } from "../../src/output/shell-quoting.ts";
 import { LAUNCHER } from "./scratch.ts";
 
-/** Each answer is typed when a question is open. One that is a function is called then, and gives the text. */
+/**
+ * Runs `review` in a `scratch()`, and types the next of `answers` at each prompt. An answer may be a function, which is
+ * called at its prompt and returns the text. Fails unless there are as many prompts as answers.
+ * Returns the exit `code`, and the terminal's `text` without control sequences.
+ */
 export async function review(box, answers, ...flags) {
   const words = [process.execPath, LAUNCHER, "review", ...flags];
   const line = `exec ${words.map((word) => quoteShellWord(word, "linux")).join(" ")}`;

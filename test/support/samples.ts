@@ -1,23 +1,33 @@
+// Builders for the settings files, plugins and fake secrets that many tests use.
+
 export const SETTINGS = ".claude/settings.json";
 export const TASKS = ".vscode/tasks.json";
 
-/** A nested hook table with one handler. */
+/** Builds the settings for one hook, in Claude Code's nested format. `more` adds fields to the handler. */
 export function hook(command, event = "SessionStart", more = {}, matcher = undefined) {
   return { hooks: { [event]: [{ matcher, hooks: [{ type: "command", command, ...more }] }] } };
 }
 
-/** A shell script that counts as about so many steps to follow, and takes little time: it copies a long value. */
+/**
+ * Builds a shell script that uses about `steps` steps of the analysis budget. It only copies a long value repeatedly,
+ * so analysing it takes little real time.
+ */
 export function costly(steps) {
   return `a=x\n${"a=$a$a\n".repeat(19)}${"b=$a\n".repeat((steps >> 13) - 2)}`;
 }
 
+/** The fields that make a VS Code task start when its folder is opened. */
 export const onOpen = { runOptions: { runOn: "folderOpen" } };
 
+/** Builds a tasks.json with one task that starts when the folder is opened. `more` adds fields to the task. */
 export function task(command, more = {}) {
   return { version: "2.0.0", tasks: [{ label: "t", type: "shell", command, ...onOpen, ...more }] };
 }
 
-/** Made up, and assembled here so that no scanner takes this file for a leak. */
+/**
+ * Fake secrets. `text` is how each appears in a command, and `secret` is the part that must be redacted.
+ * They are assembled from pieces so that secret scanners do not flag this file.
+ */
 export const SECRETS = [
   ["sk-ant-api03-", "Zq7Xw2Lm9Kd4Rt8Vb3Nc6Hj1"],
   ["sk-", "Zq7Xw2Lm9Kd4Rt8Vb3Nc6Hj1"],
@@ -51,7 +61,7 @@ export const SECRETS = [
   ].map((service) => [`https://example.invalid/${service}`, "Zq7Xw2/Lm9Kd4Rt8Vb3"]),
 ].map(([before, secret, after = ""]) => ({ text: before + secret + after, secret }));
 
-/** Claude Code plugins, each as its name, its version and its files, and the list that has them installed. */
+/** Builds the files of installed Claude Code plugins, with installed_plugins.json. Each is `[name, version, files]`. */
 export function installed(...plugins) {
   const rootOf = (name, version) => `cache/m/${name}/${version}`;
   const files = plugins.flatMap(([name, version, own]) =>
@@ -64,7 +74,7 @@ export function installed(...plugins) {
   };
 }
 
-/** A plugin's files: one hook that runs one script. */
+/** Builds the files of a plugin whose only hook runs run.sh, which contains `script`. */
 export function pluginRunning(script, event = "Stop") {
   return { "hooks/hooks.json": hook("sh ${CLAUDE_PLUGIN_ROOT}/run.sh", event), "run.sh": script };
 }

@@ -1,6 +1,6 @@
-// Ordinary ways to write a secret into a command. `§` stands for it, and each is one simple command or its arguments.
-// A short secret has no look of its own, so only its position can give it away.
+// Templates for the common ways to write a secret into a command. Tests replace `§` with the secret.
 
+/** Arguments for any program. A short secret looks like any other word, so only its position identifies it. */
 export const BY_POSITION = [
   ...["--token §", "--token=§", "--api-key  '§'", '--client-secret "§"', "--password \\\n  §", "-storepass §"],
   ...["--db-pw §", "--auth 'Bearer §'", "--set auth.token=§", "-e DB_PASSWORD=§", '-e "API_KEY=§"', "-Dapp.password=§"],
@@ -26,6 +26,7 @@ export const BY_POSITION = [
   ],
 ];
 
+/** Whole commands, in which the secret's position is specific to the program, as in `mysqldump -p§`. */
 export const IN_CLIENTS = [
   ...["mysqldump -u me -p§ db", "docker exec db mariadb -p'§'", "sshpass -p § ssh -p 22 x", "redis-cli -a § ping"],
   ...["mongosh -u me -p § db", "docker login -u me -p § r", "az login -p §", "sqlcmd -U sa -P §", "unzip -P § a.zip"],
@@ -45,7 +46,7 @@ export const IN_CLIENTS = [
   `python -c "go(os.getenv('API_KEY', '§'))"`,
 ];
 
-/** Here nothing but a long secret's own look gives it away. */
+/** Arguments in which the position is no hint, so only a long, random-looking secret can be recognised. */
 export const BY_LOOK = [
   ...["§", "-s §", "'§'", "--id=§", "pre_§", "§.§", "X=§", '{"a":["§"]}', "-k§"],
   ...["https://api.example.invalid/v1/§/run", "https://§@api.example.invalid/", "api.example.invalid/ping/§"],

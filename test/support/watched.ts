@@ -1,10 +1,16 @@
-// What --deep watches behind some hooks, in a few words each.
+// Summarises which code a deep scan watches, as short strings that fit in a table of cases.
 import { hook, SETTINGS } from "./samples.ts";
 import { world } from "./world.ts";
 
 const short = (text) => text.replaceAll("home/app/", "").replaceAll("home/", "~/");
 
-/** A script as its path, an npm script or a variable with `#name`, a neighbourhood as `folder/{files}`, an open hole as `?where`. */
+/**
+ * Returns a sorted list that describes the code which hooks reach:
+ * - `a.sh` or `~/a.sh`: a script in the project or in the home folder.
+ * - `package.json#build`: an npm script or a variable.
+ * - `lib/{a.js,b.js}`: a watched folder and its files.
+ * - `?a.sh`: a hook is "partly followed" because of an unresolved load in a.sh (`?command`: in the hook's own command).
+ */
 export function watchedIn(entries) {
   const watched = entries
     .filter(({ reachedBy }) => reachedBy)
@@ -15,6 +21,7 @@ export function watchedIn(entries) {
   return [...watched, ...new Set(open.map((where) => `?${where}`))].sort();
 }
 
+/** Scans a new `world(files, options)` with one hook that runs `command`, and returns the summary described above. */
 export async function watchedBy(command, files, options) {
   return watchedIn(await world({ [SETTINGS]: hook(command), ...files }, options).entries("--deep"));
 }

@@ -1,10 +1,13 @@
-// A running `watch`, and waiting for what it says.
+// Drives a running `watch` process: collects its output, and waits for its events.
 import assert from "node:assert/strict";
 import { once } from "node:events";
 
 const PATIENCE_MS = 60_000;
 
-/** Resolves once it has said that it is watching. */
+/**
+ * Takes the process from `box.start("watch", ...)`, and resolves once it has printed "Watching".
+ * The process is killed when the test `t` ends.
+ */
 export async function watching(t, child) {
   const seen = { out: "", err: "" };
   let onText = () => {};
@@ -18,7 +21,7 @@ export async function watching(t, child) {
   t.after(() => child.kill("SIGKILL"));
   const until = (isThere) =>
     new Promise((resolve, reject) => {
-      const fail = () => reject(new Error(`it never came: ${isThere}\n${seen.out}\n${seen.err}`));
+      const fail = () => reject(new Error(`Timed out waiting for ${isThere}\n${seen.out}\n${seen.err}`));
       const timer = setTimeout(fail, PATIENCE_MS);
       onText = () => isThere() && resolve(clearTimeout(timer));
       onText();
@@ -31,11 +34,15 @@ export async function watching(t, child) {
   let taken = 0;
   await until(() => seen.err.includes("Watching"));
   return {
+    /** The output so far, as `{ out, err }`. */
     seen,
+    /** Waits until a condition is true. The condition is checked again whenever there is new output. */
     until,
+    /** Returns all the events printed so far. Needs `--json`. */
     events,
+    /** Resolves to `[code, signal]` when the process has ended. */
     ended,
-    /** With `--json`: the next events are these, each as `state CHANGE line`. */
+    /** Waits for the next events, and asserts that they are `expected`, each as `state CHANGE line`. Needs `--json`. */
     async next(...expected) {
       await until(() => events().length >= taken + expected.length);
       const news = events().slice(taken);
@@ -47,6 +54,7 @@ export async function watching(t, child) {
         expected,
       );
     },
+    /** Interrupts the process as Ctrl-C would, and returns its exit code. */
     async stop() {
       child.kill("SIGINT");
       return (await ended)[0];

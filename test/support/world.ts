@@ -1,4 +1,5 @@
-// A whole machine of any platform inside a temporary folder, with the commands run in this process.
+// `world()` simulates a Linux, macOS or Windows machine inside a temporary folder, and runs commands in this process.
+// Most tests start here. A test that needs git or a real process uses `scratch()` in scratch.ts instead.
 import assert from "node:assert/strict";
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
@@ -9,7 +10,13 @@ import { temporaryFolder, writeFiles } from "./scratch.ts";
 
 const HOMES = { linux: "/home/dev", darwin: "/Users/dev", win32: "C:/Users/dev" };
 
-/** Paths are relative to the project, which is `~/app`, or start with `~/`, `/` or a drive. */
+/**
+ * Creates the machine and writes `files` (see `writeFiles` in scratch.ts). A name is relative to the project, `~/app`,
+ * or starts with `~/`, `/` or `C:`. Commands run in the project, and every method that runs one is async.
+ *
+ *     const box = world({ [SETTINGS]: hook("sh a.sh"), "a.sh": "old" });
+ *     assert.deepEqual(await box.after({ "a.sh": "new" }, "--deep"), ["CHANGED script"]);
+ */
 export function world(files = {}, { platform = "linux", env = {} } = {}) {
   const root = temporaryFolder();
   const home = HOMES[platform];
@@ -52,17 +59,28 @@ export function world(files = {}, { platform = "linux", env = {} } = {}) {
   const place = (name) =>
     onDisk(name.startsWith("~/") ? home + name.slice(1) : /^(\/|C:)/.test(name) ? name : `${project}/${name}`);
   const self = {
+    /** The `Machine` that commands receive. A test may replace its methods, such as `cwd`. */
     machine,
+    /** The machine's environment variables. A test may change them between commands. */
     env,
+    /** Every path that commands have accessed through `machine.files`, in order and with repeats. */
     touched,
+    /** The id of the program's build. Change it to simulate an upgrade. */
     build: "one",
+    /** Maps a name such as `a.sh` or `~/a.sh` to its path on the real disk. */
     place,
-    // The baseline is on the real disk. Windows would give `/tmp` a drive, but keeps `//tmp`, which is the same folder here.
+    /**
+     * The data directory, which is a path on the real disk. Windows path rules would add a drive to `/tmp`, but leave
+     * `//tmp` alone, which is the same folder on the host.
+     */
     data: (platform === "win32" ? "/" : "") + join(root, "data"),
+    /** Writes or deletes more files. */
     write: (more) => writeFiles(more, place),
+    /** Runs a command as if its output were piped, and returns `{ code, out, err }`. */
     run: (...args) => self.runOn(false, args),
-    /** As on a terminal, with the colours taken out. */
+    /** Runs a command as if on a terminal, and returns its stdout without colours. */
     onTerminal: async (...args) => stripVTControlCharacters((await self.runOn(true, args)).out),
+    /** Like `run`, but `isTerminal` sets whether stdout is a terminal. Colours are kept. */
     async runOn(isTerminal, args) {
       const result = { out: "", err: "" };
       const stream = (name) => ({
@@ -80,18 +98,20 @@ export function world(files = {}, { platform = "linux", env = {} } = {}) {
       );
       return { ...result, code };
     },
+    /** Runs a command with `--json`, and returns the parsed output. Fails if the exit code is 2. */
     async json(...args) {
       const { out, err, code } = await self.run(...args, "--json");
       assert.notEqual(code, 2, err);
       return JSON.parse(out);
     },
+    /** Runs `list`, and returns its entries. */
     entries: async (...args) => (await self.json("list", ...args)).entries,
-    /** Each entry as `when event line`. */
+    /** Runs `list`, and returns each entry as `when event line`. */
     lines: async (...args) => (await self.entries(...args)).map(({ when, event, line }) => `${when} ${event} ${line}`),
-    /** Each change as `CHANGE event line`. */
+    /** Runs `check`, and returns each change as `CHANGE event line`. */
     changes: async (...args) =>
       (await self.json("check", ...args)).changes.map(({ change, entry }) => `${change} ${entry.event} ${entry.line}`),
-    /** Accepts what is there, writes the files, and gives each change as `CHANGE event`. */
+    /** Runs `accept` with `flags`, writes `edit`, runs `check`, and returns each change as `CHANGE event`. */
     async after(edit, ...flags) {
       assert.equal((await self.run("accept", ...flags)).code, 0);
       assert.ok(existsSync(self.data), "the baseline was written outside the temporary folder");

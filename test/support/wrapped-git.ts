@@ -1,8 +1,11 @@
-// A git on PATH that stands in for another version, or for one that fails.
+// Puts a wrapper around git on PATH, to simulate another version of git or a failure.
 import { execFileSync } from "node:child_process";
 import { chmodSync } from "node:fs";
 
-/** Gives a function that runs a command with a git that first runs `script`, in which `$GIT` is the real one. */
+/**
+ * Returns a function like `box.run` for a `scratch()`. Each call to git first runs the shell code `script`, and then
+ * the real git unless `script` exits. In `script`, `$GIT` is the real git.
+ */
 export function withWrappedGit(box, script) {
   const real = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
   return (...args) => {
