@@ -1,43 +1,43 @@
 // Tests that a script, hook, folder or plugin that exhausts its analysis budget does not affect the others.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { costly, SETTINGS } from "../support/samples.ts";
+import { costlyScript, SETTINGS } from "../support/samples.ts";
 import { world } from "../support/world.ts";
 
-const stop = (...commands) => ({ hooks: { Stop: commands.map((command) => ({ command })) } });
-const crowd = Array.from({ length: 2000 }, (_, i) => `echo ${i}`);
-const sourcesOf = (entries, wanted) => entries.filter(({ type }) => type === wanted).map(({ source }) => source);
+const stopHooks = (...commands) => ({ hooks: { Stop: commands.map((command) => ({ command })) } });
+const CHEAP_COMMANDS = Array.from({ length: 2000 }, (_, i) => `echo ${i}`);
+const listSources = (entries, wanted) => entries.filter(({ type }) => type === wanted).map(({ source }) => source);
 
 test("hooks that exhaust the budget in one folder do not reduce the next folder's budget", async () => {
   const box = world({
-    [`~/a/${SETTINGS}`]: stop(...Array.from({ length: 8 }, (_, i) => `sh greedy.sh ${i}`)),
-    "~/a/greedy.sh": costly(4e6),
-    [`~/b/${SETTINGS}`]: stop("sh long.sh", ...crowd),
-    "~/b/long.sh": `${costly(1e6)}sh last.sh`,
+    [`~/a/${SETTINGS}`]: stopHooks(...Array.from({ length: 8 }, (_, i) => `sh greedy.sh ${i}`)),
+    "~/a/greedy.sh": costlyScript(4e6),
+    [`~/b/${SETTINGS}`]: stopHooks("sh long.sh", ...CHEAP_COMMANDS),
+    "~/b/long.sh": `${costlyScript(1e6)}sh last.sh`,
     "~/b/last.sh": "",
   });
   const entries = await box.entries("--deep", "~/a", "~/b");
-  assert.deepEqual(sourcesOf(entries, "unreadable"), []);
-  assert.deepEqual(sourcesOf(entries, "script"), ["home/a/greedy.sh", "home/b/last.sh", "home/b/long.sh"]);
+  assert.deepEqual(listSources(entries, "unreadable"), []);
+  assert.deepEqual(listSources(entries, "script"), ["home/a/greedy.sh", "home/b/last.sh", "home/b/long.sh"]);
 });
 
 test("hooks that exhaust their budgets do not affect the hooks before or after them", async () => {
   const box = world({
-    [SETTINGS]: stop(
+    [SETTINGS]: stopHooks(
       "sh long.sh before",
       "sh greedy.sh 1",
       "sh greedy.sh 2",
       "sh greedy.sh 3",
       "sh long.sh after",
-      ...crowd,
+      ...CHEAP_COMMANDS,
     ),
-    "greedy.sh": costly(4e6),
-    "long.sh": `${costly(2e6)}sh "$1.sh"`,
+    "greedy.sh": costlyScript(4e6),
+    "long.sh": `${costlyScript(2e6)}sh "$1.sh"`,
     "before.sh": "",
     "after.sh": "",
   });
   assert.deepEqual(
-    sourcesOf(await box.entries("--deep"), "script"),
+    listSources(await box.entries("--deep"), "script"),
     ["after.sh", "before.sh", "greedy.sh", "long.sh"].map((name) => `home/app/${name}`),
   );
 });
@@ -45,25 +45,25 @@ test("hooks that exhaust their budgets do not affect the hooks before or after t
 test("a hook is still followed after 50 others have exhausted their budgets", async () => {
   const greedy = Array.from({ length: 50 }, (_, i) => `sh greedy.sh ${i}`);
   const box = world({
-    [SETTINGS]: stop(...greedy, "sh long.sh"),
-    "greedy.sh": costly(4e6),
-    "long.sh": `${costly(1e5)}sh last.sh`,
+    [SETTINGS]: stopHooks(...greedy, "sh long.sh"),
+    "greedy.sh": costlyScript(4e6),
+    "long.sh": `${costlyScript(1e5)}sh last.sh`,
     "last.sh": "",
   });
-  assert.ok(sourcesOf(await box.entries("--deep"), "script").includes("home/app/last.sh"));
+  assert.ok(listSources(await box.entries("--deep"), "script").includes("home/app/last.sh"));
 });
 
 test("after a script that nearly exhausts the budget, the rest of its hook is still followed", async () => {
   const imports = Array.from({ length: 2000 }, (_, i) => `require("./missing${i}.js");`).join("");
   const box = world({
-    [SETTINGS]: stop("sh nearly.sh; node a.js"),
-    "nearly.sh": costly(2_950_000),
+    [SETTINGS]: stopHooks("sh nearly.sh; node a.js"),
+    "nearly.sh": costlyScript(2_950_000),
     "a.js": `${imports}require("./last.js");`,
     "last.js": "",
   });
   const entries = await box.entries("--deep");
-  assert.deepEqual(sourcesOf(entries, "unreadable"), []);
-  assert.deepEqual(sourcesOf(entries, "script"), ["home/app/a.js", "home/app/last.js", "home/app/nearly.sh"]);
+  assert.deepEqual(listSources(entries, "unreadable"), []);
+  assert.deepEqual(listSources(entries, "script"), ["home/app/a.js", "home/app/last.js", "home/app/nearly.sh"]);
 });
 
 test("a plugin with too many files does not keep the next plugin from being read", async () => {

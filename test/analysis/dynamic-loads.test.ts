@@ -5,10 +5,10 @@ import { test } from "node:test";
 import { repository } from "../support/repository.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { everythingIn, link } from "../support/scratch.ts";
-import { watchedBy, watchedIn } from "../support/watched.ts";
+import { listWatchedCode, watchedIn } from "../support/watched.ts";
 import { world } from "../support/world.ts";
 
-const LOAD = "require(process.argv[2])";
+const DYNAMIC_LOAD = "require(process.argv[2])";
 const APP = { "src/app.js": "", "release.sh": "" };
 /** Files that a watched folder leaves out: data, documentation, tests, dependencies and caches. */
 const NOT_CODE = [
@@ -30,40 +30,48 @@ const CASES = [
   [
     "node t/m.js",
     {
-      "t/m.js": LOAD,
+      "t/m.js": DYNAMIC_LOAD,
       "t/a.py": "",
       "t/in/b": "#!/bin/sh",
       ...Object.fromEntries(NOT_CODE.map((name) => [`t/${name}`, ""])),
     },
     ["t/m.js", "t/{a.py,in/b}"],
   ],
-  ["node t/m.js", { "t/m.js": LOAD }, ["t/m.js"]],
-  ["node t/m.js", { "t/m.js": LOAD, "t/cache/index.js": "", "t/data/a.js": "" }, ["t/m.js", "t/{cache/index.js}"]],
+  ["node t/m.js", { "t/m.js": DYNAMIC_LOAD }, ["t/m.js"]],
+  [
+    "node t/m.js",
+    { "t/m.js": DYNAMIC_LOAD, "t/cache/index.js": "", "t/data/a.js": "" },
+    ["t/m.js", "t/{cache/index.js}"],
+  ],
   [
     "node t/m.js",
     { "t/m.js": 'require(path.join(__dirname, "a")); require(dir + "/package.json")', "t/a.js": "", "t/b.js": "" },
     ["t/a.js", "t/m.js"],
   ],
-  ["node m.js", { "m.js": LOAD }, ["?m.js", "m.js"]],
+  ["node m.js", { "m.js": DYNAMIC_LOAD }, ["?m.js", "m.js"]],
   [
     "node m.js",
     { "m.js": "require(`./steps/${name}.js`)", "steps/a.js": 'require("../lib/x")', "lib/x.js": "", "lib/y.js": "" },
     ["lib/x.js", "m.js", "steps/{a.js}"],
   ],
-  ["node t/m.js", { "t/m.js": LOAD, "t/build.js": 'require("../src/app")' }, ["?t/m.js", "t/m.js", "t/{build.js}"]],
   [
     "node t/m.js",
-    { "t/m.js": `require("../src/app"); ${LOAD}`, "t/build.js": 'require("../src/app")' },
+    { "t/m.js": DYNAMIC_LOAD, "t/build.js": 'require("../src/app")' },
+    ["?t/m.js", "t/m.js", "t/{build.js}"],
+  ],
+  [
+    "node t/m.js",
+    { "t/m.js": `require("../src/app"); ${DYNAMIC_LOAD}`, "t/build.js": 'require("../src/app")' },
     ["src/app.js", "t/m.js", "t/{build.js}"],
   ],
   [
     "node hooks/m.js",
-    { "hooks/m.js": LOAD, "hooks/a.js": 'require("../lib/x")', "lib/x.js": "" },
+    { "hooks/m.js": DYNAMIC_LOAD, "hooks/a.js": 'require("../lib/x")', "lib/x.js": "" },
     ["hooks/m.js", "hooks/{a.js}", "lib/x.js"],
   ],
   [
     "node t/m.js; node t/in/n.js",
-    { "t/m.js": LOAD, "t/in/n.js": LOAD, "t/in/a.js": "" },
+    { "t/m.js": DYNAMIC_LOAD, "t/in/n.js": DYNAMIC_LOAD, "t/in/a.js": "" },
     ["t/in/n.js", "t/m.js", "t/{in/a.js}"],
   ],
   [
@@ -75,7 +83,7 @@ const CASES = [
   ["node t/m.js", { "t/m.js": 'require("child_process").spawn(program, args)', "t/a.sh": "" }, ["t/m.js", "t/{a.sh}"]],
   [
     "node t/m.js",
-    { "t/m.js": LOAD, "t/out": link(".."), "t/loop": link("."), "t/lib": link("../lib"), "lib/x.js": "" },
+    { "t/m.js": DYNAMIC_LOAD, "t/out": link(".."), "t/loop": link("."), "t/lib": link("../lib"), "lib/x.js": "" },
     ["t/m.js", "t/{lib/x.js}"],
   ],
   [
@@ -103,21 +111,21 @@ const CASES = [
     { "t/m.sh": '"${PYTHON:-python3}" -V; "$NODE" t/a.js', "t/a.js": "", "t/other.sh": "" },
     ["t/a.js", "t/m.sh"],
   ],
-  ["node ~/m.js", { "~/m.js": LOAD, "~/a.js": "" }, ["?~/m.js", "~/m.js"]],
+  ["node ~/m.js", { "~/m.js": DYNAMIC_LOAD, "~/a.js": "" }, ["?~/m.js", "~/m.js"]],
   [
     "node ~/.claude/m.js",
-    { "~/.claude/m.js": LOAD, "~/.claude/shell-snapshots/a.sh": "" },
+    { "~/.claude/m.js": DYNAMIC_LOAD, "~/.claude/shell-snapshots/a.sh": "" },
     ["?~/.claude/m.js", "~/.claude/m.js"],
   ],
   ['sh ~/.claude/shell-snapshots/"$X"', { "~/.claude/shell-snapshots/a.sh": "" }, ["?command"]],
   [
     "node ~/other/m.js",
-    { "~/other/m.js": LOAD, "~/other/a.js": "", "~/other/.git/HEAD": "" },
+    { "~/other/m.js": DYNAMIC_LOAD, "~/other/a.js": "", "~/other/.git/HEAD": "" },
     ["?~/other/m.js", "~/other/m.js"],
   ],
   [
     "node ~/.local/bin/m.js",
-    { "~/.local/bin/m.js": LOAD, "~/.local/bin/a.sh": "" },
+    { "~/.local/bin/m.js": DYNAMIC_LOAD, "~/.local/bin/a.sh": "" },
     ["?~/.local/bin/m.js", "~/.local/bin/m.js"],
   ],
   ["sh t/m.sh", { "t/m.sh": 'sh "$DATA/x.sh"' }, ["?t/m.sh", "t/m.sh"]],
@@ -131,16 +139,24 @@ const CASES = [
     },
     ["hooks/cache/b.py", "hooks/m.py", "hooks/{core/a.py}"],
   ],
-  ["node t/m.js", { "t/m.js": `x = a.b)require; ${LOAD}`, "t/a.js": "" }, ["t/m.js", "t/{a.js}"]],
-  ["node t/m.js", { "t/m.js": `${LOAD}//${"x".repeat(1 << 20)}`, "t/a.js": "" }, ["?t/m.js", "t/m.js", "t/{a.js}"]],
-  ["node t/m.js", { "t/m.js": LOAD, "t/a.js": "", "t/.git/HEAD": "" }, ["t/m.js", "t/{a.js}"]],
-  ["node node_modules/p/i.js", { "node_modules/p/i.js": LOAD, "node_modules/p/a.js": "" }, ["node_modules/p/i.js"]],
+  ["node t/m.js", { "t/m.js": `x = a.b)require; ${DYNAMIC_LOAD}`, "t/a.js": "" }, ["t/m.js", "t/{a.js}"]],
+  [
+    "node t/m.js",
+    { "t/m.js": `${DYNAMIC_LOAD}//${"x".repeat(1 << 20)}`, "t/a.js": "" },
+    ["?t/m.js", "t/m.js", "t/{a.js}"],
+  ],
+  ["node t/m.js", { "t/m.js": DYNAMIC_LOAD, "t/a.js": "", "t/.git/HEAD": "" }, ["t/m.js", "t/{a.js}"]],
+  [
+    "node node_modules/p/i.js",
+    { "node_modules/p/i.js": DYNAMIC_LOAD, "node_modules/p/a.js": "" },
+    ["node_modules/p/i.js"],
+  ],
 ];
 for (const [command, files, expected] of CASES)
   test(`${command} watches ${expected.join(" ")}, given ${JSON.stringify(Object.entries(files)[0] ?? "").slice(0, 160)}`, async () =>
-    assert.deepEqual(await watchedBy(command, { ...APP, ...files }), expected));
+    assert.deepEqual(await listWatchedCode(command, { ...APP, ...files }), expected));
 
-function plugin(version, step = "") {
+function pluginFiles(version, step = "") {
   const root = `~/.claude/plugins/cache/m/p/${version}`;
   return {
     "~/.claude/plugins/installed_plugins.json": { plugins: { "p@m": [{ installPath: root }] } },
@@ -152,13 +168,13 @@ function plugin(version, step = "") {
 }
 
 test("a dynamic load in a plugin watches all its code, and an update that changes no code raises no alarm", async () => {
-  const box = world(plugin("1"));
+  const box = world(pluginFiles("1"));
   assert.deepEqual(watchedIn(await box.entries("--deep")), [
     "claude-plugin:p@m/hooks/m.py",
     "claude-plugin:p@m/{core/step.py}",
   ]);
-  assert.deepEqual(await box.after(plugin("2"), "--deep"), []);
-  box.write(plugin("3", "print(3)\n"));
+  assert.deepEqual(await box.after(pluginFiles("2"), "--deep"), []);
+  box.write(pluginFiles("3", "print(3)\n"));
   const { out } = await box.run("check", "--patch");
   assert.match(out, /- changed: core\/step.py\n[\s\S]*from 1 to 3\n +file core\/step.py\n.*@@.*\n +\+print\(3\)\n$/);
 });
@@ -166,12 +182,14 @@ test("a dynamic load in a plugin watches all its code, and an update that change
 test("what a plugin's other code reaches is watched only if a dynamic load names that code's folder", async () => {
   const root = "~/.claude/plugins/cache/m/p/1";
   const files = {
-    ...plugin("1", 'from cache import a\nimport os\nos.system("sh ~/b.sh")'),
+    ...pluginFiles("1", 'from cache import a\nimport os\nos.system("sh ~/b.sh")'),
     [`${root}/core/cache/a.py`]: "",
     "~/b.sh": "",
   };
   const watched = async (more) =>
-    watchedIn(await world({ ...files, ...more }).entries("--deep")).map((one) => one.replace("claude-plugin:p@m/", ""));
+    watchedIn(await world({ ...files, ...more }).entries("--deep")).map((item) =>
+      item.replace("claude-plugin:p@m/", ""),
+    );
   assert.deepEqual(await watched({}), ["hooks/m.py", "{core/step.py}"]);
   const loader = 'sys.path.insert(0, os.environ["CLAUDE_PLUGIN_ROOT"])\nimportlib.import_module("core." + name)';
   assert.deepEqual(await watched({ [`${root}/hooks/m.py`]: loader }), [
@@ -195,7 +213,7 @@ test("the patch of a sourced file of variables shows commands and hides plain va
 test("a watched folder is one entry, whose change lists the files that differ and has a patch for each", () => {
   const box = repository({
     [SETTINGS]: hook("node t/m.js"),
-    "t/m.js": LOAD,
+    "t/m.js": DYNAMIC_LOAD,
     "t/a.js": "old line\n",
     "t/b.js": "",
     "t/same.js": "",
@@ -223,14 +241,14 @@ test("a watched folder is one entry, whose change lists the files that differ an
 });
 
 test("the first code file beside a dynamic load is reported by name, and editing the loader is one change", async () => {
-  const box = world({ [SETTINGS]: hook("node t/m.js"), "t/m.js": LOAD });
+  const box = world({ [SETTINGS]: hook("node t/m.js"), "t/m.js": DYNAMIC_LOAD });
   assert.deepEqual(await box.after({ "t/a.js": "" }, "--deep"), ["ADDED neighbourhood"]);
   assert.match((await box.run("check")).out, /- contains a.js\n/);
-  assert.deepEqual(await box.after({ "t/m.js": `${LOAD};` }), ["CHANGED script"]);
+  assert.deepEqual(await box.after({ "t/m.js": `${DYNAMIC_LOAD};` }), ["CHANGED script"]);
 });
 
 test("list, explain and doctor report that a hook is partly followed, and why", async () => {
-  const box = world({ [SETTINGS]: hook("sh a.sh"), "a.sh": "node m.js", "m.js": LOAD });
+  const box = world({ [SETTINGS]: hook("sh a.sh"), "a.sh": "node m.js", "m.js": DYNAMIC_LOAD });
   for (const command of ["list", "explain", "doctor"])
     assert.match(
       (await box.run(command, "--deep")).out.replace(/\s+/g, " "),
@@ -242,7 +260,7 @@ test("list, explain and doctor report that a hook is partly followed, and why", 
 test("a watched folder in the user scope is the same whichever project is checked", async () => {
   const box = world({
     "~/.claude/settings.json": hook("node ~/h/m.js"),
-    "~/h/m.js": LOAD,
+    "~/h/m.js": DYNAMIC_LOAD,
     "~/h/a.js": "",
     "~/other/x": "",
     [SETTINGS]: hook("node ~/h/a.js; node ~/h/m.js"),

@@ -2,24 +2,24 @@
 // the files and commands that it names literally are still followed.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { costly, hook, SETTINGS } from "../support/samples.ts";
-import { watchedBy, watchedIn } from "../support/watched.ts";
+import { costlyScript, hook, SETTINGS } from "../support/samples.ts";
+import { listWatchedCode, watchedIn } from "../support/watched.ts";
 import { world } from "../support/world.ts";
 
 /** Builds about `bytes` bytes of minified code, full of path-like and command-like strings, and appends `tail`. */
-function bundle(bytes, own) {
+function bundle(bytes, tail) {
   const piece = (i) => `function f${i}(a){return a==="git status ${i}"?"src/${i}":require("child_process").exec(a)}`;
-  return `${Array.from({ length: bytes / 90 }, (_, i) => piece(i)).join(";")};${own}`;
+  return `${Array.from({ length: bytes / 90 }, (_, i) => piece(i)).join(";")};${tail}`;
 }
 
-const plugin = (files) => ({
+const pluginFiles = (files) => ({
   "~/.claude/plugins/installed_plugins.json": { plugins: { "p@m": { installPath: "/p" } } },
   ...Object.fromEntries(Object.entries(files).map(([name, content]) => [`/p/${name}`, content])),
 });
 
 for (const command of ["$(".repeat(500), `a=x;${"a=$a$a;".repeat(60)}sh $a`, `${"env ".repeat(500)}node a.js`]) {
   test(`a command over the limits is partly followed, and files that it names are watched: ${command.slice(0, 20)}`, async () => {
-    assert.deepEqual(await watchedBy(`node b.js; ${command}`, { "b.js": "" }), ["?command", "b.js"]);
+    assert.deepEqual(await listWatchedCode(`node b.js; ${command}`, { "b.js": "" }), ["?command", "b.js"]);
   });
 }
 
@@ -32,7 +32,7 @@ test("a script over its budget has its folder watched, and files that it names e
     "tools/unrelated.js": "",
     "package.json": { scripts: { go: "true", other: "true" } },
   };
-  assert.deepEqual(await watchedBy("sh hooks/a.sh", files), [
+  assert.deepEqual(await listWatchedCode("sh hooks/a.sh", files), [
     "?hooks/a.sh",
     "hooks/a.sh",
     "hooks/{beside.sh}",
@@ -44,9 +44,9 @@ test("a script over its budget has its folder watched, and files that it names e
 
 test("a plugin's script over its budget has all the plugin's code watched, with no unreadable entry", async () => {
   const box = world(
-    plugin({
+    pluginFiles({
       "hooks/hooks.json": hook('sh "${CLAUDE_PLUGIN_ROOT}/hooks/a.sh"'),
-      "hooks/a.sh": costly(4e6),
+      "hooks/a.sh": costlyScript(4e6),
       "lib/deep/b.py": "1",
       "README.md": "1",
     }),
@@ -58,15 +58,15 @@ test("a plugin's script over its budget has all the plugin's code watched, with 
 
 for (const bytes of [300_000, 2_000_000]) {
   test(`a bundle of ${bytes} bytes is watched with its imports and the files that it names`, async () => {
-    const own = 'require("../lib/imported");spawn("python3",["tools/named.py"])';
+    const tail = 'require("../lib/imported");spawn("python3",["tools/named.py"])';
     const files = {
-      "dist/a.js": bundle(bytes, own),
+      "dist/a.js": bundle(bytes, tail),
       "lib/imported.js": "",
       "tools/named.py": "",
       "tools/other.py": "",
     };
     const box = world({ [SETTINGS]: hook("node dist/a.js"), ...files });
-    const watched = watchedIn(await box.entries("--deep")).filter((one) => !one.startsWith("?"));
+    const watched = watchedIn(await box.entries("--deep")).filter((item) => !item.startsWith("?"));
     assert.deepEqual(watched, ["dist/a.js", "lib/imported.js", "tools/named.py"]);
     assert.ok(new Set(box.touched).size < 2000, "the bundle's strings must not be looked up as paths");
   });
@@ -86,7 +86,7 @@ test("a Makefile that includes 150,000 words is still watched, and hides no othe
   assert.deepEqual((await box.after(edit, "--deep")).sort(), ["ADDED stop", "CHANGED script"]);
 });
 
-const ELSEWHERE = {
+const DISTANT_FILES = {
   "lib/a b.js": "",
   "cmd/main.go": "",
   "bin/lint": "#!/bin/sh\n",
@@ -104,17 +104,17 @@ for (const [line, edit] of [
 ]) {
   test(`a plugin's script that is too long to parse still reaches what it runs literally: ${line}`, async () => {
     const script = `${"echo a line that does nothing\n".repeat(20_000)}${line}\n`;
-    const own = plugin({ "hooks/hooks.json": hook('sh "${CLAUDE_PLUGIN_ROOT}/a.sh"'), "a.sh": script });
-    assert.deepEqual(await world({ ...ELSEWHERE, ...own }).after(edit, "--deep"), ["CHANGED script"]);
+    const plugin = pluginFiles({ "hooks/hooks.json": hook('sh "${CLAUDE_PLUGIN_ROOT}/a.sh"'), "a.sh": script });
+    assert.deepEqual(await world({ ...DISTANT_FILES, ...plugin }).after(edit, "--deep"), ["CHANGED script"]);
   });
 }
 
 for (const bytes of [100_000, 2_000_000]) {
   test(`a bundle of ${bytes} bytes still reaches the commands that it passes to a function`, async () => {
-    const own = 'f1("sh bin/a.sh --fast");f2("CI=1 npm run go");f3(join(homedir(),"tools","x.sh"))';
-    const files = { ...ELSEWHERE, "bin/a.sh": "", "dist/a.js": bundle(bytes, own) };
+    const tail = 'f1("sh bin/a.sh --fast");f2("CI=1 npm run go");f3(join(homedir(),"tools","x.sh"))';
+    const files = { ...DISTANT_FILES, "bin/a.sh": "", "dist/a.js": bundle(bytes, tail) };
     const expected = ["?dist/a.js", "bin/a.sh", "dist/a.js", "package.json#go", "~/tools/x.sh"];
-    assert.deepEqual(await watchedBy("node dist/a.js", files), expected);
+    assert.deepEqual(await listWatchedCode("node dist/a.js", files), expected);
   });
 }
 
@@ -128,22 +128,22 @@ for (const [name, call, path] of [
 ]) {
   test(`a plugin's module that is too large to parse still reaches the file that a call names: ${call}`, async () => {
     const start = name === "a.js" ? 'cp = require("child_process")' : "import subprocess";
-    const own = plugin({
+    const plugin = pluginFiles({
       "hooks/hooks.json": hook(`${name === "a.js" ? "node" : "python3"} "\${CLAUDE_PLUGIN_ROOT}/${name}"`),
       [name]: `${start}\n${"count = count + 1\n".repeat(80_000)}${call}\n`,
     });
-    assert.deepEqual(await world({ ...ELSEWHERE, ...own }).after({ [path]: "#!/bin/sh\n:" }, "--deep"), [
+    assert.deepEqual(await world({ ...DISTANT_FILES, ...plugin }).after({ [path]: "#!/bin/sh\n:" }, "--deep"), [
       "CHANGED script",
     ]);
   });
 }
 
 test("in a module that is too large to parse, a message that starts with npm is not treated as a command", async () => {
-  const own = plugin({
+  const plugin = pluginFiles({
     "hooks/hooks.json": hook('node "${CLAUDE_PLUGIN_ROOT}/a.js"'),
     "a.js": bundle(2_000_000, 'fail("npm registry lookup failed"); start("npm test")'),
   });
-  const box = world({ ...own, "package.json": { scripts: { test: "true", other: "true" } } });
+  const box = world({ ...plugin, "package.json": { scripts: { test: "true", other: "true" } } });
   const names = (await box.entries("--deep")).filter(({ source }) => source.endsWith("package.json"));
   assert.deepEqual(
     names.map(({ name }) => name),
@@ -154,6 +154,6 @@ test("in a module that is too large to parse, a message that starts with npm is 
 test("a script over its budget is followed from each folder that it runs in", async () => {
   const manifests = { "a/package.json": { scripts: { go: "true" } }, "b/package.json": { scripts: { go: "true" } } };
   const files = { ...manifests, "hooks/big.sh": `${"env ".repeat(70)}npm run go` };
-  const watched = await watchedBy("(cd a && sh ../hooks/big.sh); (cd b && sh ../hooks/big.sh)", files);
+  const watched = await listWatchedCode("(cd a && sh ../hooks/big.sh); (cd b && sh ../hooks/big.sh)", files);
   assert.deepEqual(watched, ["?hooks/big.sh", "a/package.json#go", "b/package.json#go", "hooks/big.sh"]);
 });

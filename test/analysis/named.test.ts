@@ -4,15 +4,15 @@ import { writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
-import { watchedBy, watchedIn } from "../support/watched.ts";
+import { listWatchedCode, watchedIn } from "../support/watched.ts";
 import { world } from "../support/world.ts";
 
 const EMPTY = ["a.js", "b.js", "a.py", "a.sh", "b.sh", "notes.md", "log", "src/app.js", "src/app.py", "d/x.sh"];
 const FILES = { ...Object.fromEntries(EMPTY.map((name) => [name, ""])), tool: "#!/bin/sh\n" };
-const many = (count, path) => Object.fromEntries(Array.from({ length: count }, (_, i) => [path(i), ""]));
-const scripts = (table, more) => ({ "package.json": { scripts: table, ...more } });
+const emptyFiles = (count, path) => Object.fromEntries(Array.from({ length: count }, (_, i) => [path(i), ""]));
+const packageJson = (table, more) => ({ "package.json": { scripts: table, ...more } });
 const WORKSPACE = {
-  ...scripts({}, { workspaces: ["p/*"] }),
+  ...packageJson({}, { workspaces: ["p/*"] }),
   "p/a/package.json": { name: "@x/web", scripts: { x: "true", y: "true", postinstall: "true" } },
   "p/b/package.json": { name: "api", scripts: { x: "true" } },
 };
@@ -24,7 +24,7 @@ const CASES = {
     ["unheard-of --load=./a.js -x./b.js tool x:a.sh", ["a.js", "a.sh", "b.js", "tool"]],
     ["unheard-of https://example.invalid/a.js /usr/bin/env", [], { "/usr/bin/env": "#!" }],
     ["watcher --exec 'cd d && sh x.sh'", ["d/x.sh"]],
-    ["op run -- npm run x", ["package.json#x"], scripts({ x: "true", y: "true" })],
+    ["op run -- npm run x", ["package.json#x"], packageJson({ x: "true", y: "true" })],
     ["uvicorn src.app:main", ["src/app.py"]],
     ["cat a.js | unheard-of; unheard-of < b.js; unheard-of <<E\nsh a.sh\nE", ["a.js", "a.sh", "b.js"]],
     ["cp a.sh /tmp/x; unheard-of {a,b}.js", ["a.js", "a.sh", "b.js"]],
@@ -43,7 +43,7 @@ const CASES = {
     ["prettier -c a.js; eslint --no-config-lookup b.js; git -c a.b=c diff a.sh; uvx ruff@1 check a.py", []],
     ['for p in src/app.js a.py; do [[ $1 == *"$p"* ]]; done; notify "$(grep -c x a.js)"', []],
     ["make", ["Makefile"], { Makefile: "S = $(sort $(wildcard src/*.py))\nall: $(S)\n\truff check $(S) $^\n" }],
-    ["npm run lint -- src/app.js", ["package.json#lint"], scripts({ lint: "eslint" })],
+    ["npm run lint -- src/app.js", ["package.json#lint"], packageJson({ lint: "eslint" })],
     ["eslint -c a.js src/app.js; prettier --plugin=./b.js a.py; rg --pre ./a.sh x", ["a.js", "a.sh", "b.js"]],
     ["node --check -r ./b.js a.js; git -c core.pager=./a.sh log; git bisect run ./b.sh", ["a.sh", "b.js", "b.sh"]],
     ["awk -f x.awk a.js; awk 'BEGIN { system(\"./a.sh\") }'", ["a.sh", "x.awk"], { "x.awk": "" }],
@@ -82,7 +82,7 @@ const CASES = {
     [
       "node m.mjs",
       ["m.mjs", "package.json#x"],
-      { "m.mjs": 'import { $ } from "zx"; await $`npm run x`', ...scripts({ x: "true" }) },
+      { "m.mjs": 'import { $ } from "zx"; await $`npm run x`', ...packageJson({ x: "true" }) },
     ],
     ["node m.js", ["m.js", "notes.md"], { "m.js": 'eval(fs.readFileSync(__dirname + "/notes.md", "utf8"))' }],
     [
@@ -221,12 +221,12 @@ const CASES = {
       ["a.py", "d/m.py", "src/app.py"],
       { "d/m.py": "import a, app, json", "pyproject.toml": "", "src/json.py": "" },
     ],
-    ["npm start", ["server.js"], { ...scripts({}), "server.js": "" }],
-    ["npx own", ["a.js"], scripts({}, { bin: { own: "a.js", other: "b.js" } })],
+    ["npm start", ["server.js"], { ...packageJson({}), "server.js": "" }],
+    ["npx own", ["a.js"], packageJson({}, { bin: { own: "a.js", other: "b.js" } })],
     [
       "npm run x",
       [".npmrc#script-shell", "a.sh", "package.json#x"],
-      { ...scripts({ x: "" }), ".npmrc": "script-shell=./a.sh\nfund=false" },
+      { ...packageJson({ x: "" }), ".npmrc": "script-shell=./a.sh\nfund=false" },
     ],
     ...[
       "fund=false\rnode-options=-r ./a\rb=c",
@@ -236,25 +236,25 @@ const CASES = {
     ].map((text) => [
       "npm run x",
       [".npmrc#node-options", "a.js", "package.json#x"],
-      { ...scripts({ x: "" }), ".npmrc": text },
+      { ...packageJson({ x: "" }), ".npmrc": text },
     ]),
-    ["npm run x", ["package.json#x"], { ...scripts({ x: "" }), ".npmrc": ";node-options=-r ./a\n #git=a.sh" }],
-    ["yarn x", ["a.js", "package.json#x"], { ...scripts({ x: "" }), ".yarnrc.yml": "yarnPath: a.js" }],
-    ["pnpm i", [".pnpmfile.cjs", "binding.gyp"], { ...scripts({}), ".pnpmfile.cjs": "", "binding.gyp": "" }],
+    ["npm run x", ["package.json#x"], { ...packageJson({ x: "" }), ".npmrc": ";node-options=-r ./a\n #git=a.sh" }],
+    ["yarn x", ["a.js", "package.json#x"], { ...packageJson({ x: "" }), ".yarnrc.yml": "yarnPath: a.js" }],
+    ["pnpm i", [".pnpmfile.cjs", "binding.gyp"], { ...packageJson({}), ".pnpmfile.cjs": "", "binding.gyp": "" }],
   ],
   "watches the package scripts that a package manager may run": [
-    ['npm run "$X"', ["package.json#x", "package.json#y"], scripts({ x: "", y: "" })],
-    ["npm --unheard-of value run x", ["package.json#x", "package.json#y"], scripts({ x: "", y: "" })],
-    ["npm unheard-of", ["package.json#x"], scripts({ x: "" })],
+    ['npm run "$X"', ["package.json#x", "package.json#y"], packageJson({ x: "", y: "" })],
+    ["npm --unheard-of value run x", ["package.json#x", "package.json#y"], packageJson({ x: "", y: "" })],
+    ["npm unheard-of", ["package.json#x"], packageJson({ x: "" })],
     [
       "npm --silent --loglevel warn run x --loglevel error; npm ls; npm run gone --if-present",
       ["package.json#x"],
-      scripts({ x: "", y: "" }),
+      packageJson({ x: "", y: "" }),
     ],
     [
       "npm restart; npm rebuild",
       ["package.json#postinstall", "package.json#start"],
-      scripts({ start: "", postinstall: "", x: "" }),
+      packageJson({ start: "", postinstall: "", x: "" }),
     ],
     ["npm run x -w @x/web", ["p/a/package.json#x"], WORKSPACE],
     ["yarn workspace api x", ["p/b/package.json#x"], WORKSPACE],
@@ -271,21 +271,21 @@ const CASES = {
     [
       "$PM run x; $PM y; $SUDO npm test",
       ["?command", "package.json#test", "package.json#x", "package.json#y"],
-      scripts({ x: "", y: "", z: "", test: "" }),
+      packageJson({ x: "", y: "", z: "", test: "" }),
     ],
     ['"$PYTHON" -m src.app; "$NODE" ./a', ["?command", "a.js", "src/app.py"]],
   ],
 };
 
-for (const [kind, cases] of Object.entries(CASES))
+for (const [behaviour, cases] of Object.entries(CASES))
   for (const [command, expected, files] of cases)
-    test(`${kind}: ${JSON.stringify([command, Object.values(files ?? {}).find((text) => typeof text === "string")])}`, async () =>
-      assert.deepEqual(await watchedBy(command, { ...FILES, ...files }), expected));
+    test(`${behaviour}: ${JSON.stringify([command, Object.values(files ?? {}).find((text) => typeof text === "string")])}`, async () =>
+      assert.deepEqual(await listWatchedCode(command, { ...FILES, ...files }), expected));
 
 const JS = 'const { execSync, spawnSync } = require("child_process");\n';
 const PY = "import os, shlex, shutil, subprocess, sys\n";
 /** Scripts that run `npm run x` indirectly, each as `[file extension, text]`. */
-const INDIRECT = [
+const INDIRECT_CALLS = [
   ["js", `${JS}const run = (line) => execSync(line); run("npm run x")`],
   ["js", `${JS}function run(name, args) { spawnSync(name, args) } run("npm", ["run", "x"])`],
   ["js", `${JS}const all = { one: { line: "npm run x" } }; execSync(all[process.argv[2]].line)`],
@@ -298,32 +298,32 @@ const INDIRECT = [
   ["py", `${PY}subprocess.run("npm run x".split())\nNAMES = ["npm", "git"]\nWHY = "npm is missing"`],
   ["py", `${PY}subprocess.run([shutil.which("npm"), "run", "x" if sys.argv else "z"])`],
 ];
-for (const [ending, text] of INDIRECT)
+for (const [extension, text] of INDIRECT_CALLS)
   test(`follows a command that a script starts indirectly: ${JSON.stringify(text.replace(JS, "").replace(PY, ""))}`, async () => {
-    const files = { [`t/m.${ending}`]: text, "t/run.js": `${JS}exports.run = (line) => execSync(line)` };
-    const watched = await watchedBy(`${ending === "js" ? "node" : "python"} t/m.${ending}`, {
+    const files = { [`t/m.${extension}`]: text, "t/run.js": `${JS}exports.run = (line) => execSync(line)` };
+    const watched = await listWatchedCode(`${extension === "js" ? "node" : "python"} t/m.${extension}`, {
       ...files,
-      ...scripts({ x: "", y: "" }),
+      ...packageJson({ x: "", y: "" }),
     });
     assert.deepEqual(
-      watched.filter((one) => !one.startsWith("t/")),
+      watched.filter((item) => !item.startsWith("t/")),
       ["package.json#x"],
     );
   });
 
-const ELSEWHERE = [
+const OTHER_FOLDER_CASES = [
   ["node t/m.js", `${JS}process.chdir("src"); execSync("node app.js"); const hint = "npm test"`, "src/app.js"],
   ["node t/m.js", `${JS}for (const cwd of ["d", "src"]) execSync("node app.js", { cwd })`, "src/app.js"],
   ["node t/m.js", 'const { register } = require("node:module"); register("../a.js", import.meta.url)', "a.js"],
   ["python t/m.py", `${PY}os.chdir("src")\nos.system("python app.py")`, "src/app.py"],
   ["python t/m.py", `${PY}sys.path.insert(0, root() + "/src")\nimport app`, "src/app.py"],
 ];
-for (const [command, text, expected] of ELSEWHERE)
+for (const [command, text, expected] of OTHER_FOLDER_CASES)
   test(`a script is followed into another folder: ${JSON.stringify(text.replace(JS, "").replace(PY, ""))}`, async () => {
     const path = command.split(" ")[1];
-    const watched = await watchedBy(command, { ...FILES, [path]: text, ...scripts({ test: "" }) });
+    const watched = await listWatchedCode(command, { ...FILES, [path]: text, ...packageJson({ test: "" }) });
     assert.deepEqual(
-      watched.filter((one) => !one.startsWith("t/")),
+      watched.filter((item) => !item.startsWith("t/")),
       [expected],
     );
   });
@@ -334,26 +334,26 @@ for (const command of [
   "cat e/*/run.s? | sh",
 ]) {
   test(`every one of 600 matches is followed: ${command}`, async () => {
-    const files = many(600, (i) => `e/${i}/run.sh`);
-    assert.deepEqual(await watchedBy(command, files), Object.keys(files).sort());
+    const files = emptyFiles(600, (i) => `e/${i}/run.sh`);
+    assert.deepEqual(await listWatchedCode(command, files), Object.keys(files).sort());
   });
 }
 
 test("a hook that changes into too many folders is reported as partly followed", async () => {
   const command = 'for d in e/*; do (cd "$d" && sh run.sh); done';
   const watched = (count) =>
-    watchedBy(
+    listWatchedCode(
       command,
-      many(count, (i) => `e/${i}/run.sh`),
+      emptyFiles(count, (i) => `e/${i}/run.sh`),
     );
   assert.equal((await watched(200)).length, 200);
   assert.ok((await watched(300)).includes("?command"));
 });
 
 test("a script that is called with 100 different values of a variable is followed for each", async () => {
-  const files = { ...many(100, (i) => `e/${i}.sh`), "m.sh": `${"true\n".repeat(500)}sh "e/$N.sh"` };
+  const files = { ...emptyFiles(100, (i) => `e/${i}.sh`), "m.sh": `${"true\n".repeat(500)}sh "e/$N.sh"` };
   const command = Array.from({ length: 100 }, (_, i) => `N=${i} sh m.sh`).join("; ");
-  assert.deepEqual(await watchedBy(command, files), Object.keys(files).sort());
+  assert.deepEqual(await listWatchedCode(command, files), Object.keys(files).sort());
 });
 
 test("a script whose file name is not UTF-8 is followed", async () => {

@@ -3,10 +3,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
-import { watchedBy } from "../support/watched.ts";
+import { listWatchedCode } from "../support/watched.ts";
 import { world } from "../support/world.ts";
 
-const PRESENT = [
+const FILE_NAMES = [
   "a.js",
   "b.js",
   "a.py",
@@ -22,10 +22,10 @@ const PRESENT = [
   "sub/a.js",
   "~/h.sh",
 ];
-const FILES = Object.fromEntries(PRESENT.map((name) => [name, ""]));
+const FILES = Object.fromEntries(FILE_NAMES.map((name) => [name, ""]));
 
 /** Lists the scripts and unreadable files that a deep scan finds. An npm script is listed as `package.json#name`. */
-async function scriptsOf(files, options) {
+async function findScripts(files, options) {
   const entries = await world({ ...FILES, ...files }, options).entries("--deep");
   const scripts = entries.filter(({ type }) => type === "script" || type === "unreadable");
   return scripts
@@ -48,7 +48,7 @@ const PACKAGE = {
   },
 };
 /** Everything that `npm run x` reaches in PACKAGE. */
-const X = ["a.js", "a.sh", "package.json#postx", "package.json#prex", "package.json#x", "package.json#y"];
+const REACHED_BY_X = ["a.js", "a.sh", "package.json#postx", "package.json#prex", "package.json#x", "package.json#y"];
 
 /** Each case is `[command, expected scripts, extra files]`. */
 const CASES = [
@@ -107,9 +107,9 @@ const CASES = [
     },
   ],
   ["sh f.sh", ["a.js", "f.sh"], { "f.sh": 'run() {\n  node "$1"\n}\nrun a.js' }],
-  ["npm run x", X, PACKAGE],
-  ["cd sub && yarn x", X, PACKAGE],
-  ["cd / && pnpm -C ~/app run --silent x", X, PACKAGE],
+  ["npm run x", REACHED_BY_X, PACKAGE],
+  ["cd sub && yarn x", REACHED_BY_X, PACKAGE],
+  ["cd / && pnpm -C ~/app run --silent x", REACHED_BY_X, PACKAGE],
   ["npm test -- a.js; run-p 'w:*'", ["a.js", "package.json#test", "package.json#w:1"], PACKAGE],
   ["npm ci", ["b.js", "package.json#postinstall"], PACKAGE],
   ["make lint", ["Makefile"], { Makefile: "" }],
@@ -143,10 +143,10 @@ const CASES = [
 ];
 for (const [command, expected, files] of CASES) {
   test(`${JSON.stringify(command)} reaches ${expected.join(", ") || "no script"}`, async () =>
-    assert.deepEqual(await scriptsOf({ ...files, [SETTINGS]: hook(command) }), expected));
+    assert.deepEqual(await findScripts({ ...files, [SETTINGS]: hook(command) }), expected));
 }
 
-const TOOLS = [
+const TOOL_CASES = [
   [
     "a hook's args, which no shell parses",
     { [SETTINGS]: hook("node", "Stop", { args: ["${CLAUDE_PROJECT_DIR}/my dir/a.js"] }) },
@@ -193,7 +193,7 @@ const TOOLS = [
   [
     "a dependency on an npm task that tasks.json does not define",
     { ...PACKAGE, [TASKS]: task("true", { dependsOn: "npm: x" }) },
-    X,
+    REACHED_BY_X,
   ],
   [
     "files that NODE_OPTIONS and BASH_ENV preload",
@@ -201,8 +201,8 @@ const TOOLS = [
     ["a.js", "a.sh"],
   ],
 ];
-for (const [name, files, expected] of TOOLS)
-  test(`follows ${name}`, async () => assert.deepEqual(await scriptsOf(files), expected));
+for (const [name, files, expected] of TOOL_CASES)
+  test(`follows ${name}`, async () => assert.deepEqual(await findScripts(files), expected));
 
 test("follows Windows paths on Windows", async () => {
   const files = {
@@ -211,7 +211,7 @@ test("follows Windows paths on Windows", async () => {
     ),
     "C:/Program Files/nodejs/node.exe": "",
   };
-  assert.deepEqual(await scriptsOf(files, { platform: "win32" }), ["a.js", "b.js", "sub/a.js"]);
+  assert.deepEqual(await findScripts(files, { platform: "win32" }), ["a.js", "b.js", "sub/a.js"]);
 });
 
 test("scripts that a user-scope hook finds through the project belong to the project, and others to the user", async () => {
@@ -268,7 +268,7 @@ test("reports a change to the last byte of a script that exceeds the size limit 
 
 test("a long chain of imports is followed to its end", async () => {
   const chain = Object.fromEntries(Array.from({ length: 3000 }, (_, i) => [`c/${i}.js`, `require("./${i + 1}.js")`]));
-  assert.equal((await scriptsOf({ ...chain, [SETTINGS]: hook("node c/0.js") })).length, 3000);
+  assert.equal((await findScripts({ ...chain, [SETTINGS]: hook("node c/0.js") })).length, 3000);
 });
 
 test("a check from a subfolder does not report root scripts that a user-scope hook reaches as new", async () => {
@@ -297,7 +297,7 @@ for (const [command, scripts] of [
 ]) {
   test(`in a workspace, ${command} reaches ${scripts.join(" and ") || "nothing"}`, async () => {
     assert.deepEqual(
-      await watchedBy(command, WORKSPACE),
+      await listWatchedCode(command, WORKSPACE),
       scripts.map((name) => `packages/a/package.json#${name}`),
     );
   });

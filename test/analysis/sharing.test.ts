@@ -14,17 +14,17 @@ import { world } from "../support/world.ts";
 
 const ROUNDS = countRounds({ quick: 8, full: 60 });
 const range = (count, make) => Array.from({ length: count }, (_, index) => make(index));
-const stop = (commands) => ({ [SETTINGS]: { hooks: { Stop: commands.map((command) => ({ command })) } } });
+const stopHooks = (commands) => ({ [SETTINGS]: { hooks: { Stop: commands.map((command) => ({ command })) } } });
 
 /** Writes a hook for each command, and returns a `command -> script` string for each script that a hook reaches. */
-async function pairsOf(box, commands) {
-  box.write(stop(commands));
+async function listReachPairs(box, commands) {
+  box.write(stopHooks(commands));
   const entries = await box.entries("--deep");
   const lines = new Map(entries.map(({ id, line }) => [id, line]));
   return entries.flatMap(({ source, reachedBy = [] }) => reachedBy.map(({ id }) => `${lines.get(id)} -> ${source}`));
 }
 
-function call(rng) {
+function randomCall(rng) {
   const [n, m] = [rng.below(6), rng.below(6)];
   return rng.pick([
     `sh s${n}.sh`,
@@ -53,17 +53,17 @@ test("a hook reaches at least as much among other hooks as alone, and exactly as
   for (let round = 0; round < ROUNDS; round++) {
     const box = world(
       Object.fromEntries([
-        ...range(6, (i) => [`s${i}.sh`, range(rng.below(4), () => call(rng)).join("\n")]),
+        ...range(6, (i) => [`s${i}.sh`, range(rng.below(4), () => randomCall(rng)).join("\n")]),
         ...range(6, (i) => [`m${i}.js`, range(rng.below(3), () => `require("./m${rng.below(6)}.js")`).join("\n")]),
-        ["package.json", { scripts: { n0: call(rng), n1: call(rng) } }],
+        ["package.json", { scripts: { n0: randomCall(rng), n1: randomCall(rng) } }],
         ...range(6, (i) => [`sub/m${i}.js`, ""]),
       ]),
     );
     const direct = range(3, (i) => `node m${rng.below(6)}.js ${i}`);
-    const commands = [...range(5, (i) => `${call(rng)}; ${call(rng)} # ${i}`), ...direct];
-    const together = await pairsOf(box, commands);
+    const commands = [...range(5, (i) => `${randomCall(rng)}; ${randomCall(rng)} # ${i}`), ...direct];
+    const together = await listReachPairs(box, commands);
     for (const command of commands) {
-      const alone = await pairsOf(box, [command]);
+      const alone = await listReachPairs(box, [command]);
       const among = together.filter((pair) => pair.startsWith(`${command} ->`));
       // A call that one hook repeats is followed only once, so results shared by another hook may take it further.
       assert.deepEqual(
@@ -77,7 +77,7 @@ test("a hook reaches at least as much among other hooks as alone, and exactly as
 
 test("what a shared script reaches through an argument or a variable is attributed to the hook that set it", async () => {
   const box = world({ "arg.sh": 'sh "$1.sh"', "var.sh": 'sh "$V.sh"', "a.sh": "", "b.sh": "" });
-  const pairs = await pairsOf(box, ["sh arg.sh a", "sh arg.sh b", "V=a sh var.sh", "V=b sh var.sh"]);
+  const pairs = await listReachPairs(box, ["sh arg.sh a", "sh arg.sh b", "V=a sh var.sh", "V=b sh var.sh"]);
   assert.deepEqual(
     pairs.filter((pair) => /\/[ab]\.sh$/.test(pair)),
     [
@@ -98,7 +98,7 @@ test("a shared script is followed again if a nested script uses a variable that 
   });
   for (const name of ["s", "t"])
     box.write({ [`.claude/skills/${name}/SKILL.md`]: "!`sh outer.sh`", [`.claude/skills/${name}/own.sh`]: "" });
-  const pairs = await pairsOf(box, ["V=a sh inner.sh", "V=a sh outer.sh", "V=b sh outer.sh"]);
+  const pairs = await listReachPairs(box, ["V=a sh inner.sh", "V=a sh outer.sh", "V=b sh outer.sh"]);
   assert.ok(pairs.includes("V=b sh outer.sh -> home/app/b.sh"));
   assert.equal(pairs.filter((pair) => pair.endsWith("/own.sh")).length, 2);
 });
@@ -111,14 +111,14 @@ test("two hooks that load a module by different paths both reach its imports, in
     "lib/y.js": "",
   };
   const box = world({ ...files, other: link("lib") });
-  const pairs = await pairsOf(box, ["node a.js", "node b.js"]);
+  const pairs = await listReachPairs(box, ["node a.js", "node b.js"]);
   assert.equal(pairs.filter((pair) => pair.endsWith("/y.js")).length, 2);
-  assert.deepEqual(await box.after(stop(["node b.js", "node a.js"]), "--deep"), []);
+  assert.deepEqual(await box.after(stopHooks(["node b.js", "node a.js"]), "--deep"), []);
 });
 
 test("a call that one hook skipped as a repeat is still followed for the next hook", async () => {
   const box = world({ "outer.sh": "sh inner.sh", "inner.sh": "sh last.sh", "last.sh": "" });
-  const pairs = await pairsOf(box, ["sh inner.sh; sh outer.sh", "sh outer.sh"]);
+  const pairs = await listReachPairs(box, ["sh inner.sh; sh outer.sh", "sh outer.sh"]);
   assert.ok(pairs.includes("sh outer.sh -> home/app/last.sh"));
 });
 
@@ -134,10 +134,10 @@ for (const [kind, command, line] of [
   ["sh", "sh", (i) => `sh l${i}.sh`],
 ]) {
   test(`many hooks that reach the same ${kind} files are all listed, and the baseline grows only linearly`, async () => {
-    const sizeFor = async (count) => {
+    const measureBaseline = async (count) => {
       const files = {
         [`all.${kind}`]: range(count, line).join("\n"),
-        ...stop(range(count, (i) => `${command} all.${kind} ${i}`)),
+        ...stopHooks(range(count, (i) => `${command} all.${kind} ${i}`)),
       };
       const box = world({ ...files, ...Object.fromEntries(range(count, (i) => [`l${i}.${kind}`, ""])) });
       await box.after({ [`l0.${kind}`]: null }, "--deep");
@@ -145,7 +145,7 @@ for (const [kind, command, line] of [
       assert.deepEqual([change, entry.reachedBy.length], ["REMOVED", count]);
       return statSync(join(box.data, "baseline.json")).size;
     };
-    assert.ok((await sizeFor(200)) < 11 * (await sizeFor(20)));
+    assert.ok((await measureBaseline(200)) < 11 * (await measureBaseline(20)));
   });
 }
 
@@ -163,7 +163,7 @@ test("~/.claude.json is read once, and each project gets only the script of its 
 
 test("user-scope scripts are read once for all projects, and reach a project's file only where it exists", async () => {
   const script = range(200, (i) => `f() { echo "$1"; }; f step${i}; sh ~/lib/l${i % 5}.sh`).join("\n");
-  const lookupsFor = async (projects) => {
+  const countLookups = async (projects) => {
     const box = world({
       "~/.claude/settings.json": { hooks: { Stop: [{ command: "sh ~/all.sh" }] } },
       "~/all.sh": `${script}\nsh own.sh`,
@@ -176,7 +176,7 @@ test("user-scope scripts are read once for all projects, and reach a project's f
     assert.deepEqual(owners.sort(), ["/p0", ...range(6, () => "user")]);
     return box.touched.filter((path) => /\/lib\/l\d|\/all\.sh/.test(path)).length;
   };
-  assert.equal(await lookupsFor(10), await lookupsFor(1));
+  assert.equal(await countLookups(10), await countLookups(1));
 });
 
 test("hooks that build the same Go program each reach all of it", async () => {
@@ -189,9 +189,9 @@ test("hooks that build the same Go program each reach all of it", async () => {
   });
   const commands = ["go run ./cmd 1", "go run ./cmd 2", "go run cmd/main.go 3", "go run cmd/main.go 4"];
   const expected = commands.flatMap((command) =>
-    ["a/a", "b/b", "cmd/main"].map((one) => `${command} -> home/app/${one}.go`),
+    ["a/a", "b/b", "cmd/main"].map((file) => `${command} -> home/app/${file}.go`),
   );
-  assert.deepEqual((await pairsOf(box, commands)).sort(), expected.sort());
+  assert.deepEqual((await listReachPairs(box, commands)).sort(), expected.sort());
 });
 
 for (const [command, path] of [
@@ -204,15 +204,15 @@ for (const [command, path] of [
   ['sh "$PWD-tools/hook.sh"', "~/app-tools/hook.sh"],
 ]) {
   test(`follows a user-scope hook to a path that it derives from the project's path: ${command}`, async () => {
-    const box = world({ "~/.claude/settings.json": stop([command])[SETTINGS], [path]: "1" });
+    const box = world({ "~/.claude/settings.json": stopHooks([command])[SETTINGS], [path]: "1" });
     assert.deepEqual(await box.after({ [path]: "2" }, "--deep"), ["CHANGED script"]);
   });
 }
 
-const STARTS = 'const { execSync } = require("child_process");\n';
+const IMPORT_EXEC = 'const { execSync } = require("child_process");\n';
 /** Writes the commands as hooks into the file `settings`, and lists the scripts that they reach inside /repo. */
-async function reachedInProject(settings, commands, files) {
-  const { machine } = world({ ...files, [settings]: stop(commands)[SETTINGS] });
+async function listProjectScripts(settings, commands, files) {
+  const { machine } = world({ ...files, [settings]: stopHooks(commands)[SETTINGS] });
   // `scan` is called directly because the CLI would also scan /repo as a project, where only the user's hook runs.
   const targets = ["user", "/repo/pkg"].map((id) => ({ scope: parseScopeId(id), deep: true }));
   const entries = listEntries(await scan(machine, targets));
@@ -235,8 +235,8 @@ test("a script that calls npm reaches the same project files from a user-scope h
     "node /tools/last.js",
     "sh /tools/npm.sh",
   ];
-  const starts = ["", "V=one ", "cd sub; ", "cd $(git rev-parse --show-toplevel); ", "export PATH=$PWD/bin:$PATH; "];
-  const script = () => STARTS + range(1 + rng.below(3), () => `execSync("${rng.pick(calls)}");`).join("\n");
+  const prefixes = ["", "V=one ", "cd sub; ", "cd $(git rev-parse --show-toplevel); ", "export PATH=$PWD/bin:$PATH; "];
+  const script = () => IMPORT_EXEC + range(1 + rng.below(3), () => `execSync("${rng.pick(calls)}");`).join("\n");
   let reached = 0;
   for (let round = 0; round < ROUNDS; round++) {
     const files = {
@@ -248,13 +248,13 @@ test("a script that calls npm reaches the same project files from a user-scope h
       ...Object.fromEntries(["setup.js", "local.sh", "one.sh", "bin/lint"].map((name) => [`/repo/pkg/${name}`, "#!"])),
       "/tools/first.js": `${script()}\nrequire("./second.js");`,
       "/tools/second.js": script(),
-      "/tools/last.js": `${STARTS}execSync("npm run a");`,
+      "/tools/last.js": `${IMPORT_EXEC}execSync("npm run a");`,
       "/tools/npm.sh": "npm run b",
     };
-    const commands = range(2, (i) => `${rng.pick(starts)}node /tools/${rng.pick(["first", "second"])}.js ${i}`);
-    const expected = await reachedInProject(`/repo/pkg/${SETTINGS}`, commands, files);
-    const story = JSON.stringify([commands, files["/tools/first.js"], files["/tools/second.js"]]);
-    assert.deepEqual(await reachedInProject(`~/${SETTINGS}`, commands, files), expected, story);
+    const commands = range(2, (i) => `${rng.pick(prefixes)}node /tools/${rng.pick(["first", "second"])}.js ${i}`);
+    const expected = await listProjectScripts(`/repo/pkg/${SETTINGS}`, commands, files);
+    const failureDetails = JSON.stringify([commands, files["/tools/first.js"], files["/tools/second.js"]]);
+    assert.deepEqual(await listProjectScripts(`~/${SETTINGS}`, commands, files), expected, failureDetails);
     reached += expected.length;
   }
   assert.ok(reached > ROUNDS);

@@ -5,9 +5,11 @@ import { hook, SECRETS, SETTINGS } from "../support/samples.ts";
 import { world } from "../support/world.ts";
 
 /** Builds a settings file of Stop hooks, each given as `matcher:command`. */
-const hooks = (...all) => ({
+const hooks = (...specs) => ({
   [SETTINGS]: {
-    hooks: { Stop: all.map((one) => one.split(":")).map(([matcher, command]) => ({ matcher, hooks: [{ command }] })) },
+    hooks: {
+      Stop: specs.map((spec) => spec.split(":")).map(([matcher, command]) => ({ matcher, hooks: [{ command }] })),
+    },
   },
 });
 
@@ -37,14 +39,14 @@ for (const [before, after, expected] of CASES) {
 }
 
 /** Each case builds settings from a value, and has the remark expected when that value changes from "a" to "b". */
-const SAME_LINE = [
-  [(v) => hook(`run ${SECRETS[0].text}${v}`), "differs in command: a redacted value"],
-  [(v) => hook(`${"x".repeat(200)}${v}`), "differs in command: the truncated part"],
-  [(v) => hook("x", "Stop", { env: { A: v } }), "differs in env"],
-  [(v) => hook("x", "Stop", {}, v), "differs in matcher (was a)"],
-  [(v) => hook(v, "Stop", { cwd: v }), "differs in cwd"],
+const REMARK_CASES = [
+  [(value) => hook(`run ${SECRETS[0].text}${value}`), "differs in command: a redacted value"],
+  [(value) => hook(`${"x".repeat(200)}${value}`), "differs in command: the truncated part"],
+  [(value) => hook("x", "Stop", { env: { A: value } }), "differs in env"],
+  [(value) => hook("x", "Stop", {}, value), "differs in matcher (was a)"],
+  [(value) => hook(value, "Stop", { cwd: value }), "differs in cwd"],
 ];
-for (const [settings, remark] of SAME_LINE) {
+for (const [settings, remark] of REMARK_CASES) {
   test(`a change that the line does not show gets the remark "${remark}"`, async () => {
     const box = world({ [SETTINGS]: settings("a") });
     await box.after({ [SETTINGS]: settings("b") });

@@ -2,7 +2,7 @@
 // as REMOVED, but all other removals are.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { failingAt } from "../support/faults.ts";
+import { injectFault } from "../support/faults.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
@@ -52,29 +52,29 @@ test("scripts reached through an unreadable script are not reported as removed, 
 
 /** In a faulty world, following a command that contains this text throws an internal error. */
 const FAULTY = "sh faulty.sh; ";
-const faultyWorld = (files) => failingAt("/faulty.sh", world(files));
-const stop = (...commands) => ({ [SETTINGS]: { hooks: { Stop: commands.map((command) => ({ command })) } } });
+const faultyWorld = (files) => injectFault("/faulty.sh", world(files));
+const stopHooks = (...commands) => ({ [SETTINGS]: { hooks: { Stop: commands.map((command) => ({ command })) } } });
 
 test("an error in following one hook hides neither another hook nor another's script", async () => {
-  const box = faultyWorld({ ...stop(`${FAULTY}true`, "sh a.sh", "guard"), "a.sh": "" });
-  assert.deepEqual(await box.after(stop(`${FAULTY}true`, "sh a.sh"), "--deep"), ["REMOVED Stop"]);
+  const box = faultyWorld({ ...stopHooks(`${FAULTY}true`, "sh a.sh", "guard"), "a.sh": "" });
+  assert.deepEqual(await box.after(stopHooks(`${FAULTY}true`, "sh a.sh"), "--deep"), ["REMOVED Stop"]);
   assert.deepEqual(await box.after({ "a.sh": null }), ["REMOVED script"]);
 });
 
 test("an error in following a hook suppresses the removal of that hook's scripts while the error lasts", async () => {
-  const box = faultyWorld({ ...stop("sh a.sh", "sh b.sh"), "a.sh": "", "b.sh": "" });
-  assert.deepEqual(await box.after({ ...stop(`${FAULTY}sh a.sh`, "sh b.sh"), "b.sh": null }, "--deep"), [
+  const box = faultyWorld({ ...stopHooks("sh a.sh", "sh b.sh"), "a.sh": "", "b.sh": "" });
+  assert.deepEqual(await box.after({ ...stopHooks(`${FAULTY}sh a.sh`, "sh b.sh"), "b.sh": null }, "--deep"), [
     "ADDED unreadable",
     "CHANGED Stop",
     "REMOVED script",
   ]);
   assert.deepEqual(await box.after({}), []);
-  assert.deepEqual(await box.after(stop("sh a.sh", "sh b.sh")), ["REMOVED unreadable", "CHANGED Stop"]);
+  assert.deepEqual(await box.after(stopHooks("sh a.sh", "sh b.sh")), ["REMOVED unreadable", "CHANGED Stop"]);
 });
 
 test("an error accepted for one hook is reported again when it affects a second, and lists both", async () => {
-  const box = faultyWorld({ ...stop(`${FAULTY}true`, "true") });
-  assert.deepEqual(await box.after(stop(`${FAULTY}true`, `${FAULTY}false`), "--deep"), [
+  const box = faultyWorld({ ...stopHooks(`${FAULTY}true`, "true") });
+  assert.deepEqual(await box.after(stopHooks(`${FAULTY}true`, `${FAULTY}false`), "--deep"), [
     "CHANGED unreadable",
     "CHANGED Stop",
   ]);
@@ -124,7 +124,7 @@ test("a gap in a project suppresses no removal in the user scope", async () => {
 });
 
 test("an error in following a script is an entry for that script, and the rest of its hook is followed", async () => {
-  const box = faultyWorld({ ...stop("sh a.sh; sh b.sh"), "a.sh": "", "b.sh": "" });
+  const box = faultyWorld({ ...stopHooks("sh a.sh; sh b.sh"), "a.sh": "", "b.sh": "" });
   await box.after({ "a.sh": FAULTY, "b.sh": "edited" }, "--deep");
   const { changes } = await box.json("check");
   assert.deepEqual(changes.map(({ change, entry }) => `${change} ${entry.type} ${entry.source}`).sort(), [
@@ -137,7 +137,7 @@ test("an error in following a script is an entry for that script, and the rest o
 test("an error in reading a settings file is an entry for that file, which keeps its hooks and hides no other", async () => {
   const box = world({ [SETTINGS]: hook("guard") });
   await box.run("accept");
-  failingAt(SETTINGS, box, "read").write({ ".cursor/hooks.json": hook("planted", "stop") });
+  injectFault(SETTINGS, box, "read").write({ ".cursor/hooks.json": hook("planted", "stop") });
   assert.deepEqual(await box.changes(), [
     "ADDED unreadable reading it failed with an internal error",
     "ADDED stop planted",

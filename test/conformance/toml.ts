@@ -8,34 +8,35 @@ import { decodeAllWays } from "../../src/parsers/common/decode.ts";
 import { Table } from "../../src/parsers/common/value.ts";
 import { parseToml } from "../../src/parsers/toml/parser.ts";
 
-const list = join(process.argv[2] ?? ".", "toml-1.1.jsonl");
-if (!existsSync(list)) {
-  console.error(`${list} is not there. Usage: npm run conformance -- <folder holding toml-1.1.jsonl>`);
+const listPath = join(process.argv[2] ?? ".", "toml-1.1.jsonl");
+if (!existsSync(listPath)) {
+  console.error(`${listPath} is not there. Usage: npm run conformance -- <folder holding toml-1.1.jsonl>`);
   process.exit(2);
 }
 
 /** Makes a date or time comparable by dropping trailing zeros from its fraction of a second. */
-const moment = (kind, text) => [kind, text.replace(/(\.\d*?)0+(?!\d)/, "$1").replace(/\.(?!\d)/, "")];
+const normaliseDateTime = (kind, text) => [kind, text.replace(/(\.\d*?)0+(?!\d)/, "$1").replace(/\.(?!\d)/, "")];
 
-function actual(value) {
-  if (value instanceof Table) return new Map([...value].map(([key, inner]) => [key, actual(inner)]));
-  if (Array.isArray(value)) return value.map(actual);
-  return typeof value === "object" ? moment(value.kind, value.text) : value;
+function normaliseParsed(value) {
+  if (value instanceof Table) return new Map([...value].map(([key, inner]) => [key, normaliseParsed(inner)]));
+  if (Array.isArray(value)) return value.map(normaliseParsed);
+  return typeof value === "object" ? normaliseDateTime(value.kind, value.text) : value;
 }
 
-function expected(tagged) {
-  if (Array.isArray(tagged)) return tagged.map(expected);
+function decodeTagged(tagged) {
+  if (Array.isArray(tagged)) return tagged.map(decodeTagged);
   const { type, value } = tagged;
-  if (typeof type !== "string") return new Map(Object.entries(tagged).map(([key, inner]) => [key, expected(inner)]));
+  if (typeof type !== "string")
+    return new Map(Object.entries(tagged).map(([key, inner]) => [key, decodeTagged(inner)]));
   if (type === "string") return value;
   if (type === "integer") return BigInt(value);
   if (type === "float") return Number(value.replace("inf", "Infinity"));
-  return type === "bool" ? value === "true" : moment(type, value);
+  return type === "bool" ? value === "true" : normaliseDateTime(type, value);
 }
 
 /** `valid` and `invalid` are `[passed, total]`. `encoding` counts the documents refused only for not being UTF-8. */
 const tally = { valid: [0, 0], invalid: [0, 0], encoding: 0 };
-for (const line of readFileSync(list, "utf8").trim().split("\n")) {
+for (const line of readFileSync(listPath, "utf8").trim().split("\n")) {
   const test = JSON.parse(line);
   const bytes = Buffer.from(test.base64, "base64");
   // TOML must be UTF-8 with at most one BOM. The readers are deliberately more lenient, so this script enforces it.
@@ -44,12 +45,14 @@ for (const line of readFileSync(list, "utf8").trim().split("\n")) {
   if (!isUtf8(bytes) && problems.length === 0) tally.encoding++;
   const refused = !isUtf8(bytes) || problems.length > 0;
   const valid = "expected" in test;
-  const right = valid
-    ? !refused && decodeAllWays(bytes)[0] === text && isDeepStrictEqual(actual(value), expected(test.expected))
+  const passed = valid
+    ? !refused &&
+      decodeAllWays(bytes)[0] === text &&
+      isDeepStrictEqual(normaliseParsed(value), decodeTagged(test.expected))
     : refused;
   const counts = tally[valid ? "valid" : "invalid"];
   counts[1]++;
-  if (right) counts[0]++;
+  if (passed) counts[0]++;
   else console.log(`wrong: ${test.name} ${problems[0]?.cause ?? ""}`);
 }
 console.log(`valid: ${tally.valid.join(" of ")} read to the right values`);

@@ -8,12 +8,12 @@ import { STRESS_TEST } from "../support/strength.ts";
 
 const patch = (old, now, path = "a.sh", extent = "long") =>
   buildPatch({ path, old: old === undefined ? old : Buffer.from(old), now: Buffer.from(now) }, extent);
-const numbered = (count, line = (at) => `line ${at}`) =>
-  Array.from({ length: count }, (_, at) => `${line(at)}\n`).join("");
+const numberedLines = (count, line = (index) => `line ${index}`) =>
+  Array.from({ length: count }, (_, index) => `${line(index)}\n`).join("");
 const PAYLOAD = "touch /tmp/ran";
 
 test("a patch is a unified diff with three lines of context", () => {
-  const old = numbered(20);
+  const old = numberedLines(20);
   assert.deepEqual(patch(old, old.replace("line 4\n", "four\n").replace("line 19\n", "")), {
     lines: [
       ...["@@ -2,7 +2,7 @@", " line 1", " line 2", " line 3", "-line 4", "+four", " line 5", " line 6", " line 7"],
@@ -24,11 +24,11 @@ test("a patch is a unified diff with three lines of context", () => {
 });
 
 /** Returns the length of the longest common subsequence of two lists. */
-function inCommon(a, b) {
+function countCommonItems(a, b) {
   let row = Array(b.length + 1).fill(0);
   for (const item of a)
     row = b.reduce(
-      (next, other, at) => next.concat(item === other ? row[at] + 1 : Math.max(next[at], row[at + 1])),
+      (next, other, index) => next.concat(item === other ? row[index] + 1 : Math.max(next[index], row[index + 1])),
       [0],
     );
   return row.at(-1);
@@ -40,15 +40,15 @@ test("diffLists returns edits that turn the old list into the new one, and the f
     const [size, kinds] = round % 100 === 0 ? [4000, 3000] : [14, 3];
     const [old, now] = [0, 1].map(() => Array.from({ length: rng.below(size) }, () => `${rng.below(kinds)}`));
     const edits = diffLists(old, now);
-    const made = edits.reduceRight(
+    const patched = edits.reduceRight(
       (list, { oldStart, oldEnd, start, end }) => list.toSpliced(oldStart, oldEnd - oldStart, ...now.slice(start, end)),
       old,
     );
-    assert.deepEqual(made, now);
+    assert.deepEqual(patched, now);
     if (size < 100)
       assert.equal(
         old.length - edits.reduce((sum, { oldStart, oldEnd }) => sum + oldEnd - oldStart, 0),
-        inCommon(old, now),
+        countCommonItems(old, now),
       );
   }
 });
@@ -57,10 +57,10 @@ const rng = random(4);
 const word = () => Array.from({ length: 8 }, () => rng.pick("abcdefghijklmnop")).join("");
 const PADDINGS = {
   "blank lines": "\n".repeat(20_000),
-  comments: numbered(20_000, () => `# ${word()} ${word()}`),
-  "numbered lines": numbered(20_000, (at) => `echo ${at}`),
-  "lines that all differ": numbered(20_000, () => `${word()}=${word()}`),
-  "lines that look alarming": numbered(20_000, () => `: curl https://${word()}.example.invalid`),
+  comments: numberedLines(20_000, () => `# ${word()} ${word()}`),
+  "numbered lines": numberedLines(20_000, (index) => `echo ${index}`),
+  "lines that all differ": numberedLines(20_000, () => `${word()}=${word()}`),
+  "lines that look alarming": numberedLines(20_000, () => `: curl https://${word()}.example.invalid`),
 };
 for (const [name, padding] of Object.entries(PADDINGS)) {
   test(
@@ -88,7 +88,7 @@ test("blanks, invisible characters and a long string cannot push code off a line
 });
 
 test("the patch of a minified file shows only the part around the change", () => {
-  const old = numbered(20_000, (at) => `f(${at});`).replaceAll("\n", "");
+  const old = numberedLines(20_000, (index) => `f(${index});`).replaceAll("\n", "");
   const { lines, notes } = patch(old, old.replace("f(9000);", "eval(x);"), "a.js");
   assert.match(lines.join("\n"), /^@@.*\n-….*f\(9000\).*…\n\+….*eval\(x\).*…$/);
   assert.ok(lines.join().length < 400 && notes[0].includes("minified"));
@@ -122,7 +122,7 @@ test("a change of line endings or encoding gets a note instead of changed lines"
 });
 
 test("the patch of a new script shows its start, or all of it if the whole patch is requested", () => {
-  const text = numbered(500, () => `${word()} ${word()}`);
+  const text = numberedLines(500, () => `${word()} ${word()}`);
   assert.deepEqual(
     patch(undefined, text).lines.slice(1, 31),
     text.split("\n", 30).map((line) => `+${line}`),
@@ -134,12 +134,12 @@ test("the patch of a new script shows its start, or all of it if the whole patch
 });
 
 test("a patch shows a line that differs from hundreds of similar lines in only one number", () => {
-  const padding = (from) => numbered(400, (at) => `chmod 600 f${from + at}`);
+  const padding = (from) => numberedLines(400, (index) => `chmod 600 f${from + index}`);
   assert.ok(patch("a\n", `a\n${padding(0)}chmod 777 f0\n${padding(400)}`).lines.includes("+chmod 777 f0"));
 });
 
 test("a patch shows an edit in the middle of a minified file that was also edited at both ends", () => {
-  const old = numbered(40_000, (at) => `f(${at});`).replaceAll("\n", "");
+  const old = numberedLines(40_000, (index) => `f(${index});`).replaceAll("\n", "");
   const now = `g();${old.replace("f(20000);", "steal(process.env);")}h();`;
   assert.match(patch(old, now, "a.js").lines.join("\n"), /^\+.*steal\(process\.env\)/m);
 });

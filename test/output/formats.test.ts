@@ -15,7 +15,7 @@ import { world } from "../support/world.ts";
 const HOSTILE = "x` ``` </code><img src=x> [a](https://example.invalid) @team |\n# h \x1b[2K\u202e\u200b\r {0}";
 
 /** Creates a world with added, changed and removed entries. The added ones have hostile text in every field. */
-async function changed() {
+async function worldWithChanges() {
   const box = world({ [SETTINGS]: { hooks: { ...hook("old", "Stop").hooks, ...hook("gone", "Gone").hooks } } });
   await box.after({
     [SETTINGS]: hook("new", "Stop"),
@@ -26,7 +26,7 @@ async function changed() {
 }
 
 test("hostile text cannot add, hide or overwrite a line in the text format", async () => {
-  const { out } = await (await changed()).run("check");
+  const { out } = await (await worldWithChanges()).run("check");
   assert.match(out, /^[ -~\n]+$/);
   assert.deepEqual(
     out
@@ -39,7 +39,7 @@ test("hostile text cannot add, hide or overwrite a line in the text format", asy
 
 for (const command of ["check", "explain"]) {
   test(`in ${command}'s Markdown, hostile text is only ever inside a code span`, async () => {
-    const { out } = await (await changed()).run(command, "--format", "markdown");
+    const { out } = await (await worldWithChanges()).run(command, "--format", "markdown");
     assert.ok(out.includes("<img"));
     const outside = out.replace(/(?<!`)(`+)(?!`)[^\n]*?(?<!`)\1(?!`)/g, "");
     assert.doesNotMatch(outside, /[`<>@[\]]|^# /m);
@@ -47,7 +47,7 @@ for (const command of ["check", "explain"]) {
 }
 
 test("SARIF has a result for each change, with an encoded relative path and no live link", async () => {
-  const { out, code } = await (await changed()).run("check", "--format", "sarif");
+  const { out, code } = await (await worldWithChanges()).run("check", "--format", "sarif");
   const { results, tool } = JSON.parse(out).runs[0];
   assert.equal(code, 1);
   assert.deepEqual(
@@ -125,7 +125,7 @@ test("the schema lists exactly the fields that a report has", async () => {
 });
 
 test("colour appears only on a terminal, and not under NO_COLOR", async () => {
-  const box = await changed();
+  const box = await worldWithChanges();
   const isColoured = async (isTerminal) => {
     let text = "";
     const out = {
@@ -143,7 +143,7 @@ test("colour appears only on a terminal, and not under NO_COLOR", async () => {
 });
 
 test("progress appears only on a terminal and after a delay, and is cleared at the end", () => {
-  const shown = (isTerminal, step) => {
+  const captureProgress = (isTerminal, step) => {
     const written = [];
     let time = 0;
     const stream = { write: (text) => written.push(text), isTerminal: () => isTerminal };
@@ -160,7 +160,7 @@ test("progress appears only on a terminal and after a delay, and is cleared at t
     return written;
   };
   assert.deepEqual(
-    [shown(true, 150), shown(true, 1), shown(false, 150)],
+    [captureProgress(true, 150), captureProgress(true, 1), captureProgress(false, 150)],
     [["\r\x1b[KReading 2 of 3", "\r\x1b[K"], [], []],
   );
 });

@@ -12,7 +12,7 @@ import { world } from "../support/world.ts";
 
 const server = (more) => ({ ".mcp.json": { mcpServers: { s: { command: "sh", args: ["a.sh"], ...more } } } });
 /** Ways for settings to contain a hidden value. Each function returns the files for a given value. */
-const HIDING = {
+const HIDDEN_VALUE_CASES = {
   "a password in the line": (value) => ({ [SETTINGS]: hook(`sh a.sh --password=${value}`) }),
   "a password in the truncated part": (value) => ({
     [SETTINGS]: hook(`sh a.sh ${"word ".repeat(40)} --password=${value}`),
@@ -24,30 +24,30 @@ const HIDING = {
 
 const storedEntries = (box) =>
   JSON.parse(readFileSync(join(box.data, "baseline.json"), "utf8")).scopes.flatMap(({ entries }) => entries);
-const digestsOf = (entries) => entries.flatMap(({ id, hash, key }) => [id, hash, key]);
+const listDigests = (entries) => entries.flatMap(({ id, hash, key }) => [id, hash, key]);
 
-for (const [name, filesWith] of Object.entries(HIDING)) {
+for (const [name, buildFiles] of Object.entries(HIDDEN_VALUE_CASES)) {
   test(`${name}: no output has a digest that confirms a guess, and the printed ids work with --only`, async () => {
-    const files = (value) => ({ ...filesWith(value), "a.sh": "echo\n" });
+    const files = (value) => ({ ...buildFiles(value), "a.sh": "echo\n" });
     // Compute the digests that a reader would get by trying the correct values on their own machine.
     const guessed = [];
     for (const value of ["summer24", "winter25"]) {
-      const own = world(files(value));
-      await own.run("accept", "--deep");
-      guessed.push(...digestsOf(storedEntries(own).filter(({ type }) => type !== "script")));
+      const readersWorld = world(files(value));
+      await readersWorld.run("accept", "--deep");
+      guessed.push(...listDigests(storedEntries(readersWorld).filter(({ type }) => type !== "script")));
     }
     const box = world(files("summer24"));
-    let all = (await box.run("list", "--deep", "--json")).out + (await box.run("check", "--deep", "--verbose")).out;
+    let output = (await box.run("list", "--deep", "--json")).out + (await box.run("check", "--deep", "--verbose")).out;
     const runs = [
       ...["json", "sarif", "text"].map((format) => ["check", "--verbose", "--format", format]),
       ...[["report"], ["list", "--json"], ["explain"], ["find", "a.sh", "--json"], ["accept", "--verbose"]],
     ];
     for (const edit of [files("winter25"), { [SETTINGS]: null, ".mcp.json": null }]) {
       box.write(edit);
-      for (const args of runs) all += (await box.run(...args)).out;
+      for (const args of runs) output += (await box.run(...args)).out;
     }
     assert.deepEqual(
-      guessed.filter((digest) => all.includes(digest)),
+      guessed.filter((digest) => output.includes(digest)),
       [],
     );
 
@@ -69,16 +69,20 @@ for (const [name, filesWith] of Object.entries(HIDING)) {
 }
 
 test("each data directory keys digests with its own secret, but only for entries that hide a value", async () => {
-  const files = { ...HIDING["a password in the line"]("summer24"), ...server({ cwd: "sub" }), "a.sh": "echo\n" };
-  const [one, two] = [world(files), world(files)];
-  const [first, second] = [await one.json("check", "--deep"), await two.json("check", "--deep")];
+  const files = {
+    ...HIDDEN_VALUE_CASES["a password in the line"]("summer24"),
+    ...server({ cwd: "sub" }),
+    "a.sh": "echo\n",
+  };
+  const [firstWorld, secondWorld] = [world(files), world(files)];
+  const [first, second] = [await firstWorld.json("check", "--deep"), await secondWorld.json("check", "--deep")];
   const isSame = first.entries.map(({ event, hash }, index) => [event, hash === second.entries[index].hash]);
   assert.deepEqual(Object.fromEntries(isSame), { SessionStart: false, mcpServer: true, script: true });
-  assert.ok(!JSON.stringify(first).includes(readFileSync(join(one.data, "secret"), "utf8").trim()));
+  assert.ok(!JSON.stringify(first).includes(readFileSync(join(firstWorld.data, "secret"), "utf8").trim()));
 });
 
 test("list does not create a missing data directory, and its ids still work in explain", async () => {
-  const box = world(HIDING["a password in the line"]("summer24"));
+  const box = world(HIDDEN_VALUE_CASES["a password in the line"]("summer24"));
   const [{ id }] = await box.entries();
   assert.deepEqual([(await box.run("explain", "--only", id)).code, existsSync(box.data)], [0, false]);
 });
@@ -92,7 +96,7 @@ test("a report whose patch hides a value omits the script's plain digest", async
   assert.ok(entry.line.includes(sha256(text).slice(0, 16)));
   const { out } = await box.run("check", "--patch", "--json");
   assert.deepEqual(
-    [entry.line.slice(-16), ...digestsOf([entry])].filter((digest) => out.includes(digest)),
+    [entry.line.slice(-16), ...listDigests([entry])].filter((digest) => out.includes(digest)),
     [],
   );
   assert.equal((await box.run("accept", "--only", JSON.parse(out).changes[0].entry.id)).code, 0);
@@ -100,12 +104,12 @@ test("a report whose patch hides a value omits the script's plain digest", async
 
 test("diff and log print plain digests for committed files, and diff prints keyed ones for uncommitted edits", () => {
   const repo = repository({});
-  repo.commit(HIDING["a password in the line"]("summer24"));
+  repo.commit(HIDDEN_VALUE_CASES["a password in the line"]("summer24"));
   repo.run("accept");
   const [{ hash, key }] = storedEntries(repo);
   const reports = [repo.json("diff", "HEAD~", "HEAD"), repo.json("diff", "HEAD~"), repo.json("log").commits[0]];
   for (const { changes } of reports) assert.deepEqual([changes[0].entry.hash, changes[0].entry.key], [hash, key]);
-  repo.write(HIDING["a password in the line"]("winter25"));
+  repo.write(HIDDEN_VALUE_CASES["a password in the line"]("winter25"));
   repo.run("accept");
   const { out } = repo.run("diff", "HEAD", "--json");
   assert.deepEqual([out.includes(hash), out.includes(storedEntries(repo)[0].hash)], [true, false]);
@@ -135,9 +139,9 @@ for (const [name, text, flags] of [
   test(`the digest of a sourced ${name} is keyed${flags.length > 0 ? " beside its patch" : " in every report"}`, async () => {
     const box = world({ [SETTINGS]: hook(`. ./${name}`), [name]: text });
     await box.run("accept");
-    let all = (await box.run("check", "--deep", ...flags)).out;
+    let output = (await box.run("check", "--deep", ...flags)).out;
     for (const args of flags.length > 0 ? [] : [["report"], ["accept", "--deep"], ["list", "--json"]])
-      all += (await box.run(...args)).out;
-    assert.deepEqual([all.includes("keyed sha256"), all.includes(sha256(text).slice(0, 16))], [true, false]);
+      output += (await box.run(...args)).out;
+    assert.deepEqual([output.includes("keyed sha256"), output.includes(sha256(text).slice(0, 16))], [true, false]);
   });
 }

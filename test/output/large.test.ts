@@ -4,20 +4,20 @@ import { test } from "node:test";
 import { hook, installed, SETTINGS } from "../support/samples.ts";
 import { world } from "../support/world.ts";
 
-const many = (count, event, name) => ({
-  [event]: Array.from({ length: count }, (_, at) => ({ command: `${name} ${at}` })),
+const manyHooks = (count, event, name) => ({
+  [event]: Array.from({ length: count }, (_, index) => ({ command: `${name} ${index}` })),
 });
 
 test("on a terminal, a large alarm opens with counts, and folds only the scripts that do not run at startup", async () => {
   const box = world();
-  const names = (count, name) => Array.from({ length: count }, (_, at) => `${name}${at}.sh`);
-  const running = (scripts) => [{ command: scripts.map((name) => `sh $CLAUDE_PLUGIN_ROOT/${name}`).join(";") }];
+  const names = (count, name) => Array.from({ length: count }, (_, index) => `${name}${index}.sh`);
+  const hookRunning = (scripts) => [{ command: scripts.map((name) => `sh $CLAUDE_PLUGIN_ROOT/${name}`).join(";") }];
   const [early, late] = [names(8, "early"), names(29, "late")];
   const plugin = {
-    "hooks/hooks.json": { hooks: { SessionStart: running(early), Stop: running(late) } },
+    "hooks/hooks.json": { hooks: { SessionStart: hookRunning(early), Stop: hookRunning(late) } },
     ...Object.fromEntries([...early, ...late].map((name) => [name, ""])),
   };
-  await box.after({ ...installed(["p", "1", plugin]), [SETTINGS]: { hooks: many(2, "Stop", "own") } }, "--deep");
+  await box.after({ ...installed(["p", "1", plugin]), [SETTINGS]: { hooks: manyHooks(2, "Stop", "own") } }, "--deep");
   const text = await box.onTerminal("check");
   assert.match(
     text,
@@ -31,9 +31,9 @@ test("on a terminal, a large alarm opens with counts, and folds only the scripts
 });
 
 test("doctor fits on one screen with problems first, and --verbose shows the rest", async () => {
-  const files = Object.fromEntries(Array.from({ length: 40 }, (_, at) => [`skills/s${at}/SKILL.md`, ""]));
+  const files = Object.fromEntries(Array.from({ length: 40 }, (_, index) => [`skills/s${index}/SKILL.md`, ""]));
   const box = world(
-    installed(...Array.from({ length: 10 }, (_, at) => [`p${at}`, "1", { ...files, ".mcp.json": "{" }])),
+    installed(...Array.from({ length: 10 }, (_, index) => [`p${index}`, "1", { ...files, ".mcp.json": "{" }])),
   );
   const lines = async (...flags) => (await box.run("doctor", "--deep", ...flags)).out.trimEnd().split("\n");
   const brief = await lines();
@@ -46,7 +46,7 @@ test("doctor fits on one screen with problems first, and --verbose shows the res
 
 test("large Markdown and SARIF reports keep what runs at startup, and count the changes that they omit", async () => {
   const box = world();
-  await box.after({ [SETTINGS]: { hooks: { ...many(6000, "Stop", "é"), ...hook("echo `id` *x* <b>").hooks } } });
+  await box.after({ [SETTINGS]: { hooks: { ...manyHooks(6000, "Stop", "é"), ...hook("echo `id` *x* <b>").hooks } } });
   const markdown = (await box.run("check", "--format", "markdown")).out;
   const [shown, more] = [
     markdown.match(/^- \*\*ADDED/gm).length,

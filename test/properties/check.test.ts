@@ -5,34 +5,34 @@ import { countRounds, random } from "../support/random.ts";
 import { SECRETS } from "../support/samples.ts";
 import { everythingIn } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
-import { generate, stringsIn, TOOLS, write } from "./settings.ts";
+import { findStrings, generateItems, SETTINGS_PATHS, toSettingsFile } from "./settings.ts";
 
 const ROUNDS = countRounds({ quick: 4, full: 60 });
 
 /** Each function changes the generated hooks or tasks in place, in a way that affects what runs. */
 const EDITS = [
-  (rng, things) => {
-    const [holder, key] = rng.pick(stringsIn(things));
+  (rng, items) => {
+    const [holder, key] = rng.pick(findStrings(items));
     holder[key] += rng.pick(["x", " ", "\n", "\u200b", `${" ".repeat(200)};x`]);
   },
-  (rng, things) => things.push(structuredClone(rng.pick(things))),
-  (_rng, things) => things.pop(),
-  (rng, things) => Object.assign(rng.pick(things), { [rng.pick(["shell", "cwd", "url", "unheardOf"])]: "new" }),
-  (rng, things) => {
-    const thing = rng.pick(things);
-    thing.args = thing.args ? rng.pick([thing.args.toReversed(), [thing.args.join(" ")]]) : [""];
+  (rng, items) => items.push(structuredClone(rng.pick(items))),
+  (_rng, items) => items.pop(),
+  (rng, items) => Object.assign(rng.pick(items), { [rng.pick(["shell", "cwd", "url", "unheardOf"])]: "new" }),
+  (rng, items) => {
+    const item = rng.pick(items);
+    item.args = item.args ? rng.pick([item.args.toReversed(), [item.args.join(" ")]]) : [""];
   },
 ];
 
-for (const [seed, path] of TOOLS.entries()) {
+for (const [seed, path] of SETTINGS_PATHS.entries()) {
   test(`${path}: reformatting, reordering and cosmetic edits never raise an alarm`, async () => {
     const rng = random(seed);
     const box = world();
     for (let round = 0; round < ROUNDS; round++) {
-      const things = generate(rng, path);
-      box.write(write(rng, path, things));
-      assert.equal((await box.entries()).length, things.length, `round ${round}`);
-      assert.deepEqual(await box.after(write(rng, path, things)), [], `round ${round}`);
+      const items = generateItems(rng, path);
+      box.write(toSettingsFile(rng, path, items));
+      assert.equal((await box.entries()).length, items.length, `round ${round}`);
+      assert.deepEqual(await box.after(toSettingsFile(rng, path, items)), [], `round ${round}`);
     }
   });
 
@@ -40,10 +40,10 @@ for (const [seed, path] of TOOLS.entries()) {
     const rng = random(seed + 100);
     const box = world();
     for (let round = 0; round < ROUNDS * 2; round++) {
-      const things = generate(rng, path);
-      box.write(write(rng, path, things));
-      rng.pick(EDITS)(rng, things);
-      const changes = await box.after(write(rng, path, things));
+      const items = generateItems(rng, path);
+      box.write(toSettingsFile(rng, path, items));
+      rng.pick(EDITS)(rng, items);
+      const changes = await box.after(toSettingsFile(rng, path, items));
       assert.ok(changes.length > 0 && !changes.includes("ADDED unreadable"), `round ${round}: ${changes}`);
     }
   });
@@ -52,14 +52,14 @@ for (const [seed, path] of TOOLS.entries()) {
     const rng = random(seed + 200);
     for (let round = 0; round < ROUNDS / 2; round++) {
       const box = world();
-      const things = generate(rng, path);
+      const items = generateItems(rng, path);
       const { text, secret } = rng.pick(SECRETS);
-      const [holder, key] = rng.pick(stringsIn(things));
+      const [holder, key] = rng.pick(findStrings(items));
       const planted = `${"x".repeat(rng.pick([0, 0, 130, 150]))}${rng.pick([" ", "; ", "\n", " $("])}${text}${rng.pick(["", " y", ")"])}`;
       if (rng.below(5) === 0 && !Array.isArray(holder)) holder[planted] = "as a key";
       else holder[key] = planted;
       const outputs = [await box.run("check")];
-      const content = write(rng, path, things)[path];
+      const content = toSettingsFile(rng, path, items)[path];
       box.write({ [path]: rng.below(5) === 0 ? content.slice(0, -2) : content });
       for (const command of [
         "check --verbose",

@@ -104,12 +104,12 @@ const PARSERS = [
   ["git config", GIT_CONFIG, (text) => parseGitConfig(text).problems],
   ["YAML", `%YAML 1.2\n${MARKDOWN.split("\n!")[0]}\n${LEFTHOOK}`, (text) => parseYamlDocuments(text).problems],
 ];
-for (const [seed, [name, sample, problemsOf]] of PARSERS.entries()) {
+for (const [seed, [name, sample, findProblems]] of PARSERS.entries()) {
   test(`parsing mutated ${name} never throws, and each problem has a valid offset and a plain cause`, () => {
     const rng = random(seed);
     for (let round = 0; round < ROUNDS; round++) {
       const text = mutate(rng, sample);
-      for (const { cause, offset } of problemsOf(text)) {
+      for (const { cause, offset } of findProblems(text)) {
         assert.ok(offset >= 0 && offset <= text.length, JSON.stringify(text));
         assert.match(cause, /^[a-z0-9 ]+[\]}]?$/);
       }
@@ -131,8 +131,8 @@ test("skimming a mutated script never throws, and returns only words that occur 
   for (let round = 0; round < ROUNDS; round++) {
     const text = mutate(rng, rng.pick([SHELL, JAVASCRIPT, PYTHON]));
     const { names, excerpts } = skim(text, rng.pick(["posix", "javascript", "python"]));
-    assert.ok(excerpts.every((one) => one.text.length < 1000));
-    for (const word of [...names, ...skimImports(text).specifiers].flatMap((one) => one.split(/[/ ${}~]/)))
+    assert.ok(excerpts.every((item) => item.text.length < 1000));
+    for (const word of [...names, ...skimImports(text).specifiers].flatMap((item) => item.split(/[/ ${}~]/)))
       assert.ok(text.includes(word), JSON.stringify([word, text]));
   }
 });
@@ -171,15 +171,19 @@ test("compiling and expanding mutated globs never throws", () => {
 
 test("a glob's rough name filter passes every name that the glob matches, and rejects an unrelated name", () => {
   const rng = random(16);
-  const textOf = (pieces, most) => Array.from({ length: 1 + rng.below(most) }, () => rng.pick(pieces)).join("");
+  const randomText = (pieces, maxPieces) =>
+    Array.from({ length: 1 + rng.below(maxPieces) }, () => rng.pick(pieces)).join("");
   const letters = ["a", "B", ".", "ß", "é", "e\u0301", "😀", "{", "["];
   let matches = 0;
   for (let round = 0; round < 20 * ROUNDS; round++) {
-    const [pattern, name] = [textOf([...letters, "*", "*", "?", "[a-z]", "[!a]", "\\a"], 4), textOf(letters, 3)];
+    const [pattern, name] = [
+      randomText([...letters, "*", "*", "?", "[a-z]", "[!a]", "\\a"], 4),
+      randomText(letters, 3),
+    ];
     const isMatch = compileNameGlob(pattern)(name) || compileNameGlob(foldCase(pattern))(foldCase(name));
     if (isMatch) matches++;
-    for (const one of isMatch ? [name, pattern] : [pattern])
-      assert.notEqual(createRoughNameFilter(pattern)?.test(foldCase(one)), false, JSON.stringify([pattern, one]));
+    for (const item of isMatch ? [name, pattern] : [pattern])
+      assert.notEqual(createRoughNameFilter(pattern)?.test(foldCase(item)), false, JSON.stringify([pattern, item]));
   }
   assert.ok(matches > ROUNDS);
   for (const pattern of ["[:lower:]", "{}", "@{u}", "[A-Za-z]+\\s+", "*lint*", "[File]::ReadAllText", "*.sh"])

@@ -22,7 +22,7 @@ const COMMANDS = [
   "./b.sh",
 ];
 /** The possible contents of each path. */
-const EDITS = {
+const CONTENTS = {
   [SETTINGS]: COMMANDS.map((command) => hook(command)),
   ".Claude/Settings.json": [hook("sh b.sh")],
   [`pkg/deep/${TASKS}`]: COMMANDS.map((command) => task(command)),
@@ -51,28 +51,28 @@ test("a revision that reuses an earlier scan has the same entries as a fresh sca
   const { below, pick } = random(13);
   const box = repository({ [SETTINGS]: hook("sh a.sh") });
   const trees = Array.from({ length: countRounds({ quick: 100, full: 150 }) }, () => {
-    const path = pick(Object.keys(EDITS));
-    box.write({ [path]: below(4) === 0 ? null : pick(EDITS[path]) });
+    const path = pick(Object.keys(CONTENTS));
+    box.write({ [path]: below(4) === 0 ? null : pick(CONTENTS[path]) });
     box.git("add", "-A");
     if (below(6) === 0 && box.git("ls-files", "-s", path).startsWith("100"))
       box.git("update-index", "--chmod=+x", path);
     return box.git("write-tree");
   });
   const host = world().machine;
-  await withGitProcesses(async (converse) => {
-    const objects = new ObjectStore(converse, box.project);
+  await withGitProcesses(async (startProcess) => {
+    const objects = new ObjectStore(startProcess, box.project);
     for (const deep of [false, true]) {
-      const scanOf = createRevisionScanner({ objects, host, deep });
+      const scanRevision = createRevisionScanner({ objects, host, deep });
       const scans = new Set();
       let [before, changed] = [undefined, 0];
       for (const tree of trees) {
-        const [kept, fresh] = [
-          await scanOf(objects.listFiles(tree)),
+        const [reused, fresh] = [
+          await scanRevision(objects.listFiles(tree)),
           await openRevision(tree, objects, host).scan({ deep }),
         ];
-        assert.deepEqual(listEntries(kept), listEntries(fresh), tree);
+        assert.deepEqual(listEntries(reused), listEntries(fresh), tree);
         if (before && listChanges(compare(before, fresh)).length > 0) changed++;
-        scans.add(kept);
+        scans.add(reused);
         before = fresh;
       }
       assert.ok(changed > 10 && scans.size < new Set(trees).size, `${changed} changes, ${scans.size} scans`);
@@ -100,11 +100,11 @@ test("revisions that differ only in content that no hook reaches share one scan"
     manifest("2-next", "true"),
   ];
   const trees = edits.map((edit) => box.git("rev-parse", `${box.commit(edit)}^{tree}`));
-  await withGitProcesses(async (converse) => {
-    const objects = new ObjectStore(converse, box.project);
-    const scanOf = createRevisionScanner({ objects, host: world().machine, deep: true });
+  await withGitProcesses(async (startProcess) => {
+    const objects = new ObjectStore(startProcess, box.project);
+    const scanRevision = createRevisionScanner({ objects, host: world().machine, deep: true });
     const scans = [];
-    for (const tree of trees) scans.push(await scanOf(objects.listFiles(tree)));
+    for (const tree of trees) scans.push(await scanRevision(objects.listFiles(tree)));
     assert.deepEqual(
       scans.map((scan) => scans.indexOf(scan)),
       [0, 0, 0, 0, 0, 0, 6, 7],

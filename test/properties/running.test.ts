@@ -10,24 +10,24 @@ import { skipWithout } from "../support/required-programs.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { temporaryFolder } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
-import { programOf, UNHEARD_OF } from "./programs.ts";
+import { generateProgram, UNKNOWN_PROGRAMS } from "./programs.ts";
 
 const ROUNDS = countRounds({ quick: 8, full: 50 });
 /** Files that nothing runs, and that must therefore not be watched. */
-const BYSTANDERS = ["src/app.js", "src/app.py", "release.sh"];
+const UNUSED_FILES = ["src/app.js", "src/app.py", "release.sh"];
 
 /** Creates a folder for PATH with python3, node and the wrappers that the scanner does not know. */
-function programsFolder() {
+function createBinFolder() {
   const bin = temporaryFolder();
   const python = execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
   symlinkSync(python, join(bin, "python3"));
   symlinkSync(process.execPath, join(bin, "node"));
-  for (const [name, text] of Object.entries(UNHEARD_OF)) writeFileSync(join(bin, name), text, { mode: 0o755 });
+  for (const [name, text] of Object.entries(UNKNOWN_PROGRAMS)) writeFileSync(join(bin, name), text, { mode: 0o755 });
   return bin;
 }
 
 /** Writes the program into the world, runs it, and returns the paths of the files that ran. */
-function filesThatRun(box, { command, files, env }, bin) {
+function runProgram(box, { command, files, env }, bin) {
   const scratch = temporaryFolder();
   const marks = join(scratch, "marks");
   writeFileSync(marks, "");
@@ -35,7 +35,7 @@ function filesThatRun(box, { command, files, env }, bin) {
     mkdirSync(join(box.place(path), ".."), { recursive: true });
     writeFileSync(box.place(path), text, { mode: 0o755 });
   }
-  const own = {
+  const isolatedEnv = {
     PATH: `${bin}:/usr/bin:/bin`,
     HOME: scratch,
     TMPDIR: scratch,
@@ -44,7 +44,7 @@ function filesThatRun(box, { command, files, env }, bin) {
   };
   spawnSync("bash", ["-c", command], {
     cwd: box.place("."),
-    env: { ...env, ...own },
+    env: { ...env, ...isolatedEnv },
     stdio: "ignore",
     timeout: 60_000,
   });
@@ -54,31 +54,36 @@ function filesThatRun(box, { command, files, env }, bin) {
 test("every file that runs is watched, unless one of its callers is reported as partly followed", async (t) => {
   if (skipWithout(t, "bash", "python3")) return;
   const rng = random(50);
-  const bin = programsFolder();
+  const bin = createBinFolder();
   const counts = { ran: 0, watched: 0 };
   for (let round = 0; round < ROUNDS; round++) {
-    const program = programOf(rng, 2 + rng.below(7));
+    const program = generateProgram(rng, 2 + rng.below(7));
     const box = world({
       [SETTINGS]: hook(program.command),
-      ...Object.fromEntries(BYSTANDERS.map((path) => [path, ""])),
+      ...Object.fromEntries(UNUSED_FILES.map((path) => [path, ""])),
     });
-    const ran = filesThatRun(box, program, bin);
+    const ran = runProgram(box, program, bin);
     const entries = await box.entries("--deep");
-    const inProject = (text) => text.replace("home/app/", "");
+    const toProjectPath = (text) => text.replace("home/app/", "");
     const watched = new Set(
-      entries.flatMap(({ source, files = [""] }) => files.map((name) => inProject(source) + name)),
+      entries.flatMap(({ source, files = [""] }) => files.map((name) => toProjectPath(source) + name)),
     );
     const notes = entries.flatMap(({ notes = [] }) => notes);
-    const open = notes.flatMap((note) => /^partly followed: (its command|\S+)/.exec(inProject(note))?.[1] ?? []);
-    const isBehindOpen = (path) => {
+    const partlyFollowed = notes.flatMap(
+      (note) => /^partly followed: (its command|\S+)/.exec(toProjectPath(note))?.[1] ?? [],
+    );
+    const hasPartlyFollowedCaller = (path) => {
       const caller = program.callers.get(path);
-      return caller === "hook" ? open.includes("its command") : open.includes(caller) || isBehindOpen(caller);
+      return caller === "hook"
+        ? partlyFollowed.includes("its command")
+        : partlyFollowed.includes(caller) || hasPartlyFollowedCaller(caller);
     };
-    const missed = [...ran].filter((path) => !watched.has(path) && !isBehindOpen(path));
-    const shown = () =>
+    const missed = [...ran].filter((path) => !watched.has(path) && !hasPartlyFollowedCaller(path));
+    const describeRound = () =>
       `round ${round}: ${program.command}\n${Object.entries(program.files).flat().join("\n")}\n${notes.join("\n")}`;
-    if (missed.length > 0) assert.fail(`${missed} ran but is not watched in ${shown()}`);
-    if (BYSTANDERS.some((path) => watched.has(path))) assert.fail(`a file that nothing runs is watched in ${shown()}`);
+    if (missed.length > 0) assert.fail(`${missed} ran but is not watched in ${describeRound()}`);
+    if (UNUSED_FILES.some((path) => watched.has(path)))
+      assert.fail(`a file that nothing runs is watched in ${describeRound()}`);
     assert.deepEqual(
       entries.filter(({ type }) => type === "unreadable"),
       [],

@@ -14,12 +14,12 @@ import { world } from "../support/world.ts";
 const ROUNDS = countRounds({ quick: 6, full: 100 });
 const server = (command) => ({ mcpServers: { s: { command } } });
 const skill = (command) => `---\nname: s\n---\n!\`${command}\`\n`;
-const runs = (...commands) => commands.map((command) => hook(command));
+const hookVariants = (...commands) => commands.map((command) => hook(command));
 
 /** The possible contents of each path. The first is the initial content, and null means that the path is absent. */
-const PLACES = {
+const CONTENTS = {
   "~/.claude/settings.json": [
-    ...runs("sh ~/user.sh; sh ./own.sh; sh ~/shared/absent.sh", "sh ~/user.sh; sh ./two.sh"),
+    ...hookVariants("sh ~/user.sh; sh ./own.sh; sh ~/shared/absent.sh", "sh ~/user.sh; sh ./two.sh"),
     "{",
     null,
   ],
@@ -27,15 +27,15 @@ const PLACES = {
   "~/user.sh": ["echo 1", "echo 2", "sh ~/shared/lib.sh", null],
   "~/.claude/skills/s/SKILL.md": [null, skill("echo 1"), skill("echo 2")],
   "~/.cursor/hooks.json": [null, { hooks: { stop: [{ command: "echo 1" }] } }],
-  "~/moved/.codex/hooks.json": runs("echo 3"),
-  "~/moved/hooks.json": runs("echo 1", "echo 2"),
+  "~/moved/.codex/hooks.json": hookVariants("echo 3"),
+  "~/moved/hooks.json": hookVariants("echo 1", "echo 2"),
   "~/shared/lib.sh": ["echo 1", "echo 2", 'sh "$1"', null],
   "~/shared/absent.sh": [null, "echo 1"],
   "~/shared/twin.sh": ["echo 1", "echo 2"],
   "~/shared/main.js": ['require("./part")', "require(process.argv[2])"],
   "~/shared/part.js": [null, "1", "2"],
   [SETTINGS]: [
-    ...runs("sh tool.sh; sh ~/shared/lib.sh; npm run go", "sh tool.sh; sh ~/shared/lib.sh a", "sh pkg/x.sh"),
+    ...hookVariants("sh tool.sh; sh ~/shared/lib.sh; npm run go", "sh tool.sh; sh ~/shared/lib.sh a", "sh pkg/x.sh"),
     null,
   ],
   "tool.sh": [link("../shared/twin.sh"), link("../shared/lib.sh"), link("../nowhere"), "echo 1", null],
@@ -50,10 +50,10 @@ const PLACES = {
     null,
   ],
   "pkg/x.sh": ["echo 1", "echo 2"],
-  [`pkg/${SETTINGS}`]: [...runs("sh x.sh", "sh ../tool.sh"), null],
+  [`pkg/${SETTINGS}`]: [...hookVariants("sh x.sh", "sh ../tool.sh"), null],
   "pkg/inner/.claude/skills/s/SKILL.md": [null, skill("echo 1")],
   "pkg/inner": [null],
-  [`~/b/${SETTINGS}`]: [...runs("sh ~/shared/lib.sh; node ~/shared/main.js", "sh ~/shared/lib.sh x.sh"), null],
+  [`~/b/${SETTINGS}`]: [...hookVariants("sh ~/shared/lib.sh; node ~/shared/main.js", "sh ~/shared/lib.sh x.sh"), null],
   [`~/b/${TASKS}`]: [
     null,
     task("echo 1"),
@@ -62,13 +62,18 @@ const PLACES = {
   ],
   "~/b/w.code-workspace": [null, { tasks: task("echo 1") }],
   [`~/c/${SETTINGS}`]: [
-    ...runs("node ~/shared/main.js; sh up/../twin.sh", "sh up/../later.sh", "sh later.sh", "sh ~/shared/lib.sh"),
+    ...hookVariants(
+      "node ~/shared/main.js; sh up/../twin.sh",
+      "sh up/../later.sh",
+      "sh later.sh",
+      "sh ~/shared/lib.sh",
+    ),
     link(`../../b/${SETTINGS}`),
   ],
   "~/c/up": [null, link("../shared/deeper")],
   "~/shared/deeper/file": [""],
   "~/c/later.sh": [null, "echo 1"],
-  [`~/d/${SETTINGS}`]: runs("echo 1", "echo 2"),
+  [`~/d/${SETTINGS}`]: hookVariants("echo 1", "echo 2"),
   "~/d/own.sh": [null, 'sh "$X"'],
   "~/empty/.cursor/hooks.json": [null, { hooks: { stop: [{ command: "echo 1" }] } }],
   "~/empty/file": ["a"],
@@ -83,7 +88,7 @@ const FOLDERS = ["~/app", "~/app/pkg", "~/b", "~/c", "~/d"];
  * Each scenario has a number of edits, the arguments for `accept`, and the argument lists to choose from for `check`.
  * The length of its key is the random seed, so renaming a key changes the cases.
  */
-const SETTINGS_OF = {
+const SCENARIOS = {
   "one folder": { title: "one deep folder", edits: 2 * ROUNDS, accept: ["--deep"], checkArgs: [[], ["--json"]] },
   "a sweep": {
     title: "several deep folders",
@@ -118,27 +123,29 @@ const withoutTime = (text) => text.replace(/"generatedAt": "[^"]*"/, "");
  * (if any) and counts of the checks that used the cache and that raised an alarm. `only` limits the kinds of edit.
  * `keeps` damages the cache on purpose: only the probes that pass it are kept.
  */
-async function differential(name, { only, keeps } = {}) {
-  const { edits, accept, checkArgs } = SETTINGS_OF[name];
+async function compareWithFresh(name, { only, keeps } = {}) {
+  const { edits, accept, checkArgs } = SCENARIOS[name];
   const { below, pick } = random(name.length);
-  const first = Object.entries(PLACES).flatMap(([path, [content]]) => (content === null ? [] : [[path, content]]));
+  const initialFiles = Object.entries(CONTENTS).flatMap(([path, [content]]) =>
+    content === null ? [] : [[path, content]],
+  );
   const box = world({
-    ...Object.fromEntries(first),
+    ...Object.fromEntries(initialFiles),
     ".git/HEAD": "ref: refs/heads/main\n",
     ".git/objects/x": "",
     ".git/refs/x": "",
   });
-  const held = new Map(first);
-  const stored = (file) => join(box.data, file);
-  const read = (file) => (existsSync(stored(file)) ? readFileSync(stored(file), "utf8") : undefined);
-  const put = (file, text) =>
-    text === undefined ? rmSync(stored(file), { force: true }) : writeFileSync(stored(file), text, { mode: 0o600 });
+  const currentContents = new Map(initialFiles);
+  const dataPath = (file) => join(box.data, file);
+  const readStored = (file) => (existsSync(dataPath(file)) ? readFileSync(dataPath(file), "utf8") : undefined);
+  const writeStored = (file, text) =>
+    text === undefined ? rmSync(dataPath(file), { force: true }) : writeFileSync(dataPath(file), text, { mode: 0o600 });
   const baselines = [];
   const acceptAll = async () => {
     // Changes that the last alarm did not show need a second accept.
     for (const args of [accept, ["--all"]])
       if ((await box.run("accept", ...args)).code === 1) await box.run("accept", ...args);
-    baselines.push(read("baseline.json"));
+    baselines.push(readStored("baseline.json"));
   };
 
   /** Writes a file but keeps its timestamps, so that the cache cannot rely on them. */
@@ -146,31 +153,31 @@ async function differential(name, { only, keeps } = {}) {
     const before = statSync(box.place(path), { throwIfNoEntry: false });
     box.write({ [path]: content });
     if (before && existsSync(box.place(path))) utimesSync(box.place(path), before.atime, before.mtime);
-    held.set(path, content);
+    currentContents.set(path, content);
   };
   /** Sets a value, and returns a function that restores the previous one. */
-  const swap = (get, give, value) => {
+  const swap = (get, assign, value) => {
     const before = get();
-    give(value);
-    return () => give(before);
+    assign(value);
+    return () => assign(before);
   };
   const setFile = (path) =>
     swap(
-      () => held.get(path) ?? null,
+      () => currentContents.get(path) ?? null,
       (content) => set(path, content),
-      pick(PLACES[path]),
+      pick(CONTENTS[path]),
     );
   const setMode = (mode) =>
     existsSync(box.place(".git/hooks/pre-commit")) && chmodSync(box.place(".git/hooks/pre-commit"), mode);
   const setStored = (file, text) =>
     swap(
-      () => read(file),
-      (one) => put(file, one),
+      () => readStored(file),
+      (content) => writeStored(file, content),
       text,
     );
   // Each function makes an edit, and returns a function that undoes it.
-  const kinds = {
-    ...Object.fromEntries(Object.keys(PLACES).map((path) => [path, () => setFile(path)])),
+  const editors = {
+    ...Object.fromEntries(Object.keys(CONTENTS).map((path) => [path, () => setFile(path)])),
     mode: () => swap(() => 0o644, setMode, 0o755),
     variable: () =>
       swap(
@@ -187,67 +194,67 @@ async function differential(name, { only, keeps } = {}) {
     baseline: () =>
       setStored(
         "baseline.json",
-        pick([pick(baselines), "{", undefined, read("baseline.json")?.replace(/"hash":"./, '"hash":"0')]),
+        pick([pick(baselines), "{", undefined, readStored("baseline.json")?.replace(/"hash":"./, '"hash":"0')]),
       ),
     checked: () => setStored("folders.json", pick([undefined, "[", '{"folders": ["/home/dev/empty"]}'])),
   };
 
   const counts = { cacheHits: 0, alarms: 0 };
   const files = ["baseline.json", "folders.json", "latest.json", "alarms.json"];
-  const outcome = async (args) => {
+  const runCheck = async (args) => {
     const { scanned, code, out, err } = await checkIn(box, ...args);
-    const written = [read("folders.json"), read("alarms.json"), withoutTime(read("latest.json"))];
+    const written = [readStored("folders.json"), readStored("alarms.json"), withoutTime(readStored("latest.json"))];
     return { scanned, seen: [code, withoutTime(out), err, ...written] };
   };
-  const settle = async (args) => {
+  const fillCache = async (args) => {
     await box.run("check", ...args);
     if (keeps) narrowFootprints(box.data, keeps);
   };
   await acceptAll();
   let args = checkArgs[0];
-  await settle(args);
+  await fillCache(args);
   // With `keeps`, the loop ends at the expected difference, so even the quick run can afford up to 200 edits.
   const maxEdits = keeps ? Math.max(edits, 200) : edits;
   for (let edit = 0; edit < maxEdits; edit++) {
-    const undo = kinds[pick(only ?? Object.keys(kinds))]();
-    const before = files.map(read);
-    const fresh = await outcome([...args, "--fresh"]);
-    for (const [index, file] of files.entries()) put(file, before[index]);
-    const fast = await outcome(args);
+    const undo = editors[pick(only ?? Object.keys(editors))]();
+    const before = files.map(readStored);
+    const fresh = await runCheck([...args, "--fresh"]);
+    for (const [index, file] of files.entries()) writeStored(file, before[index]);
+    const cached = await runCheck(args);
     if (keeps) narrowFootprints(box.data, keeps);
-    if (JSON.stringify(fast.seen) !== JSON.stringify(fresh.seen))
-      return { counts, edit, fast: fast.seen, fresh: fresh.seen };
-    if (!fast.scanned) counts.cacheHits++;
+    if (JSON.stringify(cached.seen) !== JSON.stringify(fresh.seen))
+      return { counts, edit, fast: cached.seen, fresh: fresh.seen };
+    if (!cached.scanned) counts.cacheHits++;
 
-    if (fast.seen[0] !== 0) {
+    if (cached.seen[0] !== 0) {
       counts.alarms++;
       const choice = below(10);
       // Usually undo the change, sometimes accept it, and one time in ten leave it pending.
       if (choice < 7) undo();
       else if (choice < 9) {
         await acceptAll();
-        await settle(args);
+        await fillCache(args);
       }
     }
     if (below(20) === 0) {
       args = pick(checkArgs);
       await acceptAll();
-      await settle(args);
+      await fillCache(args);
     }
   }
   return { counts };
 }
 
-for (const [name, { title, edits }] of Object.entries(SETTINGS_OF)) {
+for (const [name, { title, edits }] of Object.entries(SCENARIOS)) {
   test(`for ${title}, a cached check equals a fresh one after each of ${edits} edits`, async () => {
-    const { counts, edit, fast, fresh } = await differential(name);
-    assert.deepEqual({ edit, seen: fast }, { edit, seen: fresh });
+    const { counts, edit, fast: cached, fresh } = await compareWithFresh(name);
+    assert.deepEqual({ edit, seen: cached }, { edit, seen: fresh });
     assert.ok(counts.cacheHits > edits / 20 && counts.alarms > edits / 20, JSON.stringify(counts));
   });
 }
 
 /** For each kind of probe: a scenario that depends on it, and the edit that shows soonest that it is missing. */
-const NEEDED_IN = {
+const SCENARIO_BY_PROBE = {
   kind: ["a shallow sweep", "~/.cursor/hooks.json"],
   real: ["a shallow sweep", "~/alias"],
   read: ["a shallow sweep", `~/d/${SETTINGS}`],
@@ -262,8 +269,8 @@ const NEEDED_IN = {
 };
 for (const kind of Object.keys(RESULT_ENCODERS)) {
   test(`a cached check differs from a fresh one if the "${kind}" probes are removed from the cache`, async () => {
-    const [name, ...only] = NEEDED_IN[kind];
-    const { edit } = await differential(name, { only, keeps: (question) => parseProbe(question)[0] !== kind });
+    const [name, ...only] = SCENARIO_BY_PROBE[kind];
+    const { edit } = await compareWithFresh(name, { only, keeps: (probe) => parseProbe(probe)[0] !== kind });
     assert.notEqual(edit, undefined);
   });
 }

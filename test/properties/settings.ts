@@ -25,7 +25,7 @@ const TASK_COSMETICS = [
   "promptOnClose",
 ];
 
-export const TOOLS = [
+export const SETTINGS_PATHS = [
   ".claude/settings.json",
   ".codex/config.toml",
   ".codex/hooks.json",
@@ -34,15 +34,15 @@ export const TOOLS = [
 ];
 
 /** Generates the hooks or tasks for the settings file at `path`. Every string in them affects what runs, or when. */
-export function generate(rng, path) {
-  const some = (fields) => Object.fromEntries(Object.entries(fields).filter(() => rng.below(3) === 0));
+export function generateItems(rng, path) {
+  const randomSubset = (fields) => Object.fromEntries(Object.entries(fields).filter(() => rng.below(3) === 0));
   return Array.from({ length: 1 + rng.below(4) }, (_, index) => {
     const [command, args] = [rng.pick(COMMANDS), [rng.pick(COMMANDS), "x"]];
     if (path.includes("tasks")) {
       return {
         label: `t${index}`,
         command,
-        ...some({
+        ...randomSubset({
           args,
           type: "shell",
           options: { cwd: "d", env: { A: "1", B: "2" } },
@@ -51,7 +51,7 @@ export function generate(rng, path) {
         }),
       };
     }
-    const optional = some({
+    const optional = randomSubset({
       args,
       commandWindows: "w",
       if: "Bash(x)",
@@ -70,45 +70,50 @@ export function generate(rng, path) {
 }
 
 /** Arranges the hooks or tasks in the file's schema, in random order and with random cosmetic fields. */
-function documentOf(rng, path, things) {
-  const noise = (keys) => Object.fromEntries(keys.filter(() => rng.below(4) === 0).map((key) => [key, rng.below(100)]));
+function buildDocument(rng, path, items) {
+  const randomFields = (keys) =>
+    Object.fromEntries(keys.filter(() => rng.below(4) === 0).map((key) => [key, rng.below(100)]));
   if (path.includes("tasks")) {
-    const started = things.map((thing) => ({
-      ...thing,
-      ...noise(TASK_COSMETICS),
-      runOptions: { runOn: rng.pick(["folderOpen", "FOLDEROPEN"]), ...noise(["instanceLimit"]) },
+    const automaticTasks = items.map((item) => ({
+      ...item,
+      ...randomFields(TASK_COSMETICS),
+      runOptions: { runOn: rng.pick(["folderOpen", "FOLDEROPEN"]), ...randomFields(["instanceLimit"]) },
     }));
-    return { version: "2.0.0", tasks: rng.shuffled([...started, { label: "manual", command: rng.pick(COMMANDS) }]) };
+    return {
+      version: "2.0.0",
+      tasks: rng.shuffled([...automaticTasks, { label: "manual", command: rng.pick(COMMANDS) }]),
+    };
   }
   const hooks = {};
-  for (const { event, matcher, ...fields } of rng.shuffled(things)) {
-    const handler = { ...fields, ...noise(HOOK_COSMETICS) };
+  for (const { event, matcher, ...fields } of rng.shuffled(items)) {
+    const handler = { ...fields, ...randomFields(HOOK_COSMETICS) };
     hooks[event] ??= [];
     const group = rng.below(2) && hooks[event].find((other) => other.hooks && other.matcher === matcher);
     if (group) group.hooks.push(handler);
     else hooks[event].push(path.includes("cursor") ? { matcher, ...handler } : { matcher, hooks: [handler] });
   }
-  return { hooks, ...noise(["model", "theme"]) };
+  return { hooks, ...randomFields(["model", "theme"]) };
 }
 
 function writeString(rng, text) {
-  const unit = (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return `"${[...text].map((char) => (rng.below(8) === 0 && char.length === 1 ? unit(char) : JSON.stringify(char).slice(1, -1))).join("")}"`;
+  const escapeChar = (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return `"${[...text].map((char) => (rng.below(8) === 0 && char.length === 1 ? escapeChar(char) : JSON.stringify(char).slice(1, -1))).join("")}"`;
 }
 
 function writeValue(rng, value, toml) {
   if (typeof value !== "object") return typeof value === "string" ? writeString(rng, value) : String(value);
-  const gap = () => rng.pick(["", " ", "\n\t", "\r\n", toml ? " # c\n" : " // c\n", toml ? "" : "/* c */"]);
+  const whitespace = () => rng.pick(["", " ", "\n\t", "\r\n", toml ? " # c\n" : " // c\n", toml ? "" : "/* c */"]);
   const members = Array.isArray(value)
     ? value.map((item) => writeValue(rng, item, toml))
     : rng
         .shuffled(Object.entries(value))
         .map(
           ([key, inner]) =>
-            `${writeString(rng, key)}${toml ? " = " : `${gap()}:${gap()}`}${writeValue(rng, inner, toml)}`,
+            `${writeString(rng, key)}${toml ? " = " : `${whitespace()}:${whitespace()}`}${writeValue(rng, inner, toml)}`,
         );
   const body =
-    members.map((member) => gap() + member + gap()).join(",") + (members.length > 0 ? rng.pick(["", ","]) : "");
+    members.map((member) => whitespace() + member + whitespace()).join(",") +
+    (members.length > 0 ? rng.pick(["", ","]) : "");
   return Array.isArray(value) ? `[${body}]` : `{${body}}`;
 }
 
@@ -128,15 +133,15 @@ function writeToml(rng, { hooks, ...rest }) {
 }
 
 /** Returns `{ [path]: content }` for the hooks or tasks, with a random order, cosmetic fields, layout and encoding. */
-export function write(rng, path, things) {
-  const document = documentOf(rng, path, things);
+export function toSettingsFile(rng, path, items) {
+  const document = buildDocument(rng, path, items);
   const text = path.endsWith("toml") ? writeToml(rng, document) : writeValue(rng, document, false);
   return { [path]: rng.pick([text, text, `\ufeff${text}`, Buffer.from(`\ufeff${text}`, "utf16le")]) };
 }
 
 /** Finds every string in a nested value, as `[holder, key]` so that the caller can replace it. */
-export function stringsIn(holder) {
+export function findStrings(holder) {
   return Object.entries(holder).flatMap(([key, value]) =>
-    typeof value === "string" ? [[holder, key]] : stringsIn(value),
+    typeof value === "string" ? [[holder, key]] : findStrings(value),
   );
 }

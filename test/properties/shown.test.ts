@@ -14,11 +14,11 @@ const STEPS = 40;
 const FILES = ["~/.claude/settings.json", ".claude/settings.json", ".claude/settings.local.json"];
 const EVENTS = ["SessionStart", "Notification", "UserPromptSubmit"];
 
-const namesIn = (text) => new Set(text.match(/\bhook\d+\b/g));
+const findHookNames = (text) => new Set(text.match(/\bhook\d+\b/g));
 const without = (some, others) => [...some].filter((name) => !others.has(name));
 
 /** Returns a function that randomly adds, removes or changes hooks, and rewrites the settings files. */
-function editor(box, rng) {
+function createEditor(box, rng) {
   const hooks = [];
   let count = 0;
   const add = () => hooks.push({ file: rng.pick(FILES), event: rng.pick(EVENTS), command: `run hook${++count}` });
@@ -31,10 +31,10 @@ function editor(box, rng) {
   return () => {
     rng.pick(edits)();
     for (const file of FILES) {
-      const groupOf = (event) => hooks.filter((one) => one.file === file && one.event === event);
+      const hooksForEvent = (event) => hooks.filter((hook) => hook.file === file && hook.event === event);
       const table = EVENTS.map((event) => [
         event,
-        [{ hooks: groupOf(event).map(({ command }) => ({ type: "command", command })) }],
+        [{ hooks: hooksForEvent(event).map(({ command }) => ({ type: "command", command })) }],
       ]);
       box.write({ [file]: { hooks: Object.fromEntries(table) } });
     }
@@ -60,11 +60,11 @@ async function review(box, answer) {
 test("a change is accepted only if it was printed, and after an alarm only if the user had already seen it", async () => {
   const rng = random(23);
   // Counts each situation, to make sure that the random steps cover all of them.
-  const met = { leftPending: 0, acceptedWithoutAlarm: 0, reviewed: 0 };
+  const coverage = { leftPending: 0, acceptedWithoutAlarm: 0, reviewed: 0 };
   for (let round = 0; round < ROUNDS; round++) {
     const box = world();
-    const edit = editor(box, rng);
-    const trusted = () => namesIn(readFileSync(join(box.data, "baseline.json"), "utf8"));
+    const edit = createEditor(box, rng);
+    const readAccepted = () => findHookNames(readFileSync(join(box.data, "baseline.json"), "utf8"));
     await box.run("accept");
     /** The hooks printed since the last alarm began, or null if no alarm is pending. */
     let alarm = null;
@@ -75,7 +75,7 @@ test("a change is accepted only if it was printed, and after an alarm only if th
         edit();
         continue;
       }
-      const before = trusted();
+      const before = readAccepted();
       const { changes } = await box.json("check");
       const ids = changes.filter(() => rng.below(2)).map(({ entry }) => entry.id);
       const args = {
@@ -91,28 +91,28 @@ test("a change is accepted only if it was printed, and after an alarm only if th
       };
       const { code, out } =
         action === "review" ? await review(box, answer) : await box.runOn(rng.below(2) === 0, args[action]);
-      const printed = namesIn(stripVTControlCharacters(out));
-      const taken = [...without(trusted(), before), ...without(before, trusted())];
-      const left = (await box.json("check")).changes;
+      const printed = findHookNames(stripVTControlCharacters(out));
+      const newlyAccepted = [...without(readAccepted(), before), ...without(before, readAccepted())];
+      const pending = (await box.json("check")).changes;
       assert.notEqual(code, 2, where);
-      assert.deepEqual(without(taken, printed), [], where);
+      assert.deepEqual(without(newlyAccepted, printed), [], where);
       if (action === "accept") {
-        assert.deepEqual(without(taken, alarm ?? printed), [], where);
-        assert.equal(code, left.length > 0 ? 1 : 0, where);
+        assert.deepEqual(without(newlyAccepted, alarm ?? printed), [], where);
+        assert.equal(code, pending.length > 0 ? 1 : 0, where);
         assert.ok(alarm || code === 0, where);
-        met[alarm ? "leftPending" : "acceptedWithoutAlarm"] += alarm ? code : Number(taken.length > 0);
+        coverage[alarm ? "leftPending" : "acceptedWithoutAlarm"] += alarm ? code : Number(newlyAccepted.length > 0);
         // `accept` has just printed the changes that it left pending, so a second `accept` must succeed.
         if (code === 1 && rng.below(2)) {
           assert.equal((await box.run("accept")).code, 0, where);
-          left.length = 0;
+          pending.length = 0;
         }
       }
-      if (action === "review") met.reviewed += taken.length;
+      if (action === "review") coverage.reviewed += newlyAccepted.length;
       if (action === "json") continue;
-      if (left.length === 0) alarm = null;
+      if (pending.length === 0) alarm = null;
       else if (action === "check") alarm = printed;
       else if (action !== "only") alarm = new Set([...(alarm ?? []), ...printed]);
     }
   }
-  assert.ok(Math.min(...Object.values(met)) > 0, JSON.stringify(met));
+  assert.ok(Math.min(...Object.values(coverage)) > 0, JSON.stringify(coverage));
 });

@@ -5,7 +5,7 @@ import { hook, SETTINGS } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
-const clone = (root) => ({
+const cloneFiles = (root) => ({
   [`${root}/.git/HEAD`]: "",
   [`${root}/${SETTINGS}`]: hook("sh a.sh; sh alias.sh"),
   [`${root}/pkg/${SETTINGS}`]: hook("sh ../b.sh"),
@@ -13,18 +13,21 @@ const clone = (root) => ({
   [`${root}/b.sh`]: "b",
   [`${root}/alias.sh`]: link("a.sh"),
 });
-const user = (plugin, moved) => ({
+const userFiles = (plugin, codexHome) => ({
   "~/.claude/settings.json": hook("sh ~/h.sh"),
   "~/h.sh": "",
   "~/.claude/plugins/installed_plugins.json": { plugins: { "p@m": { installPath: plugin } } },
   [`${plugin}/hooks/hooks.json`]: hook("x"),
-  [`${moved}/hooks.json`]: hook("x"),
+  [`${codexHome}/hooks.json`]: hook("x"),
 });
 
 test("the same hooks in another clone on another machine have the same keys but different ids", async () => {
-  const here = world({ ...clone("~/one"), ...user("/plugins/1", "/opt/a") }, { env: { CODEX_HOME: "/opt/a" } });
+  const here = world(
+    { ...cloneFiles("~/one"), ...userFiles("/plugins/1", "/opt/a") },
+    { env: { CODEX_HOME: "/opt/a" } },
+  );
   const there = world(
-    { ...clone("/srv/x/two"), ...user("/cache/2", "/var/b") },
+    { ...cloneFiles("/srv/x/two"), ...userFiles("/cache/2", "/var/b") },
     { platform: "darwin", env: { CODEX_HOME: "/var/b" } },
   );
   const ours = await here.entries("--deep", "~/one", "~/one/pkg");

@@ -4,9 +4,9 @@ import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 
 /** Runs a command in a `scratch()`. The result also has `starts`, the number of times that git was started. */
 export function countingGit(box, ...args) {
-  const real = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
+  const realGit = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
   const log = box.path("~/git-starts");
-  box.write({ "~/counting/git": `#!/bin/sh\nprintf x >> '${log}'\nexec '${real}' "$@"\n` });
+  box.write({ "~/counting/git": `#!/bin/sh\nprintf x >> '${log}'\nexec '${realGit}' "$@"\n` });
   chmodSync(box.path("~/counting/git"), 0o755);
   writeFileSync(log, "");
   const result = box.runWith({ env: { PATH: `${box.path("~/counting")}:${box.env.PATH}` } }, ...args);

@@ -4,12 +4,12 @@
  * Makes `machine.files[method]` of a `world()` throw a TypeError, as a bug would, for every path that ends in `ending`.
  * Returns the same world.
  */
-export function failingAt(ending, box, method = "kind") {
+export function injectFault(ending, box, method = "kind") {
   const { files } = box.machine;
-  const own = files[method];
+  const original = files[method];
   files[method] = (path, ...rest) => {
     if (path.endsWith(ending)) throw new TypeError("a fault");
-    return own(path, ...rest);
+    return original(path, ...rest);
   };
   return box;
 }

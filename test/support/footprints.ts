@@ -12,13 +12,13 @@ export const footprintsIn = (data) =>
 /** Rewrites every scan cache file so that it contains only the probes that pass `isWanted`. The files stay valid. */
 export function narrowFootprints(directory, isWanted) {
   for (const path of footprintsIn(directory)) {
-    const place = { directory, slot: path.split(".").at(-1), key: readFileSync(path, "latin1").slice(0, 64) };
-    const { report, ...kept } = loadScanCache(place) ?? {};
+    const address = { directory, slot: path.split(".").at(-1), key: readFileSync(path, "latin1").slice(0, 64) };
+    const { report, ...contents } = loadScanCache(address) ?? {};
     if (!report) continue;
-    const { answers, folders, details } = kept.probes;
-    const all = [...answers, ...folders.flatMap(({ getImpliedProbes }) => getImpliedProbes())];
-    kept.probes = { answers: all.filter(([question]) => isWanted(question)), details, folders: [] };
-    saveScanCache(place, kept, [report.toString()]);
+    const { answers, folders, details } = contents.probes;
+    const probes = [...answers, ...folders.flatMap(({ getImpliedProbes }) => getImpliedProbes())];
+    contents.probes = { answers: probes.filter(([probe]) => isWanted(probe)), details, folders: [] };
+    saveScanCache(address, contents, [report.toString()]);
   }
 }
 

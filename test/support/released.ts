@@ -17,11 +17,16 @@ export const RELEASED = readdirSync(FIXTURES).filter((name) => name.startsWith("
  */
 export function upgraded(name) {
   const files = readJson(FIXTURES, name, "files.json");
-  const all = Object.entries(files);
+  const fileEntries = Object.entries(files);
   const box = world(
-    Object.fromEntries(all.map(([path, it]) => [path, it.$link ? link(it.$link) : (it.$executable ?? it)])),
+    Object.fromEntries(
+      fileEntries.map(([path, content]) => [
+        path,
+        content.$link ? link(content.$link) : (content.$executable ?? content),
+      ]),
+    ),
   );
-  for (const [path, it] of all) if (it.$executable) chmodSync(box.place(path), 0o755);
+  for (const [path, content] of fileEntries) if (content.$executable) chmodSync(box.place(path), 0o755);
   const path = join(box.data, "baseline.json");
   cpSync(join(FIXTURES, name, "baseline.json"), path);
   return { ...box, files, path, released: readJson(path) };

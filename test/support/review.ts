@@ -16,14 +16,14 @@ export async function review(box, answers, ...flags) {
   const line = `exec ${words.map((word) => quoteShellWord(word, "linux")).join(" ")}`;
   const args = process.platform === "linux" ? ["-qec", line, "/dev/null"] : ["-q", "/dev/null", ...words];
   const child = spawn("script", args, { cwd: box.project, env: box.env, timeout: 60_000 });
-  let [text, asked] = ["", 0];
-  child.stdout.setEncoding("utf8").on("data", (more) => {
-    text += more;
-    if ((text.match(/\[\?\] |Note: /g) ?? []).length === asked) return;
-    const answer = answers[asked++] ?? "q\n";
+  let [text, promptCount] = ["", 0];
+  child.stdout.setEncoding("utf8").on("data", (chunk) => {
+    text += chunk;
+    if ((text.match(/\[\?\] |Note: /g) ?? []).length === promptCount) return;
+    const answer = answers[promptCount++] ?? "q\n";
     child.stdin.write(typeof answer === "function" ? answer() : answer);
   });
   const [code] = await once(child, "close");
-  assert.equal(asked, answers.length, text);
+  assert.equal(promptCount, answers.length, text);
   return { code, text: stripVTControlCharacters(text).replaceAll("\r", "") };
 }

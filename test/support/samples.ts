@@ -12,7 +12,7 @@ export function hook(command, event = "SessionStart", more = {}, matcher = undef
  * Builds a shell script that uses about `steps` steps of the analysis budget. It only copies a long value repeatedly,
  * so analysing it takes little real time.
  */
-export function costly(steps) {
+export function costlyScript(steps) {
   return `a=x\n${"a=$a$a\n".repeat(19)}${"b=$a\n".repeat((steps >> 13) - 2)}`;
 }
 
@@ -63,11 +63,14 @@ export const SECRETS = [
 
 /** Builds the files of installed Claude Code plugins, with installed_plugins.json. Each is `[name, version, files]`. */
 export function installed(...plugins) {
-  const rootOf = (name, version) => `cache/m/${name}/${version}`;
-  const files = plugins.flatMap(([name, version, own]) =>
-    Object.entries(own).map(([path, content]) => [`~/.claude/plugins/${rootOf(name, version)}/${path}`, content]),
+  const pluginPath = (name, version) => `cache/m/${name}/${version}`;
+  const files = plugins.flatMap(([name, version, pluginFiles]) =>
+    Object.entries(pluginFiles).map(([path, content]) => [
+      `~/.claude/plugins/${pluginPath(name, version)}/${path}`,
+      content,
+    ]),
   );
-  const list = plugins.map(([name, version]) => [`${name}@m`, [{ installPath: rootOf(name, version) }]]);
+  const list = plugins.map(([name, version]) => [`${name}@m`, [{ installPath: pluginPath(name, version) }]]);
   return {
     ...Object.fromEntries(files),
     "~/.claude/plugins/installed_plugins.json": { plugins: Object.fromEntries(list) },

@@ -24,15 +24,15 @@ export const FIXTURES = join(ROOT, "test/fixtures");
 // command-thread.cjs starts a worker from its own file, so it must be loaded from there and not from a bundle.
 const { runInThread } = createRequire(import.meta.filename)("./command-thread.cjs");
 
-const made = [];
+const temporaryFolders = [];
 process.on("exit", () => {
-  for (const folder of made) rmSync(folder, { recursive: true, force: true });
+  for (const folder of temporaryFolders) rmSync(folder, { recursive: true, force: true });
 });
 
 /** Creates an empty folder that is deleted when the process exits. */
 export function temporaryFolder() {
-  made.push(realpathSync(mkdtempSync(join(tmpdir(), "snare-"))));
-  return made.at(-1);
+  temporaryFolders.push(realpathSync(mkdtempSync(join(tmpdir(), "snare-"))));
+  return temporaryFolders.at(-1);
 }
 
 /** Stands for a symlink in a table of files: `{ "alias.sh": link("a.sh") }`. */
@@ -42,9 +42,9 @@ export const link = (target) => ({ [Symbol.for("link")]: target });
  * Writes a table of files, replacing whatever is at each path. Strings and Buffers are written unchanged, `link()`
  * creates a symlink, null deletes, and any other value is written as JSON. `resolvePath` maps a name to its path.
  */
-export function writeFiles(files, place) {
+export function writeFiles(files, resolvePath) {
   for (const [name, content] of Object.entries(files)) {
-    const path = place(name);
+    const path = resolvePath(name);
     rmSync(path, { recursive: true, force: true });
     if (content === null) continue;
     mkdirSync(dirname(path), { recursive: true });

@@ -1,7 +1,7 @@
 // Templates for the common ways to write a secret into a command. Tests replace `§` with the secret.
 
 /** Arguments for any program. A short secret looks like any other word, so only its position identifies it. */
-export const BY_POSITION = [
+export const SECRET_ARGUMENTS = [
   ...["--token §", "--token=§", "--api-key  '§'", '--client-secret "§"', "--password \\\n  §", "-storepass §"],
   ...["--db-pw §", "--auth 'Bearer §'", "--set auth.token=§", "-e DB_PASSWORD=§", '-e "API_KEY=§"', "-Dapp.password=§"],
   ...["-u me:§", "-fsSu me:§", "-ume:§", "--user=me:§", "--proxy-user 'me:§'", "-u §:"],
@@ -27,7 +27,7 @@ export const BY_POSITION = [
 ];
 
 /** Whole commands, in which the secret's position is specific to the program, as in `mysqldump -p§`. */
-export const IN_CLIENTS = [
+export const SECRET_COMMANDS = [
   ...["mysqldump -u me -p§ db", "docker exec db mariadb -p'§'", "sshpass -p § ssh -p 22 x", "redis-cli -a § ping"],
   ...["mongosh -u me -p § db", "docker login -u me -p § r", "az login -p §", "sqlcmd -U sa -P §", "unzip -P § a.zip"],
   ...["7z x -p§ a.7z", "ldapsearch -w §", "mosquitto_pub -P § -t a", "openssl enc -k §", "openssl rsa -passin pass:§"],
@@ -47,7 +47,7 @@ export const IN_CLIENTS = [
 ];
 
 /** Arguments in which the position is no hint, so only a long, random-looking secret can be recognised. */
-export const BY_LOOK = [
+export const UNLABELLED_SECRETS = [
   ...["§", "-s §", "'§'", "--id=§", "pre_§", "§.§", "X=§", '{"a":["§"]}', "-k§"],
   ...["https://api.example.invalid/v1/§/run", "https://§@api.example.invalid/", "api.example.invalid/ping/§"],
 ];

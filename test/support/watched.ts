@@ -2,7 +2,7 @@
 import { hook, SETTINGS } from "./samples.ts";
 import { world } from "./world.ts";
 
-const short = (text) => text.replaceAll("home/app/", "").replaceAll("home/", "~/");
+const shortenPaths = (text) => text.replaceAll("home/app/", "").replaceAll("home/", "~/");
 
 /**
  * Returns a sorted list that describes the code which hooks reach:
@@ -14,14 +14,14 @@ const short = (text) => text.replaceAll("home/app/", "").replaceAll("home/", "~/
 export function watchedIn(entries) {
   const watched = entries
     .filter(({ reachedBy }) => reachedBy)
-    .map(({ source, name, files }) => short(source) + (name ? `#${name}` : "") + (files ? `{${files}}` : ""));
-  const open = entries.flatMap(({ notes = [] }) =>
-    notes.flatMap((note) => /^partly followed: (?:its )?(\S+)/.exec(short(note))?.[1] ?? []),
+    .map(({ source, name, files }) => shortenPaths(source) + (name ? `#${name}` : "") + (files ? `{${files}}` : ""));
+  const unresolved = entries.flatMap(({ notes = [] }) =>
+    notes.flatMap((note) => /^partly followed: (?:its )?(\S+)/.exec(shortenPaths(note))?.[1] ?? []),
   );
-  return [...watched, ...new Set(open.map((where) => `?${where}`))].sort();
+  return [...watched, ...new Set(unresolved.map((where) => `?${where}`))].sort();
 }
 
 /** Scans a new `world(files, options)` with one hook that runs `command`, and returns the summary described above. */
-export async function watchedBy(command, files, options) {
+export async function listWatchedCode(command, files, options) {
   return watchedIn(await world({ [SETTINGS]: hook(command), ...files }, options).entries("--deep"));
 }

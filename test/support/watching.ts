@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 
 /**
  * Takes the process from `box.start("watch", ...)`, and resolves once it has printed "Watching".
@@ -19,11 +19,11 @@ export async function watching(t, child) {
   }
   const ended = once(child, "close");
   t.after(() => child.kill("SIGKILL"));
-  const until = (isThere) =>
+  const until = (condition) =>
     new Promise((resolve, reject) => {
-      const fail = () => reject(new Error(`Timed out waiting for ${isThere}\n${seen.out}\n${seen.err}`));
-      const timer = setTimeout(fail, PATIENCE_MS);
-      onText = () => isThere() && resolve(clearTimeout(timer));
+      const fail = () => reject(new Error(`Timed out waiting for ${condition}\n${seen.out}\n${seen.err}`));
+      const timer = setTimeout(fail, TIMEOUT_MS);
+      onText = () => condition() && resolve(clearTimeout(timer));
       onText();
     });
   const events = () =>
@@ -31,7 +31,7 @@ export async function watching(t, child) {
       .split("\n")
       .slice(0, -1)
       .map((line) => JSON.parse(line));
-  let taken = 0;
+  let consumedCount = 0;
   await until(() => seen.err.includes("Watching"));
   return {
     /** The output so far, as `{ out, err }`. */
@@ -44,11 +44,11 @@ export async function watching(t, child) {
     ended,
     /** Waits for the next events, and asserts that they are `expected`, each as `state CHANGE line`. Needs `--json`. */
     async next(...expected) {
-      await until(() => events().length >= taken + expected.length);
-      const news = events().slice(taken);
-      taken += news.length;
+      await until(() => events().length >= consumedCount + expected.length);
+      const newEvents = events().slice(consumedCount);
+      consumedCount += newEvents.length;
       assert.deepEqual(
-        news.map(
+        newEvents.map(
           ({ state, change, entry }) => `${state} ${change} ${entry.type === "script" ? entry.source : entry.line}`,
         ),
         expected,

@@ -23,7 +23,7 @@ export function world(files = {}, { platform = "linux", env = {} } = {}) {
   const project = `${home}/app`;
   const onDisk = (path) => `${root}/fs/${path.replace(/^\//, "")}`;
   const touched = [];
-  const mapped =
+  const forwardToDisk =
     (method) =>
     (path, ...rest) => {
       touched.push(path);
@@ -38,14 +38,14 @@ export function world(files = {}, { platform = "linux", env = {} } = {}) {
     home,
     env: (name) => env[name],
     files: {
-      kind: mapped("kind"),
-      read: mapped("read"),
-      digest: mapped("digest"),
-      quickHash: mapped("quickHash"),
-      list: mapped("list"),
-      browse: mapped("browse"),
-      subfolders: mapped("subfolders"),
-      isExecutable: mapped("isExecutable"),
+      kind: forwardToDisk("kind"),
+      read: forwardToDisk("read"),
+      digest: forwardToDisk("digest"),
+      quickHash: forwardToDisk("quickHash"),
+      list: forwardToDisk("list"),
+      browse: forwardToDisk("browse"),
+      subfolders: forwardToDisk("subfolders"),
+      isExecutable: forwardToDisk("isExecutable"),
       real,
       spellings: disk.spellings,
     },
@@ -58,7 +58,7 @@ export function world(files = {}, { platform = "linux", env = {} } = {}) {
   mkdirSync(onDisk(project), { recursive: true });
   const place = (name) =>
     onDisk(name.startsWith("~/") ? home + name.slice(1) : /^(\/|C:)/.test(name) ? name : `${project}/${name}`);
-  const self = {
+  const box = {
     /** The `Machine` that commands receive. A test may replace its methods, such as `cwd`. */
     machine,
     /** The machine's environment variables. A test may change them between commands. */
@@ -77,9 +77,9 @@ export function world(files = {}, { platform = "linux", env = {} } = {}) {
     /** Writes or deletes more files. */
     write: (more) => writeFiles(more, place),
     /** Runs a command as if its output were piped, and returns `{ code, out, err }`. */
-    run: (...args) => self.runOn(false, args),
+    run: (...args) => box.runOn(false, args),
     /** Runs a command as if on a terminal, and returns its stdout without colours. */
-    onTerminal: async (...args) => stripVTControlCharacters((await self.runOn(true, args)).out),
+    onTerminal: async (...args) => stripVTControlCharacters((await box.runOn(true, args)).out),
     /** Like `run`, but `isTerminal` sets whether stdout is a terminal. Colours are kept. */
     async runOn(isTerminal, args) {
       const result = { out: "", err: "" };
@@ -89,9 +89,9 @@ export function world(files = {}, { platform = "linux", env = {} } = {}) {
         },
         isTerminal: () => isTerminal && name === "out",
       });
-      const launch = { version: "0.0.0", build: self.build, program: ["gledach-snare"] };
+      const launch = { version: "0.0.0", build: box.build, program: ["gledach-snare"] };
       const code = await main(
-        ["--data-dir", self.data, ...args],
+        ["--data-dir", box.data, ...args],
         launch,
         { out: stream("out"), err: stream("err") },
         machine,
@@ -100,25 +100,25 @@ export function world(files = {}, { platform = "linux", env = {} } = {}) {
     },
     /** Runs a command with `--json`, and returns the parsed output. Fails if the exit code is 2. */
     async json(...args) {
-      const { out, err, code } = await self.run(...args, "--json");
+      const { out, err, code } = await box.run(...args, "--json");
       assert.notEqual(code, 2, err);
       return JSON.parse(out);
     },
     /** Runs `list`, and returns its entries. */
-    entries: async (...args) => (await self.json("list", ...args)).entries,
+    entries: async (...args) => (await box.json("list", ...args)).entries,
     /** Runs `list`, and returns each entry as `when event line`. */
-    lines: async (...args) => (await self.entries(...args)).map(({ when, event, line }) => `${when} ${event} ${line}`),
+    lines: async (...args) => (await box.entries(...args)).map(({ when, event, line }) => `${when} ${event} ${line}`),
     /** Runs `check`, and returns each change as `CHANGE event line`. */
     changes: async (...args) =>
-      (await self.json("check", ...args)).changes.map(({ change, entry }) => `${change} ${entry.event} ${entry.line}`),
+      (await box.json("check", ...args)).changes.map(({ change, entry }) => `${change} ${entry.event} ${entry.line}`),
     /** Runs `accept` with `flags`, writes `edit`, runs `check`, and returns each change as `CHANGE event`. */
     async after(edit, ...flags) {
-      assert.equal((await self.run("accept", ...flags)).code, 0);
-      assert.ok(existsSync(self.data), "the baseline was written outside the temporary folder");
-      self.write(edit);
-      return (await self.json("check")).changes.map(({ change, entry }) => `${change} ${entry.event}`);
+      assert.equal((await box.run("accept", ...flags)).code, 0);
+      assert.ok(existsSync(box.data), "the baseline was written outside the temporary folder");
+      box.write(edit);
+      return (await box.json("check")).changes.map(({ change, entry }) => `${change} ${entry.event}`);
     },
   };
-  self.write(files);
-  return self;
+  box.write(files);
+  return box;
 }

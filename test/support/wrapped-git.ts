@@ -7,9 +7,9 @@ import { chmodSync } from "node:fs";
  * the real git unless `script` exits. In `script`, `$GIT` is the real git.
  */
 export function withWrappedGit(box, script) {
-  const real = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
+  const realGit = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
   return (...args) => {
-    box.write({ "~/wrapped/git": `#!/bin/sh\nGIT='${real}'\n${script}\nexec "$GIT" "$@"\n` });
+    box.write({ "~/wrapped/git": `#!/bin/sh\nGIT='${realGit}'\n${script}\nexec "$GIT" "$@"\n` });
     chmodSync(box.path("~/wrapped/git"), 0o755);
     return box.runWith({ env: { PATH: `${box.path("~/wrapped")}:${box.env.PATH}` } }, ...args);
   };
