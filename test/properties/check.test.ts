@@ -5,7 +5,7 @@ import { countRounds, random } from "../support/random.ts";
 import { SECRETS } from "../support/samples.ts";
 import { everythingIn } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
-import { findStrings, generateItems, SETTINGS_PATHS, toSettingsFile } from "./settings.ts";
+import { findStrings, generateItems, SETTINGS_PATHS, toSettingsFile } from "./settings-generator.ts";
 
 const ROUNDS = countRounds({ quick: 4, full: 60 });
 

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { redact } from "../../src/redact/redact.ts";
 import { countRounds, random } from "../support/random.ts";
-import { SECRET_ARGUMENTS, SECRET_COMMANDS, UNLABELLED_SECRETS } from "../support/secrets.ts";
+import { SECRET_ARGUMENTS, SECRET_COMMANDS, UNLABELLED_SECRETS } from "../support/secret-templates.ts";
 
 const ROUNDS = 50 * countRounds({ quick: 6, full: 60 });
 const [LOWER, DIGITS] = ["abcdefghijklmnopqrstuvwxyz", "0123456789"];

@@ -10,7 +10,7 @@ import { skipWithout } from "../support/required-programs.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { temporaryFolder } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
-import { generateProgram, UNKNOWN_PROGRAMS } from "./programs.ts";
+import { generateProgram, UNKNOWN_PROGRAMS } from "./program-generator.ts";
 
 const ROUNDS = countRounds({ quick: 8, full: 50 });
 /** Files that nothing runs, and that must therefore not be watched. */
