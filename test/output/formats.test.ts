@@ -14,7 +14,7 @@ import { world } from "../support/world.ts";
 
 const HOSTILE = "x` ``` </code><img src=x> [a](https://example.invalid) @team |\n# h \x1b[2K\u202e\u200b\r {0}";
 
-/** Creates a world with added, changed and removed entries. The added ones have hostile text in every field. */
+/** Creates a world with added, changed and removed entries. A file name, event, matcher and command are hostile. */
 async function worldWithChanges() {
   const box = world({ [SETTINGS]: { hooks: { ...hook("old", "Stop").hooks, ...hook("gone", "Gone").hooks } } });
   await box.after({
