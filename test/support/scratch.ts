@@ -107,7 +107,7 @@ export function scratch(files = {}) {
       if (!usesThread || Object.keys(others).length > 0) return box.runProcess(options, ...args);
       return runInThread({ args, cwd, env: { ...box.env, ...env }, launcher: LAUNCHER, systemRoot: root });
     },
-    /** Runs a command as a real process. Takes the options of `spawnSync`, plus `launcher` and `node` (Node's flags). */
+    /** Runs a command as a real process. Takes `spawnSync` options, plus `launcher` and `node` (Node's flags). */
     runProcess({ node = [], launcher = LAUNCHER, env, ...options }, ...args) {
       const settings = {
         cwd: project,
