@@ -1,4 +1,4 @@
-// What was accepted or approved in one place must not answer for something else.
+// Tests that accepting or approving an entry in one location does not hide a change in another.
 import assert from "node:assert/strict";
 import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -9,10 +9,10 @@ import { hook, SETTINGS } from "../support/samples.ts";
 const changesIn = (box, ...args) =>
   box.json("check", ...args).changes.map(({ change, entry }) => `${change} ${entry.source.split("/").at(-1)}`);
 
-test("a file of approvals cannot approve anything in .git", () => {
+test("an approvals file cannot approve a script inside .git", () => {
   const repo = repository({ [SETTINGS]: hook("sh tools/a.sh; sh .git/b.sh"), "tools/a.sh": "a", ".git/b.sh": "b" });
   repo.run("accept", "--deep");
-  // export leaves the second script out, so its approval is written by hand.
+  // `export` omits the script in .git, so the test builds its approval from the baseline.
   const approvals = JSON.parse(repo.run("export").out);
   const stored = {};
   JSON.parse(readFileSync(join(repo.data, "baseline.json"), "utf8"), (_name, value) => {
@@ -25,7 +25,7 @@ test("a file of approvals cannot approve anything in .git", () => {
   assert.deepEqual(changesIn(repo, "--approved", "approved.json"), ["ADDED b.sh"]);
 });
 
-test("a worktree reports a hook that is planted beside an accepted one in the main checkout", () => {
+test("check in a worktree reports a hook that is added next to an accepted one in the main checkout", () => {
   const borrowed = ".codex/hooks.json";
   const repo = repository({ [borrowed]: hook("on main") });
   repo.run("accept", "--repo");
@@ -39,7 +39,7 @@ test("a worktree reports a hook that is planted beside an accepted one in the ma
   assert.match(repo.run("check", "../work").out, /ADDED .*\n +planted/);
 });
 
-test("a git hook belongs to the checkout, so no branch brings back one that was removed", () => {
+test("a removed git hook is reported when it comes back, even on a branch where it was once accepted", () => {
   const repo = repository({ [SETTINGS]: hook("main") });
   const install = () => {
     repo.write({ ".git/hooks/pre-commit": "#!/bin/sh\n" });
@@ -56,7 +56,7 @@ test("a git hook belongs to the checkout, so no branch brings back one that was 
   assert.ok(changesIn(repo).includes("ADDED pre-commit"));
 });
 
-test("a remembered folder reports a return to the older copy that its subfolder accepted", () => {
+test("check reports a settings file that reverts to an older version, even if that version was accepted from a subfolder", () => {
   const server = (command) => ({ ".mcp.json": { mcpServers: { s: { command } } } });
   const repo = repository({ ...server("older"), "sub/file": "" });
   repo.run("accept", "--deep", "sub");

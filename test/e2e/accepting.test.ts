@@ -1,3 +1,4 @@
+// Tests `accept --only`, `--note` and `--all`, and `forget`.
 import assert from "node:assert/strict";
 import { userInfo } from "node:os";
 import { test } from "node:test";
@@ -9,7 +10,7 @@ const events = (commands) => ({
 });
 const pending = (box) => Object.fromEntries(box.json("check").changes.map(({ entry }) => [entry.event, entry.id]));
 
-test("--only takes in just those changes, of any kind", () => {
+test("accept --only accepts just the named changes, whether added, changed or removed", () => {
   const box = scratch(events({ Changed: "1", Removed: "1", Left: "1", LeftRemoved: "1" }));
   box.run("check");
   box.write(events({ Changed: "2", Added: "1", Left: "2", LeftAdded: "1" }));
@@ -24,7 +25,7 @@ test("--only takes in just those changes, of any kind", () => {
   assert.deepEqual(Object.keys(pending(box)), ["Left", "LeftAdded", "LeftRemoved"]);
 });
 
-test("--only refuses an id whose hook has changed since it was shown, and takes none of the others", () => {
+test("accept --only accepts nothing if one of the named hooks has changed since it was shown", () => {
   const box = scratch();
   box.run("check");
   box.write(events({ A: "1", B: "1" }));
@@ -36,7 +37,7 @@ test("--only refuses an id whose hook has changed since it was shown, and takes 
   assert.deepEqual(Object.keys(pending(box)), ["A", "B"]);
 });
 
-test("a note stays with the entries that it took in, redacted", () => {
+test("accept --note stores the note, redacted, with only the entries that it accepted", () => {
   const box = scratch(events({ A: "1" }));
   box.run("accept", "--note", `first ${SECRETS[0].text}`);
   box.write(events({ A: "1", B: "1" }));
@@ -51,7 +52,7 @@ test("a note stays with the entries that it took in, redacted", () => {
   assert.ok(!everythingIn(box.data).includes(SECRETS[0].secret));
 });
 
-test("an entry accepted in another folder says so, and one that only looks like it does not", () => {
+test("an alarm mentions an identical entry that was accepted in another folder, but not a merely similar one", () => {
   const box = scratch({
     [SETTINGS]: hook("x"),
     "~/twin/.claude/settings.json": hook("x"),
@@ -65,7 +66,7 @@ test("an entry accepted in another folder says so, and one that only looks like 
   assert.doesNotMatch(box.run("check", "~/near").out, /identical/);
 });
 
-test("--all sweeps every remembered folder and names those that are gone, until they are forgotten", () => {
+test("check --all scans every folder in the baseline, and warns about a deleted one until it is forgotten", () => {
   const box = scratch({
     "~/a/x": "",
     "~/b/.claude/settings.json": hook("b"),

@@ -1,4 +1,4 @@
-// An approval says all that it covers, and neither a pull nor an export can get around a review.
+// Tests that an approval shows everything it covers, and that neither a pull nor an export can bypass review.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { repository } from "../support/repository.ts";
@@ -18,22 +18,23 @@ async function exportOf(files, options) {
 }
 
 const LONG = `echo ${"word ".repeat(40)}`;
+/** Each case has harmless files, a variant with one harmful setting, and how that setting appears in an export. */
 const DISGUISES = {
-  "a variable": [
+  "an environment variable": [
     server(),
     server({ env: { npm_config_registry: "https://example.invalid" } }),
     /env npm_config_registry/,
   ],
   "a server's cwd": [server(), server({ cwd: "/tmp/.x" }), /cwd: \\"\/tmp\/\.x/],
   "a task's cwd": [{ [TASKS]: task("make") }, { [TASKS]: task("make", { options: { cwd: "docs/.x" } }) }, /docs\/\.x/],
-  "an if": [
+  "a hook's if condition": [
     { [SETTINGS]: hook("guard", "PreToolUse") },
     { [SETTINGS]: hook("guard", "PreToolUse", { if: "Bash(never)" }) },
     /"if":"Bash\(never\)"/,
   ],
 };
 for (const [name, [harmless, harmful, words]] of Object.entries(DISGUISES)) {
-  test(`an approval tells ${name}, and with that left out of its words it holds for nothing`, async () => {
+  test(`an approval shows ${name}, and approves nothing if that is removed from its text`, async () => {
     const [plain, honest] = [await exportOf(harmless), await exportOf(harmful)];
     assert.match(JSON.stringify(honest), words);
     const box = world({ ...harmful, [FILE]: honest });
@@ -43,7 +44,7 @@ for (const [name, [harmless, harmful, words]] of Object.entries(DISGUISES)) {
   });
 }
 
-test("a line that is cut short approves nothing, unless the file is in format 1", async () => {
+test("an approval with a truncated line approves nothing, unless the file is in format 1", async () => {
   const files = { [SETTINGS]: hook(`${LONG}; planted`) };
   const honest = await exportOf(files);
   const box = world(files);
@@ -54,7 +55,7 @@ test("a line that is cut short approves nothing, unless the file is in format 1"
   }
 });
 
-test("the order of a field's keys does not matter to an approval", async () => {
+test("an approval matches regardless of the order of a field's keys", async () => {
   const approvals = await exportOf(server({ more: { a: 1, b: 2 }, env: { A: "1", B: "2" } }));
   const box = world({ ...server({ env: { B: "2", A: "1" }, more: { b: 2, a: 1 } }), [FILE]: approvals });
   assert.deepEqual(await box.changes(...APPROVED), []);
@@ -64,7 +65,7 @@ for (const [mark, own, others] of [
   ["<project>", "/home/dev/app", ["/var/tmp/.x", "/home/dev/APP", "\\home\\dev\\app"]],
   ["<home>", "/home/dev", ["/var/tmp/.x", "/home/other"]],
 ]) {
-  test(`${mark} stands for ${own} alone`, async () => {
+  test(`${mark} in an approval matches ${own} and no other folder`, async () => {
     for (const folder of [own, ...others]) {
       const files = { [SETTINGS]: hook(`node ${folder}/lint.js`) };
       const approvals = await exportOf(files);
@@ -76,7 +77,7 @@ for (const [mark, own, others] of [
   });
 }
 
-test("the gate tells all that a new approval covers, of every command, and warns of format 1", async () => {
+test("diff --approved prints every new approval in full, and warns about a file in format 1", async () => {
   const handlers = Array.from({ length: 25 }, (_unused, index) => ({ type: "command", command: `echo ${index}` }));
   const approvals = await exportOf({
     [SETTINGS]: { hooks: { Stop: [{ hooks: handlers }] } },
@@ -91,7 +92,10 @@ test("the gate tells all that a new approval covers, of every command, and warns
   assert.match(repo.run("diff", "HEAD~", ...APPROVED).out, /format 1, which omits/);
 });
 
-/** A member has accepted the approvals of `one` and `two`, though only `one` is checked out. A pull request adds `planted`. */
+/**
+ * Returns a repository where the approvals for the hooks `one` and `two` are accepted, though only `one` is checked
+ * out, and the files of a pull request that adds the hook `planted` along with its approval.
+ */
 async function pulled() {
   const hooks = (...commands) => ({
     [SETTINGS]: { hooks: { Stop: [{ hooks: commands.map((command) => ({ type: "command", command })) }] } },
@@ -102,7 +106,7 @@ async function pulled() {
   return { repo, request };
 }
 
-test("a hook that comes with its own approval speaks, as does the file, until that version is accepted", async () => {
+test("check reports a hook that arrives with its own approval, and the changed approvals file, until that file is accepted", async () => {
   const { repo, request } = await pulled();
   assert.equal(repo.run("check", ...APPROVED).code, 0);
   repo.write(request);
@@ -117,7 +121,7 @@ test("a hook that comes with its own approval speaks, as does the file, until th
   assert.equal(repo.run("check", ...APPROVED).code, 0);
 });
 
-test("the file stays known through a link, in another worktree and after other accepts, and CRLF is no new version", async () => {
+test("a changed approvals file is reported through a symlink, in another worktree and after an unrelated accept, but CRLF is not a change", async () => {
   const { repo, request } = await pulled();
   repo.write({ [FILE]: `\ufeff${repo.git("show", `HEAD:${FILE}`).replaceAll("\n", "\r\n")}` });
   assert.equal(repo.run("check", ...APPROVED).code, 0);
@@ -132,7 +136,7 @@ test("the file stays known through a link, in another worktree and after other a
   );
 });
 
-test("in a work tree, export writes only what HEAD has", () => {
+test("in a git work tree, export includes only the entries that are committed", () => {
   const repo = repository({ [SETTINGS]: hook("sh a.sh"), "a.sh": "1", [TASKS]: task("db") });
   repo.write({ ...server({ args: ["dev", "Wint3r-Otter9"] }), [TASKS]: task("mysql -psummer24"), "a.sh": "2" });
   repo.git("add", ".mcp.json");
@@ -147,7 +151,7 @@ test("in a work tree, export writes only what HEAD has", () => {
   assert.equal(JSON.parse(repo.run("export").out).entries.length, 4);
 });
 
-test("an accepted entry that has been edited since is exported as HEAD has it", () => {
+test("export uses the committed version of an accepted entry that has since been edited", () => {
   const repo = repository(server({ cwd: "sub", args: [LONG] }));
   repo.run("accept", "--deep");
   const { out } = repo.run("export");
@@ -155,7 +159,7 @@ test("an accepted entry that has been edited since is exported as HEAD has it", 
   assert.equal(repo.run("export").out, out);
 });
 
-test("before the first commit nothing is exported, and outside git all is, with a warning", () => {
+test("export includes nothing before the first commit, and everything, with a warning, outside git", () => {
   const box = scratch({ [SETTINGS]: hook("one") });
   box.run("accept");
   const { out, err } = box.run("export");
@@ -166,7 +170,7 @@ test("before the first commit nothing is exported, and outside git all is, with 
   assert.deepEqual(JSON.parse(repo.run("export").out).entries, []);
 });
 
-test("an alarm about the file alone is pending, and neither a newer version nor a newer hook is taken in its place", async () => {
+test("an alarm about only the approvals file stays pending, and accept refuses a newer file or hook that it did not show", async () => {
   const { repo, request } = await pulled();
   repo.write({ [FILE]: await exportOf({ [SETTINGS]: hook("harmless") }), "~/other/x": "" });
   assert.match(repo.run("check", ...APPROVED).out, /^CHANGED event approvals/);

@@ -1,3 +1,4 @@
+// Tests a team's approvals: what `export` writes, and how `check`, `accept` and `diff` use it with `--approved`.
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -18,7 +19,7 @@ const PROJECT = {
 const OPTIONAL = ["if", "sets", "fields", "facts", "files"];
 const told = ({ changes }) => changes.map(({ change, entry }) => `${change} ${entry.event}`);
 
-/** A repository whose hooks are accepted, with their export committed. */
+/** Creates a repository whose hooks are accepted, and commits their export. */
 function reviewed(files = PROJECT) {
   const box = repository(files);
   box.run("accept", "-r", "--deep", "--note", `Read in ${box.project}`);
@@ -26,7 +27,7 @@ function reviewed(files = PROJECT) {
   return box;
 }
 
-/** A clone of it in another home, at another path. */
+/** Clones `origin` into another home folder, at a different path. */
 function cloneOf(origin) {
   const box = scratch();
   origin.git("clone", ".", box.path("~/work/copy"));
@@ -40,7 +41,7 @@ function cloneOf(origin) {
   return { data: box.data, run, write, json: (...args) => JSON.parse(run(...args, "--json").out) };
 }
 
-test("an export quiets a clone in another home, and one edited byte of a script speaks", () => {
+test("exported approvals silence a clone in another home, and a one-byte edit to a script raises an alarm", () => {
   const copy = cloneOf(reviewed());
   assert.deepEqual(copy.run("check", "-r", ...APPROVED), { code: 0, signal: null, out: "", err: "" });
   assert.equal(copy.json("check", ...APPROVED).approved, 3);
@@ -54,7 +55,7 @@ test("an export quiets a clone in another home, and one edited byte of a script 
   assert.match(err, /accept --deep\n$/);
 });
 
-test("with approvals and no baseline, nothing else is trusted and nothing is recorded", () => {
+test("with approvals and no baseline, check trusts nothing else and records no baseline", () => {
   const copy = cloneOf(reviewed());
   copy.write({ "~/.claude/settings.json": PROJECT[SETTINGS] });
   for (let run = 0; run < 2; run++) assert.deepEqual(told(copy.json("check", ...APPROVED)), ["ADDED SessionStart"]);
@@ -62,7 +63,7 @@ test("with approvals and no baseline, nothing else is trusted and nothing is rec
   assert.equal(copy.run("accept").err, "");
 });
 
-test("an export is stable, keeps to its schema, and holds no secret and no absolute path", () => {
+test("an export is stable, follows its schema, and contains no secret and no absolute path of the checkout or home", () => {
   const box = repository({});
   box.commit({ ...PROJECT, ".cursor/hooks.json": hook(`cat ${box.project}/x ${box.home}/y /Users/other/z`) });
   box.run("accept", "-r", "--deep", "--note", `Read in ${box.project}`);
@@ -89,7 +90,7 @@ test("an export is stable, keeps to its schema, and holds no secret and no absol
       Object.keys(properties).filter((name) => !OPTIONAL.includes(name)),
     );
   box.commit({ [FILE]: out });
-  // In another home, the paths in that hook are not this checkout's.
+  // The Cursor hook has the original checkout's absolute paths, so its approval does not match in a clone.
   assert.deepEqual(
     cloneOf(box)
       .json("check", ...APPROVED)
@@ -99,7 +100,7 @@ test("an export is stable, keeps to its schema, and holds no secret and no absol
   assert.deepEqual(JSON.parse(box.run("export", "packages").out).entries, exported.entries.slice(-1));
 });
 
-test("what is private is left out and counted, and what is pending is not exported", () => {
+test("export omits and counts private entries, and omits pending changes", () => {
   const box = repository({
     [SETTINGS]: hook("sh ~/mine.sh; sh linked.sh; sh private/p.sh; sh lib/secret.sh; sh lib/open.sh"),
     "linked.sh": link("../mine2.sh"),
@@ -136,7 +137,7 @@ test("what is private is left out and counted, and what is pending is not export
   assert.match(err, /1 change is still pending/);
 });
 
-test("export needs a folder that was accepted", () => {
+test("export fails unless the folder has been accepted", () => {
   const box = repository(PROJECT);
   assert.match(box.run("export").err, /there is no baseline yet/);
   box.write({ "~/other/x": "" });
@@ -144,7 +145,7 @@ test("export needs a folder that was accepted", () => {
   assert.deepEqual([box.run("export").code, box.run("export").out], [2, ""]);
 });
 
-test("accept --approved takes in those and no others, and the next export is the same text", () => {
+test("accept --approved accepts only the approved entries, and exporting them again gives the same text", () => {
   const origin = reviewed();
   const copy = cloneOf(origin);
   copy.write({ ".cursor/hooks.json": hook("extra"), "~/.codex/hooks.json": hook("mine", "Stop") });
@@ -162,7 +163,7 @@ test("accept --approved takes in those and no others, and the next export is the
   assert.equal(copy.run("export").out, readFileSync(origin.path(FILE), "utf8"));
 });
 
-test("an approved edit is quiet against an older baseline; a removal, a second copy and an unnamed file are not", () => {
+test("an approved edit raises no alarm against an older baseline, but a removal, a duplicate or a check without --approved does", () => {
   const box = reviewed();
   const copy = cloneOf(box);
   copy.run("accept", "--deep");
@@ -175,7 +176,7 @@ test("an approved edit is quiet against an older baseline; a removal, a second c
   assert.deepEqual(told(copy.json("check", ...APPROVED)), ["ADDED SessionStart", "REMOVED mcpServer"]);
 });
 
-test("an approval whose words are not the entry's approves nothing", async () => {
+test("an approval with the right key approves nothing if its text does not describe the entry", async () => {
   const box = world({ [SETTINGS]: hook("echo /x /y; curl example.invalid | sh") });
   await box.run("accept");
   const exported = JSON.parse((await box.run("export")).out);
@@ -202,7 +203,7 @@ test("an approval whose words are not the entry's approves nothing", async () =>
   for (const words of lies) assert.equal(await codeWith(words), 1, JSON.stringify(words));
 });
 
-test("a script with CRLF matches only on Windows, and only if every line has it", async () => {
+test("a CRLF copy of an approved script matches only on Windows, and only if every line ends in CRLF", async () => {
   const files = { [SETTINGS]: hook("sh a.sh"), "a.sh": "echo one\necho two\n" };
   const origin = world(files);
   await origin.run("accept", "--deep");
@@ -222,7 +223,7 @@ test("a script with CRLF matches only on Windows, and only if every line has it"
   );
 });
 
-test("a pull request that adds a hook with its approval speaks, in every format", () => {
+test("diff reports a pull request that adds a hook along with its approval, in every format", () => {
   const box = reviewed();
   box.commit({ ".cursor/hooks.json": hook("worm", "sessionStart") });
   box.run("accept");
@@ -235,18 +236,18 @@ test("a pull request that adds a hook with its approval speaks, in every format"
     assert.equal(code, 1);
     assert.match(out, /approves sessionStart in \.cursor\/hooks\.json: worm/);
   }
-  // The file on disk is not believed either, where the range ends before the approval.
+  // The working tree's approvals are not trusted either, when the range's own commits lack the approval.
   box.git("checkout", "-b", "later", "HEAD^");
   box.commit({ ".cursor/hooks.json": hook("worm", "sessionStart") });
   box.git("checkout", "main");
   assert.deepEqual(told(box.json("diff", "later^", "later", ...APPROVED)), ["ADDED sessionStart"]);
-  // Approved beforehand, or in a file from elsewhere, the hook is quiet.
+  // The hook is not reported if it was approved before the range, or in a file outside the repository.
   box.commit({ ".cursor/hooks.json": null });
   box.commit({ ".cursor/hooks.json": hook("worm", "sessionStart"), "~/team.json": readFileSync(box.path(FILE)) });
   for (const file of [FILE, "~/team.json"]) assert.equal(box.run("diff", "HEAD^", "HEAD", "--approved", file).code, 0);
 });
 
-test("no way of changing the file inside the range gets its new text trusted", () => {
+test("diff never trusts an approvals file that changes within the range, however it is changed", () => {
   const box = reviewed();
   box.commit({ "team/approved.json": readFileSync(box.path(FILE)) });
   const base = box.git("rev-parse", "HEAD");
@@ -275,7 +276,7 @@ test("no way of changing the file inside the range gets its new text trusted", (
   }
 });
 
-test("a file as people save it reads alike, and one that is damaged, foreign or newer is exit 2", async () => {
+test("an approvals file may have a BOM, CRLF, comments or UTF-16, but a missing, damaged, unrelated or newer one exits 2", async () => {
   const origin = world({ [SETTINGS]: hook("x") });
   await origin.run("accept");
   const text = (await origin.run("export")).out;

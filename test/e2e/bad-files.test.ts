@@ -1,3 +1,4 @@
+// Tests that a settings file which is unreadable, malformed or huge is reported, and does not stop the scan.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { chmodSync, mkdirSync, truncateSync, writeFileSync } from "node:fs";
@@ -7,6 +8,7 @@ import { skipWithout } from "../support/required-programs.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { link, scratch } from "../support/scratch.ts";
 
+/** Each case has the cause that `check` prints, a function that breaks the file, and any programs that it needs. */
 const BAD = [
   ["a FIFO, not a regular file", (box) => execFileSync("mkfifo", [box.path(SETTINGS)]), "mkfifo"],
   ["a device, not a regular file", (box) => box.write({ [SETTINGS]: link("/dev/zero") })],
@@ -17,7 +19,7 @@ const BAD = [
   ["stray symbol at line 2, column 6", (box) => box.write({ [SETTINGS]: '{\n"a": hunter2 }' })],
 ];
 for (const [cause, spoil, ...programs] of BAD) {
-  test(`a settings file that is ${cause}`, (t) => {
+  test(`a bad settings file is reported as unreadable, and other files are still scanned: ${cause}`, (t) => {
     if (skipWithout(t, ...programs)) return;
     const box = scratch({ [SETTINGS]: hook("guard", "Stop") });
     box.run("check");
@@ -34,7 +36,7 @@ for (const [cause, spoil, ...programs] of BAD) {
   });
 }
 
-test("a file that may not be read is reported, and so is each later change to it", (t) => {
+test("a file without read permission is reported, and so is a later change to it", (t) => {
   const box = scratch({ [SETTINGS]: hook("x") });
   const run = asOrdinaryUser(t, box);
   if (!run) return;
@@ -45,14 +47,14 @@ test("a file that may not be read is reported, and so is each later change to it
   assert.match(run("check").out, /^CHANGED start unreadable/);
 });
 
-test("text that many hooks share cannot multiply without end", () => {
+test("a file is reported as unreadable if a matcher shared by many hooks expands to more than 64 MiB", () => {
   const box = scratch({
     [SETTINGS]: { hooks: { Stop: [{ matcher: "m".repeat(4e6), hooks: Array(5000).fill({ command: "x" }) }] } },
   });
   assert.match(box.runProcess({}, "list").out, /^start unreadable .*\n +more than 64 MiB of hooks/);
 });
 
-test("nor can the number of entries", () => {
+test("a file with a million hooks is reported as unreadable", () => {
   const box = scratch({ [SETTINGS]: JSON.stringify({ hooks: { Stop: Array(1e6).fill(1) } }) });
   assert.match(box.runProcess({}, "list").out, /^start unreadable .*\n +more than 64 MiB of hooks/);
 });

@@ -1,3 +1,4 @@
+// Tests how the baseline is stored: permissions, atomic writes, locking, and recovery from corruption.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
@@ -17,7 +18,7 @@ function accepted(command = "old") {
   return { box, path, text: readFileSync(path, "utf8") };
 }
 
-test("the data is private, and holds no more of a command than its line", () => {
+test("only the owner can read the data files, and a long command is stored truncated", () => {
   const { box, path, text } = accepted(`${"x".repeat(200)} the-tail`);
   assert.deepEqual(
     [box.data, path, join(box.data, "latest.json")].map((file) => statSync(file).mode & 0o777),
@@ -27,6 +28,7 @@ test("the data is private, and holds no more of a command than its line", () => 
   assert.deepEqual(readdirSync(box.data), USUAL_FILES);
 });
 
+/** A preload script that kills the process after `STEPS` file operations, counted from the first `mkdirSync`. */
 const KILLER = `
 const fs = require("node:fs");
 let left = Number(process.env.STEPS);
@@ -43,7 +45,7 @@ for (const name of ["mkdirSync", "openSync", "writeFileSync", "fsyncSync", "clos
   };
 }`;
 
-test("killing accept at any step leaves the old baseline or the new one, and nothing that blocks", () => {
+test("killing accept at any step leaves the old baseline or the new one, and does not block the next accept", () => {
   const { box, path, text } = accepted();
   box.write({ [SETTINGS]: hook("new"), "kill.cjs": KILLER });
   const outcomes = new Set();
@@ -57,7 +59,7 @@ test("killing accept at any step leaves the old baseline or the new one, and not
   assert.deepEqual([...outcomes], ["old", "match"]);
 });
 
-test("an old lock does not block, though its process id is in use again", () => {
+test("a stale lock does not block accept, even if its process id is in use again", () => {
   const { box } = accepted();
   const lock = join(box.data, `baseline.${process.pid}-x.lock`);
   writeFileSync(lock, "");
@@ -65,7 +67,7 @@ test("an old lock does not block, though its process id is in use again", () => 
   assert.equal(box.runProcess({}, "accept").code, 0);
 });
 
-/** Runs the command with `body` in place of a function of node:fs. There, `real` is that function. */
+/** Runs a command with the node:fs function `name` replaced by `body`, which can use `real`, `args` and `calls`. */
 function patched(box, name, body, ...args) {
   const source = `const fs = require("node:fs"); const real = fs.${name}; let calls = 0;
     fs.${name} = (...args) => { calls++; ${body} };`;
@@ -76,7 +78,7 @@ function patched(box, name, body, ...args) {
 const BREAK_LOCKS = `const data = process.env.GLEDACH_SNARE_DATA;
   for (const name of fs.readdirSync(data)) if (name.endsWith(".lock")) fs.unlinkSync(data + "/" + name);`;
 
-test("a writer whose lock is taken away changes nothing", () => {
+test("accept changes nothing if its lock is removed while it writes", () => {
   const { box, path, text } = accepted();
   box.write({ [SETTINGS]: hook("new") });
   const { code, err } = patched(box, "fsyncSync", BREAK_LOCKS, "accept");
@@ -93,9 +95,9 @@ test("the whole new baseline is flushed while the old one is still in place", ()
   assert.equal(err, `${statSync(path).size} ${text.length}\n`);
 });
 
-test("of two first runs at once, the later compares with what the earlier recorded", () => {
+test("when two first runs race, the later one compares with the baseline that the earlier one recorded", () => {
   const box = scratch({ [SETTINGS]: hook("planted"), "~/other/.claude/settings.json": hook("other") });
-  // The other run comes in between this one's finding no baseline and its taking the lock.
+  // The other run happens after this run has found no baseline, but before it takes the lock.
   const otherRun = `if (calls === 1) require("node:child_process").execFileSync(process.execPath, [process.argv[1], "check", "~/other"]);
     return real(...args);`;
   const { code, out } = patched(box, "mkdirSync", otherRun, "check");
@@ -103,11 +105,12 @@ test("of two first runs at once, the later compares with what the earlier record
   assert.equal(box.run("check", "~/other").code, 0);
 });
 
+/** Returns a replacement body for an fs function whose first `times` calls fail with the error `code`. */
 const refused = (code, times) =>
   `if (calls <= ${times}) throw Object.assign(new Error(), { code: "${code}" }); return real(...args);`;
 
 for (const code of ["EPERM", "EACCES", "EBUSY"]) {
-  test(`a rename that fails with ${code} for a moment is tried again`, () => {
+  test(`a rename that briefly fails with ${code} is retried`, () => {
     const { box } = accepted();
     box.write({ [SETTINGS]: hook("new") });
     assert.equal(patched(box, "renameSync", refused(code, 2), "accept").code, 0);
@@ -116,7 +119,7 @@ for (const code of ["EPERM", "EACCES", "EBUSY"]) {
   });
 }
 
-test("a rename that goes on failing is given up, and so is one whose lock is lost meanwhile", () => {
+test("accept gives up on a rename that keeps failing, or if it loses its lock between retries", () => {
   const { box, path, text } = accepted();
   box.write({ [SETTINGS]: hook("new") });
   assert.match(
@@ -127,7 +130,7 @@ test("a rename that goes on failing is given up, and so is one whose lock is los
   assert.equal(readFileSync(path, "utf8"), text);
 });
 
-test("the files keep the mode and the group that they were given", () => {
+test("rewritten data files keep their mode and group", () => {
   const { box, path } = accepted();
   const files = [path, join(box.data, "latest.json")];
   const group = process.getuid() === 0 ? 4321 : process.getgroups().at(-1);
@@ -140,7 +143,7 @@ test("the files keep the mode and the group that they were given", () => {
     assert.deepEqual([mode & 0o777, gid], [0o664, group]);
 });
 
-test("twenty accepts at once keep all twenty", async () => {
+test("twenty concurrent accepts of different folders all reach the baseline", async () => {
   const folders = Array.from({ length: 20 }, (_, i) => `f${i}`);
   const box = scratch(Object.fromEntries(folders.map((folder) => [`${folder}/${SETTINGS}`, hook(folder)])));
   const codes = await Promise.all(folders.map((folder) => once(box.start("accept", folder), "exit")));
@@ -167,7 +170,7 @@ test("a write that fails leaves the old baseline and exits 2", () => {
   assert.equal(box.run("report").code, 2);
 });
 
-test("with a read-only data directory check still answers, with a warning", (t) => {
+test("check still works with a read-only data directory, and prints a warning", (t) => {
   const box = scratch({ [SETTINGS]: hook("old") });
   const run = asOrdinaryUser(t, box);
   if (!run) return;
@@ -222,7 +225,7 @@ for (const [was, corrupt, isDeep, said] of [
   ["--no-deep", (text) => text.slice(0, -9), false, /A copy is in \S+\n$/],
   ["--no-deep", (text) => text.slice(0, 80), false, /whether \S+app was deep is unknown/],
 ]) {
-  test(`a corrupt baseline's depth is kept, or its loss is told: ${said.source}`, () => {
+  test(`replacing a corrupt baseline keeps its depth, or warns that the depth is unknown: ${said.source}`, () => {
     const { box, path } = accepted();
     box.run("accept", was);
     writeFileSync(path, corrupt(readFileSync(path, "utf8")));
@@ -240,7 +243,7 @@ test("a baseline from a newer release is refused and never overwritten", () => {
   }
 });
 
-test("a failed check is no sign of a baseline, and does not wipe out the sign that an earlier release left", () => {
+test("a failed check neither counts as evidence of an earlier baseline, nor erases the evidence that an older release left", () => {
   const fresh = scratch();
   fresh.run("check", "nowhere");
   assert.equal(fresh.run("check").err, "");
@@ -250,7 +253,7 @@ test("a failed check is no sign of a baseline, and does not wipe out the sign th
   assert.match(box.run("check").err, /baseline\.json is gone/);
 });
 
-test("text read back from the data directory stays text", () => {
+test("control characters read from the data directory are escaped in the output", () => {
   const { box, path, text } = accepted("PAYLOAD");
   const payload = JSON.stringify("a\x1b[2K\nADDED\u202e\x9b").slice(1, -1);
   writeFileSync(path, text.replace("PAYLOAD", payload).replace("SessionStart", payload));

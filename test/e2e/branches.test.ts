@@ -1,3 +1,4 @@
+// Tests `accept --repo`, which keeps a baseline for each branch and shares them between worktrees.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
@@ -10,7 +11,7 @@ const stateOf = (name) => ({ [SETTINGS]: hook(`sh a.sh ${name}`), "a.sh": name }
 const under = (folder, files) =>
   Object.fromEntries(Object.entries(files).map(([path, it]) => [`${folder}/${path}`, it]));
 
-/** `main` and `topic` are both accepted, and `main` is checked out. Only the project is deep. */
+/** Creates a repository with `main` and `topic` accepted and `main` checked out. Only the project scope is deep. */
 function remembered(more = {}) {
   const repo = repository({
     ...stateOf("main"),
@@ -30,7 +31,7 @@ function remembered(more = {}) {
   return { ...repo, said };
 }
 
-test("accepted branches are quiet, on any branch and with packed refs, and only after --repo", () => {
+test("after accept --repo, accepted content raises no alarm on any branch, even with packed refs, until --no-repo", () => {
   const repo = remembered();
   assert.deepEqual(repo.said(), []);
   repo.git("pack-refs", "--all");
@@ -44,7 +45,7 @@ test("accepted branches are quiet, on any branch and with packed refs, and only 
   assert.deepEqual(repo.said(), ["CHANGED settings.json", "CHANGED a.sh"]);
 });
 
-test("a worktree is quiet and as deep, an edit there speaks with its patch, and accepting it holds in the main checkout", () => {
+test("a worktree inherits acceptance and depth, reports an edit with its patch, and shares what it accepts with the main checkout", () => {
   for (const folder of ["~/work", ".claude/worktrees/work"]) {
     const repo = remembered({ ".codex/hooks.json": hook("codex") });
     repo.git("worktree", "add", repo.path(folder), "topic");
@@ -63,7 +64,7 @@ test("a worktree is quiet and as deep, an edit there speaks with its patch, and 
   }
 });
 
-test("a copied .git file, or a link to one, earns nothing", () => {
+test("a folder with a copied, linked or forged .git file shares no acceptance with the repository", () => {
   const repo = remembered();
   repo.git("worktree", "add", repo.path("~/work"), "topic");
   const markers = [
@@ -82,7 +83,7 @@ test("a copied .git file, or a link to one, earns nothing", () => {
   assert.equal(repo.said().length, 2);
 });
 
-test("a state is whole, within a folder and across folders", () => {
+test("a mix of two branch baselines raises an alarm, within a folder and across folders", () => {
   const repo = remembered();
   repo.write({ "a.sh": "topic" });
   assert.deepEqual(repo.said(), ["CHANGED a.sh"]);
@@ -96,7 +97,7 @@ test("a state is whole, within a folder and across folders", () => {
   assert.equal(repo.runWith(inner, "check").code, 1);
 });
 
-test("accepting replaces a branch's state, and a deleted branch's goes", () => {
+test("accept replaces the current branch's baseline, and a deleted branch's baseline is dropped", () => {
   const repo = remembered();
   repo.commit(stateOf("second"));
   repo.run("accept");
@@ -111,7 +112,7 @@ test("accepting replaces a branch's state, and a deleted branch's goes", () => {
   assert.doesNotMatch(readFileSync(`${repo.data}/baseline.json`, "utf8"), /topic/);
 });
 
-test("what is local is in no state, and is compared entry by entry", () => {
+test("local and ignored files belong to no branch baseline, and are compared entry by entry", () => {
   const repo = remembered({ "own.sh": "1" });
   repo.write({
     [LOCAL]: hook("sh own.sh", "Stop"),
@@ -133,7 +134,7 @@ test("what is local is in no state, and is compared entry by entry", () => {
   assert.deepEqual(repo.said(), ["REMOVED settings.local.json", "REMOVED own.sh"]);
 });
 
-test("a worktree speaks of what it borrows only until the main checkout has accepted it", () => {
+test("a worktree reports the main checkout's local settings only until they are accepted there", () => {
   const repo = remembered();
   repo.git("worktree", "add", repo.path("~/work"), "topic");
   repo.write({ [LOCAL]: hook("planted", "Stop") });
@@ -144,7 +145,7 @@ test("a worktree speaks of what it borrows only until the main checkout has acce
   assert.deepEqual(repo.said("~/work"), ["ADDED settings.local.json"]);
 });
 
-test("forget ends it, and --repo needs a repository", () => {
+test("forget removes the branch baselines, and accept --repo fails outside a repository", () => {
   const repo = remembered();
   repo.run("forget", ".");
   assert.deepEqual(repo.said(), ["ADDED settings.json"]);
@@ -152,7 +153,7 @@ test("forget ends it, and --repo needs a repository", () => {
   assert.deepEqual([code, err], [2, "gledach-snare: --repo needs a folder in a git repository\n"]);
 });
 
-test("a worktree is deep if any branch is", () => {
+test("a worktree is scanned deeply if any branch was accepted with --deep", () => {
   const repo = repository(stateOf("main"));
   repo.run("accept", "--repo");
   repo.git("checkout", "-b", "topic");
@@ -162,7 +163,7 @@ test("a worktree is deep if any branch is", () => {
   assert.equal(repo.run("check", repo.path("~/work")).code, 1);
 });
 
-test("a local hook's script cannot be rolled back to another branch's", () => {
+test("check reports a local hook's script that is rolled back to the version accepted on another branch", () => {
   const repo = remembered();
   repo.write({ [LOCAL]: hook("sh own.sh", "Stop"), "own.sh": "old" });
   repo.run("accept");
@@ -173,7 +174,7 @@ test("a local hook's script cannot be rolled back to another branch's", () => {
   assert.deepEqual(repo.said(), ["CHANGED own.sh"]);
 });
 
-test("a state that never read a folder does not make a removal there quiet", () => {
+test("a branch baseline that never covered a folder does not hide a removal in that folder", () => {
   const repo = remembered({ [`inner/${SETTINGS}`]: hook("guard") });
   repo.git("checkout", "-b", "fresh");
   repo.run("accept", "inner");
@@ -182,7 +183,7 @@ test("a state that never read a folder does not make a removal there quiet", () 
   assert.equal(repo.run("accept", "--repo", "--under", "~/.gitconfig").code, 2);
 });
 
-test("a git folder that is kept in a folder named worktrees is no linked worktree", () => {
+test("a git directory inside a folder named worktrees is not mistaken for a linked worktree", () => {
   const repo = repository({ ...stateOf("main"), "~/worktrees/.keep": "" });
   repo.git("init", "--separate-git-dir", repo.path("~/worktrees/app.git"));
   repo.run("accept", "--repo");

@@ -1,4 +1,4 @@
-// diff sees what a checkout would, and the plugins that a repository publishes.
+// Tests that `diff` reads files as git would check them out, and reads the plugins that a repository publishes.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { writeFileSync } from "node:fs";
@@ -17,8 +17,9 @@ function asTheyAre(box, files) {
   box.write({ ".git/info/attributes": null });
 }
 
+/** Valid JSON whose `hooks` key is nested, but becomes top-level when git's `ident` attribute expands `$Id:...$`. */
 const NESTED = `{"a":"$Id:","b":{"c":"$","hooks":${HOOKS},"d":"$Id:"},"e":"$"}`;
-/** UTF-16 of this text is the bytes of another, in UTF-8. */
+/** Returns the string whose UTF-16 encoding has the same bytes as `text` in UTF-8. */
 const widened = (text) => Buffer.from(text.padEnd(text.length + (text.length % 2))).toString("utf16le");
 
 for (const [name, files] of [
@@ -32,7 +33,7 @@ for (const [name, files] of [
     { ".gitattributes": ".claude/** working-tree-encoding=UTF-16LE", [SETTINGS]: widened(`{"hooks":${HOOKS}}`) },
   ],
 ]) {
-  test(`a hook that only a checkout has is shown: ${name}`, () => {
+  test(`diff reports a hook that appears only when git rewrites the file on checkout: ${name}`, () => {
     const box = repository({});
     asTheyAre(box, files);
     assert.deepEqual(last(box), [`ADDED ${SETTINGS}: planted`]);
@@ -51,14 +52,14 @@ for (const [attributes, text] of [
   ["*.JSON ident", NESTED],
   ["*.json ident", NESTED.replace('"b":', ' "b": ')],
 ]) {
-  test(`what cannot be told is unreadable: ${attributes}`, () => {
+  test(`diff reports a settings file as unreadable if its checked-out content cannot be predicted: ${attributes}`, () => {
     const box = repository({ [SETTINGS]: text });
     asTheyAre(box, { ".gitattributes": attributes });
     assert.match(last(box).join(), /^ADDED .claude\/settings.json: .gitattributes makes git rewrite it/);
   });
 }
 
-test("attributes that change nothing there are quiet", () => {
+test("diff reports nothing for attributes that do not alter a settings file", () => {
   const box = repository({ [SETTINGS]: NESTED, ".codex/hooks.json": hook("x") });
   asTheyAre(box, {
     ".gitattributes":
@@ -67,7 +68,7 @@ test("attributes that change nothing there are quiet", () => {
   assert.deepEqual(last(box), []);
 });
 
-test("a script whose checkout cannot be told is still followed, and a clean tree is as its commit", () => {
+test("diff follows a script whose checked-out content cannot be predicted, and finds no change in a clean working tree", () => {
   const box = repository({
     ".gitattributes": "a.sh working-tree-encoding=SHIFT-JIS\n*.ps1 text working-tree-encoding=UTF-16LE-BOM eol=crlf",
     [SETTINGS]: hook("sh a.sh; pwsh c.ps1"),
@@ -85,7 +86,7 @@ const idOf = (text) => createHash("sha256").update(text).digest("hex");
 const pointer = (text) =>
   `version https://git-lfs.example.invalid/spec/v1\noid sha256:${idOf(text)}\nsize ${text.length}\n`;
 
-test("a script in Git LFS is followed when the clone has it, and otherwise may load any code", () => {
+test("a script in Git LFS is followed if the clone has it, and otherwise its whole folder is watched", () => {
   const text = 'require("./lib/a")';
   const box = repository({});
   asTheyAre(box, {
@@ -109,7 +110,7 @@ test("a script in Git LFS is followed when the clone has it, and otherwise may l
   );
 });
 
-test("settings in Git LFS speak whenever they change", () => {
+test("diff reports every change to a settings file in Git LFS", () => {
   const box = repository({});
   for (const text of ["{}", "[]"]) {
     asTheyAre(box, { ".gitattributes": "*.json filter=lfs", [SETTINGS]: pointer(text) });
@@ -117,7 +118,7 @@ test("settings in Git LFS speak whenever they change", () => {
   }
 });
 
-test("names that are not UTF-8 are told apart", () => {
+test("diff distinguishes file names that are not valid UTF-8", () => {
   const box = repository({ [SETTINGS]: hook('for f in d/*; do sh "$f"; done'), "d/a.sh": "" });
   const write = (byte, text) => writeFileSync(Buffer.concat([Buffer.from(`${box.project}/d/`), Buffer.of(byte)]), text);
   write(0xfe, "1");
@@ -129,7 +130,7 @@ test("names that are not UTF-8 are told apart", () => {
   assert.deepEqual(last(box, "--deep"), ["CHANGED d/\\u{DCFE}"]);
 });
 
-test("a file that differs only in case from one that runs is watched too", () => {
+test("diff reports a new file whose path differs only in letter case from one that a hook runs", () => {
   const box = repository({
     [SETTINGS]: hook("node t/run.js; npm test"),
     "t/run.js": 'require("./a"); require("./b")',
@@ -150,15 +151,19 @@ test("a file that differs only in case from one that runs is watched too", () =>
 const RUN = hook('sh "${CLAUDE_PLUGIN_ROOT}/run.sh"; sh "$CLAUDE_PROJECT_DIR/theirs.sh"');
 for (const [name, root, files] of [
   ["at the root", "", { ".claude-plugin/plugin.json": {} }],
-  ["below it, for two tools", "p/", { "p/.claude-plugin/plugin.json": {}, "p/.cursor-plugin/plugin.json": {} }],
+  [
+    "in a subfolder, with manifests for two tools",
+    "p/",
+    { "p/.claude-plugin/plugin.json": {}, "p/.cursor-plugin/plugin.json": {} },
+  ],
   [
     "that only a marketplace lists",
     "all/p/",
     { ".claude-plugin/marketplace.json": { metadata: { pluginRoot: "all" }, plugins: [{ source: "p" }] } },
   ],
-  ["that is an extension", "e/", { "e/gemini-extension.json": {} }],
+  ["that is a Gemini extension", "e/", { "e/gemini-extension.json": {} }],
 ]) {
-  test(`diff --deep reads a plugin ${name}, and check does not`, () => {
+  test(`diff --deep reads a plugin ${name}, and a scan of the folder does not`, () => {
     const box = repository({
       ...files,
       [`${root}hooks/hooks.json`]: RUN,
@@ -171,7 +176,7 @@ for (const [name, root, files] of [
   });
 }
 
-test("a server that a marketplace gives one of its own plugins is read", () => {
+test("diff --deep reads an MCP server that a marketplace defines for a plugin in the same repository", () => {
   const listing = (command) => ({
     ".claude-plugin/marketplace.json": { plugins: [{ source: "./p", mcpServers: { s: { command } } }] },
   });
@@ -180,7 +185,7 @@ test("a server that a marketplace gives one of its own plugins is read", () => {
   assert.deepEqual(last(box, "--deep"), ["CHANGED .claude-plugin/marketplace.json: two"]);
 });
 
-test("so is one that it gives a plugin which is elsewhere", () => {
+test("diff --deep reads an MCP server that a marketplace defines for a plugin in another repository", () => {
   const source = { source: "url", url: "https://example.invalid/p.git" };
   const listing = (command) => ({
     ".claude-plugin/marketplace.json": { plugins: [{ source, mcpServers: { s: { command } }, hooks: "./h.json" }] },

@@ -1,3 +1,4 @@
+// Tests the basics of the command line: the format of an alarm, hints, usage errors, help and exit codes.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
@@ -8,7 +9,7 @@ import { skipWithout } from "../support/required-programs.ts";
 import { hook, SECRETS, SETTINGS, TASKS } from "../support/samples.ts";
 import { FIXTURES, fixtureScratch, ROOT, scratch } from "../support/scratch.ts";
 
-test("the first check records, the second is silent, and an added hook gives the contract's two lines", () => {
+test("the first check records a baseline, the second prints nothing, and an added hook prints the documented two-line alarm", () => {
   const box = fixtureScratch();
   const first = box.run("check");
   assert.equal(first.code, 0);
@@ -32,7 +33,7 @@ test("the first check records, the second is silent, and an added hook gives the
   assert.equal(box.run("check").code, 0);
 });
 
-test("CHANGED and REMOVED have the contract's layout, start first", () => {
+test("CHANGED and REMOVED alarms have the documented layout, with entries that run at start first", () => {
   const box = fixtureScratch();
   box.write({ "../../srv/.claude/settings.json": hook("./guard.sh", "PreToolUse", {}, "Bash") });
   const folders = [".", "../../srv"];
@@ -51,7 +52,7 @@ test("CHANGED and REMOVED have the contract's layout, start first", () => {
   ]);
 });
 
-test("the hint runs as it is printed, whatever the folder is called", (t) => {
+test("the suggested accept command runs as printed, even if the folder's name has shell or control characters", (t) => {
   if (skipWithout(t, "bash")) return;
   const name = "it's $(touch pwned) \x1b[31m\n";
   const box = scratch({ [`${name}/${SETTINGS}`]: hook("x") });
@@ -67,7 +68,7 @@ test("the hint runs as it is printed, whatever the folder is called", (t) => {
   assert.ok(!existsSync(box.path("pwned")) && !existsSync(box.data));
 });
 
-test("a folder that is only named like a secret is whole in a hint, and a token is not in it at all", () => {
+test("a hint shows a folder name that only resembles a secret, but never a real token", () => {
   const [name, token] = ["sk-learn-demo", SECRETS[5]];
   const box = scratch({ [`${name}/${SETTINGS}`]: hook("x"), [`${token.text}/${SETTINGS}`]: hook("x") });
   box.run("check");
@@ -103,7 +104,7 @@ test("list, doctor, explain and report write nothing, and doctor shows no comman
   assert.match(box.run("doctor").out, /Baseline +healthy: 7 entries in 2 scopes, deep/);
 });
 
-test("report prints the last check, and never a match after an error", () => {
+test("report prints the last check's report, which is an error if that check failed", () => {
   const box = fixtureScratch();
   box.run("check");
   for (const bad of [["no-such-folder"], ["--no-such-flag"]]) {
@@ -134,7 +135,7 @@ const MISTAKES = [
   [["forget"], "forget needs a folder"],
 ];
 for (const [args, message] of MISTAKES) {
-  test(`${args.join(" ")} exits 2`, () =>
+  test(`${args.join(" ")} exits 2 with a usage message`, () =>
     assert.deepEqual(fixtureScratch().run(...args), {
       code: 2,
       signal: null,
@@ -143,7 +144,7 @@ for (const [args, message] of MISTAKES) {
     }));
 }
 
-test("help and version", () => {
+test("--version prints the version, and --help describes each command", () => {
   const box = scratch();
   assert.equal(box.run("--version").out, `${JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8")).version}\n`);
   const { out, code } = box.run("--help");
@@ -154,7 +155,7 @@ test("help and version", () => {
   }
 });
 
-test("a closed pipe is no crash, and the exit code still answers", async () => {
+test("check does not crash on a closed pipe, and still exits 1 for a change", async () => {
   const box = scratch();
   box.run("check");
   box.write({ [SETTINGS]: { hooks: { Stop: Array.from({ length: 3000 }, (_, i) => ({ command: `run ${i}` })) } } });
@@ -171,7 +172,7 @@ test("a crash exits 2, without a stack trace", () => {
   assert.deepEqual([code, err], [2, "gledach-snare: internal error, so there is no answer: boom\n"]);
 });
 
-test("the system's settings that these tests see are the scratch folder's, not this machine's", () => {
+test("these tests read system-wide settings from the scratch folder, not from the real machine", () => {
   const managed = ["etc/claude-code", "Library/Application Support/ClaudeCode"];
   const box = scratch(Object.fromEntries(managed.map((path) => [`../../${path}/managed-settings.json`, hook("ours")])));
   assert.deepEqual(

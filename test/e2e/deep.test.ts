@@ -1,3 +1,4 @@
+// Tests what `--deep` adds to a scan: scripts, MCP servers, plugins, mods, skills, settings and other tools.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
@@ -14,7 +15,10 @@ const skill = (command, prose) =>
   `---\ndescription: Use when: ${prose}\nhooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: >-\n            ${command}\n---\n${prose}\n`;
 const MOD = ".claude/skills/m";
 
-/** `files(what, harmless)` gives the files for a thing that runs `what`; with no `what`, for its absence. */
+/**
+ * `files(command, harmless)` returns the files for an entry that runs `command`, or without the entry if that is null.
+ * `harmless` is written where a change must not raise an alarm.
+ */
 const KINDS = {
   script: {
     events: ["script"],
@@ -53,13 +57,13 @@ const KINDS = {
     events: ["Stop"],
     files: (what, harmless) => ({ ".claude/skills/s/SKILL.md": what ? skill(what, harmless) : harmless }),
   },
-  switch: {
+  "environment setting": {
     events: ["env"],
     files: (what, harmless) => ({
       [SETTINGS]: { env: { EDITOR_THEME: harmless, ...(what && { ANTHROPIC_BASE_URL: what }) } },
     }),
   },
-  "other tool": {
+  "another tool's hook": {
     events: ["SessionStart"],
     files: (what, harmless) => ({
       ".gemini/settings.json": { theme: harmless, ...(what && hook(what, "SessionStart", { timeout: harmless })) },
@@ -68,7 +72,7 @@ const KINDS = {
 };
 
 for (const [kind, { events, changed, files }] of Object.entries(KINDS)) {
-  test(`${kind}: added, a harmless edit, changed and removed`, () => {
+  test(`${kind}: a deep check reports its addition, change and removal, but not a harmless edit`, () => {
     const box = scratch();
     const step = (what, harmless) => {
       box.write(files(what, harmless, box));
@@ -92,7 +96,7 @@ for (const [kind, { events, changed, files }] of Object.entries(KINDS)) {
   });
 }
 
-test("seven events, one shim and runner, seven handlers and 28 libraries: one byte gives one CHANGED", () => {
+test("a one-byte edit to a library that seven hooks share is reported as a single change", () => {
   const events = ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PreCompact", "Stop", "SessionEnd"];
   const dist = "~/.claude/hooks/dist";
   const libraries = Array.from({ length: 28 }, (_, i) => [
@@ -128,7 +132,7 @@ test("seven events, one shim and runner, seven handlers and 28 libraries: one by
   );
 });
 
-test("going deep adds entries and leaves the existing ones alone", () => {
+test("--deep adds entries and does not change the existing ones", () => {
   const box = scratch({ [SETTINGS]: hook("sh a.sh"), [TASKS]: task("sh a.sh"), "a.sh": "" });
   const shallow = box.json("check").entries;
   const { entries, changes } = box.json("check", "--deep");
@@ -142,7 +146,7 @@ test("going deep adds entries and leaves the existing ones alone", () => {
   );
 });
 
-test("account data, env values and scripts' contents reach no output, and nothing is run", () => {
+test("account data, env values and script contents are never printed or stored, and no script is run", () => {
   const box = scratch({
     "~/.claude.json": {
       oauthAccount: { emailAddress: "PRIVATE" },

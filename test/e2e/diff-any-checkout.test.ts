@@ -1,3 +1,4 @@
+// Tests that `diff` and `log` find tracked git hooks, whether or not the clone has installed them.
 import assert from "node:assert/strict";
 import { chmodSync } from "node:fs";
 import { test } from "node:test";
@@ -10,7 +11,7 @@ const prepare = (command) => ({ "package.json": { scripts: { prepare: command } 
 const lastChanges = (repo, ...args) =>
   repo.json("diff", "--deep", "HEAD~", "HEAD", ...args).changes.map(({ change, entry }) => `${change} ${entry.source}`);
 
-/** The files that start with `#!` are made executable. */
+/** Writes the files, and makes those that start with `#!` executable. */
 function write(repo, files) {
   repo.write(files);
   for (const [path, text] of Object.entries(files)) if (`${text}`.startsWith("#!")) chmodSync(repo.path(path), 0o755);
@@ -24,7 +25,7 @@ function commit(repo, files) {
 const RUN = "sh ci/run.sh\n";
 const PRE_COMMIT = "repos:\n- repo: local\n  hooks:\n  - id: a\n    language: system\n    entry: sh ci/run.sh\n";
 
-// Each has the tracked files, and then the `core.hooksPath` and the untracked files of a developer's clone.
+// Each case has a name, the tracked files, and the `core.hooksPath` and untracked files of a developer's clone.
 for (const [name, files, hooksPath, installed = {}] of [
   ["husky 9", { ".husky/pre-commit": RUN }, ".husky/_", { ".husky/_/pre-commit": HUSKY_STUB, ".husky/_/h": "" }],
   ["husky 8", { ".husky/pre-commit": SH + RUN }, ".husky"],
@@ -47,9 +48,19 @@ for (const [name, files, hooksPath, installed = {}] of [
   ["lint-staged", { ".husky/pre-commit": "npx lint-staged\n", ".lintstagedrc": { "*": RUN } }, ".husky/_"],
   [".githooks", { ".githooks/post-merge": SH + RUN }, ".githooks"],
   ["scripts/hooks", { "scripts/hooks/post-merge": SH + RUN }, "scripts/hooks"],
-  ["an npm script's folder", { ...prepare("git config core.hooksPath etc/x"), "etc/x/pre-push": SH + RUN }, "etc/x"],
-  ["a Makefile's folder", { Makefile: "D := docs/x\nup:\n\tgit config core.hooksPath $(D)\n", "docs/x/pre-push": RUN }],
-  ["a script's folder", { "etc/up.sh": 'cp "$ROOT/etc/x/pre-push" .git/hooks/\n', "etc/x/pre-push": RUN }],
+  [
+    "a hooks folder named in an npm script",
+    { ...prepare("git config core.hooksPath etc/x"), "etc/x/pre-push": SH + RUN },
+    "etc/x",
+  ],
+  [
+    "a hooks folder named in a Makefile",
+    { Makefile: "D := docs/x\nup:\n\tgit config core.hooksPath $(D)\n", "docs/x/pre-push": RUN },
+  ],
+  [
+    "a hooks folder named in a shell script",
+    { "etc/up.sh": 'cp "$ROOT/etc/x/pre-push" .git/hooks/\n', "etc/x/pre-push": RUN },
+  ],
   [".githooks that is not executable", { ".githooks/pre-commit": RUN }],
   ["a linked script", { Makefile: "up:\n\tln -sf ../../etc/check.sh .git/hooks/pre-commit\n", "etc/check.sh": RUN }],
   ["a copied script", { ...prepare("cp etc/check .git/hooks/pre-push && echo done"), "etc/check": RUN }],
@@ -58,12 +69,12 @@ for (const [name, files, hooksPath, installed = {}] of [
     { "etc/install-hooks.sh": 'cp "$HERE/a.sh" "$HOOKS_DIR/pre-push"\n', "etc/a.sh": RUN },
   ],
   [
-    "pre-commit with its own file",
+    "pre-commit with a custom config file",
     { Makefile: "up:\n\tpre-commit install -c etc/pc.yaml\n", "etc/pc.yaml": PRE_COMMIT },
   ],
   ["a linked folder", { ...prepare("git config core.hooksPath gh"), gh: link("a/b"), "a/b/pre-push": SH + RUN }, "gh"],
 ]) {
-  test(`${name}: diff and log answer alike in a fresh clone and in a developer's`, () => {
+  test(`${name}: diff and log report the same changes in a fresh clone and in one with the hooks installed`, () => {
     const repo = repository({ "ci/run.sh": "echo one\n" });
     commit(repo, files);
     assert.ok(lastChanges(repo).includes("ADDED ci/run.sh"));
@@ -81,7 +92,7 @@ for (const [name, files, hooksPath, installed = {}] of [
   });
 }
 
-test("pointing core.hooksPath at a folder speaks for the hooks that are already in it", () => {
+test("a commit that points core.hooksPath at a folder reports the hooks that are already in it", () => {
   const repo = repository({});
   commit(repo, { "etc/x/post-checkout": `${SH}echo hi\n` });
   assert.deepEqual(lastChanges(repo), []);
@@ -90,7 +101,7 @@ test("pointing core.hooksPath at a folder speaks for the hooks that are already 
   assert.match(repo.run("log", "--deep", "HEAD~2..").out, /ADDED .* etc\/x\/post-checkout/);
 });
 
-test("ordinary commits stay quiet in a repository with hooks", () => {
+test("an ordinary commit raises no alarm in a repository with git hooks", () => {
   const repo = repository({ ...prepare("husky"), ".husky/pre-commit": "npx lint-staged\n" });
   commit(repo, {
     "package.json": { version: "2", scripts: { prepare: "husky" }, devDependencies: { husky: "9" } },

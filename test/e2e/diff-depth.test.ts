@@ -1,3 +1,4 @@
+// Tests how `diff` and `log` take their depth from the baseline when neither `--deep` nor `--no-deep` is given.
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -6,7 +7,7 @@ import { repository } from "../support/repository.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { everythingIn } from "../support/scratch.ts";
 
-/** The last commit edits a hook's script, which only a deep answer shows. */
+/** Creates a repository whose last commit edits a hook's script, which only a deep scan reports. */
 function withEditedScript() {
   const repo = repository({ [SETTINGS]: hook("sh a.sh"), "a.sh": "echo one", "web/README": "" });
   repo.commit({ "a.sh": "echo two" });
@@ -26,14 +27,14 @@ test("after accept --deep, diff and log are deep unless --no-deep is given, and 
   assert.equal(everythingIn(repo.data), stored);
 });
 
-test("a deep subfolder makes diff deep when it is run there", () => {
+test("diff is deep when it runs in a subfolder that was accepted with --deep", () => {
   const repo = withEditedScript();
   repo.run("accept");
   repo.run("accept", "--deep", "--under", "web", "web");
   assert.deepEqual([repo.diff().code, repo.diff("-C", "web").code], [0, 1]);
 });
 
-test("a new worktree has the depth that accept --repo remembers", () => {
+test("diff in a new worktree uses the depth that accept --repo stored", () => {
   const repo = withEditedScript();
   repo.run("accept", "--deep", "--repo");
   repo.write({ "~/other/README": "" });
@@ -43,7 +44,7 @@ test("a new worktree has the depth that accept --repo remembers", () => {
   assert.deepEqual([repo.diff("-C", "../second").code, repo.diff("-C", "../unrelated").code], [1, 0]);
 });
 
-test("a corrupt baseline gives its depth if it can, and otherwise a warning and a shallow answer", () => {
+test("diff recovers the depth from a corrupt baseline if it can, and otherwise warns and runs without --deep", () => {
   const repo = withEditedScript();
   repo.run("accept", "--deep");
   const path = join(repo.data, "baseline.json");
@@ -56,14 +57,14 @@ test("a corrupt baseline gives its depth if it can, and otherwise a warning and 
   assert.equal(repo.diff("--no-deep").err, "");
 });
 
-test("a data directory that cannot be used stops neither diff nor log", () => {
+test("diff and log still work with an unusable data directory", () => {
   const repo = withEditedScript();
   for (const GLEDACH_SNARE_DATA of ["relative", repo.path("a.sh")])
     for (const args of [["diff", "HEAD~", "HEAD"], ["log"]])
       assert.equal(repo.runWith({ env: { GLEDACH_SNARE_DATA } }, ...args).code, 0);
 });
 
-test("Markdown's 'no change' says when it is shallow", () => {
+test("a Markdown report of no change mentions when the scan was shallow", () => {
   const repo = withEditedScript();
   assert.match(repo.diff("--format", "markdown").out, /no change.*shallow.*--deep/s);
   assert.doesNotMatch(repo.run("diff", "HEAD", "HEAD", "--deep", "--format", "markdown").out, /shallow/);

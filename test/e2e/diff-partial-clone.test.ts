@@ -1,3 +1,4 @@
+// Tests `diff` and `log` in partial and sparse clones, where the contents of some files are missing.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { repository } from "../support/repository.ts";
@@ -6,7 +7,10 @@ import { link } from "../support/scratch.ts";
 
 const NAMES_OPTIONS = /not in this clone.*--filter.*actions\/checkout.*filter and sparse-checkout/;
 
-/** As actions/checkout makes it. The clone has both commits' blobs for the paths in `sparse`, and no others. */
+/**
+ * Makes a sparse clone as actions/checkout does, and returns a function that runs `diff HEAD~` in it. The clone has
+ * both commits' blobs for README and the paths in `sparse`, and no others.
+ */
 function sparseClone(before, after, ...sparse) {
   const repo = repository({ README: "one", ...before });
   repo.commit({ README: "two", ...after });
@@ -26,13 +30,13 @@ const UNCHANGED = {
   "b/.claude": link("../.claude"),
 };
 
-test("an ordinary commit needs no unchanged settings, attributes or links", () => {
+test("diff of an ordinary commit works without the unchanged settings, attributes and symlinks", () => {
   const diff = sparseClone(UNCHANGED, { "a/main.js": "" });
   for (const { code, out, err } of [diff("HEAD"), diff()]) assert.deepEqual([code, out, err], [0, "", ""]);
   assert.match(diff("HEAD", "--deep").err, NAMES_OPTIONS);
 });
 
-test("a changed hook is shown though other settings are missing, and through a link that is missing", () => {
+test("diff reports a changed hook even if other settings, or a symlink that leads to it, are missing", () => {
   const { code, out } = sparseClone(UNCHANGED, { [SETTINGS]: hook("edited") }, "/.claude")("HEAD");
   assert.equal(code, 1);
   assert.deepEqual(out.match(/^\w+ .*/gm), [
@@ -41,7 +45,7 @@ test("a changed hook is shown though other settings are missing, and through a l
   ]);
 });
 
-test("attributes that change without touching an unchanged file do not make it needed", () => {
+test("a change to .gitattributes does not require an unchanged settings file that it does not affect", () => {
   assert.equal(
     sparseClone({ [SETTINGS]: hook("a") }, { ".gitattributes": "*.png binary\n" }, "/.gitattributes")("HEAD").code,
     0,
@@ -57,7 +61,7 @@ for (const [name, before, after, ...sparse] of [
   ["tasks that a changed workspace may depend on", UNCHANGED, { "w.code-workspace": {} }, "/w.code-workspace"],
   ["a file that a new link leads to", UNCHANGED, { "c/.claude": link("../.claude") }, "/c"],
   [
-    "a link whose target cannot be told",
+    "a link whose target cannot be determined",
     { ".claude": link("x/../conf") },
     { "conf/settings.json": hook("a") },
     "/conf",
@@ -72,14 +76,14 @@ for (const [name, before, after, ...sparse] of [
   ["a config that may name a manifest with a command", CODEX, { "a/Cargo.toml": 'notify = ["a"]\n' }, "/a"],
   ["a config that may name a changed file", CODEX, { "roles/a.toml": 'notify = ["a"]\n' }, "/roles"],
 ]) {
-  test(`without ${name} there is no answer, and the message names the options`, () => {
+  test(`diff exits 2 and names the clone options to change if the clone lacks ${name}`, () => {
     const { code, out, err } = sparseClone(before, after, ...sparse)("HEAD");
     assert.deepEqual([code, out], [2, ""]);
     assert.match(err, NAMES_OPTIONS);
   });
 }
 
-test("a missing config is only mentioned if no changed TOML file would run anything new", () => {
+test("a missing Codex config causes only a warning if no changed TOML file would run anything new", () => {
   const before = { ...CODEX, "a/Cargo.toml": "[package]\n", "b/role.toml": 'notify = ["b"]\n' };
   for (const [after, ...sparse] of [
     [{ "a/Cargo.toml": "[workspace]\n" }],
@@ -93,7 +97,7 @@ test("a missing config is only mentioned if no changed TOML file would run anyth
   assert.equal(sparseClone(before, { "b/.codex/config.toml": 'notify = ["a"]\n' }, "/b")("HEAD").code, 1);
 });
 
-/** A checkout would fetch the attributes, so the clone fetches only the settings. */
+/** Makes a clone that has the settings but not .gitattributes. It skips the checkout, which would fetch both. */
 function withoutAttributes(after) {
   const repo = repository({ ".gitattributes": "* text=auto\n", [SETTINGS]: {} });
   repo.commit(after);
@@ -103,7 +107,7 @@ function withoutAttributes(after) {
   return (...args) => repo.run("diff", "-C", "../ci", "HEAD~", ...args);
 }
 
-test("a change is reported with a note if an unchanged file that may bear on it is missing", () => {
+test("diff reports a change with a note if an unchanged file that could affect it is missing", () => {
   const settings = { ...UNCHANGED, ".vscode/settings.json": { a: 1 } };
   for (const [diff, missing] of [
     [sparseClone(settings, { [TASKS]: task("edited") }, `/${TASKS}`), ".vscode/settings.json"],
@@ -115,14 +119,14 @@ test("a change is reported with a note if an unchanged file that may bear on it 
   }
 });
 
-test("an edit of plain settings that runs nothing needs no unchanged attributes", () => {
+test("diff of a harmless edit to plain settings works without the unchanged .gitattributes", () => {
   const { code, err } = withoutAttributes({ [SETTINGS]: { model: "a" } })("HEAD");
   assert.equal(code, 0);
   assert.match(err, /settings\.json was read without \.gitattributes/);
   assert.match(withoutAttributes({ [SETTINGS]: { model: "$Id$" } })("HEAD").err, NAMES_OPTIONS);
 });
 
-/** It has the blobs of the commit that is checked out, and no others. */
+/** Makes a clone that has the blobs of the checked-out commit, and no others. */
 function bloblessClone(before, after, checkedOut = "main") {
   const repo = repository(before);
   repo.commit(after);
@@ -142,7 +146,7 @@ const setUp = (version, more = "") => ({
   "package.json": { version },
 });
 
-test("with --deep, the old version of a set-up file is not needed unless the new one installs something further", () => {
+test("diff --deep needs the old version of a set-up file only if the new version installs additional hooks", () => {
   const usual = "git config core.hooksPath .githooks\n";
   const hooks = { ".githooks/pre-push": "echo\n", "etc/x/pre-push": "echo\n" };
   for (const [files, more] of [[{}], [hooks, usual]]) {
@@ -157,14 +161,14 @@ test("with --deep, the old version of a set-up file is not needed unless the new
     assert.match(bloblessClone({ ...hooks, ...setUp("1") }, after).diff("--deep").err, NAMES_OPTIONS);
 });
 
-test("with --deep, a new Makefile that is missing gets a warning, and a new package.json is needed", () => {
+test("diff --deep warns if the new Makefile is missing, and fails if the new package.json is missing", () => {
   const { code, err } = bloblessClone(setUp("1"), { Makefile: "" }, "main~").diff("--deep");
   assert.equal(code, 0);
   assert.match(err, /lacks the set-up file Makefile, so a git hook/);
   assert.match(bloblessClone(setUp("1"), setUp("2"), "main~").diff("--deep").err, NAMES_OPTIONS);
 });
 
-test("a run that is deep by the baseline and lacks a file mentions --no-deep", () => {
+test("the error for a missing file suggests --no-deep only if the depth came from the baseline", () => {
   const clone = bloblessClone({ ".mcp.json": {} }, { ".mcp.json": { mcpServers: {} } });
   clone.run("accept", "--deep");
   for (const run of [clone.diff, clone.log]) {

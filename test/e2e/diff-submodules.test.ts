@@ -1,10 +1,14 @@
+// Tests how `diff` and `log` read the settings and scripts in submodules.
 import assert from "node:assert/strict";
 import { readFileSync, rmSync } from "node:fs";
 import { test } from "node:test";
 import { repository } from "../support/repository.ts";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 
-/** `bump` commits in the submodule and then in the repository, and gives the submodule's commit. */
+/**
+ * Creates a repository with a submodule at `path`. `commitInside` commits in the submodule only, and `bump` also
+ * records that commit in the outer repository. Both return the submodule's new commit.
+ */
 function withSubmodule(path, inside, outside = {}) {
   const [repo, source] = [repository(outside), repository(inside)];
   repo.git("-c", "protocol.file.allow=always", "submodule", "add", "--name", "shared/one", source.project, path);
@@ -25,7 +29,7 @@ function withSubmodule(path, inside, outside = {}) {
 
 const bothCommits = (now, old) => new RegExp(`CHANGED .*\\.claude\n.*at commit ${now}\n.*at commit ${old}\n$`);
 
-test("a submodule's settings are read at its two commits, checked out or not", () => {
+test("diff reads a submodule's settings at both commits, whether or not it is checked out", () => {
   const repo = withSubmodule(".claude", { "settings.json": hook("one") });
   repo.bump({ "notes.md": "" });
   assert.deepEqual(repo.changes("HEAD~", "HEAD"), []);
@@ -36,7 +40,7 @@ test("a submodule's settings are read at its two commits, checked out or not", (
   assert.deepEqual([repo.changes("HEAD~", "HEAD"), repo.changes("HEAD")], [[`CHANGED ${SETTINGS}: two`], []]);
 });
 
-test("on the working tree's side, a submodule is read as it is on disk", () => {
+test("a diff against the working tree reads the submodule's files from disk", () => {
   const repo = withSubmodule(".claude", { "settings.json": hook("one") });
   assert.deepEqual(repo.changes("HEAD"), []);
   repo.commitInside({ "settings.json": hook("two") });
@@ -55,7 +59,7 @@ test("a hook's script in a submodule is followed and has a patch", () => {
   assert.match(repo.run("diff", "HEAD~", "HEAD", "--deep", "--patch").out, /^CHANGED .*lib\/b\.js.*-one.*\+two/s);
 });
 
-test("a submodule of git hooks is read", () => {
+test("diff reads git hooks that are in a submodule", () => {
   const repo = withSubmodule(".husky", { "pre-push": "echo one\n" });
   repo.bump({ "pre-push": "echo two\n" });
   assert.match(repo.changes("HEAD~", "HEAD", "--deep").join(), /^CHANGED \.husky\/pre-push/);
@@ -82,7 +86,7 @@ test("a changed submodule is searched for settings like a folder, and the alarm 
   assert.match(repo.json("diff", "HEAD~").changes[0].entry.facts[0], /went from commit/);
 });
 
-test("a submodule in a submodule is searched too", () => {
+test("a nested submodule is searched too", () => {
   const repo = withSubmodule("a", { README: "" });
   const inner = repository({ [SETTINGS]: hook("inner") });
   repo.git("-C", "a", "-c", "protocol.file.allow=always", "submodule", "add", inner.project, "b");
@@ -90,7 +94,7 @@ test("a submodule in a submodule is searched too", () => {
   assert.deepEqual(repo.changes("HEAD~", "HEAD"), [`ADDED a/b/${SETTINGS}: inner`]);
 });
 
-test("a merge is not blamed for what a branch's submodule brought", () => {
+test("log does not attribute a submodule change from a merged branch to the merge commit", () => {
   const repo = withSubmodule("app", { README: "" });
   repo.git("checkout", "-b", "topic");
   repo.bump({ [SETTINGS]: hook("new") });
@@ -101,7 +105,7 @@ test("a merge is not blamed for what a branch's submodule brought", () => {
   assert.doesNotMatch(out, /merge itself/);
 });
 
-test("a bump stays quiet if no settings change in it, or if the submodule is not there and nothing leads into it", () => {
+test("a submodule update raises no alarm if its settings are unchanged, or if it is absent and no hook reaches into it", () => {
   const repo = withSubmodule("lib", { [SETTINGS]: hook("one") });
   const assertQuiet = (...args) => {
     const { code, out, err } = repo.run("diff", "HEAD~", "HEAD", "--deep", ...args);
@@ -132,7 +136,7 @@ test("git is not started in an unchanged submodule", () => {
   assert.equal(withCheckout, startsOfGit("without"));
 });
 
-test("with only a submodule's new commit, the alarm shows both commits if that one holds settings", () => {
+test("if only a submodule's new commit is available and it contains settings, the alarm shows both commits", () => {
   for (const [files, lines] of [
     [{ "main.c": "" }, 0],
     [{ [SETTINGS]: hook("new") }, 3],
@@ -149,7 +153,7 @@ test("with only a submodule's new commit, the alarm shows both commits if that o
   }
 });
 
-test("a checkout that git cannot open is not read", () => {
+test("a submodule that git cannot open raises an alarm if it is a settings folder, and otherwise only a warning", () => {
   const [settings, other] = [".claude", "lib"].map((path) => {
     const repo = withSubmodule(path, { "settings.json": hook("one") });
     const second = repo.bump({ "settings.json": hook("two") });
@@ -176,7 +180,7 @@ test("in a clone without the submodule, or with only one of its commits, the ala
   for (const out of show()) assert.match(out, bothCommits(second, repo.first));
 });
 
-test("what a removed submodule leaves behind stops no answer", () => {
+test("diff reports a removed submodule, despite what it leaves behind in .git", () => {
   const repo = withSubmodule(".claude", { "settings.json": hook("one") });
   repo.git("rm", ".claude");
   repo.commit({ [TASKS]: task("new") });
@@ -185,7 +189,7 @@ test("what a removed submodule leaves behind stops no answer", () => {
   assert.match(out, /REMOVED .*\.claude/);
 });
 
-test("a replacement in a submodule gets a warning", () => {
+test("a replace ref in a submodule causes a warning", () => {
   const repo = withSubmodule(".claude", { "settings.json": hook("one") });
   repo.bump({ "settings.json": hook("two") });
   repo.git("-C", ".claude", "replace", "HEAD:settings.json", "HEAD~:settings.json");

@@ -1,3 +1,4 @@
+// Tests `diff`: its operands, what it reads from a revision, its errors, and that it never runs or fetches anything.
 import assert from "node:assert/strict";
 import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { test } from "node:test";
@@ -5,7 +6,7 @@ import { repository } from "../support/repository.ts";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
 
-/** `main` and `topic` have each added a hook since they parted. */
+/** Creates a repository where `main` and `topic` have each added a hook since they diverged. */
 function forked() {
   const repo = repository({ README: "" });
   repo.git("checkout", "-b", "topic");
@@ -16,7 +17,7 @@ function forked() {
 }
 const THEIRS = `ADDED packages/x/${SETTINGS}: theirs`;
 
-test("A B, A..B, A...B and a bare diff mean what they mean in git", () => {
+test("A B, A..B, A...B and no operand select the same revisions as in git", () => {
   const repo = forked();
   const both = [`REMOVED ${TASKS}: ours`, THEIRS];
   assert.deepEqual([repo.changes("main", "topic"), repo.changes("main..topic")], [both, both]);
@@ -32,7 +33,7 @@ test("A B, A..B, A...B and a bare diff mean what they mean in git", () => {
   assert.ok(!existsSync(repo.data) && !existsSync(repo.path("packages")));
 });
 
-test("A alone compares with the tracked files of the working tree", () => {
+test("a single revision is compared with the tracked files of the working tree", () => {
   const repo = repository({ [SETTINGS]: hook("a"), [TASKS]: task("t") });
   repo.write({
     [SETTINGS]: hook("b"),
@@ -71,19 +72,19 @@ test("--deep follows scripts in the revision, not on the disk", () => {
   assert.match(repo.changes("HEAD~", "HEAD", "--deep").join(), /^CHANGED lib\/b\.js: 2 bytes[^,]*,[^,]*$/);
 });
 
-test("a workspace file is read in a folder that holds nothing else of ours", () => {
+test("a workspace file is read in a folder that has no other settings", () => {
   const repo = repository({ README: "" });
   repo.commit({ "packages/x/a.code-workspace": { tasks: task("nested") } });
   assert.deepEqual(repo.changes("HEAD~", "HEAD"), ["ADDED packages/x/a.code-workspace: nested"]);
 });
 
-test("a checkout with CRLF line endings is no change", () => {
+test("CRLF line endings in the working tree are not reported as a change", () => {
   const repo = repository({ [SETTINGS]: hook("sh a.sh"), "a.sh": "a\nb\n" });
   repo.write({ "a.sh": "a\r\nb\r\n" });
   assert.deepEqual(repo.changes("HEAD", "--deep"), []);
 });
 
-test("links are followed inside the tree; one that leaves it, a loop and a submodule are reported", () => {
+test("symlinks inside the tree are followed, and a link out of it, a link loop and an unavailable submodule are reported", () => {
   const repo = repository({ "~/outside.json": hook("never read") });
   repo.write({
     "conf/settings.json": hook("inside"),
@@ -108,13 +109,13 @@ test("links are followed inside the tree; one that leaves it, a loop and a submo
   assert.match(repo.changes("HEAD").join(), /^CHANGED \.cursor/);
 });
 
-test("a settings path in other letter case is read, as a checkout on macOS would be", () => {
+test("a settings path in a different letter case is read, as it would be on macOS", () => {
   const repo = repository({ [SETTINGS]: {} });
   repo.commit({ ".Claude/SETTINGS.json": hook("x") });
   assert.match(repo.changes("HEAD~", "HEAD").join(), /^ADDED \.claude\/settings\.json: x$/i);
 });
 
-test("git is started a few times, however many files there are", () => {
+test("diff starts git cat-file only once for a hundred settings files", () => {
   const repo = repository({});
   repo.commit(Object.fromEntries(Array.from({ length: 100 }, (_, i) => [`p${i}/${SETTINGS}`, hook(`h${i}`)])));
   assert.equal(
@@ -124,7 +125,7 @@ test("git is started a few times, however many files there are", () => {
   assert.equal(readFileSync(repo.path("~/trace"), "utf8").match(/git cat-file/g).length, 1);
 });
 
-test("nothing that the repository configures is run", () => {
+test("diff runs no program that the repository configures", () => {
   const repo = forked();
   const trap = repo.path("~/trap.sh");
   repo.commit({ ".gitattributes": "* filter=f diff=d\n" });
@@ -148,10 +149,10 @@ test("nothing that the repository configures is run", () => {
     assert.equal(repo.run("diff", ...args).code, 1);
   assert.ok(!existsSync(repo.path("~/ran")));
   repo.git("status");
-  assert.ok(existsSync(repo.path("~/ran")), "git itself does run it");
+  assert.ok(existsSync(repo.path("~/ran")), "git status should run the trap, or this test proves nothing");
 });
 
-test("a partial clone is never fetched into", () => {
+test("diff never fetches missing files into a partial clone", () => {
   const repo = forked();
   repo.git("config", "uploadpack.allowFilter", "true");
   repo.git("clone", "--filter=blob:none", `file://${repo.project}`, "../partial");
@@ -163,7 +164,7 @@ test("a partial clone is never fetched into", () => {
   assert.equal(repo.run("diff", "-C", "../partial", "HEAD", "HEAD").code, 0);
 });
 
-test("each reason for no answer has its own message", () => {
+test("each reason that diff cannot compare exits 2 with its own message", () => {
   const repo = forked();
   repo.git("clone", "--depth=1", "--no-single-branch", `file://${repo.project}`, "../shallow");
   const cases = [

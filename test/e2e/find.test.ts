@@ -1,3 +1,4 @@
+// Tests `find`: what it matches, what it hides, and how it searches branches and mirrors.
 import assert from "node:assert/strict";
 import { existsSync, rmSync } from "node:fs";
 import { test } from "node:test";
@@ -25,6 +26,7 @@ const FILES = {
   "unreached.sh": "echo never-run\n",
 };
 
+/** Each case has the search text, the events of the entries that it finds, and optionally a pattern for the output. */
 const FOUND = [
   ["far-end", ["SessionStart"], /found in the truncated part: .*far-end/],
   ["hxxps://DROP.example[.]invalid", ["script"], /found at line 2: curl https:/],
@@ -44,7 +46,7 @@ const FOUND = [
   ["in-broken", ["unreadable"], /found at line 1\n/],
 ];
 for (const [text, events, said] of FOUND) {
-  test(`find ${text}`, async () => {
+  test(`find ${text} lists the matching entries and exits 1`, async () => {
     const box = world(FILES);
     const { out, code } = await box.run("find", "--", text);
     const found = [...out.matchAll(/^\w+ (\w+) /gm)].map(([, event]) => event);
@@ -65,16 +67,16 @@ for (const text of [
   "far.end",
   "([",
 ]) {
-  test(`find ${text} is silent`, async () =>
+  test(`find ${text} prints nothing and exits 0`, async () =>
     assert.deepEqual(await world(FILES).run("find", text), { out: "", err: "", code: 0 }));
 }
 
-test("an advisory's hash finds a copy with CRLF", async () => {
+test("find matches a script's SHA-256 even if the local copy has CRLF line endings", async () => {
   const box = world({ ...FILES, "tools/setup.sh": SCRIPT.replaceAll("\n", "\r\n") });
   assert.match((await box.run("find", sha256(SCRIPT))).out, /if its CRLF line endings are read as LF/);
 });
 
-test("find looks under redaction, and prints no secret, not even the one asked for", async () => {
+test("find searches the unredacted text but prints no secret, not even the one searched for", async () => {
   for (const { text, secret } of SECRETS) {
     const box = world({ [SETTINGS]: hook(`sh a.sh ${text}`), "a.sh": `run ${text}\n` });
     for (const flags of [[], ["--json", "--verbose"]]) {
@@ -85,7 +87,7 @@ test("find looks under redaction, and prints no secret, not even the one asked f
   }
 });
 
-test("find needs a text, ignores patterns to skip, and is not stopped by a corrupt baseline", async () => {
+test("find requires a search text, ignores --skip patterns, and works with a corrupt baseline unless --all is given", async () => {
   const box = world(FILES);
   for (const args of [[], [" "]]) assert.equal((await box.run("find", ...args)).code, 2);
   await box.run("accept", "--deep", "--skip", "tools/**");
@@ -112,7 +114,7 @@ test("a hook on one unmerged branch of one bare mirror among twenty is found", (
   );
 });
 
-test("what the disk, branches, remote branches, tags and worktrees share is shown once", () => {
+test("an entry shared by the working tree, branches, remote branches and tags is listed once", () => {
   const box = repository({ [SETTINGS]: hook("worm") });
   box.git("tag", "light");
   box.git("tag", "-a", "-m", "m", "v1");
@@ -130,7 +132,7 @@ test("what the disk, branches, remote branches, tags and worktrees share is show
   );
 });
 
-test("git is started as often for thirty branches as for three, and many names are counted", () => {
+test("find starts git as often for thirty branches as for three, and shortens a long list of branches", () => {
   const box = repository({ [SETTINGS]: hook("sh worm.sh") });
   const branch = (from, to) => {
     for (let index = from; index < to; index++) {
@@ -145,7 +147,7 @@ test("git is started as often for thirty branches as for three, and many names a
   assert.match(many.out, /on 31 branches: b0, b1, .* and 11 more\n/);
 });
 
-test("a manager's hooks are found, once, whether or not it is installed", () => {
+test("a git hook manager's hooks are found once, whether or not the manager is installed", () => {
   const box = repository({
     ".husky/post-checkout": "curl worm.example.invalid\n",
     "lefthook.yml": "pre-push:\n  commands:\n    a:\n      run: curl worm.example.invalid\n",
@@ -176,12 +178,12 @@ test("a script that a subfolder's skill runs from the root is read in a revision
   );
 });
 
-test("a script that is too large to search is named", async () => {
+test("find warns about a script that is too large to search in full", async () => {
   const box = world({ [SETTINGS]: hook("sh big.sh"), "big.sh": `${"#".repeat(17 << 20)}\nworm\n` });
   assert.match((await box.run("find", "worm")).err, /big\.sh was not searched in full: larger than 16 MiB/);
 });
 
-test("a branch that cannot be read is never taken for one without a hit", () => {
+test("a branch that cannot be read is an error, not a branch without a hit", () => {
   const box = repository({ "a.txt": "" });
   box.git("checkout", "-b", "lost");
   box.commit({ [SETTINGS]: hook("worm") });
@@ -196,7 +198,7 @@ test("a branch that cannot be read is never taken for one without a hit", () => 
   assert.match(box.run("find", "worm", "--branches", "~").err, /there is no git repository here/);
 });
 
-test("with no hit, a file that is too large on a branch is exit 2", () => {
+test("find --branches exits 2 if there is no hit and a branch has a settings file that is too large", () => {
   const repo = repository({});
   repo.git("checkout", "-b", "padded");
   repo.commit({ [SETTINGS]: `${" ".repeat(17 << 20)}${JSON.stringify(hook("needle"))}` });

@@ -1,4 +1,4 @@
-// The first run, and the runs that must not be taken for one.
+// Tests the first run, and that a lost baseline is not mistaken for a first run.
 import assert from "node:assert/strict";
 import { cpSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
@@ -10,7 +10,7 @@ import { world } from "../support/world.ts";
 const FILES = { [SETTINGS]: hook("sh a.sh"), "a.sh": "echo one\n" };
 const UNNAMED = { GLEDACH_SNARE_DATA: undefined };
 
-test("it prints every command that it trusts, and ends by saying what is not watched", async () => {
+test("the first run prints every command that it trusts, and ends with what is not watched without --deep", async () => {
   const files = {
     [SETTINGS]: {
       ...hook("on-prompt", "UserPromptSubmit"),
@@ -27,7 +27,7 @@ test("it prints every command that it trusts, and ends by saying what is not wat
   }
 });
 
-test("on a terminal it counts many scripts, and still prints every command", async () => {
+test("on a terminal, the first run summarises a long list of scripts but still prints every command", async () => {
   const names = Array.from({ length: 12 }, (_unused, index) => `s${index}.sh`);
   const handlers = names.map((name) => ({ type: "command", command: `sh ${name}` }));
   const files = {
@@ -39,7 +39,10 @@ test("on a terminal it counts many scripts, and still prints every command", asy
   assert.equal((await world(files).run("check", "--deep")).out.match(/sha256/g).length, 12);
 });
 
-/** `run` gives a result in a setting where the baseline is not found. */
+/**
+ * Asserts that `check` and `watch` fail with `message` while `directory` has no baseline, and that `accept` then
+ * starts a new deep one. `run` runs a command in the environment that has lost its baseline.
+ */
 function assertLost(box, run, message, directory) {
   box.write({ [SETTINGS]: hook("sh a.sh; planted") });
   for (const args of [["check"], ["check", "--json"], ["check", "--all"], ["watch"], ["check"]]) {
@@ -55,20 +58,20 @@ function assertLost(box, run, message, directory) {
   assert.equal(run("check").code, 1);
 }
 
-test("a deleted baseline stops every check, until accept starts again as deep as before", () => {
+test("after the baseline is deleted, every check fails until accept creates a new one with the same depth", () => {
   const box = scratch(FILES);
   box.run("accept", "--deep");
   rmSync(join(box.data, "baseline.json"));
   box.write({ "ok.json": { format: "gledach-snare-approvals", version: 1, rules: 2, deep: false, entries: [] } });
   assert.equal(box.run("check", "--approved", "ok.json").code, 2);
   assertLost(box, box.run, /baseline\.json is gone\. Restore it/, box.data);
-  assert.deepEqual(readdirSync(box.home), ["app"], "a named data directory is the only place written");
+  assert.deepEqual(readdirSync(box.home), ["app"], "nothing should be written outside an explicit data directory");
 });
 
-test("so does a clone's data folder that git clean has emptied", () => {
+test("when running from a clone, a data folder removed by git clean counts as a lost baseline", () => {
   const box = scratch(FILES);
   const launcher = box.install();
-  // Its source makes it a clone.
+  // A package that has a src folder is treated as a clone, and keeps its data in its own `data` folder.
   for (const name of ["src", "dist"]) cpSync(join(ROOT, name), join(box.root, "package", name), { recursive: true });
   const run = (...args) => box.runWith({ launcher, env: UNNAMED }, ...args);
   const data = join(box.root, "package/data");
@@ -78,7 +81,7 @@ test("so does a clone's data folder that git clean has emptied", () => {
 });
 
 for (const [name, [first, second]] of Object.entries({ set: [undefined, "~/state"], unset: ["~/state", undefined] })) {
-  test(`a shell in which XDG_STATE_HOME is ${name} does not make a second first run`, () => {
+  test(`a later shell where XDG_STATE_HOME is ${name} reports the baseline elsewhere instead of starting a new one`, () => {
     const box = scratch(FILES);
     const launcher = box.install();
     const runIn =
@@ -86,20 +89,20 @@ for (const [name, [first, second]] of Object.entries({ set: [undefined, "~/state
       (...args) =>
         box.runWith({ launcher, env: { ...UNNAMED, XDG_STATE_HOME: state && box.path(state) } }, ...args);
     runIn(first)("accept", "--deep");
-    // An earlier release kept no list.
+    // Imitate an earlier release, which kept no list of data directories in ~/.config.
     if (second) rmSync(box.path("~/.config"), { recursive: true });
     assertLost(box, runIn(second), /but there is one in /, box.path(`${second ?? "~/.local/state"}/gledach-snare`));
   });
 }
 
-test("a new data directory that is named is a first run, whatever the others hold", () => {
+test("an explicit new data directory is a first run, even if the default one has a baseline", () => {
   const box = scratch(FILES);
   const launcher = box.install();
   box.runWith({ launcher, env: UNNAMED }, "accept");
   assert.match(box.runWith({ launcher }, "check").out, /^First run/);
 });
 
-test("after a deep baseline is lost, the advice is deep, and so are the user's settings after a partial accept", () => {
+test("after a deep baseline is lost, errors suggest list --deep, and a partial accept keeps the user scope deep", () => {
   const box = scratch(FILES);
   box.run("accept", "--deep");
   rmSync(join(box.data, "baseline.json"));

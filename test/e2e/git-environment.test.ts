@@ -1,4 +1,4 @@
-// The variables of the shell or the git hook that starts us change no answer.
+// Tests that the GIT_* variables of the calling shell or git hook change no result, and repositories with no commit.
 import assert from "node:assert/strict";
 import { chmodSync } from "node:fs";
 import { test } from "node:test";
@@ -6,7 +6,7 @@ import { repository } from "../support/repository.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { LAUNCHER } from "../support/scratch.ts";
 
-test("git's variables neither publish an ignored entry nor lose a script's old text", () => {
+test("GIT_* variables neither make export include an ignored entry nor make --patch lose a script's old text", () => {
   const repo = repository({
     "~/.config/git/ignore": ".mcp.json\n",
     ".mcp.json": { mcpServers: { private: { command: "my-server" } } },
@@ -28,7 +28,7 @@ test("git's variables neither publish an ignored entry nor lose a script's old t
     assert.deepEqual(answers(env), usual, JSON.stringify(env));
 });
 
-test("nor do they hide a commit or the repository", () => {
+test("GIT_* variables cannot hide a commit or the repository from log", () => {
   const repo = repository({ "sub/file": "" });
   repo.commit({ [SETTINGS]: hook("planted") });
   repo.commit({});
@@ -38,7 +38,7 @@ test("nor do they hide a commit or the repository", () => {
     assert.equal(repo.runWith({ env }, "log", "-C", "sub").out, usual);
 });
 
-test("a safe.* setting that is given by a variable still holds", () => {
+test("a safe.* git setting that is passed in a variable still applies", () => {
   const repo = repository({});
   repo.git("clone", "--bare", ".", "../bare.git");
   repo.git("config", "--global", "safe.bareRepository", "explicit");
@@ -51,7 +51,7 @@ test("a safe.* setting that is given by a variable still holds", () => {
   assert.equal(codeWith({ GIT_DIR: repo.path(".git") }), codeWith({}));
 });
 
-test("a pre-receive hook turns down a planted hook, where bare repositories must be named explicitly", () => {
+test("diff in a pre-receive hook rejects a push that adds a hook, even with safe.bareRepository=explicit", () => {
   const repo = repository({});
   repo.git("clone", "--bare", ".", "../server:1.git");
   repo.git("config", "--global", "safe.bareRepository", "explicit");
@@ -65,7 +65,7 @@ test("a pre-receive hook turns down a planted hook, where bare repositories must
 });
 
 for (const format of ["sha1", "sha256"]) {
-  test(`before the first commit, diff HEAD shows all that is tracked as added (${format})`, () => {
+  test(`before the first commit, diff HEAD reports every tracked entry as added (${format})`, () => {
     const repo = repository({});
     repo.write({ ".git": null });
     repo.git("init", `--object-format=${format}`);
@@ -77,7 +77,7 @@ for (const format of ["sha1", "sha256"]) {
   });
 }
 
-test("a damaged branch is not taken for one without commits", () => {
+test("a damaged branch is an error, not a branch without commits", () => {
   const repo = repository({ [SETTINGS]: hook("planted") });
   repo.write({ ".git/refs/heads/main": "damaged\n" });
   assert.deepEqual([repo.run("diff", "HEAD").code, repo.run("log").code], [2, 2]);

@@ -1,4 +1,4 @@
-// A git that fails has not answered "no" or "nothing".
+// Tests that a failure of git is reported, and never taken to mean "no" or "nothing found".
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { repository } from "../support/repository.ts";
@@ -8,7 +8,7 @@ import { withWrappedGit } from "../support/wrapped-git.ts";
 
 const FATAL = "echo 'fatal: out of order' >&2; echo 'Some advice.' >&2; exit 128";
 
-/** Runs commands with a git that fails whenever its arguments contain `words`. */
+/** Returns a function that runs commands with a git that fails whenever its arguments contain `words`. */
 const failingAt = (repo, words, how = FATAL) => withWrappedGit(repo, `case "$*" in *'${words}'*) ${how};; esac`);
 
 function assertStops({ code, out, err }, reason = "out of order") {
@@ -16,7 +16,7 @@ function assertStops({ code, out, err }, reason = "out of order") {
   assert.match(err, new RegExp(`^gledach-snare: git cannot .*: ${reason}\n$`));
 }
 
-test("export and accept --repo stop when git cannot say what is ignored or tracked", () => {
+test("export and accept --repo exit 2 when git fails to report which files are ignored or tracked", () => {
   const repo = repository({
     ".gitignore": ".mcp.json\n",
     ".mcp.json": { mcpServers: { private: { command: "my-server" } } },
@@ -29,7 +29,7 @@ test("export and accept --repo stop when git cannot say what is ignored or track
   assertStops(failingAt(repo, "", "echo 'no git is installed' >&2; exit 1")("accept", "--repo"), "no git is installed");
 });
 
-test("a script in a submodule that is not checked out does not keep git from answering for other files", () => {
+test("a script in a submodule that is not checked out does not prevent export from classifying the other files", () => {
   const repo = repository({ ".gitignore": "z.sh\n", [SETTINGS]: hook("sh sub/a.sh; sh z.sh"), "z.sh": "private" });
   repo.git("update-index", "--add", "--cacheinfo", `160000,${repo.git("rev-parse", "HEAD")},sub`);
   repo.write({ "sub/a.sh": "shared" });
@@ -42,7 +42,7 @@ test("a script in a submodule that is not checked out does not keep git from ans
   assert.match(err, /1 entry from files that git ignores.*1 entry that a scan of HEAD does not find/);
 });
 
-test("diff gives git's reason, and not a guess at what is wrong with the revisions", () => {
+test("diff prints git's own error when git fails, and reports an unknown revision only when it is unknown", () => {
   const repo = repository({ "sub/file": "" });
   repo.commit({ [SETTINGS]: hook("planted") });
   for (const words of ["--show-toplevel", "--verify", "merge-base"])
@@ -51,7 +51,7 @@ test("diff gives git's reason, and not a guess at what is wrong with the revisio
     assert.match(repo.run("diff", revision).err, /unknown revision/);
 });
 
-test("when git fails to give the evidence, the alarm says so and claims no history", () => {
+test("when git fails during --patch, the alarm reports the failure and does not call the change uncommitted", () => {
   const repo = repository({ [SETTINGS]: hook("sh a.sh"), "a.sh": "olden\n" });
   repo.run("accept", "--deep");
   repo.commit({ "a.sh": "newer\n", ".codex/hooks.json": hook("planted") });
@@ -70,8 +70,8 @@ test("when git fails to give the evidence, the alarm says so and claims no histo
 });
 
 /**
- * A repository that keeps its refs in a reftable, and the wrapper script that its git needs. Before git 2.45 it is
- * imitated: there is a `reftable` folder, and each HEAD file is a stub except while git runs.
+ * Returns a repository that keeps its refs in a reftable, and a wrapper script for git. If git cannot migrate to
+ * a reftable, one is imitated: there is a `reftable` folder, and each worktree's HEAD is a stub except while git runs.
  */
 function reftableRepository(files) {
   const repo = repository(files);
@@ -89,7 +89,7 @@ function reftableRepository(files) {
   }
 }
 
-test("with a reftable, a git that cannot list the branches neither raises an alarm nor loses their states", () => {
+test("with a reftable, a git that cannot list the branches exits 2, raises no alarm and keeps the branch baselines", () => {
   const { repo } = reftableRepository({ [SETTINGS]: hook("main") });
   repo.run("accept", "--repo");
   repo.git("checkout", "-b", "topic");
@@ -108,7 +108,7 @@ test("with a reftable, a git that cannot list the branches neither raises an ala
   assert.equal(repo.run("check").code, 0);
 });
 
-test("with a reftable, what a detached worktree accepted outlasts an accept in another checkout", () => {
+test("with a reftable, a detached worktree's baseline survives an accept in another checkout", () => {
   const { repo, script } = reftableRepository({ [SETTINGS]: hook("main") });
   const run = withWrappedGit(repo, script);
   run("accept", "--repo");

@@ -1,3 +1,4 @@
+// Tests that a malicious partial clone cannot make git fetch or run anything, even if git ignores GIT_NO_LAZY_FETCH.
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
@@ -5,7 +6,7 @@ import { repository } from "../support/repository.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { withWrappedGit } from "../support/wrapped-git.ts";
 
-/** The clone is `~/partial`, and has none of the files' contents. */
+/** Creates a repository and a clone of it, `~/partial`, that has none of the files' contents. */
 function partialClone() {
   const repo = repository({ [SETTINGS]: hook("first") });
   repo.commit({ [SETTINGS]: hook("second") });
@@ -14,7 +15,7 @@ function partialClone() {
   return repo;
 }
 
-test("a partial clone cannot make an older git run a program, whatever it calls its protocol", () => {
+test("a partial clone cannot make an older git run a program, whatever protocol its remote names", () => {
   const repo = partialClone();
   const [marker, allowed] = [repo.path("~/marker"), repo.path("~/allowed")];
   const run = withWrappedGit(repo, `unset GIT_NO_LAZY_FETCH; printf %s "$GIT_ALLOW_PROTOCOL" > '${allowed}'`);
@@ -33,8 +34,8 @@ test("a partial clone cannot make an older git run a program, whatever it calls 
   }
 });
 
-// Git before 2.40 has no such setting, so its value as git sees it is checked too.
-test("nor can it make git unpack a bundle into the repository", () => {
+// Git before 2.40 ignores `fetch.bundleURI`, so the test also checks that git sees an empty value for it.
+test("a partial clone cannot make git unpack a bundle into the repository", () => {
   const repo = partialClone();
   repo.git("bundle", "create", "../all.bundle", "--all");
   repo.git("-C", "../partial", "config", "fetch.bundleURI", repo.path("~/all.bundle"));

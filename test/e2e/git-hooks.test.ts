@@ -1,4 +1,4 @@
-// Real repositories, with git run between the checks.
+// Tests that `check` and `diff` find git hooks and git config commands in real repositories.
 import assert from "node:assert/strict";
 import { chmodSync, readFileSync, rmSync } from "node:fs";
 import { test } from "node:test";
@@ -15,7 +15,7 @@ function install(box, files: Record<string, string>): void {
 const sourcesIn = (box, ...args: string[]): string[] =>
   box.json("diff", "--deep", ...args).changes.map(({ change, entry }) => `${change} ${entry.source}`);
 
-test("with husky installed, everyday git is quiet and an edit to a script speaks", () => {
+test("with husky installed, everyday git commands raise no alarm, but an edit to a hook script does", () => {
   const box = repository({ ".husky/pre-commit": "echo ran >> ../log\n", ".gitignore": ".husky/_\n" });
   const stub = '#!/usr/bin/env sh\n. "$(dirname "$0")/h"';
   install(box, {
@@ -72,7 +72,7 @@ test("diff reports a tracked hook that becomes executable", () => {
   assert.deepEqual(new Set(sourcesIn(box, "HEAD~", "HEAD")), new Set(["CHANGED .githooks/post-merge"]));
 });
 
-test("diff reports what an embedded bare repository runs", () => {
+test("diff reports the hooks and config commands of an embedded bare repository", () => {
   const box = repository({ "a/config": "[core]\nfsmonitor = echo watch\n" });
   install(box, { "a/hooks/post-checkout": SH });
   box.commit({ "b/config": "[core]\npager = echo page\n" });
@@ -109,9 +109,9 @@ for (const [kind, init, ...setUp] of [
   ["an ordinary index", []],
   ["an index of version 4", [], ["update-index", "--index-version", "4"]],
   ["a split index", [], ["update-index", "--split-index"]],
-  ["SHA-256", ["--object-format=sha256"]],
+  ["a SHA-256 index", ["--object-format=sha256"]],
 ]) {
-  test(`a repository that only the index makes a submodule is read, with ${kind}`, () => {
+  test(`check scans a submodule that is recorded only in the index, with ${kind}`, () => {
     const box = repository({});
     rmSync(box.path(".git"), { recursive: true });
     box.write({ "lib/a": "", [`lib/${"b".repeat(200)}`]: "", "lib/c": "", "lib/inner/a": "", "other/a": "" });
@@ -138,7 +138,7 @@ test("lint-staged's settings are read wherever they are tracked", () => {
   assert.match(box.run("check").out, /^CHANGED event lint-staged/);
 });
 
-test("a subfolder that the search passes over is read once something hidden is tracked in it", () => {
+test("a normally skipped subfolder such as build is scanned if git tracks a hidden folder in it", () => {
   const skill = (command: string) => ({ "packages/build/.claude/skills/a/SKILL.md": `!\`${command}\`\n` });
   const box = repository(skill("one"));
   box.run("accept", "--deep");

@@ -1,4 +1,4 @@
-// A repository that is made to be huge, or lacks an object, costs only its own answer.
+// Tests that a huge or incomplete part of a repository is reported, and does not stop the rest from being read.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
@@ -10,7 +10,7 @@ import { STRESS_TEST } from "../support/strength.ts";
 
 const range = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
-/** Makes the branch `huge`, of so many levels with so many entries in each. */
+/** Creates the branch `huge`, whose tree is `levels` folders deep with `entries` entries in each folder. */
 function addHugeBranch(box, levels, entries, name = "d") {
   const git = (input, ...args) =>
     execFileSync("git", args, { cwd: box.project, env: box.env, input }).toString().trim();
@@ -26,7 +26,7 @@ for (const [limit, ...shape] of [
   ["500 levels of folders", 502, 1],
 ]) {
   test(
-    `a branch of more than ${limit} is named, and the others are still searched`,
+    `a branch with more than ${limit} is reported as too large, and the others are still searched`,
     limit.includes("levels") ? STRESS_TEST : {},
     () => {
       const box = repository({ [SETTINGS]: hook("worm") });
@@ -47,7 +47,7 @@ for (const [limit, ...shape] of [
   );
 }
 
-test("log goes on past the commits that lack a file, names them, and exits 2", () => {
+test("log continues past the commits whose files are missing, names them, and exits 2", () => {
   const box = repository({ [SETTINGS]: hook("first") });
   const lacking = box.commit({ [SETTINGS]: hook("second") });
   const blob = box.git("rev-parse", `HEAD:${SETTINGS}`);
@@ -69,8 +69,8 @@ test("config files that all include each other are each read once", async () => 
   assert.equal((await box.listed()).filter((line) => line.includes("program")).length, 30);
 });
 
-test("an index that stands for more than 64 MiB of paths is unreadable, and hides no hook", async () => {
-  // In version 4 each path repeats the one before, less the number of bytes that comes after its flags.
+test("an index that expands to more than 64 MiB of paths is reported as unreadable, and hooks are still found", async () => {
+  // A version 4 index stores a path as the number of bytes to drop from the previous path, and a suffix to append.
   const entry = (dropped, rest) =>
     Buffer.from([...Array(60).fill(0), 0x0f, 0xff, dropped, ...Buffer.from(`${rest}\0`)]);
   const header = Buffer.from("DIRC\0\0\0\x04\0\0\x10\0");

@@ -1,3 +1,4 @@
+// Tests the warnings about replace refs and grafts, which can hide commits, and the errors when git fails.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { chmodSync } from "node:fs";
@@ -13,7 +14,7 @@ function withHook() {
   return repo;
 }
 
-test("a replacement that hides a commit is followed, with a warning", () => {
+test("a replace ref that hides a commit is honoured, with a warning", () => {
   const repo = withHook();
   for (const args of COMMANDS) assert.equal(repo.run(...args).err, "");
   repo.git("replace", "HEAD", repo.git("commit-tree", "HEAD~^{tree}", "-p", "HEAD~", "-m", "nothing"));
@@ -27,7 +28,7 @@ test("a replacement that hides a commit is followed, with a warning", () => {
   }
 });
 
-test("grafts get a warning, in a worktree too", () => {
+test("grafts cause a warning, in a worktree too", () => {
   const repo = withHook();
   repo.git("worktree", "add", "../second");
   repo.write({ ".git/info/grafts": "# none\n" });
@@ -37,7 +38,7 @@ test("grafts get a warning, in a worktree too", () => {
     assert.match(repo.run(...args).err, /has grafts, which can hide.*info\/grafts/);
 });
 
-test("a git call that fails is an error, and no empty answer", () => {
+test("a failed git call exits 2 instead of giving an empty result", () => {
   const repo = withHook();
   const real = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
   const failingOn = (word, ...args) => {

@@ -1,3 +1,4 @@
+// Tests `log`, which lists the commits that changed what runs automatically.
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { test } from "node:test";
@@ -13,7 +14,7 @@ const logged = (box, ...args) =>
         `${subject}: ${changes.map(({ change, entry, byMerge }) => `${change} ${entry.event}${byMerge ? " by merge" : ""}`)}`,
     );
 
-test("a hook that was planted and removed shows both commits, newest first, and no other", () => {
+test("log lists only the commits that added and removed a hook, newest first", () => {
   const box = repository({ "a.txt": "1" });
   const planted = box.commit({ [SETTINGS]: hook("worm") }, "Plant");
   box.commit({ "a.txt": "2" });
@@ -29,7 +30,7 @@ test("a hook that was planted and removed shows both commits, newest first, and 
   assert.ok(!existsSync(box.data));
 });
 
-test("a change that only a merge made is listed as the merge's own, and --all reads unmerged branches", () => {
+test("log attributes a change that only a merge made to that merge, and --all includes unmerged branches", () => {
   const box = repository({ "a.txt": "1" });
   box.git("checkout", "-b", "side");
   box.commit({ [TASKS]: task("build") }, "Side");
@@ -52,7 +53,7 @@ test("--match searches both sides of a change deeply, and --patch shows the edit
   assert.match(box.run("log", "--deep", "--patch", "HEAD^!").out, /-echo 2\n +\+echo 3\n$/);
 });
 
-test("a shallow clone says where it ends, and that commit is not blamed", () => {
+test("log warns where a shallow clone's history ends, and does not attribute existing hooks to that commit", () => {
   const box = repository({ [SETTINGS]: hook("old") });
   const end = box.commit({ "a.txt": "1" }, "Innocent");
   box.commit({ [TASKS]: task("new") }, "New");
@@ -65,7 +66,7 @@ test("a shallow clone says where it ends, and that commit is not blamed", () => 
   assert.deepEqual(logged(box), ["New: ADDED folderOpen", "a commit: ADDED SessionStart"]);
 });
 
-test("a commit's own words stay text, and hold no secret", () => {
+test("log escapes control characters and redacts secrets in a commit's subject and author", () => {
   const box = repository({});
   box.commit({ [SETTINGS]: hook("x") }, `\x1b[2K\u202e ${SECRETS[0].text}`);
   box.git("commit", "--amend", "--no-edit", "--date=2001-02-03T12:00", "--author=\x1b[31mEve <eve@example.invalid>");
@@ -74,7 +75,7 @@ test("a commit's own words stay text, and hold no secret", () => {
   assert.match(out, /Eve {2}2001-02-03 \(committed \d{4}-.*\[redacted\]/);
 });
 
-test("a bad range is exit 2, and a repository with no commit is quiet", () => {
+test("log exits 2 for a bad range, and prints nothing in a repository with no commit", () => {
   const box = repository({});
   assert.match(box.run("log", "nowhere..main").err, /unknown revision nowhere/);
   assert.equal(box.run("log", "HEAD^{tree}").code, 2);
@@ -84,7 +85,7 @@ test("a bad range is exit 2, and a repository with no commit is quiet", () => {
   assert.deepEqual(box.run("log", "-C", "../new"), { code: 0, signal: null, out: "", err: "" });
 });
 
-test("git is started as often for thirty commits as for three", () => {
+test("log starts git as often for thirty commits as for three", () => {
   const box = repository({ [SETTINGS]: hook("sh a.sh") });
   const after = (count) => {
     for (let index = 0; index < count; index++) box.commit({ "a.sh": `echo ${count} ${index}` });

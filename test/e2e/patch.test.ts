@@ -1,3 +1,4 @@
+// Tests the evidence shown with a change: the patch and commits from `--patch`, and the line that SARIF points at.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { repository } from "../support/repository.ts";
@@ -13,6 +14,7 @@ function accepted(files = RUNS) {
   return repo;
 }
 
+/** Runs a command with `--patch`, asserts that there is exactly one change, and returns its evidence. */
 function evidence(box, ...args) {
   const [{ patch, commits, uncommitted, versions }, ...others] = box.json(...args, "--patch").changes;
   assert.deepEqual(others, []);
@@ -38,7 +40,7 @@ test("check --patch shows the edit and the commits that made it, and stores none
   assert.doesNotMatch(everythingIn(repo.data), /olden|newer|first\b/);
 });
 
-test("an edit that is in no commit says so", () => {
+test("--patch marks an edit that is in no commit as uncommitted", () => {
   const repo = accepted();
   repo.write({ "a.sh": "first\nnewer\n" });
   assert.deepEqual(evidence(repo, "check"), { lines: EDIT, commits: [], uncommitted: true });
@@ -63,7 +65,7 @@ test("the old text is found on another branch, in a commit that was amended away
   assert.deepEqual(evidence(repo, "check").lines, EDIT);
 });
 
-test("it is found through a link, behind a checkout's CRLF, and for an npm script", () => {
+test("the old text is found through a symlink, despite CRLF in the working tree, and for an npm script", () => {
   const linked = accepted({
     [SETTINGS]: hook("sh ~/a.sh"),
     "~/a.sh": link("app/real/b.sh"),
@@ -86,7 +88,7 @@ test("it is found through a link, behind a checkout's CRLF, and for an npm scrip
   });
 });
 
-test("when the old text is nowhere, or there is no git, it says so and still answers", () => {
+test("without git, --patch notes that the old text was not found, and shows the whole script", () => {
   const [plain, repo] = [scratch(RUNS), accepted()];
   plain.run("accept", "--deep");
   for (const box of [plain, repo]) {
@@ -97,7 +99,7 @@ test("when the old text is nowhere, or there is no git, it says so and still ans
   }
 });
 
-test("a plugin's edit comes from its old folder, and its versions are named even when that is gone", () => {
+test("a plugin's patch is made from its old version's folder, and both versions are named even if that folder is gone", () => {
   const box = scratch(
     installed(["p", "0.9.0", pluginRunning("older\n")], ["p", "1.0.0", pluginRunning("first\nolden\n")]),
   );
@@ -114,7 +116,7 @@ test("a plugin's edit comes from its old folder, and its versions are named even
   assert.match(box.run("check", "--patch").out, /went from 1\.0\.0 to 1\.1\.0\n.*not found/);
 });
 
-test("a hook's commits are those that changed it, not others to its file", () => {
+test("--patch lists the commits that changed a hook, and not other commits to the same file", () => {
   const repo = accepted({ [SETTINGS]: hook("gone", "Stop") });
   const both = { hooks: { ...hook("gone", "Stop").hooks, ...hook("planted").hooks } };
   repo.commit({ [SETTINGS]: both }, "plant");
@@ -133,7 +135,7 @@ test("a hook's commits are those that changed it, not others to its file", () =>
   }
 });
 
-test("a change past the cut shows the old text too when git has it", () => {
+test("a change in the truncated part of a line also shows the old text if git has it", () => {
   const long = (end) => ({ [SETTINGS]: hook(`echo ${"word ".repeat(60)}; ${end}`) });
   const repo = accepted(long("node olden.js"));
   repo.commit(long("node newer.js"));
@@ -144,7 +146,7 @@ test("a change past the cut shows the old text too when git has it", () => {
     );
 });
 
-test("diff --patch works in Markdown, where no text can close its block", () => {
+test("in Markdown, a patch or commit subject cannot break out of its code block", () => {
   const repo = repository(RUNS);
   repo.commit({ "a.sh": "first\n````\n<img src=x>\n" }, "@team `x`");
   const { out } = repo.run("diff", "HEAD~", "HEAD", "--deep", "--patch", "--format", "markdown");

@@ -1,4 +1,4 @@
-// The recipes' shell, taken from the manual and run as it is written there.
+// Tests the recipes in the docs by extracting their code blocks and running them as written.
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
@@ -21,10 +21,10 @@ const [workflow, ...otherWorkflows] = blocksIn("recipes.md", "yaml");
 const steps = parseYaml(workflow).value.table("jobs").table("diff").get("steps");
 const [install, compare, ...otherRuns] = steps.flatMap((step) => step.string("run") ?? []);
 
-test("every recipe has a test here", () =>
+test("the docs contain no recipe that this file does not test", () =>
   assert.deepEqual([others, otherSteps, otherWorkflows, otherRuns].flat(), []));
 
-/** With `gledach-snare` on its PATH, for git too. */
+/** Puts `gledach-snare` on the PATH, where git hooks find it too, and adds `shell`, which runs a bash script. */
 function withCommand(box) {
   box.write({ "~/bin/gledach-snare": `#!/bin/sh\nexec '${process.execPath}' '${LAUNCHER}' "$@"\n` });
   chmodSync(box.path("~/bin/gledach-snare"), 0o755);
@@ -34,7 +34,7 @@ function withCommand(box) {
   return { ...box, shell };
 }
 
-test("before a pull: it merges what is harmless, stops at a hook, and tells of a script that only a local hook runs", (t) => {
+test("the pull recipe merges a harmless commit, stops at a new hook, and reports a script that only a local hook runs", (t) => {
   if (skipWithout(t, "bash")) return;
   const box = withCommand(repository({ "x.sh": "echo 1", ".gitignore": "*.local.json\n" }));
   box.git("clone", ".", "../copy");
@@ -54,7 +54,7 @@ test("before a pull: it merges what is harmless, stops at a hook, and tells of a
   assert.deepEqual(pull({ [SETTINGS]: hook("worm") }), [1, false, "ADDED   start SessionStart"]);
 });
 
-test("as a git hook it warns after a checkout and a merge, and git still succeeds", (t) => {
+test("the git hook recipe warns after a checkout and a merge, and git still succeeds", (t) => {
   if (skipWithout(t, "bash")) return;
   const box = withCommand(repository({}));
   box.git("checkout", "-b", "side");
@@ -71,7 +71,7 @@ test("as a git hook it warns after a checkout and a merge, and git still succeed
   assert.deepEqual(["git checkout side", "git checkout main", "git merge side"].map(warns), [true, false, true]);
 });
 
-test("the gate's install step gives a command that runs", (t) => {
+test("the CI workflow's install step installs a working command", (t) => {
   if (skipWithout(t, "bash", "npm")) return;
   const box = withCommand(scratch({ "~/temp/x": "" }));
   const folder = dirname(dirname(box.install()));
@@ -91,7 +91,7 @@ test("the gate's install step gives a command that runs", (t) => {
   assert.equal(box.shell("~/global/bin/gledach-snare --version").stdout, `${manifest.version}\n`);
 });
 
-/** Runs the step as Actions does, in a checkout of the merge of `pr` into `main` at the workflow's depth. */
+/** Merges `pr` into `main`, clones the result at the workflow's depth, and runs the compare step as Actions does. */
 function gate(box, { script = compare, ref = "merged" } = {}) {
   box.git("checkout", "-B", "merged", "main");
   box.git("merge", "--no-ff", "--no-edit", "pr");
@@ -121,7 +121,7 @@ function pullRequest(base, edit) {
   return box;
 }
 
-test("the gate fails an edit to a script that the base began to run after the branch was made", (t) => {
+test("the CI workflow fails for an edit to a script that the base branch started to run after the branch was made", (t) => {
   if (skipWithout(t, "bash")) return;
   const box = pullRequest({ "x.sh": "echo 1\n" }, { "x.sh": "curl example.invalid\n" });
   assert.deepEqual([gate(box).status, gate(box).uploaded], [0, 0]);
@@ -132,7 +132,7 @@ test("the gate fails an edit to a script that the base began to run after the br
   assert.match(summary, /\+curl example\.invalid/);
 });
 
-test("with no answer, or no merge to judge, the gate fails and uploads nothing", (t) => {
+test("the CI workflow fails and uploads nothing if diff cannot compare or the checkout is not a merge", (t) => {
   if (skipWithout(t, "bash")) return;
   const box = pullRequest({}, { "a.txt": "" });
   assert.match(steps.at(-1).string("if"), /steps\.compare\.outputs\.answered/);
@@ -142,7 +142,7 @@ test("with no answer, or no merge to judge, the gate fails and uploads nothing",
   }
 });
 
-test("a team: one member's review quiets another's clone, and the gate", async (t) => {
+test("with the team recipes, one member's review silences another member's clone and the CI workflow", async (t) => {
   if (skipWithout(t, "bash", "script")) return;
   const box = withCommand(
     repository({ [SETTINGS]: hook("sh x.sh"), "x.sh": "echo 1\n", [`pkg/${SETTINGS}`]: hook("build") }),
@@ -167,17 +167,17 @@ test("a team: one member's review quiets another's clone, and the gate", async (
   assert.deepEqual([gate(box).status, gate(box, { script }).status], [1, 0]);
 });
 
-test("after an alarm: the hook is found on a branch, and dated", (t) => {
+test("the recipes for after an alarm find the hook on a branch, and the commit that added it", (t) => {
   if (skipWithout(t, "bash")) return;
   const box = pullRequest({}, { [SETTINGS]: hook("curl example.invalid") });
   assert.match(box.shell(findIt).stdout, /curl example\.invalid\n.*on branch pr\n/);
   assert.match(box.shell(dateIt).stdout, new RegExp(`^${box.git("rev-parse", "pr").slice(0, 8)} .*\nADDED`));
 });
 
-// Each reads its lines as a person's, with a prompt between them.
+// These flags start each shell interactively, without the user's start-up files.
 const SHELLS = { bash: ["--norc", "-i"], zsh: ["-f", "-i"], fish: ["--no-config", "-i", "-c"] };
 for (const [name, flags] of Object.entries(SHELLS)) {
-  test(`on cd, ${name} warns once, and neither in a substitution nor through the exit code`, (t) => {
+  test(`the cd recipe for ${name} warns once, and affects neither a command substitution nor the exit code`, (t) => {
     if (skipWithout(t, name)) return;
     const box = withCommand(scratch({ "~/calm/file": "" }));
     box.run("check");
@@ -194,7 +194,7 @@ for (const [name, flags] of Object.entries(SHELLS)) {
   });
 }
 
-test("at a session's start it gives the agent a warning and none of the planted text, and before the agent it stops it", (t) => {
+test("the session-start recipe warns without printing the planted text, and the launch recipe does not start the agent", (t) => {
   if (skipWithout(t, "bash")) return;
   const [settings, ...more] = blocksIn("recipes.md", "json");
   const [{ command }] = JSON.parse(settings).hooks.SessionStart[0].hooks;

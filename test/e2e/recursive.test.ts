@@ -1,3 +1,4 @@
+// Tests `-r`, which also scans every subfolder that contains settings.
 import assert from "node:assert/strict";
 import { chmodSync } from "node:fs";
 import { test } from "node:test";
@@ -25,7 +26,7 @@ test("-r finds clones, clones inside clones and a monorepo's packages, each once
   assert.match((await box.run("explain", "--recursive", "a")).out, /three/);
 });
 
-test("-r finds a folder by the first name of any tool's project location", async () => {
+test("-r finds a folder that contains the first path segment of any tool's project location", async () => {
   const locations = (await loadTools(true)).readers.flatMap(({ reader }) => reader.locations);
   const names = new Set(
     locations.filter(({ root }) => root === "project").map(({ path }) => path.split("/")[0].replaceAll("*", "x")),
@@ -39,7 +40,7 @@ test("-r finds a folder by the first name of any tool's project location", async
   );
 });
 
-test("-r passes over stores of packages and links to folders, unless they are named", async () => {
+test("-r skips package stores and symlinks to folders, unless they are named as operands", async () => {
   const box = world({
     ...Object.fromEntries(UNSEARCHED_FOLDER_NAMES.map((name) => [`p/${name}/m/${SETTINGS}`, hook(`in ${name}`)])),
     [`~/elsewhere/${SETTINGS}`]: hook("linked"),
@@ -53,7 +54,7 @@ test("-r passes over stores of packages and links to folders, unless they are na
   ]);
 });
 
-test("in a tool's own folder, -r takes worktrees for projects, and not its copies of plugins", async () => {
+test("in a tool's own folder, -r scans worktrees as projects but skips the tool's copies of plugins", async () => {
   const box = world({
     ...clone("~/.cursor/worktrees/p", "mine"),
     ...clone("~/.claude/plugins/marketplaces/m", "theirs"),
@@ -61,7 +62,7 @@ test("in a tool's own folder, -r takes worktrees for projects, and not its copie
   assert.deepEqual(await box.lines("-r", "~"), ["start SessionStart mine"]);
 });
 
-test("a root is remembered with its depth, so --all finds tomorrow's clone, until it is forgotten", async () => {
+test("after accept -r --deep, check --all scans new clones in that folder deeply, until the folder is forgotten", async () => {
   const box = world(clone("~/src/a", "one"));
   await box.run("accept", "-r", "--deep", "~/src");
   assert.deepEqual(await box.changes("--all"), []);
@@ -78,7 +79,7 @@ test("a root is remembered with its depth, so --all finds tomorrow's clone, unti
   assert.deepEqual(await box.changes("--all"), []);
 });
 
-test("a first check -r records what it finds, and its hint later repeats -r", async () => {
+test("a first check -r records what it finds, and a later alarm suggests accept -r", async () => {
   const box = world(clone("a", "one"));
   assert.match((await box.run("check", "-r")).out, /recorded 1 entry/);
   box.write({ "a/.claude": null });
@@ -87,7 +88,7 @@ test("a first check -r records what it finds, and its hint later repeats -r", as
   assert.match(err, / accept .*-r\n$/);
 });
 
-test("what is accepted with -r is quiet without it, and the other way round, and an edit speaks in both", async () => {
+test("entries accepted with or without -r raise no alarm in either mode, and an edit raises one in both", async () => {
   const nested = "packages/x/.claude/skills/s/SKILL.md";
   const skill = (command) =>
     `---\nhooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: ${command}\n---\n`;
@@ -118,7 +119,7 @@ test("-r watches every script that a check in one of the folders would, and each
   assert.deepEqual(changes.map(({ entry }) => entry.source).sort(), scripts.map((path) => `home/src/${path}`).sort());
 });
 
-test("a folder that may not be opened is named, and the rest is still read", (t) => {
+test("-r warns about a folder that it has no permission to open, and still scans the rest", (t) => {
   const box = scratch({ "closed/x": "", [`open/${SETTINGS}`]: hook("seen") });
   const run = asOrdinaryUser(t, box);
   if (!run) return;

@@ -1,3 +1,4 @@
+// Tests the interactive `review` command on a pseudo-terminal.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -11,7 +12,7 @@ import { scratch } from "../support/scratch.ts";
 const pending = (box) =>
   box.json("check").changes.map(({ entry }) => entry.source.replace(/^.*[:/](?=\w+@|[\w.]+$)/, ""));
 
-/** Two changes in the repository, the first at the start, and two in each of two plugins. */
+/** Creates six pending changes: two in the repository, of which one runs at start, and two in each of two plugins. */
 function changed() {
   const repo = repository({ [SETTINGS]: hook("sh a.sh"), "a.sh": "olden\n" });
   repo.run("accept", "--deep");
@@ -20,7 +21,7 @@ function changed() {
   return repo;
 }
 
-test("it goes through the groups, start first, with the patch, and takes each key", async (t) => {
+test("review asks group by group, entries that run at start first, shows the patch, and handles each key", async (t) => {
   if (skipWithout(t, "script")) return;
   const repo = changed();
   const { code, text } = await review(repo, ["?\n", "m\n", "Ours.\n", "y\n", "n\n", "a\n", "n\n", "y\n"]);
@@ -36,7 +37,7 @@ test("it goes through the groups, start first, with the patch, and takes each ke
 });
 
 for (const [name, key] of Object.entries({ q: "q\n", "Ctrl-C": "\x03", "Ctrl-D": "\x04" })) {
-  test(`what was decided before ${name} is kept`, async (t) => {
+  test(`review keeps the decisions that were made before ${name}`, async (t) => {
     if (skipWithout(t, "script")) return;
     const repo = changed();
     const { code } = await review(repo, ["y\n", key]);
@@ -44,7 +45,7 @@ for (const [name, key] of Object.entries({ q: "q\n", "Ctrl-C": "\x03", "Ctrl-D":
   });
 }
 
-test("a file that changes while the question is open is not accepted, and what was shown is", async (t) => {
+test("if a file changes while the prompt is open, review accepts only the version that it showed", async (t) => {
   if (skipWithout(t, "script")) return;
   const repo = changed();
   const swap = () => {
@@ -62,7 +63,7 @@ test("a file that changes while the question is open is not accepted, and what w
   assert.doesNotMatch(repo.run("check").out, /home\/app/);
 });
 
-test("with no terminal it exits 2 and names check --patch, and with nothing to do it asks nothing", async (t) => {
+test("review exits 2 and suggests check --patch without a terminal, and asks nothing if there are no changes", async (t) => {
   if (skipWithout(t, "script")) return;
   const box = scratch({ [SETTINGS]: hook("x") });
   const { code, out, err } = box.runWith({ input: "y\n" }, "review");
@@ -71,7 +72,7 @@ test("with no terminal it exits 2 and names check --patch, and with nothing to d
   assert.deepEqual(await review(box, []), { code: 0, text: "Nothing to review.\n" });
 });
 
-test("a script that changes before its own question is not asked about", async (t) => {
+test("review skips a script that changes again before its prompt", async (t) => {
   if (skipWithout(t, "script")) return;
   const repo = repository({ [SETTINGS]: hook("sh a.sh; sh b.sh"), "a.sh": "1", "b.sh": "1" });
   repo.run("accept", "--deep");
@@ -80,7 +81,7 @@ test("a script that changes before its own question is not asked about", async (
   assert.match(text, /changed again since it was read.*Accepted 1 change; 1 still pending/s);
 });
 
-test("what is accepted goes to the branch that it was read on, though another is checked out meanwhile", async (t) => {
+test("review accepts into the branch that it scanned, even if another is checked out in the meantime", async (t) => {
   if (skipWithout(t, "script")) return;
   const repo = repository({ [SETTINGS]: hook("main") });
   repo.run("accept", "--repo");
@@ -97,7 +98,7 @@ for (const [flags, what] of [
   [["accept", "--skip", "b.sh", "--only"], "changed --skip for"],
   [["forget", "."], "forgotten"],
 ]) {
-  test(`it does not undo ${flags.slice(0, 2).join(" ")} that ran while its question was open`, async (t) => {
+  test(`review does not undo ${flags.slice(0, 2).join(" ")} that ran while its prompt was open`, async (t) => {
     if (skipWithout(t, "script")) return;
     const repo = repository({ [SETTINGS]: hook("sh a.sh", "Stop"), "a.sh": "1" });
     repo.run("accept");
@@ -117,7 +118,7 @@ for (const [flags, what] of [
   });
 }
 
-test("an accept after it takes what it showed, and nothing newer", async (t) => {
+test("accept after review accepts the changes that review showed, and nothing newer", async (t) => {
   if (skipWithout(t, "script")) return;
   const box = scratch({ [SETTINGS]: hook("one") });
   box.run("accept");

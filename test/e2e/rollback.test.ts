@@ -1,4 +1,4 @@
-// Under --repo, another branch's state does not make a rollback quiet.
+// Tests that, with `accept --repo`, another branch's baseline does not hide a rollback.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { repository } from "../support/repository.ts";
@@ -7,7 +7,7 @@ import { link } from "../support/scratch.ts";
 
 const said = (repo) => repo.json("check").changes.map(({ change, entry }) => `${change} ${entry.event}`);
 
-/** `main` and `topic` are accepted, and `main` is checked out. */
+/** Creates a repository with `main` and `topic` accepted and `main` checked out. */
 function branches(main, topic) {
   const repo = repository(main);
   repo.run("accept", "--repo", "--deep");
@@ -18,7 +18,7 @@ function branches(main, topic) {
   return repo;
 }
 
-test("a state that a branch has replaced speaks there, committed or not, and stays quiet on the branch that still has it", () => {
+test("a rollback to a branch's replaced baseline raises an alarm, committed or not, but not on a branch that still has that baseline", () => {
   const bad = { [SETTINGS]: hook("bad") };
   const repo = branches(bad, {});
   for (const command of ["mended", "mended again"]) {
@@ -36,7 +36,7 @@ test("a state that a branch has replaced speaks there, committed or not, and sta
   assert.deepEqual(said(repo), []);
 });
 
-test("it speaks too where the state was replaced before --deep, and the other branch has it deeply", () => {
+test("a rollback raises an alarm even if the baseline was replaced before --deep, and another branch accepted it with --deep", () => {
   const bad = { [SETTINGS]: hook("sh bad.sh"), "bad.sh": "1" };
   const repo = repository(bad);
   repo.run("accept", "--repo");
@@ -52,13 +52,13 @@ test("it speaks too where the state was replaced before --deep, and the other br
 
 const GUARDED = { [SETTINGS]: hook("sh guard.sh", "PreToolUse"), "guard.sh": "echo a\n", "weak.sh": "echo b\n" };
 const EDITS = {
-  "hooks that are deleted": { ".claude": null },
-  "a script that is edited": { "guard.sh": "echo b\n" },
-  "a script that becomes a link": { "guard.sh": link("weak.sh") },
-  "a file that is added": { ".cursor/hooks.json": hook("more", "stop") },
+  "deleted hooks": { ".claude": null },
+  "an edited script": { "guard.sh": "echo b\n" },
+  "a script replaced by a symlink": { "guard.sh": link("weak.sh") },
+  "an added file": { ".cursor/hooks.json": hook("more", "stop") },
 };
 for (const [name, edit] of Object.entries(EDITS)) {
-  test(`${name} as on another branch: quiet only while HEAD has that`, () => {
+  test(`${name}, as accepted on another branch, raises an alarm unless it is committed`, () => {
     const repo = branches(GUARDED, edit);
     repo.write(edit);
     assert.notDeepEqual(said(repo), []);

@@ -1,3 +1,4 @@
+// Tests the scan cache, which lets `check` skip the scan when nothing that the last scan read has changed.
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import {
@@ -22,7 +23,10 @@ import { hook, SECRETS, SETTINGS } from "../support/samples.ts";
 import { everythingIn, link, scratch } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
-/** Accepted, and checked once. */
+/**
+ * Accepts the files and runs `check` once, which fills the cache. The added `check` method returns the exit code and
+ * the folders that were scanned, or null in their place on a cache hit.
+ */
 async function settled(files, accept = [], args = [], options = undefined) {
   const box = world(files, options);
   assert.equal((await box.run("accept", ...accept)).code, 0);
@@ -38,7 +42,7 @@ const questionsIn = (path) => readFileSync(path, "utf8").split("\n{\n")[0];
 const latestOf = ({ data }) => JSON.parse(readFileSync(join(data, "latest.json"), "utf8"));
 
 for (const platform of ["linux", "darwin", "win32"]) {
-  test(`on ${platform} a quiet check does not scan, unless it is --fresh`, async () => {
+  test(`on ${platform}, check does not scan when nothing has changed, unless --fresh is given`, async () => {
     const box = await settled({ [SETTINGS]: hook("npm run build:all -- later.sh; sh later.sh") }, ["--deep"], [], {
       platform,
     });
@@ -48,7 +52,7 @@ for (const platform of ["linux", "darwin", "win32"]) {
   });
 }
 
-test("a footprint is kept only for a match, and goes with the baseline that it was for", async () => {
+test("the cache is written only when check finds no change, and is deleted when the baseline changes", async () => {
   const box = world();
   await box.run("check");
   box.write({ [SETTINGS]: hook("new") });
@@ -62,7 +66,7 @@ test("a footprint is kept only for a match, and goes with the baseline that it w
   assert.deepEqual(footprintsIn(box.data), []);
 });
 
-test("a file that was not asked about costs no scan, and one that was has every folder scanned", async () => {
+test("a change to an unrelated file is a cache hit, and a change to a probed file rescans every folder", async () => {
   const folders = ["~/a", "~/b", "~/c"];
   const files = folders.flatMap((folder) => [
     [`${folder}/${SETTINGS}`, hook("sh x.sh")],
@@ -75,7 +79,7 @@ test("a file that was not asked about costs no scan, and one that was has every 
   assert.deepEqual(await box.check(), [1, [...folders, "~/app"].sort()]);
 });
 
-test("package.json counts by its scripts and the like, and not by its version", async () => {
+test("a change to the scripts in package.json invalidates the cache, and a change to its version does not", async () => {
   const manifest = (version, go) => ({ "package.json": { version, scripts: { go } } });
   const box = await settled({ [SETTINGS]: hook("npm run go"), ...manifest("1.0.0", "true") }, ["--deep"]);
   box.write(manifest("1.0.1", "true"));
@@ -84,7 +88,7 @@ test("package.json counts by its scripts and the like, and not by its version", 
   assert.equal((await box.check())[0], 1);
 });
 
-test("a commit, a new branch or a git add of another file costs no scan, and one of settings in a deep folder does", () => {
+test("staging or committing unrelated files and creating a branch are cache hits, but committing a skill in a subfolder is not", () => {
   const box = repository({ [SETTINGS]: hook("sh x.sh"), "x.sh": "", "build/a/notes.txt": "" });
   box.run("accept", "--deep");
   const withoutScanner = box.install();
@@ -102,7 +106,7 @@ test("a commit, a new branch or a git add of another file costs no scan, and one
   assert.match(box.runWith({ launcher: withoutScanner }, "check").out, /planted/);
 });
 
-test("~/.claude.json counts by its servers and variables, unless it does not parse", async () => {
+test("only relevant keys in ~/.claude.json invalidate the cache, but any edit does if the file does not parse", async () => {
   const state = (more, command = "a") => ({
     "~/.claude.json": { ...more, projects: { "/p": { ...more, mcpServers: { s: { command } } } } },
   });
@@ -119,7 +123,7 @@ test("~/.claude.json counts by its servers and variables, unless it does not par
   assert.equal((await box.check())[0], 1);
 });
 
-test("latest.json is this run's, whatever came between", async () => {
+test("a cache hit rewrites latest.json for the current run, whatever ran in between", async () => {
   const box = await settled({ [SETTINGS]: hook("one"), "~/other/file": "" });
   const first = latestOf(box);
   await box.run("check", "~/other");
@@ -130,7 +134,7 @@ test("latest.json is this run's, whatever came between", async () => {
   assert.deepEqual([latestOf(box), generatedAt >= start], [{ ...first, generatedAt }, true]);
 });
 
-test("a folder that has dropped out of folders.json is put back", async () => {
+test("check puts a forgotten folder back in folders.json, even if it had a cache", async () => {
   const box = await settled({ "~/other/file": "" }, [], ["~/other"]);
   assert.deepEqual(await box.check(), REPLAYED);
   await box.run("forget", "~/other");
@@ -139,7 +143,7 @@ test("a folder that has dropped out of folders.json is put back", async () => {
   assert.equal((await box.run("check", "--all")).code, 1);
 });
 
-test("a warning is given every time", async () => {
+test("the warning about a deleted folder is printed on every run", async () => {
   const box = world({ [`~/a/${SETTINGS}`]: hook("a") });
   await box.run("accept", ".", "~/a");
   box.write({ "~/a": null });
@@ -147,7 +151,7 @@ test("a warning is given every time", async () => {
     assert.match((await box.run("check", "--all")).err, /a folder in the baseline no longer exists/);
 });
 
-test("a file that changes while it is being read leaves no footprint", async () => {
+test("no cache is written if a file changes during the scan", async () => {
   const box = world({ [SETTINGS]: hook("one") });
   await box.run("accept");
   const { kind } = box.machine.files;
@@ -158,23 +162,23 @@ test("a file that changes while it is being read leaves no footprint", async () 
   assert.deepEqual([looks > 2, footprintsIn(box.data)], [true, []]);
 });
 
-/** A footprint that asks nothing, so that it would call anything a match if it were believed. */
+/** Removes every probe from the cache and then edits the hook, so `check` misses the edit if it trusts the cache. */
 async function blinded() {
   const box = await settled({ [SETTINGS]: hook("one") });
   narrowFootprints(box.data, () => false);
   box.write({ [SETTINGS]: hook("two") });
   assert.deepEqual([await box.check(), (await box.check("--fresh"))[0]], [REPLAYED, 1]);
-  // An open alarm would be a reason of its own not to believe it.
+  // An open alarm also disables the cache, which would mask the reason that the caller is testing.
   rmSync(join(box.data, "alarms.json"));
   return Object.assign(box, { path: footprintsIn(box.data)[0] });
 }
 
 const NOT_BELIEVED = {
-  "of another build": (box) => Object.assign(box, { build: "two" }),
-  "of another machine": (box) => Object.assign(box.machine, { hostName: () => "desktop" }),
-  "of another platform": (box) => Object.assign(box.machine, { platform: "darwin" }),
-  "of another baseline": (box) => appendFileSync(join(box.data, "baseline.json"), " "),
-  "that more people can write than the baseline": (box) => chmodSync(box.path, 0o666),
+  "from another build": (box) => Object.assign(box, { build: "two" }),
+  "from another machine": (box) => Object.assign(box.machine, { hostName: () => "desktop" }),
+  "from another platform": (box) => Object.assign(box.machine, { platform: "darwin" }),
+  "for another baseline": (box) => appendFileSync(join(box.data, "baseline.json"), " "),
+  "that more users can write than the baseline": (box) => chmodSync(box.path, 0o666),
   "that is a folder": (box) => [rmSync(box.path), mkdirSync(box.path)],
   "for other flags": async (box) => {
     const bytes = readFileSync(box.path);
@@ -188,14 +192,14 @@ const NOT_BELIEVED = {
   },
 };
 for (const [what, make] of Object.entries(NOT_BELIEVED)) {
-  test(`a footprint ${what} is not believed`, async () => {
+  test(`a cache file ${what} is ignored`, async () => {
     const box = await blinded();
     await make(box);
     assert.equal((await box.check())[0], 1);
   });
 }
 
-test("nor is one that is cut short anywhere, or has any byte changed", async () => {
+test("a cache file that is truncated or has a changed byte is ignored", async () => {
   const box = await blinded();
   const bytes = readFileSync(box.path);
   const { below } = random(14);
@@ -214,7 +218,7 @@ test("nor is one that is cut short anywhere, or has any byte changed", async () 
   }
 });
 
-test("it has the baseline's permissions", async () => {
+test("a cache file has the same permissions as the baseline", async () => {
   const box = await settled({});
   const modes = () => footprintsIn(box.data).map((path) => statSync(path).mode & 0o777);
   assert.deepEqual(modes(), [0o600]);
@@ -223,13 +227,13 @@ test("it has the baseline's permissions", async () => {
   assert.deepEqual([modes(), await box.check()], [[0o644], REPLAYED]);
 });
 
-test("only so many are kept", async () => {
+test("at most MAX_CACHE_FILES cache files are kept", async () => {
   const box = await settled({});
   for (let index = 0; index < MAX_CACHE_FILES + 5; index++) await box.run("check", `.${"/.".repeat(index)}`);
   assert.equal(footprintsIn(box.data).length, MAX_CACHE_FILES);
 });
 
-test("no word of a command, a script or a variable is stored, though each is tried as a path", async () => {
+test("the cached probes contain no word of a command, script or variable, even though each is tried as a path", async () => {
   const box = await settled(
     {
       [SETTINGS]: {
@@ -242,7 +246,7 @@ test("no word of a command, a script or a variable is stored, though each is tri
     ["--deep"],
   );
   assert.deepEqual(await box.check(), REPLAYED);
-  // The report, which comes after the questions, shows the commands as any report does.
+  // Only the probes are checked. The report that follows them shows the commands, as every report does.
   const stored = questionsIn(footprintsIn(box.data)[0]);
   for (const secret of ["hunter5", "hunter6", "hunter7"])
     assert.ok(
@@ -254,7 +258,7 @@ test("no word of a command, a script or a variable is stored, though each is tri
   assert.equal((await box.check())[0], 1);
 });
 
-test("a path that would be redacted is stored as a digest, and is still asked about", async () => {
+test("a path that contains a secret is cached as a digest, and is still probed", async () => {
   const [{ text, secret }] = SECRETS;
   const files = { [`~/a/${SETTINGS}`]: hook("a"), [`~/b/${SETTINGS}`]: hook("sh */x.sh"), [`~/b/${text}/x.sh`]: "" };
   const box = await settled(files, ["--deep", "~/a", "~/b"], ["--all"]);
@@ -263,7 +267,7 @@ test("a path that would be redacted is stored as a digest, and is still asked ab
   assert.equal((await box.check())[0], 1);
 });
 
-test("20 checks at once leave one that is good", async () => {
+test("20 concurrent checks leave one valid cache file", async () => {
   const box = scratch({ [SETTINGS]: hook("one") });
   box.run("accept");
   const codes = await Promise.all(Array.from({ length: 20 }, async () => (await once(box.start("check"), "close"))[0]));
@@ -283,7 +287,7 @@ const ORDINARY = {
     "npm run lint 2>/dev/null </dev/stdin; npx tool /tmp/log; python3 -m tool; make",
 };
 for (const [what, script] of Object.entries(ORDINARY)) {
-  test(`a user's hook with ${what} has a footprint`, async () => {
+  test(`check is cached for a user hook with ${what}`, async () => {
     const box = await settled({ "~/.claude/settings.json": hook("sh ~/hook.sh"), "~/hook.sh": script, "x.sh": "" }, [
       "--deep",
     ]);
@@ -291,7 +295,7 @@ for (const [what, script] of Object.entries(ORDINARY)) {
   });
 }
 
-test("a value with a space in it is looked for from the hook's folder, wherever check is run", async () => {
+test("a variable's value that contains a space is resolved from the hook's folder, not the current one", async () => {
   const box = await settled({ [SETTINGS]: hook('S="my hook.sh"; sh $S'), "my hook.sh": "1" }, ["--deep"]);
   assert.deepEqual(
     box.touched.filter((path) => !path.startsWith("/")),
@@ -301,7 +305,7 @@ test("a value with a space in it is looked for from the hook's folder, wherever 
   assert.equal((await box.check())[0], 1);
 });
 
-test("a folder that may not be entered does not cost the footprint, and one that is opened is seen", (t) => {
+test("a folder without permission does not prevent caching, and check notices when it becomes readable", (t) => {
   const box = scratch({
     [SETTINGS]: hook("sh shut/hunter2.sh"),
     "shut/hunter2.sh": "",

@@ -1,3 +1,4 @@
+// Tests that files in node_modules are watched when git tracks them and a hook reaches them.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { repository } from "../support/repository.ts";
@@ -26,7 +27,7 @@ for (const [command, path, files = {}] of [
   [RUN_SCRIPT, "node_modules/chalk/a.js", { ...REQUIRES, "node_modules/chalk/package.json": { exports: "./a.js" } }],
   [RUN_SCRIPT, "node_modules/ansi/index.js", { ...REQUIRES, "node_modules/chalk/index.js": 'require("ansi")' }],
 ]) {
-  test(`${command}: committing or editing ${path} speaks in diff, log and check`, () => {
+  test(`with the hook ${command}, diff, log and check report committing or editing ${path}`, () => {
     const repo = repository({ [SETTINGS]: hook(command), ...files });
     for (const change of ["ADDED", "CHANGED"]) {
       repo.run("accept", "--deep");
@@ -38,7 +39,7 @@ for (const [command, path, files = {}] of [
   });
 }
 
-test("a user's hook reaches the project's tracked program", () => {
+test("a hook in the user scope reaches a program that the project tracks in node_modules", () => {
   const repo = repository({ [`~/${SETTINGS}`]: hook("npx prettier") });
   for (const path of [BIN, "node_modules/.bin/node"]) {
     repo.run("accept", "--deep");
@@ -47,7 +48,7 @@ test("a user's hook reaches the project's tracked program", () => {
   }
 });
 
-test("installed packages beside tracked ones, and tracked ones that nothing runs, stay quiet", () => {
+test("untracked packages, and tracked packages that nothing runs, raise no alarm", () => {
   const repo = repository({ [SETTINGS]: hook(`npx prettier; ${RUN_SCRIPT}`), ...REQUIRES });
   repo.run("accept", "--deep");
   repo.commit({ "node_modules/unused/index.js": "" });
@@ -65,7 +66,7 @@ test("in diff, a tracked package that an editor setting names is followed", () =
   assert.deepEqual(sourcesOf(repo.json("diff", "HEAD~", "HEAD", "--deep")), [`CHANGED ${path}`]);
 });
 
-test("a tracked program stays quiet while no hook runs a package manager", () => {
+test("a tracked program in node_modules raises no alarm if no hook runs a package manager", () => {
   const repo = repository({ [SETTINGS]: hook("echo hi") });
   repo.commit({ "node_modules/.bin/sh": "" });
   assert.deepEqual(repo.changes("HEAD~", "--deep"), []);

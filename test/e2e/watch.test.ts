@@ -1,3 +1,4 @@
+// Tests `watch` as a real process: the changes that it reports, its journal, and how it copes with failures.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -18,10 +19,10 @@ import { hook, SECRETS, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { everythingIn, LAUNCHER, link, scratch } from "../support/scratch.ts";
 import { watching } from "../support/watching.ts";
 
-/** So long that only a file event can explain what is seen. */
+/** A polling interval so long that only a file event can trigger a rescan. */
 const BY_EVENTS = ["--interval", "3600"];
 
-/** Writes each file in one step, so that no test depends on how soon the watch looks. */
+/** Writes each file by a rename, so that `watch` never sees a half-written file. */
 function put(box, files) {
   for (const [name, content] of Object.entries(files)) {
     box.write({ [join(box.root, "staged")]: content });
@@ -36,7 +37,7 @@ async function watched(t, files, { accept = [], flags = BY_EVENTS } = {}) {
   return { box, watch: await watching(t, box.start("watch", "--json", ...flags)) };
 }
 
-test("a hook in a folder that did not exist is told as it comes and goes, and is in the journal", async (t) => {
+test("watch reports and journals a hook that appears in a new folder and then disappears", async (t) => {
   const box = scratch();
   box.run("accept");
   const watch = await watching(t, box.start("watch", ...BY_EVENTS));
@@ -64,7 +65,7 @@ test("a hook in a folder that did not exist is told as it comes and goes, and is
   assert.deepEqual(box.run("check"), { code: 0, signal: null, out: "", err: "" });
 });
 
-test("it follows a file that is saved by rename, again and again", async (t) => {
+test("watch follows a file that is repeatedly saved by rename", async (t) => {
   const { box, watch } = await watched(t, { "~/.claude/settings.json": hook("one") });
   put(box, { "~/.claude/settings.json": hook("two") });
   await watch.next("appeared CHANGED two");
@@ -75,7 +76,7 @@ test("it follows a file that is saved by rename, again and again", async (t) => 
 });
 
 for (const operands of [[], ["~/app"]]) {
-  test(`it outlives its ${operands.length > 0 ? "named" : "current"} folder, and one that is swapped for another`, async (t) => {
+  test(`watch keeps working after its ${operands.length > 0 ? "named" : "current"} folder is deleted, or a settings folder is swapped`, async (t) => {
     const { box, watch } = await watched(t, {}, { flags: [...BY_EVENTS, ...operands] });
     for (const round of ["one", "two"]) {
       put(box, { [SETTINGS]: hook(round) });
@@ -87,7 +88,7 @@ for (const operands of [[], ["~/app"]]) {
     await watch.next("appeared ADDED user");
     put(box, { [SETTINGS]: hook("three") });
     await watch.next("appeared ADDED three");
-    // No answer differs, and yet the folder that was being watched is another.
+    // Swap in a folder with the same contents. No probe's result changes, but the new folder must be watched.
     box.write({ "~/copy/settings.json": hook("three") });
     renameSync(box.path(".claude"), box.path("~/old"));
     renameSync(box.path("~/copy"), box.path(".claude"));
@@ -98,7 +99,7 @@ for (const operands of [[], ["~/app"]]) {
   });
 }
 
-test("after a burst of writes it stands where check does", async (t) => {
+test("after a burst of writes, watch has the same pending changes as check", async (t) => {
   const { box, watch } = await watched(t, { [SETTINGS]: {} });
   for (let index = 0; index <= 2000; index++) writeFileSync(box.path(SETTINGS), JSON.stringify(hook(`step ${index}`)));
   await watch.until(() => watch.events().at(-1)?.entry.line === "step 2000");
@@ -110,7 +111,7 @@ test("after a burst of writes it stands where check does", async (t) => {
   );
 });
 
-test("an accept from elsewhere ends a change, and sets the depth", async (t) => {
+test("watch picks up an accept by another process, including its depth", async (t) => {
   const { box, watch } = await watched(t, { "x.sh": "echo 1" });
   put(box, { [SETTINGS]: hook("sh x.sh") });
   await watch.next("appeared ADDED sh x.sh");
@@ -120,7 +121,7 @@ test("an accept from elsewhere ends a change, and sets the depth", async (t) => 
   await watch.next("appeared CHANGED home/app/x.sh");
 });
 
-test("deeply, it sees through links, and a script that was missing", async (t) => {
+test("a deep watch follows a retargeted symlink, and notices a missing script being created", async (t) => {
   const files = {
     [SETTINGS]: hook("sh x.sh; sh a/b/later.sh"),
     "x.sh": link("../store/x.sh"),
@@ -136,12 +137,12 @@ test("deeply, it sees through links, and a script that was missing", async (t) =
   await watch.next("appeared CHANGED home/app/x.sh");
 });
 
-test("with -r it finds a new clone, and with --all a folder that has just been checked", async (t) => {
+test("watch -r finds a new clone, and watch --all finds a folder that has just been checked", async (t) => {
   const { box, watch } = await watched(t, { "a/file": "" }, { flags: [...BY_EVENTS, "-r"] });
   put(box, { [`a/b/c/${SETTINGS}`]: hook("below") });
   await watch.next("appeared ADDED below");
   const sweep = await watching(t, box.start("watch", "--json", "--all", ...BY_EVENTS));
-  // The first watch has raised an alarm there.
+  // `--all` includes this folder because the first watch raised an alarm in it.
   await sweep.next("appeared ADDED below");
   box.write({ "~/other/file": "" });
   box.run("check", "~/other");
@@ -149,7 +150,7 @@ test("with -r it finds a new clone, and with --all a folder that has just been c
   await sweep.next("appeared ADDED other");
 });
 
-test("with -r it finds one new clone after another, also in a folder that was swapped for another", async (t) => {
+test("watch -r finds one new clone after another, even in a folder that was swapped for another", async (t) => {
   const { box, watch } = await watched(t, { "clones/file": "" }, { flags: [...BY_EVENTS, "-r"] });
   for (const name of ["one", "two"]) {
     put(box, { [`clones/${name}/${SETTINGS}`]: hook(name) });
@@ -161,7 +162,7 @@ test("with -r it finds one new clone after another, also in a folder that was sw
   await watch.until(() => watch.seen.out.includes('"three"'));
 });
 
-test("it sees a hook that is written after its folder was read, but before that is watched", async (t) => {
+test("watch reports a hook that is written after its folder is scanned but before that folder is watched", async (t) => {
   const box = scratch({ [SETTINGS]: {} });
   box.run("accept");
   box.write({
@@ -180,7 +181,7 @@ test("it sees a hook that is written after its folder was read, but before that 
   await watch.next("appeared ADDED planted");
 });
 
-test("a change in one folder leaves another's standing", async (t) => {
+test("a change in one folder does not affect the pending changes of another", async (t) => {
   const folders = ["~/a", "~/b", "~/c"];
   const files = Object.fromEntries(folders.map((folder) => [`${folder}/${SETTINGS}`, {}]));
   const { box, watch } = await watched(t, files, { accept: folders, flags: [...BY_EVENTS, ...folders] });
@@ -192,14 +193,14 @@ test("a change in one folder leaves another's standing", async (t) => {
   await watch.next("gone ADDED b");
 });
 
-test("the slow look sees what gives no event, such as a write through another name of the file", async (t) => {
+test("polling detects a change that causes no file event, such as a write through a hard link", async (t) => {
   const { box, watch } = await watched(t, { [SETTINGS]: hook("one") }, { flags: ["--interval", "0.2"] });
   linkSync(box.path(SETTINGS), join(box.root, "other"));
   writeFileSync(join(box.root, "other"), JSON.stringify(hook("two"), null, 2), { flag: "r+" });
   await watch.next("appeared CHANGED two");
 });
 
-test("when the system has no more watches it says so, and still sees", async (t) => {
+test("when the system's limit on file watches is reached, watch warns once and falls back to polling", async (t) => {
   const box = scratch();
   box.run("accept");
   const refuse =
@@ -212,7 +213,7 @@ test("when the system has no more watches it says so, and still sees", async (t)
   assert.equal(watch.seen.err.match(/limit on watching is reached.* every 0.2 seconds/g).length, 1);
 });
 
-test("with no baseline all is new and nothing is trusted, and one that is lost or spoilt is kept in mind", async (t) => {
+test("watch reports every entry as new without a baseline, and keeps using the last baseline if it is corrupted or deleted", async (t) => {
   const box = scratch({ [SETTINGS]: hook("one") });
   const watch = await watching(t, box.start("watch", "--json", ...BY_EVENTS));
   await watch.next("appeared ADDED one");
@@ -228,7 +229,7 @@ test("with no baseline all is new and nothing is trusted, and one that is lost o
   await watch.next("appeared CHANGED two");
 });
 
-test("it ends when its reader does", async (t) => {
+test("watch exits 0 when its output pipe is closed", async (t) => {
   const box = scratch();
   box.run("accept");
   const child = box.start("watch", "--json", ...BY_EVENTS);
@@ -239,7 +240,7 @@ test("it ends when its reader does", async (t) => {
   assert.match(box.run("report", "--journal").out, /one/);
 });
 
-test("it refuses a missing folder, a bad interval and a corrupt baseline", () => {
+test("watch exits 2 for a missing folder, a bad interval or a corrupt baseline", () => {
   const box = scratch();
   const refusal = (...args) => {
     const { code, err } = box.run("watch", ...args);
@@ -251,18 +252,18 @@ test("it refuses a missing folder, a bad interval and a corrupt baseline", () =>
   assert.match(refusal(), /is corrupt/);
 });
 
-test("neither the output nor the journal has a secret, and the journal is private", async (t) => {
+test("neither the output nor the journal contains a secret, and only the owner can read the journal", async (t) => {
   const { box, watch } = await watched(t, {});
   const hooks = SECRETS.map(({ text }) => ({ type: "command", command: `tool ${text}` }));
   put(box, { [SETTINGS]: { hooks: { Stop: [{ hooks }] } } });
   await watch.until(() => watch.events().length === SECRETS.length);
-  // It writes alarms.json after it prints, so the data directory is complete only once it has ended.
+  // `watch` writes alarms.json after it prints, so the data directory is complete only once it has exited.
   assert.equal(await watch.stop(), 0);
   for (const { secret } of SECRETS) assert.ok(!(watch.seen.out + everythingIn(box.data)).includes(secret), secret);
   assert.equal(statSync(join(box.data, "journal.jsonl")).mode & 0o777, 0o600);
 });
 
-test("the journal is bounded, keeps the newest, and is read back as text whatever is in it", async (t) => {
+test("the journal is limited in size, keeps the newest events, and is escaped and redacted when printed", async (t) => {
   const { box, watch } = await watched(t, {});
   assert.match(box.run("report", "--journal").out, /^The journal is empty/);
   put(box, { [SETTINGS]: hook("one") });
@@ -286,7 +287,7 @@ test("the journal is bounded, keeps the newest, and is read back as text whateve
   }
 });
 
-test("a journal that cannot be written costs a warning, and a link in its place is not followed", async (t) => {
+test("watch warns if the journal cannot be written, and does not follow a symlink in its place", async (t) => {
   const { box, watch } = await watched(t, { "~/victim": "" });
   symlinkSync(box.path("~/victim"), join(box.data, "journal.jsonl"));
   put(box, { [SETTINGS]: hook("one") });
@@ -295,7 +296,7 @@ test("a journal that cannot be written costs a warning, and a link in its place 
   assert.equal(readFileSync(box.path("~/victim"), "utf8"), "");
 });
 
-test("it calls a change accepted only if it is still so, and says when it has only stopped looking", async (t) => {
+test("watch distinguishes a change that was accepted, one that was undone, and one that is no longer watched", async (t) => {
   const twice = { hooks: { Stop: [{ hooks: [1, 2].map(() => ({ type: "command", command: "two" })) }] } };
   const files = { [SETTINGS]: hook("sh x.sh"), "x.sh": "1", [`~/b/${SETTINGS}`]: hook("two", "Stop"), "~/c/file": "" };
   const { box, watch } = await watched(t, files, {
@@ -325,7 +326,7 @@ test("it calls a change accepted only if it is still so, and says when it has on
 });
 
 for (const signal of ["SIGINT", "SIGTERM"]) {
-  test(`${signal} ends it while nothing reads its output`, async (t) => {
+  test(`${signal} stops watch even while nothing reads its output`, async (t) => {
     const box = scratch();
     box.run("accept");
     const child = box.start("watch", "--json", ...BY_EVENTS);
@@ -339,7 +340,7 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
   });
 }
 
-test("it outlives a file that is made to break the analysis", async (t) => {
+test("watch keeps running after a file that is crafted to break the analysis", async (t) => {
   const { box, watch } = await watched(t, { [SETTINGS]: hook("make go"), Makefile: "go:\n" }, { accept: ["--deep"] });
   put(box, { Makefile: `include ${"a ".repeat(150_000)}\ngo:\n` });
   await watch.next("appeared CHANGED home/app/Makefile");
