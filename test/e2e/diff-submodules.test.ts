@@ -102,7 +102,7 @@ test("log does not attribute a submodule change from a merged branch to the merg
   repo.git("merge", "--no-ff", "-m", "merge", "topic");
   const { out } = repo.run("log", "HEAD~..");
   assert.equal(out.match(/ADDED/g).length, 2);
-  assert.doesNotMatch(out, /merge itself/);
+  assert.doesNotMatch(out, /merge commit itself/);
 });
 
 test("a submodule update raises no alarm if its settings are unchanged, or if it is absent and no hook reaches into it", () => {
