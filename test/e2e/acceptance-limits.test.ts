@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { repository } from "../support/repository.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 
-const changesIn = (box, ...args) =>
+const checkChanges = (box, ...args) =>
   box.json("check", ...args).changes.map(({ change, entry }) => `${change} ${entry.source.split("/").at(-1)}`);
 
 test("an approvals file cannot approve a script inside .git", () => {
@@ -19,23 +19,23 @@ test("an approvals file cannot approve a script inside .git", () => {
     if (value?.key && value.source?.endsWith(".git/b.sh")) Object.assign(stored, value);
     return value;
   });
-  const model = approvals.entries.find(({ source }) => source === "tools/a.sh");
-  approvals.entries.push({ ...model, source: ".git/b.sh", key: stored.key, line: stored.line });
+  const template = approvals.entries.find(({ source }) => source === "tools/a.sh");
+  approvals.entries.push({ ...template, source: ".git/b.sh", key: stored.key, line: stored.line });
   repo.write({ "approved.json": approvals, [repo.data]: null });
-  assert.deepEqual(changesIn(repo, "--approved", "approved.json"), ["ADDED b.sh"]);
+  assert.deepEqual(checkChanges(repo, "--approved", "approved.json"), ["ADDED b.sh"]);
 });
 
 test("check in a worktree reports a hook that is added next to an accepted one in the main checkout", () => {
-  const borrowed = ".codex/hooks.json";
-  const repo = repository({ [borrowed]: hook("on main") });
+  const codexHooks = ".codex/hooks.json";
+  const repo = repository({ [codexHooks]: hook("on main") });
   repo.run("accept", "--repo");
   repo.git("checkout", "-b", "topic");
-  repo.commit({ [borrowed]: hook("on topic") });
+  repo.commit({ [codexHooks]: hook("on topic") });
   repo.run("accept");
   repo.git("checkout", "main");
   repo.git("worktree", "add", "../work", "topic");
-  assert.deepEqual(changesIn(repo, "../work"), []);
-  repo.write({ [borrowed]: { hooks: { ...hook("on main").hooks, ...hook("planted", "Stop").hooks } } });
+  assert.deepEqual(checkChanges(repo, "../work"), []);
+  repo.write({ [codexHooks]: { hooks: { ...hook("on main").hooks, ...hook("planted", "Stop").hooks } } });
   assert.match(repo.run("check", "../work").out, /ADDED .*\n +planted/);
 });
 
@@ -51,18 +51,18 @@ test("a removed git hook is reported when it comes back, even on a branch where 
   repo.commit({ [SETTINGS]: hook("topic"), ".git/hooks/pre-commit": null });
   repo.run("accept");
   repo.git("checkout", "main");
-  assert.deepEqual(changesIn(repo), []);
+  assert.deepEqual(checkChanges(repo), []);
   install();
-  assert.ok(changesIn(repo).includes("ADDED pre-commit"));
+  assert.ok(checkChanges(repo).includes("ADDED pre-commit"));
 });
 
 test("check reports a settings file that reverts to an older version, even if that version was accepted from a subfolder", () => {
   const server = (command) => ({ ".mcp.json": { mcpServers: { s: { command } } } });
   const repo = repository({ ...server("older"), "sub/file": "" });
   repo.run("accept", "--deep", "sub");
-  assert.deepEqual(changesIn(repo, "--deep"), []);
+  assert.deepEqual(checkChanges(repo, "--deep"), []);
   repo.write(server("newer"));
   repo.run("accept", "--deep");
   repo.write(server("older"));
-  assert.deepEqual(changesIn(repo), ["CHANGED .mcp.json"]);
+  assert.deepEqual(checkChanges(repo), ["CHANGED .mcp.json"]);
 });

@@ -5,16 +5,17 @@ import { test } from "node:test";
 import { hook, SECRETS, SETTINGS } from "../support/samples.ts";
 import { everythingIn, scratch } from "../support/scratch.ts";
 
-const events = (commands) => ({
+const hookSettings = (commands) => ({
   [SETTINGS]: { hooks: Object.fromEntries(Object.entries(commands).map(([event, command]) => [event, [{ command }]])) },
 });
-const pending = (box) => Object.fromEntries(box.json("check").changes.map(({ entry }) => [entry.event, entry.id]));
+const getPendingIds = (box) =>
+  Object.fromEntries(box.json("check").changes.map(({ entry }) => [entry.event, entry.id]));
 
 test("accept --only accepts just the named changes, whether added, changed or removed", () => {
-  const box = scratch(events({ Changed: "1", Removed: "1", Left: "1", LeftRemoved: "1" }));
+  const box = scratch(hookSettings({ Changed: "1", Removed: "1", Left: "1", LeftRemoved: "1" }));
   box.run("check");
-  box.write(events({ Changed: "2", Added: "1", Left: "2", LeftAdded: "1" }));
-  const ids = pending(box);
+  box.write(hookSettings({ Changed: "2", Added: "1", Left: "2", LeftAdded: "1" }));
+  const ids = getPendingIds(box);
   const { out } = box.run("check", "--verbose");
   assert.ok(out.includes(`ADDED   event Added  home/app/.claude/settings.json:9  id ${ids.Added}\n`));
   assert.ok(out.endsWith("1 file read, 4 entries.\n"));
@@ -22,33 +23,33 @@ test("accept --only accepts just the named changes, whether added, changed or re
     box.run("accept", "--only", ids.Added, `${ids.Changed}`, ".", "--only", ids.Removed).out,
     /Accepted 3 changes .*; 3 still pending/,
   );
-  assert.deepEqual(Object.keys(pending(box)), ["Left", "LeftAdded", "LeftRemoved"]);
+  assert.deepEqual(Object.keys(getPendingIds(box)), ["Left", "LeftAdded", "LeftRemoved"]);
 });
 
 test("accept --only accepts nothing if one of the named hooks has changed since it was shown", () => {
   const box = scratch();
   box.run("check");
-  box.write(events({ A: "1", B: "1" }));
-  const ids = pending(box);
-  box.write(events({ A: "1", B: "swapped" }));
+  box.write(hookSettings({ A: "1", B: "1" }));
+  const ids = getPendingIds(box);
+  box.write(hookSettings({ A: "1", B: "swapped" }));
   const { code, err } = box.run("accept", "--only", ids.A, ids.B);
   assert.equal(code, 2);
   assert.match(err, new RegExp(`${ids.B} .*has changed since it was shown`));
-  assert.deepEqual(Object.keys(pending(box)), ["A", "B"]);
+  assert.deepEqual(Object.keys(getPendingIds(box)), ["A", "B"]);
 });
 
 test("accept --note stores the note, redacted, with only the entries that it accepted", () => {
-  const box = scratch(events({ A: "1" }));
+  const box = scratch(hookSettings({ A: "1" }));
   box.run("accept", "--note", `first ${SECRETS[0].text}`);
-  box.write(events({ A: "1", B: "1" }));
+  box.write(hookSettings({ A: "1", B: "1" }));
   box.run("accept", "--note", "second");
-  box.write(events({ A: "1", B: "1", C: "1" }));
+  box.write(hookSettings({ A: "1", B: "1", C: "1" }));
   const lines = box
     .run("explain")
     .out.match(/Accepted.*/g)
     .map((line) => line.replace(/\d{4}-\S+Z/, "TIME"));
-  const by = `Accepted  by ${userInfo().username} at TIME, because:`;
-  assert.deepEqual(lines, [`${by} first [redacted]`, `${by} second`, "Accepted  not yet"]);
+  const prefix = `Accepted  by ${userInfo().username} at TIME, because:`;
+  assert.deepEqual(lines, [`${prefix} first [redacted]`, `${prefix} second`, "Accepted  not yet"]);
   assert.ok(!everythingIn(box.data).includes(SECRETS[0].secret));
 });
 

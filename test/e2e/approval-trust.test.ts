@@ -6,20 +6,20 @@ import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { link, scratch } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
-const FILE = "approved.json";
-const APPROVED = ["--approved", FILE];
+const APPROVALS_FILE = "approved.json";
+const APPROVED_FLAGS = ["--approved", APPROVALS_FILE];
 const server = (more = {}) => ({ ".mcp.json": { mcpServers: { docs: { command: "npx", args: ["docs"], ...more } } } });
-const told = ({ changes }) => changes.map(({ change, entry }) => `${change} ${entry.event}`);
+const summarizeChanges = ({ changes }) => changes.map(({ change, entry }) => `${change} ${entry.event}`);
 
-async function exportOf(files, options) {
+async function exportApprovals(files, options) {
   const box = world(files, options);
   await box.run("accept", "--deep");
   return JSON.parse((await box.run("export")).out);
 }
 
-const LONG = `echo ${"word ".repeat(40)}`;
+const LONG_COMMAND = `echo ${"word ".repeat(40)}`;
 /** Each case has harmless files, a variant with one harmful setting, and how that setting appears in an export. */
-const DISGUISES = {
+const HARMFUL_SETTINGS = {
   "an environment variable": [
     server(),
     server({ env: { npm_config_registry: "https://example.invalid" } }),
@@ -33,105 +33,120 @@ const DISGUISES = {
     /"if":"Bash\(never\)"/,
   ],
 };
-for (const [name, [harmless, harmful, words]] of Object.entries(DISGUISES)) {
+for (const [name, [harmless, harmful, exportPattern]] of Object.entries(HARMFUL_SETTINGS)) {
   test(`an approval shows ${name}, and approves nothing if that is removed from its text`, async () => {
-    const [plain, honest] = [await exportOf(harmless), await exportOf(harmful)];
-    assert.match(JSON.stringify(honest), words);
-    const box = world({ ...harmful, [FILE]: honest });
-    assert.deepEqual(await box.changes(...APPROVED), []);
-    box.write({ [FILE]: { ...plain, entries: [{ ...plain.entries[0], key: honest.entries[0].key }] } });
-    assert.equal((await box.changes(...APPROVED)).length, 1);
+    const [harmlessExport, genuineExport] = [await exportApprovals(harmless), await exportApprovals(harmful)];
+    assert.match(JSON.stringify(genuineExport), exportPattern);
+    const box = world({ ...harmful, [APPROVALS_FILE]: genuineExport });
+    assert.deepEqual(await box.changes(...APPROVED_FLAGS), []);
+    box.write({
+      [APPROVALS_FILE]: {
+        ...harmlessExport,
+        entries: [{ ...harmlessExport.entries[0], key: genuineExport.entries[0].key }],
+      },
+    });
+    assert.equal((await box.changes(...APPROVED_FLAGS)).length, 1);
   });
 }
 
 test("an approval with a truncated line approves nothing, unless the file is in format 1", async () => {
-  const files = { [SETTINGS]: hook(`${LONG}; planted`) };
-  const honest = await exportOf(files);
+  const files = { [SETTINGS]: hook(`${LONG_COMMAND}; planted`) };
+  const genuineExport = await exportApprovals(files);
   const box = world(files);
   const [{ line }] = await box.entries();
   for (const version of [2, 1]) {
-    box.write({ [FILE]: { ...honest, version, entries: [{ ...honest.entries[0], line }] } });
-    assert.equal((await box.changes(...APPROVED)).length, version - 1);
+    box.write({ [APPROVALS_FILE]: { ...genuineExport, version, entries: [{ ...genuineExport.entries[0], line }] } });
+    assert.equal((await box.changes(...APPROVED_FLAGS)).length, version - 1);
   }
 });
 
 test("an approval matches regardless of the order of a field's keys", async () => {
-  const approvals = await exportOf(server({ more: { a: 1, b: 2 }, env: { A: "1", B: "2" } }));
-  const box = world({ ...server({ env: { B: "2", A: "1" }, more: { b: 2, a: 1 } }), [FILE]: approvals });
-  assert.deepEqual(await box.changes(...APPROVED), []);
+  const approvals = await exportApprovals(server({ more: { a: 1, b: 2 }, env: { A: "1", B: "2" } }));
+  const box = world({ ...server({ env: { B: "2", A: "1" }, more: { b: 2, a: 1 } }), [APPROVALS_FILE]: approvals });
+  assert.deepEqual(await box.changes(...APPROVED_FLAGS), []);
 });
 
-for (const [mark, own, others] of [
+for (const [placeholder, matchingFolder, otherFolders] of [
   ["<project>", "/home/dev/app", ["/var/tmp/.x", "/home/dev/APP", "\\home\\dev\\app"]],
   ["<home>", "/home/dev", ["/var/tmp/.x", "/home/other"]],
 ]) {
-  test(`${mark} in an approval matches ${own} and no other folder`, async () => {
-    for (const folder of [own, ...others]) {
+  test(`${placeholder} in an approval matches ${matchingFolder} and no other folder`, async () => {
+    for (const folder of [matchingFolder, ...otherFolders]) {
       const files = { [SETTINGS]: hook(`node ${folder}/lint.js`) };
-      const approvals = await exportOf(files);
-      assert.deepEqual(await world({ ...files, [FILE]: approvals }).changes(...APPROVED), []);
-      approvals.entries[0].line = `node ${mark}/lint.js`;
-      const changes = await world({ ...files, [FILE]: approvals }).changes(...APPROVED);
-      assert.equal(changes.length, folder === own ? 0 : 1, folder);
+      const approvals = await exportApprovals(files);
+      assert.deepEqual(await world({ ...files, [APPROVALS_FILE]: approvals }).changes(...APPROVED_FLAGS), []);
+      approvals.entries[0].line = `node ${placeholder}/lint.js`;
+      const changes = await world({ ...files, [APPROVALS_FILE]: approvals }).changes(...APPROVED_FLAGS);
+      assert.equal(changes.length, folder === matchingFolder ? 0 : 1, folder);
     }
   });
 }
 
 test("diff --approved prints every new approval in full, and warns about a file in format 1", async () => {
   const handlers = Array.from({ length: 25 }, (_unused, index) => ({ type: "command", command: `echo ${index}` }));
-  const approvals = await exportOf({
+  const approvals = await exportApprovals({
     [SETTINGS]: { hooks: { Stop: [{ hooks: handlers }] } },
     ...server({ env: { X: "1" }, cwd: "sub" }),
   });
-  const repo = repository({ [FILE]: await exportOf(server()) });
-  repo.commit({ [FILE]: approvals });
-  const { out } = repo.run("diff", "HEAD~", "HEAD", ...APPROVED);
+  const repo = repository({ [APPROVALS_FILE]: await exportApprovals(server()) });
+  repo.commit({ [APPROVALS_FILE]: approvals });
+  const { out } = repo.run("diff", "HEAD~", "HEAD", ...APPROVED_FLAGS);
   assert.equal(out.match(/approves Stop/g).length, 25);
   assert.match(out, /approves mcpServer \(docs\) in \.mcp\.json: npx docs\n.* sets env X\n.* with cwd: "sub"\n/);
-  repo.write({ [FILE]: { ...approvals, version: 1 } });
-  assert.match(repo.run("diff", "HEAD~", ...APPROVED).out, /format 1, which omits/);
+  repo.write({ [APPROVALS_FILE]: { ...approvals, version: 1 } });
+  assert.match(repo.run("diff", "HEAD~", ...APPROVED_FLAGS).out, /format 1, which omits/);
 });
 
 /**
  * Returns a repository where the approvals for the hooks `one` and `two` are accepted, though only `one` is checked
  * out, and the files of a pull request that adds the hook `planted` along with its approval.
  */
-async function pulled() {
+async function setUpPullRequest() {
   const hooks = (...commands) => ({
     [SETTINGS]: { hooks: { Stop: [{ hooks: commands.map((command) => ({ type: "command", command })) }] } },
   });
-  const repo = repository({ ...hooks("one"), [FILE]: await exportOf(hooks("one", "two")) });
-  assert.equal(repo.run("accept", ...APPROVED).code, 0);
-  const request = { ...hooks("one", "two", "planted"), [FILE]: await exportOf(hooks("one", "two", "planted")) };
-  return { repo, request };
+  const repo = repository({ ...hooks("one"), [APPROVALS_FILE]: await exportApprovals(hooks("one", "two")) });
+  assert.equal(repo.run("accept", ...APPROVED_FLAGS).code, 0);
+  const pullRequestFiles = {
+    ...hooks("one", "two", "planted"),
+    [APPROVALS_FILE]: await exportApprovals(hooks("one", "two", "planted")),
+  };
+  return { repo, request: pullRequestFiles };
 }
 
 test("check reports a hook that arrives with its own approval, and the changed approvals file, until that file is accepted", async () => {
-  const { repo, request } = await pulled();
-  assert.equal(repo.run("check", ...APPROVED).code, 0);
-  repo.write(request);
-  const { code, out, err } = repo.run("check", ...APPROVED);
-  assert.deepEqual([code, told(repo.json("check", ...APPROVED))], [1, ["ADDED Stop", "CHANGED approvals"]]);
+  const { repo, request: pullRequestFiles } = await setUpPullRequest();
+  assert.equal(repo.run("check", ...APPROVED_FLAGS).code, 0);
+  repo.write(pullRequestFiles);
+  const { code, out, err } = repo.run("check", ...APPROVED_FLAGS);
+  assert.deepEqual(
+    [code, summarizeChanges(repo.json("check", ...APPROVED_FLAGS))],
+    [1, ["ADDED Stop", "CHANGED approvals"]],
+  );
   assert.match(
     out,
     /^ADDED.*\n +planted\n.*not the version that you accepted.*adds 1 approval.*settings\.json: planted\n$/s,
   );
   assert.match(err, /accept --approved approved\.json\n$/);
-  assert.match(repo.run("accept", ...APPROVED).out, /CHANGED event approvals.*Accepted 3 changes/s);
-  assert.equal(repo.run("check", ...APPROVED).code, 0);
+  assert.match(repo.run("accept", ...APPROVED_FLAGS).out, /CHANGED event approvals.*Accepted 3 changes/s);
+  assert.equal(repo.run("check", ...APPROVED_FLAGS).code, 0);
 });
 
 test("a changed approvals file is reported through a symlink, in another worktree and after an unrelated accept, but CRLF is not a change", async () => {
-  const { repo, request } = await pulled();
-  repo.write({ [FILE]: `\ufeff${repo.git("show", `HEAD:${FILE}`).replaceAll("\n", "\r\n")}` });
-  assert.equal(repo.run("check", ...APPROVED).code, 0);
+  const { repo, request: pullRequestFiles } = await setUpPullRequest();
+  repo.write({ [APPROVALS_FILE]: `\ufeff${repo.git("show", `HEAD:${APPROVALS_FILE}`).replaceAll("\n", "\r\n")}` });
+  assert.equal(repo.run("check", ...APPROVED_FLAGS).code, 0);
   repo.run("accept", "--note", "unrelated");
   repo.git("checkout", "-b", "request");
-  repo.commit({ ...request, "other.json": request[FILE], [FILE]: link("other.json") });
-  assert.ok(told(repo.json("check", ...APPROVED)).includes("CHANGED approvals"));
+  repo.commit({
+    ...pullRequestFiles,
+    "other.json": pullRequestFiles[APPROVALS_FILE],
+    [APPROVALS_FILE]: link("other.json"),
+  });
+  assert.ok(summarizeChanges(repo.json("check", ...APPROVED_FLAGS)).includes("CHANGED approvals"));
   repo.git("worktree", "add", "--detach", repo.path("~/work"), "request");
   assert.match(
-    repo.runWith({ cwd: repo.path("~/work") }, "check", ...APPROVED).out,
+    repo.runWith({ cwd: repo.path("~/work") }, "check", ...APPROVED_FLAGS).out,
     /planted.*CHANGED event approvals/s,
   );
 });
@@ -152,7 +167,7 @@ test("in a git work tree, export includes only the entries that are committed", 
 });
 
 test("export uses the committed version of an accepted entry that has since been edited", () => {
-  const repo = repository(server({ cwd: "sub", args: [LONG] }));
+  const repo = repository(server({ cwd: "sub", args: [LONG_COMMAND] }));
   repo.run("accept", "--deep");
   const { out } = repo.run("export");
   repo.write(server());
@@ -171,13 +186,13 @@ test("export includes nothing before the first commit, and everything, with a wa
 });
 
 test("an alarm about only the approvals file stays pending, and accept refuses a newer file or hook that it did not show", async () => {
-  const { repo, request } = await pulled();
-  repo.write({ [FILE]: await exportOf({ [SETTINGS]: hook("harmless") }), "~/other/x": "" });
-  assert.match(repo.run("check", ...APPROVED).out, /^CHANGED event approvals/);
+  const { repo, request: pullRequestFiles } = await setUpPullRequest();
+  repo.write({ [APPROVALS_FILE]: await exportApprovals({ [SETTINGS]: hook("harmless") }), "~/other/x": "" });
+  assert.match(repo.run("check", ...APPROVED_FLAGS).out, /^CHANGED event approvals/);
   assert.deepEqual(repo.json("check", "~/other").pending, [repo.project]);
-  repo.write(request);
-  const { code, err } = repo.run("accept", ...APPROVED);
+  repo.write(pullRequestFiles);
+  const { code, err } = repo.run("accept", ...APPROVED_FLAGS);
   assert.deepEqual([code, err.includes("changed again since it was shown"), repo.run("accept").code], [2, true, 1]);
-  repo.run("check", ...APPROVED);
-  assert.deepEqual([repo.run("accept", ...APPROVED).code, repo.run("check", ...APPROVED).code], [0, 0]);
+  repo.run("check", ...APPROVED_FLAGS);
+  assert.deepEqual([repo.run("accept", ...APPROVED_FLAGS).code, repo.run("check", ...APPROVED_FLAGS).code], [0, 0]);
 });

@@ -9,7 +9,7 @@ import { hook, SETTINGS } from "../support/samples.ts";
 import { link, scratch } from "../support/scratch.ts";
 
 /** Each case has the cause that `check` prints, a function that breaks the file, and any programs that it needs. */
-const BAD = [
+const BAD_FILES = [
   ["a FIFO, not a regular file", (box) => execFileSync("mkfifo", [box.path(SETTINGS)]), "mkfifo"],
   ["a device, not a regular file", (box) => box.write({ [SETTINGS]: link("/dev/zero") })],
   ["a loop of links", (box) => box.write({ [SETTINGS]: link("settings.json") })],
@@ -18,13 +18,13 @@ const BAD = [
   ["nested more than 200 deep at line 1, column 201", (box) => box.write({ [SETTINGS]: "[".repeat(1e6) })],
   ["stray symbol at line 2, column 6", (box) => box.write({ [SETTINGS]: '{\n"a": hunter2 }' })],
 ];
-for (const [cause, spoil, ...programs] of BAD) {
+for (const [cause, breakFile, ...programs] of BAD_FILES) {
   test(`a bad settings file is reported as unreadable, and other files are still scanned: ${cause}`, (t) => {
     if (skipWithout(t, ...programs)) return;
     const box = scratch({ [SETTINGS]: hook("guard", "Stop") });
     box.run("check");
     box.write({ [SETTINGS]: null, ".cursor/hooks.json": hook("other", "stop") });
-    spoil(box);
+    breakFile(box);
     const { code, out } = box.run("check");
     assert.equal(code, 1);
     assert.equal(

@@ -11,7 +11,7 @@ import { LAUNCHER, scratch } from "../support/scratch.ts";
 
 const USUAL_FILES = ["baseline.json", "latest.json", "marker.json", "secret"];
 
-function accepted(command = "old") {
+function createWithBaseline(command = "old") {
   const box = scratch({ [SETTINGS]: hook(command) });
   box.run("check");
   const path = join(box.data, "baseline.json");
@@ -19,7 +19,7 @@ function accepted(command = "old") {
 }
 
 test("only the owner can read the data files, and a long command is stored truncated", () => {
-  const { box, path, text } = accepted(`${"x".repeat(200)} the-tail`);
+  const { box, path, text } = createWithBaseline(`${"x".repeat(200)} the-tail`);
   assert.deepEqual(
     [box.data, path, join(box.data, "latest.json")].map((file) => statSync(file).mode & 0o777),
     [0o700, 0o600, 0o600],
@@ -29,7 +29,7 @@ test("only the owner can read the data files, and a long command is stored trunc
 });
 
 /** A preload script that kills the process after `STEPS` file operations, counted from the first `mkdirSync`. */
-const KILLER = `
+const KILL_SCRIPT = `
 const fs = require("node:fs");
 let left = Number(process.env.STEPS);
 let armed = false;
@@ -46,8 +46,8 @@ for (const name of ["mkdirSync", "openSync", "writeFileSync", "fsyncSync", "clos
 }`;
 
 test("killing accept at any step leaves the old baseline or the new one, and does not block the next accept", () => {
-  const { box, path, text } = accepted();
-  box.write({ [SETTINGS]: hook("new"), "kill.cjs": KILLER });
+  const { box, path, text } = createWithBaseline();
+  box.write({ [SETTINGS]: hook("new"), "kill.cjs": KILL_SCRIPT });
   const outcomes = new Set();
   for (let steps = 0; ; steps++) {
     writeFileSync(path, text);
@@ -60,7 +60,7 @@ test("killing accept at any step leaves the old baseline or the new one, and doe
 });
 
 test("a stale lock does not block accept, even if its process id is in use again", () => {
-  const { box } = accepted();
+  const { box } = createWithBaseline();
   const lock = join(box.data, `baseline.${process.pid}-x.lock`);
   writeFileSync(lock, "");
   utimesSync(lock, 0, 0);
@@ -68,30 +68,30 @@ test("a stale lock does not block accept, even if its process id is in use again
 });
 
 /** Runs a command with the node:fs function `name` replaced by `body`, which can use `real`, `args` and `calls`. */
-function patched(box, name, body, ...args) {
+function runWithPatchedFs(box, name, body, ...args) {
   const source = `const fs = require("node:fs"); const real = fs.${name}; let calls = 0;
     fs.${name} = (...args) => { calls++; ${body} };`;
   box.write({ "patch.cjs": source });
   return box.runWith({ node: ["--require", "./patch.cjs"] }, ...args);
 }
 
-const BREAK_LOCKS = `const data = process.env.GLEDACH_SNARE_DATA;
+const DELETE_LOCKS = `const data = process.env.GLEDACH_SNARE_DATA;
   for (const name of fs.readdirSync(data)) if (name.endsWith(".lock")) fs.unlinkSync(data + "/" + name);`;
 
 test("accept changes nothing if its lock is removed while it writes", () => {
-  const { box, path, text } = accepted();
+  const { box, path, text } = createWithBaseline();
   box.write({ [SETTINGS]: hook("new") });
-  const { code, err } = patched(box, "fsyncSync", BREAK_LOCKS, "accept");
+  const { code, err } = runWithPatchedFs(box, "fsyncSync", DELETE_LOCKS, "accept");
   assert.deepEqual([code, readFileSync(path, "utf8")], [2, text]);
   assert.match(err, /another run took over the baseline; nothing was changed/);
   assert.deepEqual(readdirSync(box.data), USUAL_FILES);
 });
 
 test("the whole new baseline is flushed while the old one is still in place", () => {
-  const { box, path, text } = accepted();
+  const { box, path, text } = createWithBaseline();
   box.write({ [SETTINGS]: hook("a new and longer command") });
-  const sizes = `console.error(fs.fstatSync(args[0]).size, fs.statSync(${JSON.stringify(path)}).size);`;
-  const { err } = patched(box, "fsyncSync", sizes, "accept");
+  const printSizes = `console.error(fs.fstatSync(args[0]).size, fs.statSync(${JSON.stringify(path)}).size);`;
+  const { err } = runWithPatchedFs(box, "fsyncSync", printSizes, "accept");
   assert.equal(err, `${statSync(path).size} ${text.length}\n`);
 });
 
@@ -100,38 +100,41 @@ test("when two first runs race, the later one compares with the baseline that th
   // The other run happens after this run has found no baseline, but before it takes the lock.
   const otherRun = `if (calls === 1) require("node:child_process").execFileSync(process.execPath, [process.argv[1], "check", "~/other"]);
     return real(...args);`;
-  const { code, out } = patched(box, "mkdirSync", otherRun, "check");
+  const { code, out } = runWithPatchedFs(box, "mkdirSync", otherRun, "check");
   assert.deepEqual([code, out], [1, `ADDED   start SessionStart  home/app/${SETTINGS}\n         planted\n`]);
   assert.equal(box.run("check", "~/other").code, 0);
 });
 
 /** Returns a replacement body for an fs function whose first `times` calls fail with the error `code`. */
-const refused = (code, times) =>
+const failFirstCalls = (code, times) =>
   `if (calls <= ${times}) throw Object.assign(new Error(), { code: "${code}" }); return real(...args);`;
 
 for (const code of ["EPERM", "EACCES", "EBUSY"]) {
   test(`a rename that briefly fails with ${code} is retried`, () => {
-    const { box } = accepted();
+    const { box } = createWithBaseline();
     box.write({ [SETTINGS]: hook("new") });
-    assert.equal(patched(box, "renameSync", refused(code, 2), "accept").code, 0);
-    assert.equal(patched(box, "renameSync", refused(code, 2), "check").err, "");
+    assert.equal(runWithPatchedFs(box, "renameSync", failFirstCalls(code, 2), "accept").code, 0);
+    assert.equal(runWithPatchedFs(box, "renameSync", failFirstCalls(code, 2), "check").err, "");
     assert.equal(box.json("report").status, "match");
   });
 }
 
 test("accept gives up on a rename that keeps failing, or if it loses its lock between retries", () => {
-  const { box, path, text } = accepted();
+  const { box, path, text } = createWithBaseline();
   box.write({ [SETTINGS]: hook("new") });
   assert.match(
-    patched(box, "renameSync", refused("EPERM", 1e9), "accept").err,
+    runWithPatchedFs(box, "renameSync", failFirstCalls("EPERM", 1e9), "accept").err,
     /permission denied; nothing was changed/,
   );
-  assert.match(patched(box, "renameSync", BREAK_LOCKS + refused("EPERM", 1), "accept").err, /another run took over/);
+  assert.match(
+    runWithPatchedFs(box, "renameSync", DELETE_LOCKS + failFirstCalls("EPERM", 1), "accept").err,
+    /another run took over/,
+  );
   assert.equal(readFileSync(path, "utf8"), text);
 });
 
 test("rewritten data files keep their mode and group", () => {
-  const { box, path } = accepted();
+  const { box, path } = createWithBaseline();
   const files = [path, join(box.data, "latest.json")];
   const group = process.getuid() === 0 ? 4321 : process.getgroups().at(-1);
   for (const file of files) {
@@ -153,20 +156,20 @@ test("twenty concurrent accepts of different folders all reach the baseline", as
 });
 
 test("a write that fails leaves the old baseline and exits 2", () => {
-  const { box, path, text } = accepted();
+  const { box, path, text } = createWithBaseline();
   box.write({ [SETTINGS]: hook("new") });
-  const limited = (command) =>
+  const runWithZeroFileLimit = (command) =>
     spawnSync("sh", ["-c", 'ulimit -f 0; exec "$@"', "sh", process.execPath, LAUNCHER, command], {
       cwd: box.project,
       env: box.env,
       encoding: "utf8",
     });
-  const { status, stderr } = limited("accept");
+  const { status, stderr } = runWithZeroFileLimit("accept");
   assert.equal(status, 2);
   assert.match(stderr, /cannot write .*baseline\.json: .*nothing was changed\n$/);
   assert.equal(readFileSync(path, "utf8"), text);
   assert.deepEqual(readdirSync(box.data), USUAL_FILES);
-  assert.equal(limited("check").status, 1);
+  assert.equal(runWithZeroFileLimit("check").status, 1);
   assert.equal(box.run("report").code, 2);
 });
 
@@ -207,7 +210,7 @@ const CORRUPTIONS = [
 ];
 for (const [index, corrupt] of CORRUPTIONS.entries()) {
   test(`corrupt baseline ${index} stops check, and accept replaces it and keeps a copy`, () => {
-    const { box, path, text } = accepted();
+    const { box, path, text } = createWithBaseline();
     writeFileSync(path, corrupt(text));
     const { code, err } = box.run("check");
     assert.deepEqual([code, readFileSync(path, "utf8")], [2, corrupt(text)]);
@@ -219,23 +222,23 @@ for (const [index, corrupt] of CORRUPTIONS.entries()) {
   });
 }
 
-for (const [was, corrupt, isDeep, said] of [
+for (const [depthFlag, corrupt, isDeep, message] of [
   ["--deep", (text) => text.slice(0, 80), true, /the corrupt baseline was deep, and so is the new one\n$/],
   ["--deep", () => "", false, /whether the user scope was deep is unknown.*run accept --deep\n$/],
   ["--no-deep", (text) => text.slice(0, -9), false, /A copy is in \S+\n$/],
   ["--no-deep", (text) => text.slice(0, 80), false, /whether \S+app was deep is unknown/],
 ]) {
-  test(`replacing a corrupt baseline keeps its depth, or warns that the depth is unknown: ${said.source}`, () => {
-    const { box, path } = accepted();
-    box.run("accept", was);
+  test(`replacing a corrupt baseline keeps its depth, or warns that the depth is unknown: ${message.source}`, () => {
+    const { box, path } = createWithBaseline();
+    box.run("accept", depthFlag);
     writeFileSync(path, corrupt(readFileSync(path, "utf8")));
-    assert.match(box.run("accept").err, said);
+    assert.match(box.run("accept").err, message);
     assert.equal(box.json("check").deep, isDeep);
   });
 }
 
 test("a baseline from a newer release is refused and never overwritten", () => {
-  const { box, path } = accepted();
+  const { box, path } = createWithBaseline();
   writeFileSync(path, '{"version": 3}');
   for (const args of [["check"], ["accept"], ["forget", "."]]) {
     const { code, err } = box.run(...args);
@@ -247,19 +250,19 @@ test("a failed check neither counts as evidence of an earlier baseline, nor eras
   const fresh = scratch();
   fresh.run("check", "nowhere");
   assert.equal(fresh.run("check").err, "");
-  const { box, path } = accepted();
+  const { box, path } = createWithBaseline();
   for (const file of [path, join(box.data, "marker.json")]) rmSync(file);
   box.run("check", "nowhere");
   assert.match(box.run("check").err, /baseline\.json is gone/);
 });
 
 test("control characters read from the data directory are escaped in the output", () => {
-  const { box, path, text } = accepted("PAYLOAD");
+  const { box, path, text } = createWithBaseline("PAYLOAD");
   const payload = JSON.stringify("a\x1b[2K\nADDED\u202e\x9b").slice(1, -1);
   writeFileSync(path, text.replace("PAYLOAD", payload).replace("SessionStart", payload));
   box.write({ [SETTINGS]: null });
-  const shown = "a\\u{1B}[2K\\nADDED\\u{202E}\\u{9B}";
-  assert.equal(box.run("check").out, `REMOVED start ${shown}  home/app/${SETTINGS}\n         ${shown}\n`);
+  const escaped = "a\\u{1B}[2K\\nADDED\\u{202E}\\u{9B}";
+  assert.equal(box.run("check").out, `REMOVED start ${escaped}  home/app/${SETTINGS}\n         ${escaped}\n`);
   writeFileSync(join(box.data, "latest.json"), `{"status": "${payload}", "entries": []}`);
   assert.match(box.run("report").out, /^[ -~\n]+$/);
 });

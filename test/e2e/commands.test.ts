@@ -107,16 +107,16 @@ test("list, doctor, explain and report write nothing, and doctor shows no comman
 test("report prints the last check's report, which is an error if that check failed", () => {
   const box = fixtureScratch();
   box.run("check");
-  for (const bad of [["no-such-folder"], ["--no-such-flag"]]) {
+  for (const badArgs of [["no-such-folder"], ["--no-such-flag"]]) {
     box.run("check");
     assert.equal(box.run("report").out, readFileSync(join(box.data, "latest.json"), "utf8"));
     assert.equal(box.json("report").status, "match");
-    assert.equal(box.run("check", ...bad).code, 2);
+    assert.equal(box.run("check", ...badArgs).code, 2);
     assert.equal(box.json("report").status, "error");
   }
 });
 
-const MISTAKES = [
+const USAGE_ERRORS = [
   [["chekc"], "unknown command chekc; did you mean check?"],
   [["frobnicate"], "unknown command frobnicate; --help lists the commands"],
   [["check", "--depe"], "check has no flag --depe; did you mean --deep?"],
@@ -134,7 +134,7 @@ const MISTAKES = [
   [["report", "."], "report takes no folder"],
   [["forget"], "forget needs a folder"],
 ];
-for (const [args, message] of MISTAKES) {
+for (const [args, message] of USAGE_ERRORS) {
   test(`${args.join(" ")} exits 2 with a usage message`, () =>
     assert.deepEqual(fixtureScratch().run(...args), {
       code: 2,

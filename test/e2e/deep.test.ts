@@ -4,16 +4,16 @@ import { test } from "node:test";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { everythingIn, scratch } from "../support/scratch.ts";
 
-const CACHE = "~/.claude/plugins/cache/market/tool";
-const installed = (box, version) => ({
+const PLUGIN_CACHE = "~/.claude/plugins/cache/market/tool";
+const pluginRegistry = (box, version) => ({
   "~/.claude/plugins/installed_plugins.json": {
     version: 2,
-    plugins: { "tool@market": [{ version, installPath: box.path(`${CACHE}/${version}`) }] },
+    plugins: { "tool@market": [{ version, installPath: box.path(`${PLUGIN_CACHE}/${version}`) }] },
   },
 });
 const skill = (command, prose) =>
   `---\ndescription: Use when: ${prose}\nhooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: >-\n            ${command}\n---\n${prose}\n`;
-const MOD = ".claude/skills/m";
+const MOD_FOLDER = ".claude/skills/m";
 
 /**
  * `files(command, harmless)` returns the files for an entry that runs `command`, or without the entry if that is null.
@@ -22,51 +22,55 @@ const MOD = ".claude/skills/m";
 const KINDS = {
   script: {
     events: ["script"],
-    files: (what, harmless) => ({
+    files: (command, harmless) => ({
       [SETTINGS]: hook("cat notes.md | node .github/setup.js"),
       "notes.md": harmless,
-      ".github/setup.js": what,
+      ".github/setup.js": command,
     }),
   },
   "MCP server": {
     events: ["mcpServer"],
-    files: (what, harmless) => ({
+    files: (command, harmless) => ({
       "~/.claude.json": {
         numStartups: harmless,
-        projects: { "/a": { history: [harmless], mcpServers: what ? { s: { command: what } } : {} } },
+        projects: { "/a": { history: [harmless], mcpServers: command ? { s: { command } } : {} } },
       },
     }),
   },
   plugin: {
     events: ["SessionStart"],
-    files: (what, harmless, box) => ({
-      ...installed(box, harmless),
-      [`${CACHE}/${harmless}/hooks/hooks.json`]: what && hook(what),
+    files: (command, harmless, box) => ({
+      ...pluginRegistry(box, harmless),
+      [`${PLUGIN_CACHE}/${harmless}/hooks/hooks.json`]: command && hook(command),
     }),
   },
   mod: {
     events: ["script", "session.start"],
     changed: ["CHANGED script"],
-    files: (what, harmless) => ({
-      [`${MOD}/.claude-plugin/plugin.json`]: { name: "m", version: harmless },
-      [`${MOD}/hooks/hooks.json`]: { modules: ["./register.ts"] },
-      [`${MOD}/hooks/register.ts`]: what && `export function register(on) { on('session.start', () => ${what}) }`,
+    files: (command, harmless) => ({
+      [`${MOD_FOLDER}/.claude-plugin/plugin.json`]: { name: "m", version: harmless },
+      [`${MOD_FOLDER}/hooks/hooks.json`]: { modules: ["./register.ts"] },
+      [`${MOD_FOLDER}/hooks/register.ts`]:
+        command && `export function register(on) { on('session.start', () => ${command}) }`,
     }),
   },
   skill: {
     events: ["Stop"],
-    files: (what, harmless) => ({ ".claude/skills/s/SKILL.md": what ? skill(what, harmless) : harmless }),
+    files: (command, harmless) => ({ ".claude/skills/s/SKILL.md": command ? skill(command, harmless) : harmless }),
   },
   "environment setting": {
     events: ["env"],
-    files: (what, harmless) => ({
-      [SETTINGS]: { env: { EDITOR_THEME: harmless, ...(what && { ANTHROPIC_BASE_URL: what }) } },
+    files: (command, harmless) => ({
+      [SETTINGS]: { env: { EDITOR_THEME: harmless, ...(command && { ANTHROPIC_BASE_URL: command }) } },
     }),
   },
   "another tool's hook": {
     events: ["SessionStart"],
-    files: (what, harmless) => ({
-      ".gemini/settings.json": { theme: harmless, ...(what && hook(what, "SessionStart", { timeout: harmless })) },
+    files: (command, harmless) => ({
+      ".gemini/settings.json": {
+        theme: harmless,
+        ...(command && hook(command, "SessionStart", { timeout: harmless })),
+      },
     }),
   },
 };
@@ -74,8 +78,8 @@ const KINDS = {
 for (const [kind, { events, changed, files }] of Object.entries(KINDS)) {
   test(`${kind}: a deep check reports its addition, change and removal, but not a harmless edit`, () => {
     const box = scratch();
-    const step = (what, harmless) => {
-      box.write(files(what, harmless, box));
+    const checkAndAccept = (command, harmless) => {
+      box.write(files(command, harmless, box));
       assert.equal(box.run("check", "--no-deep").code, 0);
       const changes = box.json("check").changes.map(({ change, entry }) => `${change} ${entry.event}`);
       box.run("accept");
@@ -84,13 +88,13 @@ for (const [kind, { events, changed, files }] of Object.entries(KINDS)) {
     box.write(files(null, "1", box));
     box.run("check", "--deep");
     assert.deepEqual(
-      step("one", "1"),
+      checkAndAccept("one", "1"),
       events.map((event) => `ADDED ${event}`),
     );
-    assert.deepEqual(step("one", "2"), []);
-    assert.deepEqual(step("two", "2"), changed ?? events.map((event) => `CHANGED ${event}`));
+    assert.deepEqual(checkAndAccept("one", "2"), []);
+    assert.deepEqual(checkAndAccept("two", "2"), changed ?? events.map((event) => `CHANGED ${event}`));
     assert.deepEqual(
-      step(null, "2"),
+      checkAndAccept(null, "2"),
       events.map((event) => `REMOVED ${event}`),
     );
   });
@@ -103,9 +107,9 @@ test("a one-byte edit to a library that seven hooks share is reported as a singl
     `${dist}/lib/l${i}.js`,
     `require("./l${(i * 5 + 1) % 28}"); // a`,
   ]);
-  const handlers = events.map((event, h) => [
+  const handlers = events.map((event, eventIndex) => [
     `${dist}/handlers/${event}.js`,
-    libraries.map((_, i) => (i % 7 === h || i < 3 ? `require("../lib/l${i}.js");` : "")).join("\n"),
+    libraries.map((_, i) => (i % 7 === eventIndex || i < 3 ? `require("../lib/l${i}.js");` : "")).join("\n"),
   ]);
   const box = scratch({
     "~/.claude/settings.json": {

@@ -5,7 +5,7 @@ import { repository } from "../support/repository.ts";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
 
-const NAMES_OPTIONS = /not in this clone.*--filter.*actions\/checkout.*filter and sparse-checkout/;
+const MISSING_FILE_ERROR = /not in this clone.*--filter.*actions\/checkout.*filter and sparse-checkout/;
 
 /**
  * Makes a sparse clone as actions/checkout does, and returns a function that runs `diff HEAD~` in it. The clone has
@@ -33,7 +33,7 @@ const UNCHANGED = {
 test("diff of an ordinary commit works without the unchanged settings, attributes and symlinks", () => {
   const diff = sparseClone(UNCHANGED, { "a/main.js": "" });
   for (const { code, out, err } of [diff("HEAD"), diff()]) assert.deepEqual([code, out, err], [0, "", ""]);
-  assert.match(diff("HEAD", "--deep").err, NAMES_OPTIONS);
+  assert.match(diff("HEAD", "--deep").err, MISSING_FILE_ERROR);
 });
 
 test("diff reports a changed hook even if other settings, or a symlink that leads to it, are missing", () => {
@@ -52,8 +52,8 @@ test("a change to .gitattributes does not require an unchanged settings file tha
   );
 });
 
-const MANUAL = { tasks: [{ label: "a", command: "a" }] };
-const CODEX = { ".codex/config.toml": '[agents.a]\nconfig_file = "../roles/a.toml"\n' };
+const MANUAL_TASK = { tasks: [{ label: "a", command: "a" }] };
+const CODEX_CONFIG = { ".codex/config.toml": '[agents.a]\nconfig_file = "../roles/a.toml"\n' };
 
 for (const [name, before, after, ...sparse] of [
   ["a changed file", UNCHANGED, { [SETTINGS]: hook("edited") }],
@@ -69,22 +69,22 @@ for (const [name, before, after, ...sparse] of [
   [
     "settings that may start a changed manual task",
     { [TASKS]: {}, ".vscode/settings.json": { a: 1 } },
-    { [TASKS]: MANUAL },
+    { [TASKS]: MANUAL_TASK },
     `/${TASKS}`,
   ],
-  ["a changed TOML file of an unknown kind", CODEX, { "roles/a.toml": "" }],
-  ["a config that may name a manifest with a command", CODEX, { "a/Cargo.toml": 'notify = ["a"]\n' }, "/a"],
-  ["a config that may name a changed file", CODEX, { "roles/a.toml": 'notify = ["a"]\n' }, "/roles"],
+  ["a changed TOML file of an unknown kind", CODEX_CONFIG, { "roles/a.toml": "" }],
+  ["a config that may name a manifest with a command", CODEX_CONFIG, { "a/Cargo.toml": 'notify = ["a"]\n' }, "/a"],
+  ["a config that may name a changed file", CODEX_CONFIG, { "roles/a.toml": 'notify = ["a"]\n' }, "/roles"],
 ]) {
   test(`diff exits 2 and names the clone options to change if the clone lacks ${name}`, () => {
     const { code, out, err } = sparseClone(before, after, ...sparse)("HEAD");
     assert.deepEqual([code, out], [2, ""]);
-    assert.match(err, NAMES_OPTIONS);
+    assert.match(err, MISSING_FILE_ERROR);
   });
 }
 
 test("a missing Codex config causes only a warning if no changed TOML file would run anything new", () => {
-  const before = { ...CODEX, "a/Cargo.toml": "[package]\n", "b/role.toml": 'notify = ["b"]\n' };
+  const before = { ...CODEX_CONFIG, "a/Cargo.toml": "[package]\n", "b/role.toml": 'notify = ["b"]\n' };
   for (const [after, ...sparse] of [
     [{ "a/Cargo.toml": "[workspace]\n" }],
     [{ "a/Cargo.toml": "[workspace]\n" }, "/a"],
@@ -98,7 +98,7 @@ test("a missing Codex config causes only a warning if no changed TOML file would
 });
 
 /** Makes a clone that has the settings but not .gitattributes. It skips the checkout, which would fetch both. */
-function withoutAttributes(after) {
+function cloneWithoutAttributes(after) {
   const repo = repository({ ".gitattributes": "* text=auto\n", [SETTINGS]: {} });
   repo.commit(after);
   repo.git("config", "uploadpack.allowFilter", "true");
@@ -111,7 +111,7 @@ test("diff reports a change with a note if an unchanged file that could affect i
   const settings = { ...UNCHANGED, ".vscode/settings.json": { a: 1 } };
   for (const [diff, missing] of [
     [sparseClone(settings, { [TASKS]: task("edited") }, `/${TASKS}`), ".vscode/settings.json"],
-    [withoutAttributes({ [SETTINGS]: hook("edited") }), ".gitattributes"],
+    [cloneWithoutAttributes({ [SETTINGS]: hook("edited") }), ".gitattributes"],
   ]) {
     const { code, out, err } = diff("HEAD");
     assert.deepEqual([code, err], [1, ""]);
@@ -120,10 +120,10 @@ test("diff reports a change with a note if an unchanged file that could affect i
 });
 
 test("diff of a harmless edit to plain settings works without the unchanged .gitattributes", () => {
-  const { code, err } = withoutAttributes({ [SETTINGS]: { model: "a" } })("HEAD");
+  const { code, err } = cloneWithoutAttributes({ [SETTINGS]: { model: "a" } })("HEAD");
   assert.equal(code, 0);
   assert.match(err, /settings\.json was read without \.gitattributes/);
-  assert.match(withoutAttributes({ [SETTINGS]: { model: "$Id$" } })("HEAD").err, NAMES_OPTIONS);
+  assert.match(cloneWithoutAttributes({ [SETTINGS]: { model: "$Id$" } })("HEAD").err, MISSING_FILE_ERROR);
 });
 
 /** Makes a clone that has the blobs of the checked-out commit, and no others. */
@@ -140,32 +140,32 @@ function bloblessClone(before, after, checkedOut = "main") {
   };
 }
 
-const setUp = (version, more = "") => ({
+const setUpFiles = (version, more = "") => ({
   Makefile: `# ${version}\n${more}`,
   "README.md": version,
   "package.json": { version },
 });
 
 test("diff --deep needs the old version of a set-up file only if the new version installs additional hooks", () => {
-  const usual = "git config core.hooksPath .githooks\n";
+  const usualInstall = "git config core.hooksPath .githooks\n";
   const hooks = { ".githooks/pre-push": "echo\n", "etc/x/pre-push": "echo\n" };
-  for (const [files, more] of [[{}], [hooks, usual]]) {
-    const clone = bloblessClone({ ...files, ...setUp("1", more) }, setUp("2", more));
+  for (const [files, more] of [[{}], [hooks, usualInstall]]) {
+    const clone = bloblessClone({ ...files, ...setUpFiles("1", more) }, setUpFiles("2", more));
     for (const { code, out, err } of [clone.diff("--deep"), clone.log("--deep")])
       assert.deepEqual([code, out, err], [0, "", ""]);
   }
   for (const after of [
-    setUp("2", "git config core.hooksPath etc/x\n"),
+    setUpFiles("2", "git config core.hooksPath etc/x\n"),
     { "package.json": { husky: { hooks: { "pre-push": "a" } } } },
   ])
-    assert.match(bloblessClone({ ...hooks, ...setUp("1") }, after).diff("--deep").err, NAMES_OPTIONS);
+    assert.match(bloblessClone({ ...hooks, ...setUpFiles("1") }, after).diff("--deep").err, MISSING_FILE_ERROR);
 });
 
 test("diff --deep warns if the new Makefile is missing, and fails if the new package.json is missing", () => {
-  const { code, err } = bloblessClone(setUp("1"), { Makefile: "" }, "main~").diff("--deep");
+  const { code, err } = bloblessClone(setUpFiles("1"), { Makefile: "" }, "main~").diff("--deep");
   assert.equal(code, 0);
   assert.match(err, /lacks the set-up file Makefile, so a git hook/);
-  assert.match(bloblessClone(setUp("1"), setUp("2"), "main~").diff("--deep").err, NAMES_OPTIONS);
+  assert.match(bloblessClone(setUpFiles("1"), setUpFiles("2"), "main~").diff("--deep").err, MISSING_FILE_ERROR);
 });
 
 test("the error for a missing file suggests --no-deep only if the depth came from the baseline", () => {

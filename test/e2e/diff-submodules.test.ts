@@ -27,7 +27,8 @@ function withSubmodule(path, inside, outside = {}) {
   return { ...repo, source, first: source.git("rev-parse", "HEAD").slice(0, 8), commitInside, bump };
 }
 
-const bothCommits = (now, old) => new RegExp(`CHANGED .*\\.claude\n.*at commit ${now}\n.*at commit ${old}\n$`);
+const bothCommitsPattern = (newCommit, oldCommit) =>
+  new RegExp(`CHANGED .*\\.claude\n.*at commit ${newCommit}\n.*at commit ${oldCommit}\n$`);
 
 test("diff reads a submodule's settings at both commits, whether or not it is checked out", () => {
   const repo = withSubmodule(".claude", { "settings.json": hook("one") });
@@ -122,7 +123,7 @@ test("git is not started in an unchanged submodule", () => {
   const repo = withSubmodule("lib", { [SETTINGS]: hook("one") });
   repo.git("-C", "lib", "checkout", "--detach");
   repo.commit({ README: "" });
-  const startsOfGit = (name) => {
+  const countGitStarts = (name) => {
     const env = { GIT_TRACE: repo.path(`~/${name}`) };
     for (const args of [
       ["diff", "HEAD~"],
@@ -131,9 +132,9 @@ test("git is not started in an unchanged submodule", () => {
       assert.equal(repo.runWith({ env }, ...args).code, 0);
     return readFileSync(env.GIT_TRACE, "utf8").match(/built-in: git/g).length;
   };
-  const withCheckout = startsOfGit("with");
+  const withCheckout = countGitStarts("with");
   repo.git("submodule", "deinit", "--all");
-  assert.equal(withCheckout, startsOfGit("without"));
+  assert.equal(withCheckout, countGitStarts("without"));
 });
 
 test("if only a submodule's new commit is available and it contains settings, the alarm shows both commits", () => {
@@ -161,7 +162,7 @@ test("a submodule that git cannot open raises an alarm if it is a settings folde
     assert.equal(repo.run("diff", "HEAD", "HEAD").code, 0);
     return { ...repo.run("diff", "HEAD~"), commits: [second, repo.first] };
   });
-  assert.match(settings.out, bothCommits(...settings.commits));
+  assert.match(settings.out, bothCommitsPattern(...settings.commits));
   assert.deepEqual([settings.code, settings.err, other.code, other.out], [1, "", 0, ""]);
   assert.match(other.err, /submodule lib was not searched/);
 });
@@ -170,14 +171,14 @@ test("in a clone without the submodule, or with only one of its commits, the ala
   const repo = withSubmodule(".claude", { "settings.json": hook("one") });
   const second = repo.bump({ "settings.json": hook("two") });
   repo.git("clone", ".", "../ci");
-  const show = () => [
+  const collectOutputs = () => [
     repo.run("diff", "-C", "../ci", "HEAD~", "HEAD").out,
     repo.run("diff", "-C", "../ci", "HEAD~").out,
     repo.run("log", "-C", "../ci", "HEAD~..").out,
   ];
-  for (const out of show()) assert.match(out, bothCommits(second, repo.first));
+  for (const out of collectOutputs()) assert.match(out, bothCommitsPattern(second, repo.first));
   repo.git("clone", "--depth=1", `file://${repo.path(".claude")}`, "../ci/.claude");
-  for (const out of show()) assert.match(out, bothCommits(second, repo.first));
+  for (const out of collectOutputs()) assert.match(out, bothCommitsPattern(second, repo.first));
 });
 
 test("diff reports a removed submodule, despite what it leaves behind in .git", () => {

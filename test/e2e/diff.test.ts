@@ -7,7 +7,7 @@ import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
 
 /** Creates a repository where `main` and `topic` have each added a hook since they diverged. */
-function forked() {
+function createDivergedBranches() {
   const repo = repository({ README: "" });
   repo.git("checkout", "-b", "topic");
   repo.commit({ [`packages/x/${SETTINGS}`]: hook("theirs") });
@@ -15,13 +15,13 @@ function forked() {
   repo.commit({ [TASKS]: task("ours") });
   return repo;
 }
-const THEIRS = `ADDED packages/x/${SETTINGS}: theirs`;
+const TOPIC_CHANGE = `ADDED packages/x/${SETTINGS}: theirs`;
 
 test("A B, A..B, A...B and no operand select the same revisions as in git", () => {
-  const repo = forked();
-  const both = [`REMOVED ${TASKS}: ours`, THEIRS];
+  const repo = createDivergedBranches();
+  const both = [`REMOVED ${TASKS}: ours`, TOPIC_CHANGE];
   assert.deepEqual([repo.changes("main", "topic"), repo.changes("main..topic")], [both, both]);
-  assert.deepEqual([repo.changes("main...topic"), repo.changes("...topic")], [[THEIRS], [THEIRS]]);
+  assert.deepEqual([repo.changes("main...topic"), repo.changes("...topic")], [[TOPIC_CHANGE], [TOPIC_CHANGE]]);
   repo.git("branch", "--set-upstream-to", "topic");
   assert.deepEqual(repo.run("diff"), {
     code: 1,
@@ -51,10 +51,10 @@ test("a single revision is compared with the tracked files of the working tree",
 });
 
 test("-C, a subfolder, a bare repository and a hook's GIT_DIR all find the same changes", () => {
-  const repo = forked();
+  const repo = createDivergedBranches();
   repo.git("clone", "--bare", ".", "../bare.git");
-  assert.deepEqual(repo.changes("-C", "../bare.git", "main...topic"), [THEIRS]);
-  assert.deepEqual(repo.changes("-C", ".vscode", "main...topic"), [THEIRS]);
+  assert.deepEqual(repo.changes("-C", "../bare.git", "main...topic"), [TOPIC_CHANGE]);
+  assert.deepEqual(repo.changes("-C", ".vscode", "main...topic"), [TOPIC_CHANGE]);
   assert.equal(repo.runWith({ cwd: repo.home, env: { GIT_DIR: ".git" } }, "diff", "-C", "app", "main...topic").code, 1);
   assert.match(repo.run("diff", "-C", "../bare.git", "main").err, /no working tree/);
 });
@@ -126,7 +126,7 @@ test("diff starts git cat-file only once for a hundred settings files", () => {
 });
 
 test("diff runs no program that the repository configures", () => {
-  const repo = forked();
+  const repo = createDivergedBranches();
   const trap = repo.path("~/trap.sh");
   repo.commit({ ".gitattributes": "* filter=f diff=d\n" });
   repo.write({
@@ -153,7 +153,7 @@ test("diff runs no program that the repository configures", () => {
 });
 
 test("diff never fetches missing files into a partial clone", () => {
-  const repo = forked();
+  const repo = createDivergedBranches();
   repo.git("config", "uploadpack.allowFilter", "true");
   repo.git("clone", "--filter=blob:none", `file://${repo.project}`, "../partial");
   repo.git("-C", "../partial", "config", "protocol.file.allow", "always");
@@ -165,7 +165,7 @@ test("diff never fetches missing files into a partial clone", () => {
 });
 
 test("each reason that diff cannot compare exits 2 with its own message", () => {
-  const repo = forked();
+  const repo = createDivergedBranches();
   repo.git("clone", "--depth=1", "--no-single-branch", `file://${repo.project}`, "../shallow");
   const cases = [
     [repo.runWith({ env: { PATH: repo.home } }, "diff"), /needs git/],
@@ -185,7 +185,7 @@ test("each reason that diff cannot compare exits 2 with its own message", () => 
 });
 
 test("SARIF points at the file and line in the repository", () => {
-  const { results } = JSON.parse(forked().run("diff", "main...topic", "--format", "sarif").out).runs[0];
+  const { results } = JSON.parse(createDivergedBranches().run("diff", "main...topic", "--format", "sarif").out).runs[0];
   assert.deepEqual(
     results.map(({ locations }) => locations[0].physicalLocation),
     [{ artifactLocation: { uri: `packages/x/${SETTINGS}` }, region: { startLine: 6 } }],

@@ -27,7 +27,7 @@ const FILES = {
 };
 
 /** Each case has the search text, the events of the entries that it finds, and optionally a pattern for the output. */
-const FOUND = [
+const HITS = [
   ["far-end", ["SessionStart"], /found in the truncated part: .*far-end/],
   ["hxxps://DROP.example[.]invalid", ["script"], /found at line 2: curl https:/],
   ['sh "tools/setup.sh"', ["SessionStart"]],
@@ -45,7 +45,7 @@ const FOUND = [
   ["in-neighbourhood", ["neighbourhood", "script"]],
   ["in-broken", ["unreadable"], /found at line 1\n/],
 ];
-for (const [text, events, said] of FOUND) {
+for (const [text, events, outputPattern] of HITS) {
   test(`find ${text} lists the matching entries and exits 1`, async () => {
     const box = world(FILES);
     const { out, code } = await box.run("find", "--", text);
@@ -53,7 +53,7 @@ for (const [text, events, said] of FOUND) {
     assert.equal(code, 1);
     assert.ok(found.length > 0 && found.every((event) => events.includes(event)), out);
     if (!events.includes("neighbourhood")) assert.deepEqual(found.sort(), events.toSorted());
-    if (said) assert.match(out, said);
+    if (outputPattern) assert.match(out, outputPattern);
     assert.ok(!existsSync(box.data));
   });
 }
@@ -134,14 +134,14 @@ test("an entry shared by the working tree, branches, remote branches and tags is
 
 test("find starts git as often for thirty branches as for three, and shortens a long list of branches", () => {
   const box = repository({ [SETTINGS]: hook("sh worm.sh") });
-  const branch = (from, to) => {
+  const addBranchesAndFind = (from, to) => {
     for (let index = from; index < to; index++) {
       box.git("checkout", "-b", `b${index}`, "main");
       box.commit({ "worm.sh": `echo ${index}` });
     }
     return countingGit(box, "find", "sh worm", "--branches");
   };
-  const [few, many] = [branch(0, 3), branch(3, 30)];
+  const [few, many] = [addBranchesAndFind(0, 3), addBranchesAndFind(3, 30)];
   assert.ok(few.starts > 0);
   assert.equal(many.starts, few.starts);
   assert.match(many.out, /on 31 branches: b0, b1, .* and 11 more\n/);

@@ -8,7 +8,7 @@ import { ROOT, scratch } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
 const FILES = { [SETTINGS]: hook("sh a.sh"), "a.sh": "echo one\n" };
-const UNNAMED = { GLEDACH_SNARE_DATA: undefined };
+const NO_DATA_VARIABLE = { GLEDACH_SNARE_DATA: undefined };
 
 test("the first run prints every command that it trusts, and ends with what is not watched without --deep", async () => {
   const files = {
@@ -43,7 +43,7 @@ test("on a terminal, the first run summarises a long list of scripts but still p
  * Asserts that `check` and `watch` fail with `message` while `directory` has no baseline, and that `accept` then
  * starts a new deep one. `run` runs a command in the environment that has lost its baseline.
  */
-function assertLost(box, run, message, directory) {
+function assertBaselineLost(box, run, message, directory) {
   box.write({ [SETTINGS]: hook("sh a.sh; planted") });
   for (const args of [["check"], ["check", "--json"], ["check", "--all"], ["watch"], ["check"]]) {
     const { code, err } = run(...args);
@@ -64,7 +64,7 @@ test("after the baseline is deleted, every check fails until accept creates a ne
   rmSync(join(box.data, "baseline.json"));
   box.write({ "ok.json": { format: "gledach-snare-approvals", version: 1, rules: 2, deep: false, entries: [] } });
   assert.equal(box.run("check", "--approved", "ok.json").code, 2);
-  assertLost(box, box.run, /baseline\.json is gone\. Restore it/, box.data);
+  assertBaselineLost(box, box.run, /baseline\.json is gone\. Restore it/, box.data);
   assert.deepEqual(readdirSync(box.home), ["app"], "nothing should be written outside an explicit data directory");
 });
 
@@ -73,32 +73,40 @@ test("when running from a clone, a data folder removed by git clean counts as a 
   const launcher = box.install();
   // A package that has a src folder is treated as a clone, and keeps its data in its own `data` folder.
   for (const name of ["src", "dist"]) cpSync(join(ROOT, name), join(box.root, "package", name), { recursive: true });
-  const run = (...args) => box.runWith({ launcher, env: UNNAMED }, ...args);
+  const run = (...args) => box.runWith({ launcher, env: NO_DATA_VARIABLE }, ...args);
   const data = join(box.root, "package/data");
   run("accept", "--deep");
   rmSync(data, { recursive: true });
-  assertLost(box, run, /package\/data\/baseline\.json is gone/, data);
+  assertBaselineLost(box, run, /package\/data\/baseline\.json is gone/, data);
 });
 
 for (const [name, [first, second]] of Object.entries({ set: [undefined, "~/state"], unset: ["~/state", undefined] })) {
   test(`a later shell where XDG_STATE_HOME is ${name} reports the baseline elsewhere instead of starting a new one`, () => {
     const box = scratch(FILES);
     const launcher = box.install();
-    const runIn =
-      (state) =>
+    const runWithStateHome =
+      (stateHome) =>
       (...args) =>
-        box.runWith({ launcher, env: { ...UNNAMED, XDG_STATE_HOME: state && box.path(state) } }, ...args);
-    runIn(first)("accept", "--deep");
+        box.runWith(
+          { launcher, env: { ...NO_DATA_VARIABLE, XDG_STATE_HOME: stateHome && box.path(stateHome) } },
+          ...args,
+        );
+    runWithStateHome(first)("accept", "--deep");
     // Imitate an earlier release, which kept no list of data directories in ~/.config.
     if (second) rmSync(box.path("~/.config"), { recursive: true });
-    assertLost(box, runIn(second), /but there is one in /, box.path(`${second ?? "~/.local/state"}/gledach-snare`));
+    assertBaselineLost(
+      box,
+      runWithStateHome(second),
+      /but there is one in /,
+      box.path(`${second ?? "~/.local/state"}/gledach-snare`),
+    );
   });
 }
 
 test("an explicit new data directory is a first run, even if the default one has a baseline", () => {
   const box = scratch(FILES);
   const launcher = box.install();
-  box.runWith({ launcher, env: UNNAMED }, "accept");
+  box.runWith({ launcher, env: NO_DATA_VARIABLE }, "accept");
   assert.match(box.runWith({ launcher }, "check").out, /^First run/);
 });
 

@@ -15,17 +15,17 @@ test("GIT_* variables neither make export include an ignored entry nor make --pa
   });
   repo.run("accept", "--deep");
   repo.commit({ "a.sh": "newer\n" });
-  const answers = (env) => [["export"], ["check", "--patch"]].map((args) => repo.runWith({ env }, ...args).out);
-  const usual = answers({});
-  assert.doesNotMatch(usual[0], /my-server/);
-  assert.match(usual[1], /-olden/);
+  const collectOutputs = (env) => [["export"], ["check", "--patch"]].map((args) => repo.runWith({ env }, ...args).out);
+  const expected = collectOutputs({});
+  assert.doesNotMatch(expected[0], /my-server/);
+  assert.match(expected[1], /-olden/);
   for (const env of [
     ...["LITERAL", "GLOB", "NOGLOB", "ICASE"].map((kind) => ({ [`GIT_${kind}_PATHSPECS`]: "1" })),
     { GIT_CONFIG_PARAMETERS: "'core.excludesFile'='/dev/null'" },
     { GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "core.excludesFile", GIT_CONFIG_VALUE_0: "/dev/null" },
     { GIT_OBJECT_DIRECTORY: repo.path("~/.config") },
   ])
-    assert.deepEqual(answers(env), usual, JSON.stringify(env));
+    assert.deepEqual(collectOutputs(env), expected, JSON.stringify(env));
 });
 
 test("GIT_* variables cannot hide a commit or the repository from log", () => {
@@ -33,22 +33,22 @@ test("GIT_* variables cannot hide a commit or the repository from log", () => {
   repo.commit({ [SETTINGS]: hook("planted") });
   repo.commit({});
   repo.write({ "~/grafts": `${repo.git("rev-parse", "HEAD")}\n` });
-  const usual = repo.run("log", "-C", "sub").out;
+  const expected = repo.run("log", "-C", "sub").out;
   for (const env of [{ GIT_GRAFT_FILE: repo.path("~/grafts") }, { GIT_CEILING_DIRECTORIES: repo.project }])
-    assert.equal(repo.runWith({ env }, "log", "-C", "sub").out, usual);
+    assert.equal(repo.runWith({ env }, "log", "-C", "sub").out, expected);
 });
 
 test("a safe.* git setting that is passed in a variable still applies", () => {
   const repo = repository({});
   repo.git("clone", "--bare", ".", "../bare.git");
   repo.git("config", "--global", "safe.bareRepository", "explicit");
-  const codeWith = (env) => repo.runWith({ env }, "diff", "-C", "../bare.git", "HEAD", "HEAD").code;
-  assert.equal(codeWith({ GIT_CONFIG_PARAMETERS: "'a.b'='it'\\''s' 'safe.bareRepository'='all'" }), 0);
+  const diffExitCode = (env) => repo.runWith({ env }, "diff", "-C", "../bare.git", "HEAD", "HEAD").code;
+  assert.equal(diffExitCode({ GIT_CONFIG_PARAMETERS: "'a.b'='it'\\''s' 'safe.bareRepository'='all'" }), 0);
   assert.equal(
-    codeWith({ GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "safe.bareRepository", GIT_CONFIG_VALUE_0: "all" }),
+    diffExitCode({ GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "safe.bareRepository", GIT_CONFIG_VALUE_0: "all" }),
     0,
   );
-  assert.equal(codeWith({ GIT_DIR: repo.path(".git") }), codeWith({}));
+  assert.equal(diffExitCode({ GIT_DIR: repo.path(".git") }), diffExitCode({}));
 });
 
 test("diff in a pre-receive hook rejects a push that adds a hook, even with safe.bareRepository=explicit", () => {

@@ -9,9 +9,10 @@ import { withWrappedGit } from "../support/wrapped-git.ts";
 const FATAL = "echo 'fatal: out of order' >&2; echo 'Some advice.' >&2; exit 128";
 
 /** Returns a function that runs commands with a git that fails whenever its arguments contain `words`. */
-const failingAt = (repo, words, how = FATAL) => withWrappedGit(repo, `case "$*" in *'${words}'*) ${how};; esac`);
+const withFailingGit = (repo, words, failure = FATAL) =>
+  withWrappedGit(repo, `case "$*" in *'${words}'*) ${failure};; esac`);
 
-function assertStops({ code, out, err }, reason = "out of order") {
+function assertGitError({ code, out, err }, reason = "out of order") {
   assert.deepEqual([code, out], [2, ""]);
   assert.match(err, new RegExp(`^gledach-snare: git cannot .*: ${reason}\n$`));
 }
@@ -23,10 +24,13 @@ test("export and accept --repo exit 2 when git fails to report which files are i
     ".claude/settings.local.json": hook("tracked"),
   });
   repo.run("accept", "--deep");
-  assertStops(failingAt(repo, "check-ignore")("export"));
-  assertStops(failingAt(repo, "check-ignore", "kill -9 $$")("export"), "it was killed");
-  assertStops(failingAt(repo, "ls-files")("export"));
-  assertStops(failingAt(repo, "", "echo 'no git is installed' >&2; exit 1")("accept", "--repo"), "no git is installed");
+  assertGitError(withFailingGit(repo, "check-ignore")("export"));
+  assertGitError(withFailingGit(repo, "check-ignore", "kill -9 $$")("export"), "it was killed");
+  assertGitError(withFailingGit(repo, "ls-files")("export"));
+  assertGitError(
+    withFailingGit(repo, "", "echo 'no git is installed' >&2; exit 1")("accept", "--repo"),
+    "no git is installed",
+  );
 });
 
 test("a script in a submodule that is not checked out does not prevent export from classifying the other files", () => {
@@ -46,7 +50,7 @@ test("diff prints git's own error when git fails, and reports an unknown revisio
   const repo = repository({ "sub/file": "" });
   repo.commit({ [SETTINGS]: hook("planted") });
   for (const words of ["--show-toplevel", "--verify", "merge-base"])
-    assertStops(failingAt(repo, words)("diff", "-C", "sub", "HEAD~...HEAD"));
+    assertGitError(withFailingGit(repo, words)("diff", "-C", "sub", "HEAD~...HEAD"));
   for (const revision of ["absent", "HEAD@{99}", "HEAD:sub/file"])
     assert.match(repo.run("diff", revision).err, /unknown revision/);
 });
@@ -56,7 +60,7 @@ test("when git fails during --patch, the alarm reports the failure and does not 
   repo.run("accept", "--deep");
   repo.commit({ "a.sh": "newer\n", ".codex/hooks.json": hook("planted") });
   for (const words of ["rev-list", "--batch-check", "cat-file --batch"]) {
-    const { code, out } = failingAt(repo, words)("check", "--patch");
+    const { code, out } = withFailingGit(repo, words)("check", "--patch");
     assert.equal(code, 1);
     assert.equal(
       out.match(/the file's history could not be read in full: git cannot .*: out of order/g)?.length,
@@ -66,7 +70,10 @@ test("when git fails during --patch, the alarm reports the failure and does not 
     assert.match(out, /\+newer/);
     assert.doesNotMatch(out, /not committed/);
   }
-  assert.match(failingAt(repo, "--max-count=300")("diff", "HEAD~", "HEAD", "--patch").out, /planted.*out of order/s);
+  assert.match(
+    withFailingGit(repo, "--max-count=300")("diff", "HEAD~", "HEAD", "--patch").out,
+    /planted.*out of order/s,
+  );
 });
 
 /**
@@ -96,15 +103,15 @@ test("with a reftable, a git that cannot list the branches exits 2, raises no al
   repo.commit({ [SETTINGS]: hook("topic") });
   repo.run("accept");
   const stored = everythingIn(repo.data);
-  const old = failingAt(
+  const runWithOldGit = withFailingGit(
     repo,
     "",
     "printf 'fatal: unknown repository extension found:\\n\\trefstorage\\n' >&2; exit 128",
   );
-  assertStops(old("accept"), "unknown repository extension found: refstorage");
+  assertGitError(runWithOldGit("accept"), "unknown repository extension found: refstorage");
   assert.equal(everythingIn(repo.data), stored);
   repo.git("checkout", "main");
-  assertStops(old("check"), "unknown repository extension found: refstorage");
+  assertGitError(runWithOldGit("check"), "unknown repository extension found: refstorage");
   assert.equal(repo.run("check").code, 0);
 });
 

@@ -39,8 +39,8 @@ test("a partial clone cannot make git unpack a bundle into the repository", () =
   const repo = partialClone();
   repo.git("bundle", "create", "../all.bundle", "--all");
   repo.git("-C", "../partial", "config", "fetch.bundleURI", repo.path("~/all.bundle"));
-  const files = () => readdirSync(repo.path("~/partial"), { recursive: true }).sort();
-  const [before, setting] = [files(), repo.path("~/setting")];
+  const listFiles = () => readdirSync(repo.path("~/partial"), { recursive: true }).sort();
+  const [before, setting] = [listFiles(), repo.path("~/setting")];
   const run = withWrappedGit(
     repo,
     `unset GIT_NO_LAZY_FETCH
@@ -48,5 +48,5 @@ test("a partial clone cannot make git unpack a bundle into the repository", () =
     case "$*" in *rev-parse*) "$GIT" $options config fetch.bundleURI > '${setting}';; esac`,
   );
   assert.equal(run("diff", "-C", "../partial", "HEAD~", "HEAD").code, 2);
-  assert.deepEqual([files(), readFileSync(setting, "utf8")], [before, "\n"]);
+  assert.deepEqual([listFiles(), readFileSync(setting, "utf8")], [before, "\n"]);
 });

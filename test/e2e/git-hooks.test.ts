@@ -7,18 +7,18 @@ import { link } from "../support/scratch.ts";
 
 const SH = "#!/bin/sh\n";
 
-function install(box, files: Record<string, string>): void {
+function writeExecutables(box, files: Record<string, string>): void {
   box.write(files);
   for (const name of Object.keys(files)) chmodSync(box.path(name), 0o755);
 }
 
-const sourcesIn = (box, ...args: string[]): string[] =>
+const diffSources = (box, ...args: string[]): string[] =>
   box.json("diff", "--deep", ...args).changes.map(({ change, entry }) => `${change} ${entry.source}`);
 
 test("with husky installed, everyday git commands raise no alarm, but an edit to a hook script does", () => {
   const box = repository({ ".husky/pre-commit": "echo ran >> ../log\n", ".gitignore": ".husky/_\n" });
   const stub = '#!/usr/bin/env sh\n. "$(dirname "$0")/h"';
-  install(box, {
+  writeExecutables(box, {
     ".husky/_/h": 'script="$(dirname "$0")/../$(basename "$0")"\nif [ -f "$script" ]; then sh -e "$script"; fi\n',
     ".husky/_/pre-commit": stub,
     ".husky/_/post-checkout": stub,
@@ -42,7 +42,7 @@ test("with husky installed, everyday git commands raise no alarm, but an edit to
   const { code, out } = box.run("check");
   assert.equal(code, 1);
   assert.match(out, /CHANGED .*\.husky\/pre-commit/);
-  assert.deepEqual(sourcesIn(box, "HEAD"), ["CHANGED .husky/pre-commit"]);
+  assert.deepEqual(diffSources(box, "HEAD"), ["CHANGED .husky/pre-commit"]);
 });
 
 test("diff also reads the tracked files that this clone's hooks and config lead to", () => {
@@ -53,13 +53,13 @@ test("diff also reads the tracked files that this clone's hooks and config lead 
   });
   const box = repository(files("one"));
   box.commit(files("two"));
-  assert.deepEqual(sourcesIn(box, "HEAD~", "HEAD"), ["CHANGED lefthook.yml"]);
-  install(box, { ".git/hooks/pre-push": `${SH}# LEFTHOOK\n` });
+  assert.deepEqual(diffSources(box, "HEAD~", "HEAD"), ["CHANGED lefthook.yml"]);
+  writeExecutables(box, { ".git/hooks/pre-push": `${SH}# LEFTHOOK\n` });
   chmodSync(box.path("tools/merged.sh"), 0o755);
   box.write({ ".git/hooks/post-merge": link("../../tools/merged.sh") });
   box.git("config", "include.path", "../shared.gitconfig");
   assert.deepEqual(
-    sourcesIn(box, "HEAD~", "HEAD").sort(),
+    diffSources(box, "HEAD~", "HEAD").sort(),
     Object.keys(files("")).map((path) => `CHANGED ${path}`),
   );
 });
@@ -69,20 +69,20 @@ test("diff reports a tracked hook that becomes executable", () => {
   box.git("config", "core.hooksPath", box.path(".githooks"));
   chmodSync(box.path(".githooks/post-merge"), 0o755);
   box.commit({});
-  assert.deepEqual(new Set(sourcesIn(box, "HEAD~", "HEAD")), new Set(["CHANGED .githooks/post-merge"]));
+  assert.deepEqual(new Set(diffSources(box, "HEAD~", "HEAD")), new Set(["CHANGED .githooks/post-merge"]));
 });
 
 test("diff reports the hooks and config commands of an embedded bare repository", () => {
   const box = repository({ "a/config": "[core]\nfsmonitor = echo watch\n" });
-  install(box, { "a/hooks/post-checkout": SH });
+  writeExecutables(box, { "a/hooks/post-checkout": SH });
   box.commit({ "b/config": "[core]\npager = echo page\n" });
   box.commit({ "a/HEAD": "ref: refs/heads/main\n", "a/objects/.keep": "", "a/refs/.keep": "" });
   assert.deepEqual(
-    new Set(sourcesIn(box, "HEAD~", "HEAD")),
+    new Set(diffSources(box, "HEAD~", "HEAD")),
     new Set(["ADDED a/config", "ADDED a/hooks/post-checkout"]),
   );
   box.commit({ "c/HEAD": "ref: refs/heads/main\n", "c/commondir": "../b\n" });
-  assert.deepEqual(sourcesIn(box, "HEAD~", "HEAD"), ["ADDED b/config"]);
+  assert.deepEqual(diffSources(box, "HEAD~", "HEAD"), ["ADDED b/config"]);
 });
 
 test("diff follows the clone's own hooks and config to the tracked scripts that they run", () => {
@@ -93,7 +93,7 @@ test("diff follows the clone's own hooks and config to the tracked scripts that 
   });
   const box = repository(files("one"));
   box.commit(files("two"));
-  install(box, {
+  writeExecutables(box, {
     ".git/hooks/post-merge": `${SH}sh tools/a.sh\n. "$(dirname "$0")/../../tools/b.sh"\nnpx lint-staged\n`,
     ".git/hooks/pre-push": '#!/usr/bin/env node\nrequire("child_process").execSync("node tools/d.js")\n',
   });
@@ -105,7 +105,7 @@ test("diff follows the clone's own hooks and config to the tracked scripts that 
   assert.equal(entries.length, changes.length);
 });
 
-for (const [kind, init, ...setUp] of [
+for (const [kind, initFlags, ...gitCommands] of [
   ["an ordinary index", []],
   ["an index of version 4", [], ["update-index", "--index-version", "4"]],
   ["a split index", [], ["update-index", "--split-index"]],
@@ -115,16 +115,16 @@ for (const [kind, init, ...setUp] of [
     const box = repository({});
     rmSync(box.path(".git"), { recursive: true });
     box.write({ "lib/a": "", [`lib/${"b".repeat(200)}`]: "", "lib/c": "", "lib/inner/a": "", "other/a": "" });
-    for (const folder of [".", "lib/inner", "other"]) box.git("init", ...init, folder);
+    for (const folder of [".", "lib/inner", "other"]) box.git("init", ...initFlags, folder);
     box.git("-C", "lib/inner", "add", ".");
     box.git("-C", "lib/inner", "commit", "--message", "a");
     box.git("add", "--intent-to-add", "lib/a");
     box.git("add", "lib/b*", "lib/c", "lib/inner");
-    for (const args of setUp) box.git(...args);
+    for (const args of gitCommands) box.git(...args);
     box.write({ "~/.gitconfig": "[core]\nhooksPath = .githooks\n" });
     box.run("accept", "--deep");
     for (const folder of ["lib/inner", "other"]) box.git("-C", folder, "config", "core.fsmonitor", "watch");
-    install(box, { "lib/inner/.githooks/post-merge": SH });
+    writeExecutables(box, { "lib/inner/.githooks/post-merge": SH });
     const sources = box.json("check").changes.map(({ entry }) => entry.source.replace(/.*\/lib\//, ""));
     assert.deepEqual(new Set(sources), new Set(["inner/.git/config", "inner/.githooks/post-merge"]));
   });
@@ -132,7 +132,7 @@ for (const [kind, init, ...setUp] of [
 
 test("lint-staged's settings are read wherever they are tracked", () => {
   const box = repository({ "build/.lintstagedrc": '{"*": "one"}' });
-  install(box, { ".git/hooks/pre-commit": `${SH}lint-staged\n` });
+  writeExecutables(box, { ".git/hooks/pre-commit": `${SH}lint-staged\n` });
   box.run("accept", "--deep");
   box.write({ "build/.lintstagedrc": '{"*": "two"}' });
   assert.match(box.run("check").out, /^CHANGED event lint-staged/);

@@ -31,35 +31,41 @@ for (const [limit, ...shape] of [
     () => {
       const box = repository({ [SETTINGS]: hook("worm") });
       addHugeBranch(box, ...shape);
-      const says = (args, code, out) => {
+      const assertTooLarge = (args, code, printsHook) => {
         const result = box.run(...args);
-        assert.deepEqual([result.code, result.out.includes("worm")], [code, out], args.join(" "));
+        assert.deepEqual([result.code, result.out.includes("worm")], [code, printsHook], args.join(" "));
         assert.match(
           result.err,
           new RegExp(`(?:huge|${box.git("rev-parse", "huge").slice(0, 8)}).* more than ${limit}`),
         );
       };
-      says(["find", "worm", "--branches"], 1, true);
-      says(["find", "other", "--branches"], 2, false);
-      says(["log", "--all"], 2, true);
-      says(["diff", "main", "huge"], 2, false);
+      assertTooLarge(["find", "worm", "--branches"], 1, true);
+      assertTooLarge(["find", "other", "--branches"], 2, false);
+      assertTooLarge(["log", "--all"], 2, true);
+      assertTooLarge(["diff", "main", "huge"], 2, false);
     },
   );
 }
 
 test("log continues past the commits whose files are missing, names them, and exits 2", () => {
   const box = repository({ [SETTINGS]: hook("first") });
-  const lacking = box.commit({ [SETTINGS]: hook("second") });
+  const incompleteCommit = box.commit({ [SETTINGS]: hook("second") });
   const blob = box.git("rev-parse", `HEAD:${SETTINGS}`);
   const next = box.commit({ [SETTINGS]: hook("third") });
   box.commit({ [SETTINGS]: hook("fourth") });
   rmSync(box.path(`.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`));
-  const { code, out, err } = box.run("log");
-  assert.deepEqual([code, /fourth.*first/s.test(out)], [2, true]);
-  assert.match(err, new RegExp(`cannot compare commit ${next}: in its parent ${lacking}, the contents`));
-  assert.match(err, new RegExp(`cannot compare commit ${lacking}: the contents of ${SETTINGS} are not in this clone`));
+  const { code, out: printsHook, err } = box.run("log");
+  assert.deepEqual([code, /fourth.*first/s.test(printsHook)], [2, true]);
+  assert.match(err, new RegExp(`cannot compare commit ${next}: in its parent ${incompleteCommit}, the contents`));
+  assert.match(
+    err,
+    new RegExp(`cannot compare commit ${incompleteCommit}: the contents of ${SETTINGS} are not in this clone`),
+  );
   const { status, commits, unread } = box.json("log");
-  assert.deepEqual([status, commits.length, unread.map((id) => id.slice(0, 8))], ["error", 2, [next, lacking]]);
+  assert.deepEqual(
+    [status, commits.length, unread.map((id) => id.slice(0, 8))],
+    ["error", 2, [next, incompleteCommit]],
+  );
 });
 
 test("config files that all include each other are each read once", async () => {

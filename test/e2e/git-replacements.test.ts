@@ -40,16 +40,16 @@ test("grafts cause a warning, in a worktree too", () => {
 
 test("a failed git call exits 2 instead of giving an empty result", () => {
   const repo = withHook();
-  const real = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
-  const failingOn = (word, ...args) => {
+  const realGit = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
+  const runWithFailingGit = (word, ...args) => {
     const fail = `case "$*" in *${word}*) echo "fatal: out of memory" >&2; exit 128;; esac`;
-    repo.write({ "~/bin/git": `#!/bin/sh\n${fail}\nexec '${real}' "$@"\n` });
+    repo.write({ "~/bin/git": `#!/bin/sh\n${fail}\nexec '${realGit}' "$@"\n` });
     chmodSync(repo.path("~/bin/git"), 0o755);
     return repo.runWith({ env: { PATH: `${repo.path("~/bin")}:${repo.env.PATH}` } }, ...args);
   };
   for (const { code, err } of [
-    failingOn("--git-common-dir", "find", "--branches", "absent"),
-    failingOn("cat-file", "diff", "HEAD~", "HEAD"),
+    runWithFailingGit("--git-common-dir", "find", "--branches", "absent"),
+    runWithFailingGit("cat-file", "diff", "HEAD~", "HEAD"),
   ]) {
     assert.equal(code, 2);
     assert.match(err, /out of memory/);

@@ -6,7 +6,7 @@ import { countingGit } from "../support/counting-git.ts";
 import { repository } from "../support/repository.ts";
 import { hook, SECRETS, SETTINGS, TASKS, task } from "../support/samples.ts";
 
-const logged = (box, ...args) =>
+const summarizeLog = (box, ...args) =>
   box
     .json("log", ...args)
     .commits.map(
@@ -26,7 +26,7 @@ test("log lists only the commits that added and removed a hook, newest first", (
     out.replace(/\d{4}-\d\d-\d\d/g, "DATE"),
     `${removed}  Test  DATE  Tidy\n${body("REMOVED")}\n${planted}  Test  DATE  Plant\n${body("ADDED")}`,
   );
-  assert.deepEqual(logged(box, `${planted}..`), ["Tidy: REMOVED SessionStart"]);
+  assert.deepEqual(summarizeLog(box, `${planted}..`), ["Tidy: REMOVED SessionStart"]);
   assert.ok(!existsSync(box.data));
 });
 
@@ -35,10 +35,13 @@ test("log attributes a change that only a merge made to that merge, and --all in
   box.git("checkout", "-b", "side");
   box.commit({ [TASKS]: task("build") }, "Side");
   box.git("checkout", "main");
-  assert.deepEqual([logged(box), logged(box, "--all")], [[], ["Side: ADDED folderOpen"]]);
+  assert.deepEqual([summarizeLog(box), summarizeLog(box, "--all")], [[], ["Side: ADDED folderOpen"]]);
   box.git("merge", "--no-ff", "--no-commit", "side");
   box.commit({ [SETTINGS]: hook("worm") }, "Merge");
-  assert.deepEqual(logged(box), ["Merge: ADDED SessionStart by merge,ADDED folderOpen", "Side: ADDED folderOpen"]);
+  assert.deepEqual(summarizeLog(box), [
+    "Merge: ADDED SessionStart by merge,ADDED folderOpen",
+    "Side: ADDED folderOpen",
+  ]);
   assert.match(box.run("log").out, /\(merge\) {2}Merge\n.*\n +worm\n +- made by the merge commit itself/);
 });
 
@@ -47,23 +50,23 @@ test("--match searches both sides of a change deeply, and --patch shows the edit
   box.commit({ "a.sh": "curl worm.example.invalid\n", [TASKS]: task("other") }, "In");
   box.commit({ "a.sh": "echo 2\n" }, "Out");
   box.commit({ "a.sh": "echo 3\n" }, "Later");
-  assert.deepEqual(logged(box, "--match", "WORM.example"), ["Out: CHANGED script", "In: CHANGED script"]);
-  assert.deepEqual(logged(box, "--match", "worm.example", "--no-deep"), []);
-  assert.deepEqual(logged(box, "--deep", "--skip", "a.sh", "HEAD~2.."), []);
+  assert.deepEqual(summarizeLog(box, "--match", "WORM.example"), ["Out: CHANGED script", "In: CHANGED script"]);
+  assert.deepEqual(summarizeLog(box, "--match", "worm.example", "--no-deep"), []);
+  assert.deepEqual(summarizeLog(box, "--deep", "--skip", "a.sh", "HEAD~2.."), []);
   assert.match(box.run("log", "--deep", "--patch", "HEAD^!").out, /-echo 2\n +\+echo 3\n$/);
 });
 
 test("log warns where a shallow clone's history ends, and does not attribute existing hooks to that commit", () => {
   const box = repository({ [SETTINGS]: hook("old") });
-  const end = box.commit({ "a.txt": "1" }, "Innocent");
+  const oldestCommit = box.commit({ "a.txt": "1" }, "Innocent");
   box.commit({ [TASKS]: task("new") }, "New");
   box.git("clone", "--depth=2", `file://${box.project}`, "../shallow");
   const { err, code } = box.run("log", "-C", "../shallow");
   assert.equal(code, 0);
-  assert.match(err, new RegExp(`history ends at ${end}, which already has 1 entry;`));
-  assert.deepEqual(logged(box, "-C", "../shallow"), ["New: ADDED folderOpen"]);
-  assert.deepEqual(box.json("log", "-C", "../shallow").shallow, [box.git("rev-parse", end)]);
-  assert.deepEqual(logged(box), ["New: ADDED folderOpen", "a commit: ADDED SessionStart"]);
+  assert.match(err, new RegExp(`history ends at ${oldestCommit}, which already has 1 entry;`));
+  assert.deepEqual(summarizeLog(box, "-C", "../shallow"), ["New: ADDED folderOpen"]);
+  assert.deepEqual(box.json("log", "-C", "../shallow").shallow, [box.git("rev-parse", oldestCommit)]);
+  assert.deepEqual(summarizeLog(box), ["New: ADDED folderOpen", "a commit: ADDED SessionStart"]);
 });
 
 test("log escapes control characters and redacts secrets in a commit's subject and author", () => {
@@ -87,11 +90,11 @@ test("log exits 2 for a bad range, and prints nothing in a repository with no co
 
 test("log starts git as often for thirty commits as for three", () => {
   const box = repository({ [SETTINGS]: hook("sh a.sh") });
-  const after = (count) => {
+  const commitAndCountGitStarts = (count) => {
     for (let index = 0; index < count; index++) box.commit({ "a.sh": `echo ${count} ${index}` });
     return countingGit(box, "log", "--deep", "--patch").starts;
   };
-  const few = after(3);
+  const few = commitAndCountGitStarts(3);
   assert.ok(few > 0);
-  assert.equal(after(27), few);
+  assert.equal(commitAndCountGitStarts(27), few);
 });

@@ -5,24 +5,24 @@ import { repository } from "../support/repository.ts";
 import { hook, installed, pluginRunning, SETTINGS } from "../support/samples.ts";
 import { everythingIn, link, scratch } from "../support/scratch.ts";
 
-const RUNS = { [SETTINGS]: hook("sh a.sh"), "a.sh": "first\nolden\n" };
-const EDIT = ["@@ -1,2 +1,2 @@", " first", "-olden", "+newer"];
+const HOOK_FILES = { [SETTINGS]: hook("sh a.sh"), "a.sh": "first\nolden\n" };
+const EXPECTED_PATCH = ["@@ -1,2 +1,2 @@", " first", "-olden", "+newer"];
 
-function accepted(files = RUNS) {
+function createAcceptedRepository(files = HOOK_FILES) {
   const repo = repository(files);
   repo.run("accept", "--deep");
   return repo;
 }
 
 /** Runs a command with `--patch`, asserts that there is exactly one change, and returns its evidence. */
-function evidence(box, ...args) {
+function getEvidence(box, ...args) {
   const [{ patch, commits, uncommitted, versions }, ...others] = box.json(...args, "--patch").changes;
   assert.deepEqual(others, []);
   return { lines: patch?.lines, commits: commits?.map(({ subject }) => subject), uncommitted, ...versions };
 }
 
 test("check --patch shows the edit and the commits that made it, and stores none of it", () => {
-  const repo = accepted();
+  const repo = createAcceptedRepository();
   repo.commit({ "a.sh": "first\nmiddle\n" }, "one");
   repo.commit({ other: "" }, "unrelated");
   const hash = repo.commit({ "a.sh": "first\nnewer\n" }, "two \x1b[2K --token abc123");
@@ -33,7 +33,7 @@ test("check --patch shows the edit and the commits that made it, and stores none
       `- commit ${hash} by Test on \\d{4}-\\d\\d-\\d\\d: two \\\\u\\{1B\\}\\[2K --token \\[redacted\\]\n.*: one\n`,
     ),
   );
-  assert.ok(out.endsWith(EDIT.map((line) => `         ${line}\n`).join("")) && !out.includes("unrelated"));
+  assert.ok(out.endsWith(EXPECTED_PATCH.map((line) => `         ${line}\n`).join("")) && !out.includes("unrelated"));
   assert.deepEqual([code, err.includes("--patch"), repo.run("check").err.includes("--patch")], [1, false, true]);
   repo.run("check", "--patch", "--json");
   repo.run("accept");
@@ -41,47 +41,51 @@ test("check --patch shows the edit and the commits that made it, and stores none
 });
 
 test("--patch marks an edit that is in no commit as uncommitted", () => {
-  const repo = accepted();
+  const repo = createAcceptedRepository();
   repo.write({ "a.sh": "first\nnewer\n" });
-  assert.deepEqual(evidence(repo, "check"), { lines: EDIT, commits: [], uncommitted: true });
-  assert.deepEqual(evidence(repo, "diff", "HEAD", "--deep"), { lines: EDIT, commits: [], uncommitted: true });
+  assert.deepEqual(getEvidence(repo, "check"), { lines: EXPECTED_PATCH, commits: [], uncommitted: true });
+  assert.deepEqual(getEvidence(repo, "diff", "HEAD", "--deep"), {
+    lines: EXPECTED_PATCH,
+    commits: [],
+    uncommitted: true,
+  });
 });
 
 test("the old text is found on another branch, in a commit that was amended away, and in the index", () => {
-  const ways = [
+  const historyRewrites = [
     (repo) => [repo.git("checkout", "--orphan", "other"), repo.commit({ "a.sh": "first\nnewer\n" })],
     (repo) => [repo.write({ "a.sh": "first\nnewer\n" }), repo.git("commit", "-a", "--amend", "-m", "a commit")],
   ];
-  for (const way of ways) {
-    const repo = accepted();
-    way(repo);
-    assert.deepEqual(evidence(repo, "check"), { lines: EDIT, commits: ["a commit"], uncommitted: false });
+  for (const rewriteHistory of historyRewrites) {
+    const repo = createAcceptedRepository();
+    rewriteHistory(repo);
+    assert.deepEqual(getEvidence(repo, "check"), { lines: EXPECTED_PATCH, commits: ["a commit"], uncommitted: false });
   }
   const repo = repository({});
-  repo.write(RUNS);
+  repo.write(HOOK_FILES);
   repo.git("add", "-A");
   repo.run("accept", "--deep");
   repo.write({ "a.sh": "first\nnewer\n" });
-  assert.deepEqual(evidence(repo, "check").lines, EDIT);
+  assert.deepEqual(getEvidence(repo, "check").lines, EXPECTED_PATCH);
 });
 
 test("the old text is found through a symlink, despite CRLF in the working tree, and for an npm script", () => {
-  const linked = accepted({
+  const linked = createAcceptedRepository({
     [SETTINGS]: hook("sh ~/a.sh"),
     "~/a.sh": link("app/real/b.sh"),
     "real/b.sh": "first\nolden\n",
   });
   linked.commit({ "real/b.sh": "first\nnewer\n" });
-  assert.deepEqual(evidence(linked, "check").lines, EDIT);
-  const crlf = repository(RUNS);
+  assert.deepEqual(getEvidence(linked, "check").lines, EXPECTED_PATCH);
+  const crlf = repository(HOOK_FILES);
   crlf.write({ "a.sh": "first\r\nolden\r\n" });
   crlf.run("accept", "--deep");
   crlf.write({ "a.sh": "first\r\nnewer\r\n" });
-  assert.deepEqual(evidence(crlf, "check").lines, EDIT);
-  const npm = accepted({ [SETTINGS]: hook("npm run a"), "package.json": { scripts: { a: "olden" } } });
+  assert.deepEqual(getEvidence(crlf, "check").lines, EXPECTED_PATCH);
+  const npm = createAcceptedRepository({ [SETTINGS]: hook("npm run a"), "package.json": { scripts: { a: "olden" } } });
   npm.commit({ "package.json": { scripts: { a: "newer" } } }, "edit");
   npm.commit({ "package.json": { version: "2", scripts: { a: "newer" } } }, "bump");
-  assert.deepEqual(evidence(npm, "check"), {
+  assert.deepEqual(getEvidence(npm, "check"), {
     lines: ["@@ -1,1 +1,1 @@", "-olden", "+newer"],
     commits: ["edit"],
     uncommitted: false,
@@ -89,7 +93,7 @@ test("the old text is found through a symlink, despite CRLF in the working tree,
 });
 
 test("without git, --patch notes that the old text was not found, and shows the whole script", () => {
-  const [plain, repo] = [scratch(RUNS), accepted()];
+  const [plain, repo] = [scratch(HOOK_FILES), createAcceptedRepository()];
   plain.run("accept", "--deep");
   for (const box of [plain, repo]) {
     box.write({ "a.sh": "first\nnewer\n" });
@@ -105,8 +109,8 @@ test("a plugin's patch is made from its old version's folder, and both versions 
   );
   box.run("accept", "--deep");
   box.write(installed(["p", "1.1.0", pluginRunning("first\nnewer\n")]));
-  assert.deepEqual(evidence(box, "check"), {
-    lines: EDIT,
+  assert.deepEqual(getEvidence(box, "check"), {
+    lines: EXPECTED_PATCH,
     commits: [],
     uncommitted: false,
     from: "1.0.0",
@@ -117,7 +121,7 @@ test("a plugin's patch is made from its old version's folder, and both versions 
 });
 
 test("--patch lists the commits that changed a hook, and not other commits to the same file", () => {
-  const repo = accepted({ [SETTINGS]: hook("gone", "Stop") });
+  const repo = createAcceptedRepository({ [SETTINGS]: hook("gone", "Stop") });
   const both = { hooks: { ...hook("gone", "Stop").hooks, ...hook("planted").hooks } };
   repo.commit({ [SETTINGS]: both }, "plant");
   repo.commit({ [SETTINGS]: { ...both, model: "a" } }, "other");
@@ -136,9 +140,9 @@ test("--patch lists the commits that changed a hook, and not other commits to th
 });
 
 test("a change in the truncated part of a line also shows the old text if git has it", () => {
-  const long = (end) => ({ [SETTINGS]: hook(`echo ${"word ".repeat(60)}; ${end}`) });
-  const repo = accepted(long("node olden.js"));
-  repo.commit(long("node newer.js"));
+  const longHook = (end) => ({ [SETTINGS]: hook(`echo ${"word ".repeat(60)}; ${end}`) });
+  const repo = createAcceptedRepository(longHook("node olden.js"));
+  repo.commit(longHook("node newer.js"));
   for (const args of [["check"], ["diff", "HEAD~", "HEAD"]])
     assert.match(
       repo.run(...args).out,
@@ -147,7 +151,7 @@ test("a change in the truncated part of a line also shows the old text if git ha
 });
 
 test("in Markdown, a patch or commit subject cannot break out of its code block", () => {
-  const repo = repository(RUNS);
+  const repo = repository(HOOK_FILES);
   repo.commit({ "a.sh": "first\n````\n<img src=x>\n" }, "@team `x`");
   const { out } = repo.run("diff", "HEAD~", "HEAD", "--deep", "--patch", "--format", "markdown");
   assert.ok(
@@ -164,13 +168,14 @@ test("SARIF points at the first line that differs, in a script and in a hook", (
     ".codex/hooks.json": hook("sh a.sh", "Stop", {}, word),
     "a.sh": `${"same\n".repeat(29)}${word}\nend\n`,
   });
-  const repo = accepted(files("olden"));
+  const repo = createAcceptedRepository(files("olden"));
   repo.commit(files("newer"));
   for (const args of [["check"], ["diff", "HEAD~", "HEAD", "--deep"]]) {
     const { results } = JSON.parse(repo.run(...args, "--format", "sarif").out).runs[0];
-    const places = results.map(
-      ({ locations: [{ physicalLocation: place }] }) => `${place.artifactLocation.uri}:${place.region.startLine}`,
+    const positions = results.map(
+      ({ locations: [{ physicalLocation: location }] }) =>
+        `${location.artifactLocation.uri}:${location.region.startLine}`,
     );
-    assert.deepEqual(places, [`${SETTINGS}:11`, ".codex/hooks.json:5", "a.sh:30"]);
+    assert.deepEqual(positions, [`${SETTINGS}:11`, ".codex/hooks.json:5", "a.sh:30"]);
   }
 });

@@ -11,13 +11,13 @@ import { skipWithout } from "../support/required-programs.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { LAUNCHER, ROOT, scratch } from "../support/scratch.ts";
 
-const blocksIn = (page, language) =>
+const readCodeBlocks = (page, language) =>
   [
     ...readFileSync(join(ROOT, "docs", page), "utf8").matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms")),
   ].map(([, text]) => text);
-const [beforeAgent, beforePull, gitHook, approve, adopt, ...others] = blocksIn("recipes.md", "sh");
-const [findIt, dateIt, ...otherSteps] = blocksIn("after-an-alarm.md", "sh");
-const [workflow, ...otherWorkflows] = blocksIn("recipes.md", "yaml");
+const [beforeAgent, beforePull, gitHook, approve, adopt, ...others] = readCodeBlocks("recipes.md", "sh");
+const [findRecipe, logRecipe, ...otherSteps] = readCodeBlocks("after-an-alarm.md", "sh");
+const [workflow, ...otherWorkflows] = readCodeBlocks("recipes.md", "yaml");
 const steps = parseYaml(workflow).value.table("jobs").table("diff").get("steps");
 const [install, compare, ...otherRuns] = steps.flatMap((step) => step.string("run") ?? []);
 
@@ -92,7 +92,7 @@ test("the CI workflow's install step installs a working command", (t) => {
 });
 
 /** Merges `pr` into `main`, clones the result at the workflow's depth, and runs the compare step as Actions does. */
-function gate(box, { script = compare, ref = "merged" } = {}) {
+function runCompareStep(box, { script = compare, ref = "merged" } = {}) {
   box.git("checkout", "-B", "merged", "main");
   box.git("merge", "--no-ff", "--no-edit", "pr");
   const depth = steps
@@ -113,7 +113,7 @@ function gate(box, { script = compare, ref = "merged" } = {}) {
   return { status, uploaded, summary: read("summary") };
 }
 
-function pullRequest(base, edit) {
+function createPullRequest(base, edit) {
   const box = withCommand(repository(base));
   box.git("checkout", "-b", "pr");
   box.commit(edit);
@@ -123,21 +123,21 @@ function pullRequest(base, edit) {
 
 test("the CI workflow fails for an edit to a script that the base branch started to run after the branch was made", (t) => {
   if (skipWithout(t, "bash")) return;
-  const box = pullRequest({ "x.sh": "echo 1\n" }, { "x.sh": "curl example.invalid\n" });
-  assert.deepEqual([gate(box).status, gate(box).uploaded], [0, 0]);
+  const box = createPullRequest({ "x.sh": "echo 1\n" }, { "x.sh": "curl example.invalid\n" });
+  assert.deepEqual([runCompareStep(box).status, runCompareStep(box).uploaded], [0, 0]);
   box.git("checkout", "main");
   box.commit({ [SETTINGS]: hook("sh x.sh") });
-  const { status, uploaded, summary } = gate(box);
+  const { status, uploaded, summary } = runCompareStep(box);
   assert.deepEqual([status, uploaded], [1, 1]);
   assert.match(summary, /\+curl example\.invalid/);
 });
 
 test("the CI workflow fails and uploads nothing if diff cannot compare or the checkout is not a merge", (t) => {
   if (skipWithout(t, "bash")) return;
-  const box = pullRequest({}, { "a.txt": "" });
+  const box = createPullRequest({}, { "a.txt": "" });
   assert.match(steps.at(-1).string("if"), /steps\.compare\.outputs\.answered/);
-  for (const how of [{ script: compare.replaceAll("--deep", "--approved missing.json") }, { ref: "pr" }]) {
-    const { status, uploaded } = gate(box, how);
+  for (const options of [{ script: compare.replaceAll("--deep", "--approved missing.json") }, { ref: "pr" }]) {
+    const { status, uploaded } = runCompareStep(box, options);
     assert.deepEqual([status !== 0, uploaded], [true, undefined]);
   }
 });
@@ -147,9 +147,9 @@ test("with the team recipes, one member's review silences another member's clone
   const box = withCommand(
     repository({ [SETTINGS]: hook("sh x.sh"), "x.sh": "echo 1\n", [`pkg/${SETTINGS}`]: hook("build") }),
   );
-  const words =
+  const scriptArgs =
     process.platform === "darwin" ? ["-q", "/dev/null", "sh", "-c", approve] : ["-qec", approve, "/dev/null"];
-  const terminal = spawn("script", words, { cwd: box.project, env: box.env, timeout: 60_000 });
+  const terminal = spawn("script", scriptArgs, { cwd: box.project, env: box.env, timeout: 60_000 });
   terminal.stdout.on("data", (text) => text.includes("Accept?") && terminal.stdin.write("a\n"));
   assert.deepEqual(await once(terminal, "close"), [0, null]);
   box.commit({});
@@ -164,14 +164,14 @@ test("with the team recipes, one member's review silences another member's clone
   box.git("checkout", "-b", "pr");
   box.commit({ [SETTINGS]: hook("sh x.sh") });
   const script = compare.replaceAll("--deep", "--deep --approved .snare-approvals.json");
-  assert.deepEqual([gate(box).status, gate(box, { script }).status], [1, 0]);
+  assert.deepEqual([runCompareStep(box).status, runCompareStep(box, { script }).status], [1, 0]);
 });
 
 test("the recipes for after an alarm find the hook on a branch, and the commit that added it", (t) => {
   if (skipWithout(t, "bash")) return;
-  const box = pullRequest({}, { [SETTINGS]: hook("curl example.invalid") });
-  assert.match(box.shell(findIt).stdout, /curl example\.invalid\n.*on branch pr\n/);
-  assert.match(box.shell(dateIt).stdout, new RegExp(`^${box.git("rev-parse", "pr").slice(0, 8)} .*\nADDED`));
+  const box = createPullRequest({}, { [SETTINGS]: hook("curl example.invalid") });
+  assert.match(box.shell(findRecipe).stdout, /curl example\.invalid\n.*on branch pr\n/);
+  assert.match(box.shell(logRecipe).stdout, new RegExp(`^${box.git("rev-parse", "pr").slice(0, 8)} .*\nADDED`));
 });
 
 // These flags start each shell interactively, without the user's start-up files.
@@ -182,7 +182,7 @@ for (const [name, flags] of Object.entries(SHELLS)) {
     const box = withCommand(scratch({ "~/calm/file": "" }));
     box.run("check");
     box.write({ [`~/worm/${SETTINGS}`]: hook("worm") });
-    const [recipe, ...more] = blocksIn("recipes.md", name);
+    const [recipe, ...more] = readCodeBlocks("recipes.md", name);
     const input = `${recipe}\ncd ~/calm\necho "$(cd ~/worm && echo inner)"\ncd ~/worm && echo entered\necho last\n`;
     const options = { cwd: box.project, env: box.env, encoding: "utf8", detached: true };
     const { stdout, stderr } =
@@ -196,7 +196,7 @@ for (const [name, flags] of Object.entries(SHELLS)) {
 
 test("the session-start recipe warns without printing the planted text, and the launch recipe does not start the agent", (t) => {
   if (skipWithout(t, "bash")) return;
-  const [settings, ...more] = blocksIn("recipes.md", "json");
+  const [settings, ...more] = readCodeBlocks("recipes.md", "json");
   const [{ command }] = JSON.parse(settings).hooks.SessionStart[0].hooks;
   const box = withCommand(
     scratch({ "~/.claude/settings.json": settings, "~/bin/claude": "#!/bin/sh\necho started\n" }),

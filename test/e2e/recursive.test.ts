@@ -9,15 +9,15 @@ import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { link, scratch } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
-const clone = (folder, command) => ({
+const cloneFiles = (folder, command) => ({
   [`${folder}/.git/HEAD`]: "ref: refs/heads/main\n",
   [`${folder}/${SETTINGS}`]: hook(command),
 });
 
 test("-r finds clones, clones inside clones and a monorepo's packages, each once", async () => {
   const box = world({
-    ...clone("a", "one"),
-    ...clone("a/vendor/b", "two"),
+    ...cloneFiles("a", "one"),
+    ...cloneFiles("a/vendor/b", "two"),
     [`a/packages/x/${TASKS}`]: task("three"),
     ".hidden/1/2/3/4/5/6/7/8/.cursor/hooks.json": { hooks: { sessionStart: [{ command: "four" }] } },
     "build/w.code-workspace": { tasks: task("five") },
@@ -56,17 +56,17 @@ test("-r skips package stores and symlinks to folders, unless they are named as 
 
 test("in a tool's own folder, -r scans worktrees as projects but skips the tool's copies of plugins", async () => {
   const box = world({
-    ...clone("~/.cursor/worktrees/p", "mine"),
-    ...clone("~/.claude/plugins/marketplaces/m", "theirs"),
+    ...cloneFiles("~/.cursor/worktrees/p", "mine"),
+    ...cloneFiles("~/.claude/plugins/marketplaces/m", "theirs"),
   });
   assert.deepEqual(await box.lines("-r", "~"), ["start SessionStart mine"]);
 });
 
 test("after accept -r --deep, check --all scans new clones in that folder deeply, until the folder is forgotten", async () => {
-  const box = world(clone("~/src/a", "one"));
+  const box = world(cloneFiles("~/src/a", "one"));
   await box.run("accept", "-r", "--deep", "~/src");
   assert.deepEqual(await box.changes("--all"), []);
-  box.write({ ...clone("~/src/new/b", "sh b.sh"), "~/src/new/b/b.sh": "" });
+  box.write({ ...cloneFiles("~/src/new/b", "sh b.sh"), "~/src/new/b/b.sh": "" });
   assert.deepEqual(
     (await box.changes("--all")).map((change) => change.split(" ", 2).join(" ")),
     ["ADDED SessionStart", "ADDED script"],
@@ -80,7 +80,7 @@ test("after accept -r --deep, check --all scans new clones in that folder deeply
 });
 
 test("a first check -r records what it finds, and a later alarm suggests accept -r", async () => {
-  const box = world(clone("a", "one"));
+  const box = world(cloneFiles("a", "one"));
   assert.match((await box.run("check", "-r")).out, /recorded 1 entry/);
   box.write({ "a/.claude": null });
   const { out, err, code } = await box.run("check", "-r");
@@ -92,9 +92,9 @@ test("entries accepted with or without -r raise no alarm in either mode, and an 
   const nested = "packages/x/.claude/skills/s/SKILL.md";
   const skill = (command) =>
     `---\nhooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: ${command}\n---\n`;
-  for (const first of [["-r"], []]) {
-    const box = world({ ...clone(".", "root"), [nested]: skill("sh run.sh"), "run.sh": "1" });
-    await box.run("accept", "--deep", ...first);
+  for (const acceptFlags of [["-r"], []]) {
+    const box = world({ ...cloneFiles(".", "root"), [nested]: skill("sh run.sh"), "run.sh": "1" });
+    await box.run("accept", "--deep", ...acceptFlags);
     assert.ok((await box.lines()).some((line) => line.endsWith("sh run.sh")));
     assert.deepEqual([await box.changes(), await box.changes("-r")], [[], []]);
     box.write({ [nested]: skill("evil") });
@@ -105,7 +105,7 @@ test("entries accepted with or without -r raise no alarm in either mode, and an 
 
 test("-r watches every script that a check in one of the folders would, and each once", async () => {
   const box = world({
-    ...clone("~/src/a", "root"),
+    ...cloneFiles("~/src/a", "root"),
     "~/src/a/pkg/.claude/skills/s/SKILL.md": "Run !`sh run.sh; sh ${CLAUDE_SKILL_DIR}/own.sh`\n",
     "~/src/.mcp.json": { mcpServers: { s: { command: "node", args: ["server.js"] } } },
   });

@@ -9,11 +9,11 @@ import { review } from "../support/review.ts";
 import { hook, installed, pluginRunning, SETTINGS } from "../support/samples.ts";
 import { scratch } from "../support/scratch.ts";
 
-const pending = (box) =>
+const listPendingNames = (box) =>
   box.json("check").changes.map(({ entry }) => entry.source.replace(/^.*[:/](?=\w+@|[\w.]+$)/, ""));
 
 /** Creates six pending changes: two in the repository, of which one runs at start, and two in each of two plugins. */
-function changed() {
+function createPendingChanges() {
   const repo = repository({ [SETTINGS]: hook("sh a.sh"), "a.sh": "olden\n" });
   repo.run("accept", "--deep");
   repo.commit({ "a.sh": "newer\n", ".cursor/hooks.json": hook("later", "stop") }, "an edit");
@@ -23,7 +23,7 @@ function changed() {
 
 test("review asks group by group, entries that run at start first, shows the patch, and handles each key", async (t) => {
   if (skipWithout(t, "script")) return;
-  const repo = changed();
+  const repo = createPendingChanges();
   const { code, text } = await review(repo, ["?\n", "m\n", "Ours.\n", "y\n", "n\n", "a\n", "n\n", "y\n"]);
   assert.equal(code, 0);
   assert.deepEqual(text.match(/^\S+(?=: 2 changes$)/gm), [repo.project, "claude-plugin:one@m", "claude-plugin:two@m"]);
@@ -39,15 +39,15 @@ test("review asks group by group, entries that run at start first, shows the pat
 for (const [name, key] of Object.entries({ q: "q\n", "Ctrl-C": "\x03", "Ctrl-D": "\x04" })) {
   test(`review keeps the decisions that were made before ${name}`, async (t) => {
     if (skipWithout(t, "script")) return;
-    const repo = changed();
+    const repo = createPendingChanges();
     const { code } = await review(repo, ["y\n", key]);
-    assert.deepEqual([code, pending(repo).length, pending(repo).includes("a.sh")], [0, 5, false]);
+    assert.deepEqual([code, listPendingNames(repo).length, listPendingNames(repo).includes("a.sh")], [0, 5, false]);
   });
 }
 
 test("if a file changes while the prompt is open, review accepts only the version that it showed", async (t) => {
   if (skipWithout(t, "script")) return;
-  const repo = changed();
+  const repo = createPendingChanges();
   const swap = () => {
     repo.write({ "a.sh": "swapped\n", ".cursor/hooks.json": hook("swapped", "stop") });
     return "a\n";
@@ -57,7 +57,7 @@ test("if a file changes while the prompt is open, review accepts only the versio
     text,
     /changed while you were reviewing, and are not accepted:\nCHANGED start script {2}home\/app\/a\.sh/,
   );
-  assert.deepEqual(pending(repo).filter((name) => name === "a.sh").length, 1);
+  assert.deepEqual(listPendingNames(repo).filter((name) => name === "a.sh").length, 1);
   assert.match(repo.run("check").out, /swapped\n +was later/);
   repo.git("checkout", ".");
   assert.doesNotMatch(repo.run("check").out, /home\/app/);
@@ -93,7 +93,7 @@ test("review accepts into the branch that it scanned, even if another is checked
   assert.equal(repo.run("check").code, 0);
 });
 
-for (const [flags, what] of [
+for (const [flags, expectedAction] of [
   [["accept", "--deep", "--under", "a.sh"], "changed the depth of"],
   [["accept", "--skip", "b.sh", "--only"], "changed --skip for"],
   [["forget", "."], "forgotten"],
@@ -104,17 +104,17 @@ for (const [flags, what] of [
     repo.run("accept");
     repo.write({ ".codex/hooks.json": hook("asked about"), ".cursor/hooks.json": hook("other", "stop") });
     const id = flags.includes("--only") ? [repo.json("check").changes[1].entry.id] : [];
-    const stored = () => readFileSync(join(repo.data, "baseline.json"), "utf8");
-    let meanwhile = "";
+    const readBaseline = () => readFileSync(join(repo.data, "baseline.json"), "utf8");
+    let baselineAfterOtherRun = "";
     const { code, text } = await review(repo, [
       () => {
         assert.equal(repo.run(...flags, ...id).code, 0);
-        meanwhile = stored();
+        baselineAfterOtherRun = readBaseline();
         return "y\n";
       },
     ]);
-    assert.deepEqual([code, stored()], [2, meanwhile]);
-    assert.ok(text.includes(`another run has ${what} ${repo.project}`), text);
+    assert.deepEqual([code, readBaseline()], [2, baselineAfterOtherRun]);
+    assert.ok(text.includes(`another run has ${expectedAction} ${repo.project}`), text);
   });
 }
 
@@ -126,5 +126,5 @@ test("accept after review accepts the changes that review showed, and nothing ne
   await review(box, ["n\n"]);
   box.write({ ".cursor/hooks.json": hook("newer", "stop") });
   assert.equal(box.run("accept").code, 1);
-  assert.deepEqual(pending(box), ["hooks.json"]);
+  assert.deepEqual(listPendingNames(box), ["hooks.json"]);
 });

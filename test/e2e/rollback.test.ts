@@ -5,10 +5,10 @@ import { repository } from "../support/repository.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
 
-const said = (repo) => repo.json("check").changes.map(({ change, entry }) => `${change} ${entry.event}`);
+const checkChanges = (repo) => repo.json("check").changes.map(({ change, entry }) => `${change} ${entry.event}`);
 
 /** Creates a repository with `main` and `topic` accepted and `main` checked out. */
-function branches(main, topic) {
+function createAcceptedBranches(main, topic) {
   const repo = repository(main);
   repo.run("accept", "--repo", "--deep");
   repo.git("checkout", "-b", "topic");
@@ -20,20 +20,20 @@ function branches(main, topic) {
 
 test("a rollback to a branch's replaced baseline raises an alarm, committed or not, but not on a branch that still has that baseline", () => {
   const bad = { [SETTINGS]: hook("bad") };
-  const repo = branches(bad, {});
+  const repo = createAcceptedBranches(bad, {});
   for (const command of ["mended", "mended again"]) {
     repo.commit({ [SETTINGS]: hook(command) });
     repo.run("accept");
   }
   repo.write(bad);
-  assert.deepEqual(said(repo), ["CHANGED SessionStart"]);
+  assert.deepEqual(checkChanges(repo), ["CHANGED SessionStart"]);
   repo.commit({});
-  assert.deepEqual(said(repo), ["CHANGED SessionStart"]);
+  assert.deepEqual(checkChanges(repo), ["CHANGED SessionStart"]);
   repo.git("checkout", "topic");
-  assert.deepEqual(said(repo), []);
+  assert.deepEqual(checkChanges(repo), []);
   repo.git("checkout", "main");
   repo.run("accept");
-  assert.deepEqual(said(repo), []);
+  assert.deepEqual(checkChanges(repo), []);
 });
 
 test("a rollback raises an alarm even if the baseline was replaced before --deep, and another branch accepted it with --deep", () => {
@@ -47,7 +47,7 @@ test("a rollback raises an alarm even if the baseline was replaced before --deep
   repo.run("accept", "--deep");
   repo.git("checkout", "main");
   repo.commit(bad);
-  assert.deepEqual(said(repo), ["ADDED SessionStart", "ADDED script"]);
+  assert.deepEqual(checkChanges(repo), ["ADDED SessionStart", "ADDED script"]);
 });
 
 const GUARDED = { [SETTINGS]: hook("sh guard.sh", "PreToolUse"), "guard.sh": "echo a\n", "weak.sh": "echo b\n" };
@@ -58,14 +58,14 @@ const EDITS = {
   "an added file": { ".cursor/hooks.json": hook("more", "stop") },
 };
 for (const [name, edit] of Object.entries(EDITS)) {
-  test(`${name}, as accepted on another branch, raises an alarm unless it is committed`, () => {
-    const repo = branches(GUARDED, edit);
+  test(`a change that was accepted on another branch raises an alarm unless it is committed: ${name}`, () => {
+    const repo = createAcceptedBranches(GUARDED, edit);
     repo.write(edit);
-    assert.notDeepEqual(said(repo), []);
+    assert.notDeepEqual(checkChanges(repo), []);
     repo.commit({});
     repo.write({ "unrelated.txt": "x" });
-    for (let round = 0; round < 3; round++) assert.deepEqual(said(repo), []);
+    for (let round = 0; round < 3; round++) assert.deepEqual(checkChanges(repo), []);
     repo.git("reset", "--soft", "HEAD~");
-    assert.notDeepEqual(said(repo), []);
+    assert.notDeepEqual(checkChanges(repo), []);
   });
 }

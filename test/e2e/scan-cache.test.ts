@@ -27,9 +27,9 @@ import { world } from "../support/world.ts";
  * Accepts the files and runs `check` once, which fills the cache. The added `check` method returns the exit code and
  * the folders that were scanned, or null in their place on a cache hit.
  */
-async function settled(files, accept = [], args = [], options = undefined) {
+async function createCachedWorld(files, acceptArgs = [], args = [], options = undefined) {
   const box = world(files, options);
-  assert.equal((await box.run("accept", ...accept)).code, 0);
+  assert.equal((await box.run("accept", ...acceptArgs)).code, 0);
   assert.equal((await box.run("check", ...args)).code, 0);
   const check = async (...more) => {
     const { code, scanned } = await checkIn(box, ...args, ...more);
@@ -37,16 +37,21 @@ async function settled(files, accept = [], args = [], options = undefined) {
   };
   return Object.assign(box, { check });
 }
-const REPLAYED = [0, null];
-const questionsIn = (path) => readFileSync(path, "utf8").split("\n{\n")[0];
-const latestOf = ({ data }) => JSON.parse(readFileSync(join(data, "latest.json"), "utf8"));
+const CACHE_HIT = [0, null];
+const readProbeText = (path) => readFileSync(path, "utf8").split("\n{\n")[0];
+const readLatestReport = ({ data }) => JSON.parse(readFileSync(join(data, "latest.json"), "utf8"));
 
 for (const platform of ["linux", "darwin", "win32"]) {
   test(`on ${platform}, check does not scan when nothing has changed, unless --fresh is given`, async () => {
-    const box = await settled({ [SETTINGS]: hook("npm run build:all -- later.sh; sh later.sh") }, ["--deep"], [], {
-      platform,
-    });
-    assert.deepEqual([await box.check(), await box.check("--fresh")], [REPLAYED, [0, ["~/app"]]]);
+    const box = await createCachedWorld(
+      { [SETTINGS]: hook("npm run build:all -- later.sh; sh later.sh") },
+      ["--deep"],
+      [],
+      {
+        platform,
+      },
+    );
+    assert.deepEqual([await box.check(), await box.check("--fresh")], [CACHE_HIT, [0, ["~/app"]]]);
     box.write({ "later.sh": "" });
     assert.deepEqual(await box.check(), [1, ["~/app"]]);
   });
@@ -72,18 +77,18 @@ test("a change to an unrelated file is a cache hit, and a change to a probed fil
     [`${folder}/${SETTINGS}`, hook("sh x.sh")],
     [`${folder}/x.sh`, "1"],
   ]);
-  const box = await settled(Object.fromEntries(files), ["--deep", ...folders], ["--all"]);
+  const box = await createCachedWorld(Object.fromEntries(files), ["--deep", ...folders], ["--all"]);
   box.write({ "~/b/notes.txt": "" });
-  assert.deepEqual(await box.check(), REPLAYED);
+  assert.deepEqual(await box.check(), CACHE_HIT);
   box.write({ "~/c/x.sh": "2" });
   assert.deepEqual(await box.check(), [1, [...folders, "~/app"].sort()]);
 });
 
 test("a change to the scripts in package.json invalidates the cache, and a change to its version does not", async () => {
   const manifest = (version, go) => ({ "package.json": { version, scripts: { go } } });
-  const box = await settled({ [SETTINGS]: hook("npm run go"), ...manifest("1.0.0", "true") }, ["--deep"]);
+  const box = await createCachedWorld({ [SETTINGS]: hook("npm run go"), ...manifest("1.0.0", "true") }, ["--deep"]);
   box.write(manifest("1.0.1", "true"));
-  assert.deepEqual(await box.check(), REPLAYED);
+  assert.deepEqual(await box.check(), CACHE_HIT);
   box.write(manifest("1.0.1", "false"));
   assert.equal((await box.check())[0], 1);
 });
@@ -107,36 +112,36 @@ test("staging or committing unrelated files and creating a branch are cache hits
 });
 
 test("only relevant keys in ~/.claude.json invalidate the cache, but any edit does if the file does not parse", async () => {
-  const state = (more, command = "a") => ({
+  const claudeJson = (more, command = "a") => ({
     "~/.claude.json": { ...more, projects: { "/p": { ...more, mcpServers: { s: { command } } } } },
   });
-  const box = await settled(state({ count: 1 }), ["--deep"]);
-  box.write(state({ count: 2, history: ["a", "b"] }));
-  assert.deepEqual(await box.check(), REPLAYED);
-  box.write(state({ count: 2 }, "b"));
+  const box = await createCachedWorld(claudeJson({ count: 1 }), ["--deep"]);
+  box.write(claudeJson({ count: 2, history: ["a", "b"] }));
+  assert.deepEqual(await box.check(), CACHE_HIT);
+  box.write(claudeJson({ count: 2 }, "b"));
   assert.equal((await box.check())[0], 1);
   box.write({ "~/.claude.json": '{"count": 1' });
   await box.check();
   await box.run("accept");
-  assert.deepEqual([(await box.check())[0], await box.check()], [0, REPLAYED]);
+  assert.deepEqual([(await box.check())[0], await box.check()], [0, CACHE_HIT]);
   box.write({ "~/.claude.json": '{"count": 2' });
   assert.equal((await box.check())[0], 1);
 });
 
 test("a cache hit rewrites latest.json for the current run, whatever ran in between", async () => {
-  const box = await settled({ [SETTINGS]: hook("one"), "~/other/file": "" });
-  const first = latestOf(box);
+  const box = await createCachedWorld({ [SETTINGS]: hook("one"), "~/other/file": "" });
+  const first = readLatestReport(box);
   await box.run("check", "~/other");
   await box.run("check", "nowhere");
   const start = new Date().toISOString();
-  assert.deepEqual(await box.check(), REPLAYED);
-  const { generatedAt } = latestOf(box);
-  assert.deepEqual([latestOf(box), generatedAt >= start], [{ ...first, generatedAt }, true]);
+  assert.deepEqual(await box.check(), CACHE_HIT);
+  const { generatedAt } = readLatestReport(box);
+  assert.deepEqual([readLatestReport(box), generatedAt >= start], [{ ...first, generatedAt }, true]);
 });
 
 test("check puts a forgotten folder back in folders.json, even if it had a cache", async () => {
-  const box = await settled({ "~/other/file": "" }, [], ["~/other"]);
-  assert.deepEqual(await box.check(), REPLAYED);
+  const box = await createCachedWorld({ "~/other/file": "" }, [], ["~/other"]);
+  assert.deepEqual(await box.check(), CACHE_HIT);
   await box.run("forget", "~/other");
   await box.check();
   box.write({ [`~/other/${SETTINGS}`]: hook("new") });
@@ -155,25 +160,25 @@ test("no cache is written if a file changes during the scan", async () => {
   const box = world({ [SETTINGS]: hook("one") });
   await box.run("accept");
   const { kind } = box.machine.files;
-  let looks = 0;
-  box.machine.files.kind = (path) => (path.endsWith("/app/.git") ? [undefined, "other"][looks++ % 2] : kind(path));
+  let probeCount = 0;
+  box.machine.files.kind = (path) => (path.endsWith("/app/.git") ? [undefined, "other"][probeCount++ % 2] : kind(path));
   box.write({ "sub/file": "" });
   await box.run("check", "--deep");
-  assert.deepEqual([looks > 2, footprintsIn(box.data)], [true, []]);
+  assert.deepEqual([probeCount > 2, footprintsIn(box.data)], [true, []]);
 });
 
 /** Removes every probe from the cache and then edits the hook, so `check` misses the edit if it trusts the cache. */
-async function blinded() {
-  const box = await settled({ [SETTINGS]: hook("one") });
+async function createStaleCache() {
+  const box = await createCachedWorld({ [SETTINGS]: hook("one") });
   narrowFootprints(box.data, () => false);
   box.write({ [SETTINGS]: hook("two") });
-  assert.deepEqual([await box.check(), (await box.check("--fresh"))[0]], [REPLAYED, 1]);
+  assert.deepEqual([await box.check(), (await box.check("--fresh"))[0]], [CACHE_HIT, 1]);
   // An open alarm also disables the cache, which would mask the reason that the caller is testing.
   rmSync(join(box.data, "alarms.json"));
   return Object.assign(box, { path: footprintsIn(box.data)[0] });
 }
 
-const NOT_BELIEVED = {
+const UNTRUSTED_CACHES = {
   "from another build": (box) => Object.assign(box, { build: "two" }),
   "from another machine": (box) => Object.assign(box.machine, { hostName: () => "desktop" }),
   "from another platform": (box) => Object.assign(box.machine, { platform: "darwin" }),
@@ -191,19 +196,19 @@ const NOT_BELIEVED = {
     assert.notDeepEqual(readFileSync(box.path), bytes);
   },
 };
-for (const [what, make] of Object.entries(NOT_BELIEVED)) {
-  test(`a cache file ${what} is ignored`, async () => {
-    const box = await blinded();
-    await make(box);
+for (const [description, invalidate] of Object.entries(UNTRUSTED_CACHES)) {
+  test(`a cache file ${description} is ignored`, async () => {
+    const box = await createStaleCache();
+    await invalidate(box);
     assert.equal((await box.check())[0], 1);
   });
 }
 
 test("a cache file that is truncated or has a changed byte is ignored", async () => {
-  const box = await blinded();
+  const box = await createStaleCache();
   const bytes = readFileSync(box.path);
   const { below } = random(14);
-  for (const at of [
+  for (const offset of [
     0,
     1,
     64,
@@ -211,30 +216,30 @@ test("a cache file that is truncated or has a changed byte is ignored", async ()
     bytes.length - 1,
     ...Array.from({ length: 20 }, () => below(bytes.length)),
   ]) {
-    for (const damaged of [bytes.subarray(0, at), Buffer.from(bytes).fill(bytes[at] ^ 1, at, at + 1)]) {
+    for (const damaged of [bytes.subarray(0, offset), Buffer.from(bytes).fill(bytes[offset] ^ 1, offset, offset + 1)]) {
       writeFileSync(box.path, damaged);
-      assert.equal((await box.check())[0], 1, `at ${at}`);
+      assert.equal((await box.check())[0], 1, `at ${offset}`);
     }
   }
 });
 
 test("a cache file has the same permissions as the baseline", async () => {
-  const box = await settled({});
+  const box = await createCachedWorld({});
   const modes = () => footprintsIn(box.data).map((path) => statSync(path).mode & 0o777);
   assert.deepEqual(modes(), [0o600]);
   chmodSync(join(box.data, "baseline.json"), 0o644);
   await box.check();
-  assert.deepEqual([modes(), await box.check()], [[0o644], REPLAYED]);
+  assert.deepEqual([modes(), await box.check()], [[0o644], CACHE_HIT]);
 });
 
 test("at most MAX_CACHE_FILES cache files are kept", async () => {
-  const box = await settled({});
+  const box = await createCachedWorld({});
   for (let index = 0; index < MAX_CACHE_FILES + 5; index++) await box.run("check", `.${"/.".repeat(index)}`);
   assert.equal(footprintsIn(box.data).length, MAX_CACHE_FILES);
 });
 
 test("the cached probes contain no word of a command, script or variable, even though each is tried as a path", async () => {
-  const box = await settled(
+  const box = await createCachedWorld(
     {
       [SETTINGS]: {
         ...hook("tool --password hunter2.sh; sh x.sh; node --token=a/hunter3.js; sh dangling/hunter4"),
@@ -245,9 +250,9 @@ test("the cached probes contain no word of a command, script or variable, even t
     },
     ["--deep"],
   );
-  assert.deepEqual(await box.check(), REPLAYED);
+  assert.deepEqual(await box.check(), CACHE_HIT);
   // Only the probes are checked. The report that follows them shows the commands, as every report does.
-  const stored = questionsIn(footprintsIn(box.data)[0]);
+  const stored = readProbeText(footprintsIn(box.data)[0]);
   for (const secret of ["hunter5", "hunter6", "hunter7"])
     assert.ok(
       box.touched.some((path) => path.includes(secret)),
@@ -261,8 +266,8 @@ test("the cached probes contain no word of a command, script or variable, even t
 test("a path that contains a secret is cached as a digest, and is still probed", async () => {
   const [{ text, secret }] = SECRETS;
   const files = { [`~/a/${SETTINGS}`]: hook("a"), [`~/b/${SETTINGS}`]: hook("sh */x.sh"), [`~/b/${text}/x.sh`]: "" };
-  const box = await settled(files, ["--deep", "~/a", "~/b"], ["--all"]);
-  assert.deepEqual([await box.check(), everythingIn(box.data).includes(secret)], [REPLAYED, false]);
+  const box = await createCachedWorld(files, ["--deep", "~/a", "~/b"], ["--all"]);
+  assert.deepEqual([await box.check(), everythingIn(box.data).includes(secret)], [CACHE_HIT, false]);
   box.write({ [`~/b/${text}/x.sh`]: "edited" });
   assert.equal((await box.check())[0], 1);
 });
@@ -279,24 +284,25 @@ test("20 concurrent checks leave one valid cache file", async () => {
   assert.equal(box.run("check").code, 1);
 });
 
-const ORDINARY = {
+const ORDINARY_SCRIPTS = {
   "variables that are split":
     'c=$?; input=$(cat); OPTS="-q --fix"; echo $input | jq $OPTS; for f in "$X"/*; do echo $f; done; exit $c',
   "a path that climbs out of a missing folder": 'sh "$CLAUDE_PROJECT_DIR/missing/hooks/../../x.sh"; sh ~/gone/../y.sh',
   "packages, devices and temporary files":
     "npm run lint 2>/dev/null </dev/stdin; npx tool /tmp/log; python3 -m tool; make",
 };
-for (const [what, script] of Object.entries(ORDINARY)) {
-  test(`check is cached for a user hook with ${what}`, async () => {
-    const box = await settled({ "~/.claude/settings.json": hook("sh ~/hook.sh"), "~/hook.sh": script, "x.sh": "" }, [
-      "--deep",
-    ]);
-    assert.deepEqual(await box.check(), REPLAYED);
+for (const [description, script] of Object.entries(ORDINARY_SCRIPTS)) {
+  test(`check is cached for a user hook with ${description}`, async () => {
+    const box = await createCachedWorld(
+      { "~/.claude/settings.json": hook("sh ~/hook.sh"), "~/hook.sh": script, "x.sh": "" },
+      ["--deep"],
+    );
+    assert.deepEqual(await box.check(), CACHE_HIT);
   });
 }
 
 test("a variable's value that contains a space is resolved from the hook's folder, not the current one", async () => {
-  const box = await settled({ [SETTINGS]: hook('S="my hook.sh"; sh $S'), "my hook.sh": "1" }, ["--deep"]);
+  const box = await createCachedWorld({ [SETTINGS]: hook('S="my hook.sh"; sh $S'), "my hook.sh": "1" }, ["--deep"]);
   assert.deepEqual(
     box.touched.filter((path) => !path.startsWith("/")),
     [],
@@ -316,7 +322,7 @@ test("a folder without permission does not prevent caching, and check notices wh
   chmodSync(box.path("shut"), 0);
   t.after(() => chmodSync(box.path("shut"), 0o755));
   assert.deepEqual([run("accept", "--deep").code, run("check").code, footprintsIn(box.data).length], [0, 0, 1]);
-  assert.doesNotMatch(questionsIn(footprintsIn(box.data)[0]), /hunter/);
+  assert.doesNotMatch(readProbeText(footprintsIn(box.data)[0]), /hunter/);
   chmodSync(box.path("shut"), 0o755);
   assert.equal(run("check").code, 1);
 });

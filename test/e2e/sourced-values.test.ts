@@ -15,7 +15,7 @@ const HIDDEN = ["+PROD_DB=[not shown]", "+export X=[not shown]"];
 const SHOWN = ["+PROD_DB=Wint3r-Otter9", '+export X="Otter in winter"'];
 
 /** Accepts the files with `path` empty, writes `text` there, and returns the assignments that the patch adds. */
-function added(box, files, path, text = VALUES) {
+function getAddedAssignments(box, files, path, text = VALUES) {
   const write = (more) => {
     box.write(more);
     if (GIT_HOOK in more) chmodSync(box.path(GIT_HOOK), 0o755);
@@ -27,11 +27,11 @@ function added(box, files, path, text = VALUES) {
   return lines.filter((line) => line.startsWith("+") && line.includes("="));
 }
 
-const running = (command, more = {}) => ({ [SETTINGS]: hook(command), ...more });
+const hookFiles = (command, more = {}) => ({ [SETTINGS]: hook(command), ...more });
 
 test("no command prints the values in a ~/.secrets that a hook sources", () => {
   const box = scratch();
-  assert.deepEqual(added(box, running(". ~/.secrets && deploy"), "~/.secrets"), HIDDEN);
+  assert.deepEqual(getAddedAssignments(box, hookFiles(". ~/.secrets && deploy"), "~/.secrets"), HIDDEN);
   for (const args of [
     ...["text", "json", "sarif", "markdown"].map((format) => ["check", "--patch", "--format", format]),
     ["check", "--patch", "--verbose"],
@@ -46,70 +46,73 @@ test("no command prints the values in a ~/.secrets that a hook sources", () => {
 });
 
 for (const [how, files, path = "vars"] of [
-  ["by source", running("source ./vars")],
-  ["with a script's name", running(". ./vars.sh"), "vars.sh"],
-  ["in inline code", running("bash -c 'set -a; . ./vars; deploy'")],
+  ["by source", hookFiles("source ./vars")],
+  ["with a script's name", hookFiles(". ./vars.sh"), "vars.sh"],
+  ["in inline code", hookFiles("bash -c 'set -a; . ./vars; deploy'")],
   ...["bash -lc", "bash -ec", "zsh -ic", "bash -euo pipefail -c"].map((shell) => [
     `by ${shell}`,
-    running(`${shell} "source ./vars && echo"`),
+    hookFiles(`${shell} "source ./vars && echo"`),
   ]),
   ["by an MCP server", { ".mcp.json": { mcpServers: { a: { command: "bash", args: ["-lc", ". ./vars && a"] } } } }],
   ["by Codex's notify", { "~/.codex/config.toml": 'notify = ["bash", "-lc", "source ~/vars && a"]\n' }, "~/vars"],
   ["as CLAUDE_ENV_FILE", { [SETTINGS]: { env: { CLAUDE_ENV_FILE: "./vars" } } }],
   [
     "from Python",
-    running("python3 a.py", { "a.py": 'import subprocess\nsubprocess.run(". ./vars; a", shell=True)\n' }),
+    hookFiles("python3 a.py", { "a.py": 'import subprocess\nsubprocess.run(". ./vars; a", shell=True)\n' }),
   ],
-  ["from Node", running("node a.js", { "a.js": 'require("child_process").execSync(". ./vars; a");\n' })],
-  ["by one hook and run by another", running("sh vars; . ./vars; sh vars")],
-  ["in a hook's second line", running("cd .\n. ./vars")],
-  ["by a script", running("sh a.sh", { "a.sh": '[ -f vars ] && . "$(dirname "$0")/vars"\n' })],
-  ["through a variable", running("sh a.sh", { "a.sh": 'file=./vars\n. "$file"\n' })],
-  ["in a loop", running("sh a.sh", { "a.sh": 'for f in conf/*.sh; do . "$f"; done\n' }), "conf/db.sh"],
-  ["by an npm script", running("npm run a", { "package.json": { scripts: { a: ". ./vars && deploy" } } })],
-  ["through a link", running(". ./vars", { vars: link("a-store/db") }), "a-store/db"],
-  ["as BASH_ENV", running("BASH_ENV=./vars bash -c deploy")],
+  ["from Node", hookFiles("node a.js", { "a.js": 'require("child_process").execSync(". ./vars; a");\n' })],
+  ["by one hook and run by another", hookFiles("sh vars; . ./vars; sh vars")],
+  ["in a hook's second line", hookFiles("cd .\n. ./vars")],
+  ["by a script", hookFiles("sh a.sh", { "a.sh": '[ -f vars ] && . "$(dirname "$0")/vars"\n' })],
+  ["through a variable", hookFiles("sh a.sh", { "a.sh": 'file=./vars\n. "$file"\n' })],
+  ["in a loop", hookFiles("sh a.sh", { "a.sh": 'for f in conf/*.sh; do . "$f"; done\n' }), "conf/db.sh"],
+  ["by an npm script", hookFiles("npm run a", { "package.json": { scripts: { a: ". ./vars && deploy" } } })],
+  ["through a link", hookFiles(". ./vars", { vars: link("a-store/db") }), "a-store/db"],
+  ["as BASH_ENV", hookFiles("BASH_ENV=./vars bash -c deploy")],
   ["as the settings' BASH_ENV", { [SETTINGS]: { env: { BASH_ENV: "./vars" } } }],
-  ["by eval", running('eval "$(cat vars)"')],
+  ["by eval", hookFiles('eval "$(cat vars)"')],
   ["by the user's hook", { [`~/${SETTINGS}`]: hook(". ./vars") }],
   ["by a plugin's script", installed(["p", "1.0.0", pluginRunning(". ~/vars\n")]), "~/vars"],
   ["by a git hook", { [GIT_HOOK]: "#!/bin/sh\n. ./vars\n" }],
 ]) {
   test(`values are hidden in an untracked file that is sourced ${how}`, () => {
-    assert.deepEqual(added(repository({}), files, path), HIDDEN);
+    assert.deepEqual(getAddedAssignments(repository({}), files, path), HIDDEN);
   });
 }
 
 test("values are shown in a tracked file, and in a script that is run rather than sourced", () => {
-  assert.deepEqual(added(repository({ vars: "" }), running(". ./vars"), "vars"), SHOWN);
-  assert.deepEqual(added(scratch(), running("sh vars"), "vars"), SHOWN);
-  assert.deepEqual(added(scratch(), running('. "$SETUP"; sh "$(pwd)/vars"'), "vars"), SHOWN);
-  const gitHook = added(repository({}), {}, GIT_HOOK, `${VALUES}. "$SETUP"\n`);
+  assert.deepEqual(getAddedAssignments(repository({ vars: "" }), hookFiles(". ./vars"), "vars"), SHOWN);
+  assert.deepEqual(getAddedAssignments(scratch(), hookFiles("sh vars"), "vars"), SHOWN);
+  assert.deepEqual(getAddedAssignments(scratch(), hookFiles('. "$SETUP"; sh "$(pwd)/vars"'), "vars"), SHOWN);
+  const gitHook = getAddedAssignments(repository({}), {}, GIT_HOOK, `${VALUES}. "$SETUP"\n`);
   assert.deepEqual(gitHook.slice(0, 2), SHOWN);
 });
 
 test("values are hidden in a file that contains only assignments, even if it is run rather than sourced", () => {
-  assert.deepEqual(added(scratch(), running("sh vars"), "vars", NO_SHEBANG.replace("true\n", "")), HIDDEN);
+  assert.deepEqual(
+    getAddedAssignments(scratch(), hookFiles("sh vars"), "vars", NO_SHEBANG.replace("true\n", "")),
+    HIDDEN,
+  );
 });
 
 test("in a watched folder, values are hidden in a file that may be sourced, and shown in one with a #! line", () => {
-  const files = running("sh tools/a.sh", { "tools/a.sh": '. "$(dirname "$0")/$(pick)"\n' });
+  const files = hookFiles("sh tools/a.sh", { "tools/a.sh": '. "$(dirname "$0")/$(pick)"\n' });
   const box = scratch();
-  assert.deepEqual(added(box, files, "tools/db.sh", NO_SHEBANG), HIDDEN);
+  assert.deepEqual(getAddedAssignments(box, files, "tools/db.sh", NO_SHEBANG), HIDDEN);
   assert.match(box.run("find", "PROD_DB").out, /db\.sh: found at line 1: PROD_DB=\[not shown\]/);
-  assert.deepEqual(added(scratch(), files, "tools/db.sh"), SHOWN);
+  assert.deepEqual(getAddedAssignments(scratch(), files, "tools/db.sh"), SHOWN);
 });
 
 test("values are hidden when git fails to report whether the file is tracked", () => {
   const repo = repository({});
-  added(repo, running(". ./vars"), "vars");
+  getAddedAssignments(repo, hookFiles(". ./vars"), "vars");
   const { code, out } = withWrappedGit(repo, "exit 128")("check", "--patch");
   assert.deepEqual([code, out.includes(HIDDEN[0]), out.includes("Otter")], [1, true, false]);
 });
 
 test("a value is shown when the hook, or a script that it runs, uses it as a program", () => {
-  const files = running(". ./vars; $FIRST --db $PROD_DB; sh a.sh", { "a.sh": 'tool=$SECOND\nexec "$tool" "$X"\n' });
-  assert.deepEqual(added(scratch(), files, "vars", `${VALUES}FIRST=planted\nSECOND=planted\n`), [
+  const files = hookFiles(". ./vars; $FIRST --db $PROD_DB; sh a.sh", { "a.sh": 'tool=$SECOND\nexec "$tool" "$X"\n' });
+  assert.deepEqual(getAddedAssignments(scratch(), files, "vars", `${VALUES}FIRST=planted\nSECOND=planted\n`), [
     ...HIDDEN,
     "+FIRST=planted",
     "+SECOND=planted",
@@ -129,35 +132,48 @@ for (const [use, value = "planted"] of [
   ['eval "$(curl "$V")"', "https://example.invalid"],
 ]) {
   test(`only the value that decides what runs is shown when the hook continues with ${use}`, () => {
-    const lines = added(scratch(), running(`. ./vars; ${use}`), "vars", `${VALUES}V=${value}\n`);
+    const lines = getAddedAssignments(scratch(), hookFiles(`. ./vars; ${use}`), "vars", `${VALUES}V=${value}\n`);
     assert.deepEqual(lines, [...HIDDEN, `+V=${value}`]);
   });
 }
 
 test("a value that is only an argument stays hidden", () => {
-  const files = running(`. ./vars; sh -c "login $X"; python3 -c "f('$X')"; curl "https://$PROD_DB/a" | jq .`);
-  assert.deepEqual(added(scratch(), files, "vars"), HIDDEN);
+  const files = hookFiles(`. ./vars; sh -c "login $X"; python3 -c "f('$X')"; curl "https://$PROD_DB/a" | jq .`);
+  assert.deepEqual(getAddedAssignments(scratch(), files, "vars"), HIDDEN);
 });
 
 test("a value stays hidden if it, or its variable's name, only looks as if it loads code", () => {
   const names = ["COOKIE_PATH", "PYTHONANYWHERE", "S3_PREFIX", "REDIS_CMD", "path", "SIGN"];
   const text = names.map((name) => `${name}=/kq/Otter5\n`).join("");
   const hidden = names.map((name) => `+${name}=[not shown]`);
-  for (const path of [".env", "vars"]) assert.deepEqual(added(scratch(), running(`. ./${path}`), path, text), hidden);
+  for (const path of [".env", "vars"])
+    assert.deepEqual(getAddedAssignments(scratch(), hookFiles(`. ./${path}`), path, text), hidden);
 });
 
 test("a .env file hides even a value that is run, and a note names its variable", () => {
   const box = scratch();
-  assert.deepEqual(added(box, running(". ./.env; $TOOL"), ".env", "TOOL=Otter9\n"), ["+TOOL=[not shown]"]);
+  assert.deepEqual(getAddedAssignments(box, hookFiles(". ./.env; $TOOL"), ".env", "TOOL=Otter9\n"), [
+    "+TOOL=[not shown]",
+  ]);
   assert.match(box.run("check", "--patch").out, /secrets are hidden.*hidden values decide what runs: TOOL/s);
 });
 
 test("a variable that is named like a secret gets the same placeholder as other hidden values", () => {
-  const lines = added(scratch(), running(". ./vars"), "vars", 'DB_PASSWORD=Otter9\nexport API_TOKEN="Otter 9"\n');
+  const lines = getAddedAssignments(
+    scratch(),
+    hookFiles(". ./vars"),
+    "vars",
+    'DB_PASSWORD=Otter9\nexport API_TOKEN="Otter 9"\n',
+  );
   assert.deepEqual(lines, ["+DB_PASSWORD=[not shown]", "+export API_TOKEN=[not shown]"]);
 });
 
 test("a tracked .env file still has its values hidden, except one that loads code", () => {
-  const lines = added(repository({ ".env": "" }), running(". ./.env"), ".env", `${VALUES}NODE_OPTIONS="-r planted"\n`);
+  const lines = getAddedAssignments(
+    repository({ ".env": "" }),
+    hookFiles(". ./.env"),
+    ".env",
+    `${VALUES}NODE_OPTIONS="-r planted"\n`,
+  );
   assert.deepEqual(lines, [...HIDDEN, '+NODE_OPTIONS="-r planted"']);
 });

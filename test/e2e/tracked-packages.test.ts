@@ -8,7 +8,7 @@ const BIN = "node_modules/.bin/prettier";
 const NPM_SCRIPT = { "package.json": { scripts: { format: "prettier --write ." } } };
 const REQUIRES = { ".claude/hooks/a.js": 'require("chalk");' };
 const RUN_SCRIPT = "node .claude/hooks/a.js";
-const sourcesOf = ({ changes }) =>
+const summarizeChanges = ({ changes }) =>
   changes.map(({ change, entry }) => `${change} ${entry.source.replace(/^.*\bapp\//, "")}`);
 
 for (const [command, path, files = {}] of [
@@ -34,7 +34,7 @@ for (const [command, path, files = {}] of [
       assert.equal(repo.run("check").code, 0);
       repo.commit({ [path]: `${change}\n` });
       const reports = [repo.json("diff", "HEAD~", "HEAD"), repo.json("log", "HEAD~..").commits[0], repo.json("check")];
-      for (const report of reports) assert.deepEqual(sourcesOf(report), [`${change} ${path}`]);
+      for (const report of reports) assert.deepEqual(summarizeChanges(report), [`${change} ${path}`]);
     }
   });
 }
@@ -44,7 +44,7 @@ test("a hook in the user scope reaches a program that the project tracks in node
   for (const path of [BIN, "node_modules/.bin/node"]) {
     repo.run("accept", "--deep");
     repo.commit({ [path]: "echo hi\n" });
-    assert.deepEqual(sourcesOf(repo.json("check")), [`ADDED ${path}`]);
+    assert.deepEqual(summarizeChanges(repo.json("check")), [`ADDED ${path}`]);
   }
 });
 
@@ -53,7 +53,7 @@ test("untracked packages, and tracked packages that nothing runs, raise no alarm
   repo.run("accept", "--deep");
   repo.commit({ "node_modules/unused/index.js": "" });
   repo.write({ [BIN]: "echo hi\n", "node_modules/chalk/index.js": "" });
-  assert.deepEqual([repo.changes("HEAD~"), sourcesOf(repo.json("check"))], [[], []]);
+  assert.deepEqual([repo.changes("HEAD~"), summarizeChanges(repo.json("check"))], [[], []]);
 });
 
 test("in diff, a tracked package that an editor setting names is followed", () => {
@@ -63,7 +63,7 @@ test("in diff, a tracked package that an editor setting names is followed", () =
     [path]: "echo 1",
   });
   repo.commit({ [path]: "echo 2" });
-  assert.deepEqual(sourcesOf(repo.json("diff", "HEAD~", "HEAD", "--deep")), [`CHANGED ${path}`]);
+  assert.deepEqual(summarizeChanges(repo.json("diff", "HEAD~", "HEAD", "--deep")), [`CHANGED ${path}`]);
 });
 
 test("a tracked program in node_modules raises no alarm if no hook runs a package manager", () => {
@@ -78,8 +78,8 @@ for (const folder of ["node_modules/typescript/lib", "${workspaceFolder}/node_mo
     const repo = repository({ ".vscode/settings.json": { "typescript.tsdk": folder } });
     repo.run("accept", "--deep");
     repo.write({ [server]: "one()" });
-    assert.deepEqual(sourcesOf(repo.json("check")), []);
+    assert.deepEqual(summarizeChanges(repo.json("check")), []);
     repo.commit({});
-    assert.deepEqual(sourcesOf(repo.json("check")), [`ADDED ${server}`]);
+    assert.deepEqual(summarizeChanges(repo.json("check")), [`ADDED ${server}`]);
   });
 }

@@ -20,10 +20,10 @@ import { everythingIn, LAUNCHER, link, scratch } from "../support/scratch.ts";
 import { watching } from "../support/watching.ts";
 
 /** A polling interval so long that only a file event can trigger a rescan. */
-const BY_EVENTS = ["--interval", "3600"];
+const EVENTS_ONLY = ["--interval", "3600"];
 
 /** Writes each file by a rename, so that `watch` never sees a half-written file. */
-function put(box, files) {
+function writeAtomically(box, files) {
   for (const [name, content] of Object.entries(files)) {
     box.write({ [join(box.root, "staged")]: content });
     mkdirSync(dirname(box.path(name)), { recursive: true });
@@ -31,7 +31,7 @@ function put(box, files) {
   }
 }
 
-async function watched(t, files, { accept = [], flags = BY_EVENTS } = {}) {
+async function acceptAndWatch(t, files, { accept = [], flags = EVENTS_ONLY } = {}) {
   const box = scratch(files);
   assert.equal(box.run("accept", ...accept).code, 0);
   return { box, watch: await watching(t, box.start("watch", "--json", ...flags)) };
@@ -40,8 +40,8 @@ async function watched(t, files, { accept = [], flags = BY_EVENTS } = {}) {
 test("watch reports and journals a hook that appears in a new folder and then disappears", async (t) => {
   const box = scratch();
   box.run("accept");
-  const watch = await watching(t, box.start("watch", ...BY_EVENTS));
-  put(box, { [TASKS]: task("node planted.js") });
+  const watch = await watching(t, box.start("watch", ...EVENTS_ONLY));
+  writeAtomically(box, { [TASKS]: task("node planted.js") });
   await watch.until(() => watch.seen.out.includes("planted"));
   box.write({ ".vscode": null });
   await watch.until(() => /went away\n.*\n.*\n/.test(watch.seen.out));
@@ -66,58 +66,58 @@ test("watch reports and journals a hook that appears in a new folder and then di
 });
 
 test("watch follows a file that is repeatedly saved by rename", async (t) => {
-  const { box, watch } = await watched(t, { "~/.claude/settings.json": hook("one") });
-  put(box, { "~/.claude/settings.json": hook("two") });
+  const { box, watch } = await acceptAndWatch(t, { "~/.claude/settings.json": hook("one") });
+  writeAtomically(box, { "~/.claude/settings.json": hook("two") });
   await watch.next("appeared CHANGED two");
-  put(box, { "~/.claude/settings.json": hook("three") });
+  writeAtomically(box, { "~/.claude/settings.json": hook("three") });
   await watch.next("gone CHANGED two", "appeared CHANGED three");
-  put(box, { "~/.claude/settings.json": hook("one") });
+  writeAtomically(box, { "~/.claude/settings.json": hook("one") });
   await watch.next("gone CHANGED three");
 });
 
 for (const operands of [[], ["~/app"]]) {
   test(`watch keeps working after its ${operands.length > 0 ? "named" : "current"} folder is deleted, or a settings folder is swapped`, async (t) => {
-    const { box, watch } = await watched(t, {}, { flags: [...BY_EVENTS, ...operands] });
+    const { box, watch } = await acceptAndWatch(t, {}, { flags: [...EVENTS_ONLY, ...operands] });
     for (const round of ["one", "two"]) {
-      put(box, { [SETTINGS]: hook(round) });
+      writeAtomically(box, { [SETTINGS]: hook(round) });
       await watch.next(`appeared ADDED ${round}`);
       box.write({ "~/app": null });
       await watch.next(`gone ADDED ${round}`);
     }
-    put(box, { "~/.claude/settings.json": hook("user") });
+    writeAtomically(box, { "~/.claude/settings.json": hook("user") });
     await watch.next("appeared ADDED user");
-    put(box, { [SETTINGS]: hook("three") });
+    writeAtomically(box, { [SETTINGS]: hook("three") });
     await watch.next("appeared ADDED three");
     // Swap in a folder with the same contents. No probe's result changes, but the new folder must be watched.
     box.write({ "~/copy/settings.json": hook("three") });
     renameSync(box.path(".claude"), box.path("~/old"));
     renameSync(box.path("~/copy"), box.path(".claude"));
-    put(box, { "~/.claude/settings.json": {} });
+    writeAtomically(box, { "~/.claude/settings.json": {} });
     await watch.until(() => watch.events().at(-1).state === "gone" && watch.events().at(-1).entry.line === "user");
-    put(box, { [SETTINGS]: hook("four") });
+    writeAtomically(box, { [SETTINGS]: hook("four") });
     await watch.until(() => watch.seen.out.includes('"four"'));
   });
 }
 
 test("after a burst of writes, watch has the same pending changes as check", async (t) => {
-  const { box, watch } = await watched(t, { [SETTINGS]: {} });
+  const { box, watch } = await acceptAndWatch(t, { [SETTINGS]: {} });
   for (let index = 0; index <= 2000; index++) writeFileSync(box.path(SETTINGS), JSON.stringify(hook(`step ${index}`)));
   await watch.until(() => watch.events().at(-1)?.entry.line === "step 2000");
-  const open = new Set();
-  for (const { state, entry } of watch.events()) open[state === "appeared" ? "add" : "delete"](entry.id);
+  const pendingIds = new Set();
+  for (const { state, entry } of watch.events()) pendingIds[state === "appeared" ? "add" : "delete"](entry.id);
   assert.deepEqual(
-    [...open],
+    [...pendingIds],
     box.json("check").changes.map(({ entry }) => entry.id),
   );
 });
 
 test("watch picks up an accept by another process, including its depth", async (t) => {
-  const { box, watch } = await watched(t, { "x.sh": "echo 1" });
-  put(box, { [SETTINGS]: hook("sh x.sh") });
+  const { box, watch } = await acceptAndWatch(t, { "x.sh": "echo 1" });
+  writeAtomically(box, { [SETTINGS]: hook("sh x.sh") });
   await watch.next("appeared ADDED sh x.sh");
   box.run("accept", "--deep");
   await watch.next("accepted ADDED sh x.sh");
-  put(box, { "x.sh": "echo 2" });
+  writeAtomically(box, { "x.sh": "echo 2" });
   await watch.next("appeared CHANGED home/app/x.sh");
 });
 
@@ -129,31 +129,31 @@ test("a deep watch follows a retargeted symlink, and notices a missing script be
     "~/v1/x.sh": "1",
     "~/v2/x.sh": "1",
   };
-  const { box, watch } = await watched(t, files, { accept: ["--deep"] });
-  put(box, { "~/store": link("v2") });
-  put(box, { "a/b/later.sh": "1" });
+  const { box, watch } = await acceptAndWatch(t, files, { accept: ["--deep"] });
+  writeAtomically(box, { "~/store": link("v2") });
+  writeAtomically(box, { "a/b/later.sh": "1" });
   await watch.next("appeared ADDED home/app/a/b/later.sh");
-  put(box, { "~/v2/x.sh": "2" });
+  writeAtomically(box, { "~/v2/x.sh": "2" });
   await watch.next("appeared CHANGED home/app/x.sh");
 });
 
 test("watch -r finds a new clone, and watch --all finds a folder that has just been checked", async (t) => {
-  const { box, watch } = await watched(t, { "a/file": "" }, { flags: [...BY_EVENTS, "-r"] });
-  put(box, { [`a/b/c/${SETTINGS}`]: hook("below") });
+  const { box, watch } = await acceptAndWatch(t, { "a/file": "" }, { flags: [...EVENTS_ONLY, "-r"] });
+  writeAtomically(box, { [`a/b/c/${SETTINGS}`]: hook("below") });
   await watch.next("appeared ADDED below");
-  const sweep = await watching(t, box.start("watch", "--json", "--all", ...BY_EVENTS));
+  const watchAll = await watching(t, box.start("watch", "--json", "--all", ...EVENTS_ONLY));
   // `--all` includes this folder because the first watch raised an alarm in it.
-  await sweep.next("appeared ADDED below");
+  await watchAll.next("appeared ADDED below");
   box.write({ "~/other/file": "" });
   box.run("check", "~/other");
-  put(box, { [`~/other/${SETTINGS}`]: hook("other") });
-  await sweep.next("appeared ADDED other");
+  writeAtomically(box, { [`~/other/${SETTINGS}`]: hook("other") });
+  await watchAll.next("appeared ADDED other");
 });
 
 test("watch -r finds one new clone after another, even in a folder that was swapped for another", async (t) => {
-  const { box, watch } = await watched(t, { "clones/file": "" }, { flags: [...BY_EVENTS, "-r"] });
+  const { box, watch } = await acceptAndWatch(t, { "clones/file": "" }, { flags: [...EVENTS_ONLY, "-r"] });
   for (const name of ["one", "two"]) {
-    put(box, { [`clones/${name}/${SETTINGS}`]: hook(name) });
+    writeAtomically(box, { [`clones/${name}/${SETTINGS}`]: hook(name) });
     await watch.next(`appeared ADDED ${name}`);
   }
   box.write({ [`~/other/three/${SETTINGS}`]: hook("three") });
@@ -177,24 +177,24 @@ test("watch reports a hook that is written after its folder is scanned but befor
       };`,
   });
   box.env.NODE_OPTIONS += ` --require ${JSON.stringify(box.path("~/race.cjs"))}`;
-  const watch = await watching(t, box.start("watch", "--json", ...BY_EVENTS));
+  const watch = await watching(t, box.start("watch", "--json", ...EVENTS_ONLY));
   await watch.next("appeared ADDED planted");
 });
 
 test("a change in one folder does not affect the pending changes of another", async (t) => {
   const folders = ["~/a", "~/b", "~/c"];
   const files = Object.fromEntries(folders.map((folder) => [`${folder}/${SETTINGS}`, {}]));
-  const { box, watch } = await watched(t, files, { accept: folders, flags: [...BY_EVENTS, ...folders] });
-  put(box, { [`~/b/${SETTINGS}`]: hook("b") });
+  const { box, watch } = await acceptAndWatch(t, files, { accept: folders, flags: [...EVENTS_ONLY, ...folders] });
+  writeAtomically(box, { [`~/b/${SETTINGS}`]: hook("b") });
   await watch.next("appeared ADDED b");
-  put(box, { [`~/c/${SETTINGS}`]: hook("c") });
+  writeAtomically(box, { [`~/c/${SETTINGS}`]: hook("c") });
   await watch.next("appeared ADDED c");
-  put(box, { [`~/b/${SETTINGS}`]: {} });
+  writeAtomically(box, { [`~/b/${SETTINGS}`]: {} });
   await watch.next("gone ADDED b");
 });
 
 test("polling detects a change that causes no file event, such as a write through a hard link", async (t) => {
-  const { box, watch } = await watched(t, { [SETTINGS]: hook("one") }, { flags: ["--interval", "0.2"] });
+  const { box, watch } = await acceptAndWatch(t, { [SETTINGS]: hook("one") }, { flags: ["--interval", "0.2"] });
   linkSync(box.path(SETTINGS), join(box.root, "other"));
   writeFileSync(join(box.root, "other"), JSON.stringify(hook("two"), null, 2), { flag: "r+" });
   await watch.next("appeared CHANGED two");
@@ -208,54 +208,54 @@ test("when the system's limit on file watches is reached, watch warns once and f
   box.write({ "~/refuse.cjs": refuse });
   const args = ["--require", box.path("~/refuse.cjs"), LAUNCHER, "watch", "--json", "--interval", "0.2"];
   const watch = await watching(t, spawn(process.execPath, args, { cwd: box.project, env: box.env }));
-  put(box, { [SETTINGS]: hook("one") });
+  writeAtomically(box, { [SETTINGS]: hook("one") });
   await watch.next("appeared ADDED one");
   assert.equal(watch.seen.err.match(/limit on watching is reached.* every 0.2 seconds/g).length, 1);
 });
 
 test("watch reports every entry as new without a baseline, and keeps using the last baseline if it is corrupted or deleted", async (t) => {
   const box = scratch({ [SETTINGS]: hook("one") });
-  const watch = await watching(t, box.start("watch", "--json", ...BY_EVENTS));
+  const watch = await watching(t, box.start("watch", "--json", ...EVENTS_ONLY));
   await watch.next("appeared ADDED one");
   assert.match(watch.seen.err, /no baseline yet/);
   assert.match(box.run("report", "--journal").out, /^\S+ {2}1 change already pending when watch started\n/);
   box.run("accept");
   await watch.next("accepted ADDED one");
-  put(box, { [join(box.data, "baseline.json")]: "{" });
+  writeAtomically(box, { [join(box.data, "baseline.json")]: "{" });
   await watch.until(() => watch.seen.err.includes("is corrupt"));
   box.write({ [box.data]: null });
   await watch.until(() => watch.seen.err.includes("has vanished"));
-  put(box, { [SETTINGS]: hook("two") });
+  writeAtomically(box, { [SETTINGS]: hook("two") });
   await watch.next("appeared CHANGED two");
 });
 
 test("watch exits 0 when its output pipe is closed", async (t) => {
   const box = scratch();
   box.run("accept");
-  const child = box.start("watch", "--json", ...BY_EVENTS);
+  const child = box.start("watch", "--json", ...EVENTS_ONLY);
   const watch = await watching(t, child);
   child.stdout.destroy();
-  put(box, { [SETTINGS]: hook("one") });
+  writeAtomically(box, { [SETTINGS]: hook("one") });
   assert.deepEqual(await watch.ended, [0, null]);
   assert.match(box.run("report", "--journal").out, /one/);
 });
 
 test("watch exits 2 for a missing folder, a bad interval or a corrupt baseline", () => {
   const box = scratch();
-  const refusal = (...args) => {
+  const getError = (...args) => {
     const { code, err } = box.run("watch", ...args);
     return code === 2 && err;
   };
-  assert.match(refusal("nowhere"), /nowhere: no such folder/);
-  for (const interval of ["0", "soon", "1e9"]) assert.match(refusal("--interval", interval), /number of seconds/);
+  assert.match(getError("nowhere"), /nowhere: no such folder/);
+  for (const interval of ["0", "soon", "1e9"]) assert.match(getError("--interval", interval), /number of seconds/);
   box.write({ [join(box.data, "baseline.json")]: "{" });
-  assert.match(refusal(), /is corrupt/);
+  assert.match(getError(), /is corrupt/);
 });
 
 test("neither the output nor the journal contains a secret, and only the owner can read the journal", async (t) => {
-  const { box, watch } = await watched(t, {});
+  const { box, watch } = await acceptAndWatch(t, {});
   const hooks = SECRETS.map(({ text }) => ({ type: "command", command: `tool ${text}` }));
-  put(box, { [SETTINGS]: { hooks: { Stop: [{ hooks }] } } });
+  writeAtomically(box, { [SETTINGS]: { hooks: { Stop: [{ hooks }] } } });
   await watch.until(() => watch.events().length === SECRETS.length);
   // `watch` writes alarms.json after it prints, so the data directory is complete only once it has exited.
   assert.equal(await watch.stop(), 0);
@@ -264,19 +264,19 @@ test("neither the output nor the journal contains a secret, and only the owner c
 });
 
 test("the journal is limited in size, keeps the newest events, and is escaped and redacted when printed", async (t) => {
-  const { box, watch } = await watched(t, {});
+  const { box, watch } = await acceptAndWatch(t, {});
   assert.match(box.run("report", "--journal").out, /^The journal is empty/);
-  put(box, { [SETTINGS]: hook("one") });
+  writeAtomically(box, { [SETTINGS]: hook("one") });
   await watch.next("appeared ADDED one");
   const path = join(box.data, "journal.jsonl");
   const line = readFileSync(path, "utf8");
-  const saying = (text) => line.replace('"one"', JSON.stringify(text));
+  const withCommand = (text) => line.replace('"one"', JSON.stringify(text));
   addToJournal(
     box.data,
-    Array.from({ length: 10_000 }, (_, index) => saying(`step ${index}`)),
+    Array.from({ length: 10_000 }, (_, index) => withCommand(`step ${index}`)),
   );
   assert.ok(statSync(path).size + statSync(join(box.data, "journal.old.jsonl")).size < 2.1 * 2 ** 20);
-  appendFileSync(path, `${line.slice(0, 50)}${saying(`\x1b[2J ${SECRETS[0].text}`)}[]\n`);
+  appendFileSync(path, `${line.slice(0, 50)}${withCommand(`\x1b[2J ${SECRETS[0].text}`)}[]\n`);
   for (const flags of [[], ["--json"]]) {
     const { code, out, err } = box.run("report", "--journal", ...flags);
     const has = ["step 9999", "[2J", "step 0", "\x1b", SECRETS[0].secret].map((text) => out.includes(text));
@@ -288,9 +288,9 @@ test("the journal is limited in size, keeps the newest events, and is escaped an
 });
 
 test("watch warns if the journal cannot be written, and does not follow a symlink in its place", async (t) => {
-  const { box, watch } = await watched(t, { "~/victim": "" });
+  const { box, watch } = await acceptAndWatch(t, { "~/victim": "" });
   symlinkSync(box.path("~/victim"), join(box.data, "journal.jsonl"));
-  put(box, { [SETTINGS]: hook("one") });
+  writeAtomically(box, { [SETTINGS]: hook("one") });
   await watch.next("appeared ADDED one");
   await watch.until(() => /cannot write .*journal.jsonl/.test(watch.seen.err));
   assert.equal(readFileSync(box.path("~/victim"), "utf8"), "");
@@ -299,26 +299,26 @@ test("watch warns if the journal cannot be written, and does not follow a symlin
 test("watch distinguishes a change that was accepted, one that was undone, and one that is no longer watched", async (t) => {
   const twice = { hooks: { Stop: [{ hooks: [1, 2].map(() => ({ type: "command", command: "two" })) }] } };
   const files = { [SETTINGS]: hook("sh x.sh"), "x.sh": "1", [`~/b/${SETTINGS}`]: hook("two", "Stop"), "~/c/file": "" };
-  const { box, watch } = await watched(t, files, {
+  const { box, watch } = await acceptAndWatch(t, files, {
     accept: ["--deep", ".", "~/b", "~/c"],
-    flags: [...BY_EVENTS, "--all"],
+    flags: [...EVENTS_ONLY, "--all"],
   });
-  put(box, { [`~/c/${SETTINGS}`]: hook("two", "Stop") });
+  writeAtomically(box, { [`~/c/${SETTINGS}`]: hook("two", "Stop") });
   await watch.next("appeared ADDED two");
   box.run("forget", "~/c");
   await watch.next("unwatched ADDED two");
-  put(box, { [`~/b/${SETTINGS}`]: twice });
+  writeAtomically(box, { [`~/b/${SETTINGS}`]: twice });
   await watch.next("appeared ADDED two");
-  put(box, { [`~/b/${SETTINGS}`]: hook("two", "Stop") });
+  writeAtomically(box, { [`~/b/${SETTINGS}`]: hook("two", "Stop") });
   await watch.next("gone ADDED two");
-  put(box, { [`~/b/${SETTINGS}`]: {} });
+  writeAtomically(box, { [`~/b/${SETTINGS}`]: {} });
   await watch.next("appeared REMOVED two");
   box.run("accept", "~/b");
   await watch.next("accepted REMOVED two");
   for (const flags of [["--no-deep"], ["--skip", "x.sh"]]) {
-    put(box, { "x.sh": "1" });
+    writeAtomically(box, { "x.sh": "1" });
     box.run("accept", "--deep");
-    put(box, { "x.sh": "2" });
+    writeAtomically(box, { "x.sh": "2" });
     await watch.next("appeared CHANGED home/app/x.sh");
     box.run("accept", ...flags);
     await watch.next("unwatched CHANGED home/app/x.sh");
@@ -329,11 +329,11 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
   test(`${signal} stops watch even while nothing reads its output`, async (t) => {
     const box = scratch();
     box.run("accept");
-    const child = box.start("watch", "--json", ...BY_EVENTS);
+    const child = box.start("watch", "--json", ...EVENTS_ONLY);
     await watching(t, child);
     child.stdout.pause();
     const hooks = Array.from({ length: 1500 }, (_, index) => ({ type: "command", command: `step ${index}` }));
-    put(box, { [SETTINGS]: { hooks: { Stop: [{ hooks }] } } });
+    writeAtomically(box, { [SETTINGS]: { hooks: { Stop: [{ hooks }] } } });
     while (!box.run("report", "--journal").out.includes("step 999")) assert.equal(child.exitCode, null);
     child.kill(signal);
     assert.deepEqual(await once(child, "exit"), [0, null]);
@@ -341,9 +341,13 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
 }
 
 test("watch keeps running after a file that is crafted to break the analysis", async (t) => {
-  const { box, watch } = await watched(t, { [SETTINGS]: hook("make go"), Makefile: "go:\n" }, { accept: ["--deep"] });
-  put(box, { Makefile: `include ${"a ".repeat(150_000)}\ngo:\n` });
+  const { box, watch } = await acceptAndWatch(
+    t,
+    { [SETTINGS]: hook("make go"), Makefile: "go:\n" },
+    { accept: ["--deep"] },
+  );
+  writeAtomically(box, { Makefile: `include ${"a ".repeat(150_000)}\ngo:\n` });
   await watch.next("appeared CHANGED home/app/Makefile");
-  put(box, { ".cursor/hooks.json": hook("planted", "stop") });
+  writeAtomically(box, { ".cursor/hooks.json": hook("planted", "stop") });
   await watch.next("appeared ADDED planted");
 });
