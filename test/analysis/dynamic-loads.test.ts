@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { repository } from "../support/repository.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { everythingIn, link } from "../support/scratch.ts";
-import { listWatchedCode, watchedIn } from "../support/watched.ts";
+import { listWatchedCode, watchedIn } from "../support/watched-scripts.ts";
 import { world } from "../support/world.ts";
 
 const DYNAMIC_LOAD = "require(process.argv[2])";

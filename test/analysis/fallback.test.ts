@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { costlyScript, hook, SETTINGS } from "../support/samples.ts";
-import { listWatchedCode, watchedIn } from "../support/watched.ts";
+import { listWatchedCode, watchedIn } from "../support/watched-scripts.ts";
 import { world } from "../support/world.ts";
 
 /** Builds about `bytes` bytes of minified code, full of path-like and command-like strings, and appends `tail`. */

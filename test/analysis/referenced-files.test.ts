@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
-import { listWatchedCode, watchedIn } from "../support/watched.ts";
+import { listWatchedCode, watchedIn } from "../support/watched-scripts.ts";
 import { world } from "../support/world.ts";
 
 const EMPTY = ["a.js", "b.js", "a.py", "a.sh", "b.sh", "notes.md", "log", "src/app.js", "src/app.py", "d/x.sh"];

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
-import { listWatchedCode } from "../support/watched.ts";
+import { listWatchedCode } from "../support/watched-scripts.ts";
 import { world } from "../support/world.ts";
 
 const FILE_NAMES = [

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { repository } from "../support/repository.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
-import { watchedIn } from "../support/watched.ts";
+import { watchedIn } from "../support/watched-scripts.ts";
 import { world } from "../support/world.ts";
 
 const sources = Array.from({ length: 30 }, (_, i) => `src/in/${i}.js`);

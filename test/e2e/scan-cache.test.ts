@@ -15,11 +15,11 @@ import {
 import { join } from "node:path";
 import { test } from "node:test";
 import { MAX_CACHE_FILES } from "../../src/cache/cache-file.ts";
-import { checkIn, footprintsIn, narrowFootprints } from "../support/footprints.ts";
 import { asOrdinaryUser } from "../support/ordinary-user.ts";
 import { random } from "../support/random.ts";
 import { repository } from "../support/repository.ts";
 import { hook, SECRETS, SETTINGS } from "../support/samples.ts";
+import { checkIn, footprintsIn, narrowFootprints } from "../support/scan-cache.ts";
 import { everythingIn, link, scratch } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 

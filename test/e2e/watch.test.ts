@@ -17,7 +17,7 @@ import { test } from "node:test";
 import { addToJournal } from "../../src/store/journal.ts";
 import { hook, SECRETS, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { everythingIn, LAUNCHER, link, scratch } from "../support/scratch.ts";
-import { watching } from "../support/watching.ts";
+import { watching } from "../support/watch-process.ts";
 
 /** A polling interval so long that only a file event can trigger a rescan. */
 const EVENTS_ONLY = ["--interval", "3600"];

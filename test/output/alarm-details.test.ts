@@ -1,7 +1,7 @@
 // Tests how an alarm describes a hook: the command on its second line, and the details below it.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { upgraded } from "../support/released.ts";
+import { upgraded } from "../support/released-baselines.ts";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { everythingIn } from "../support/scratch.ts";
 import { world } from "../support/world.ts";

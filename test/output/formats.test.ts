@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { main } from "../../src/cli/main.ts";
 import { createProgress } from "../../src/cli/printing/progress.ts";
-import { upgraded } from "../support/released.ts";
+import { upgraded } from "../support/released-baselines.ts";
 import { repository } from "../support/repository.ts";
 import { hook, installed, pluginRunning, SECRETS, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { ROOT } from "../support/scratch.ts";

@@ -4,7 +4,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "no
 import { join } from "node:path";
 import { test } from "node:test";
 import { sha256 } from "../../src/machine/sha256.ts";
-import { upgraded } from "../support/released.ts";
+import { upgraded } from "../support/released-baselines.ts";
 import { repository } from "../support/repository.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { everythingIn } from "../support/scratch.ts";

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { offsetToPosition } from "../../src/parsers/common/position.ts";
 import { parseJsonc } from "../../src/parsers/jsonc/parser.ts";
-import { plain } from "../support/plain.ts";
+import { plain } from "../support/plain-json.ts";
 
 const VALID = [
   ["comments and trailing commas", '/* a */ {"a": [1, -2.5e1,], // b\n "b": null,}', { a: [1, -25], b: null }],

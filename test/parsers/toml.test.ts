@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parseToml } from "../../src/parsers/toml/parser.ts";
-import { plain } from "../support/plain.ts";
+import { plain } from "../support/plain-json.ts";
 
 const VALID = [
   ["a.b = 1\n'a'.\"c\" = 0x1_0", { a: { b: 1, c: 16 } }],

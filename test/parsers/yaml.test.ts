@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parseYamlDocuments } from "../../src/parsers/yaml/documents.ts";
 import { parseYaml } from "../../src/parsers/yaml/parser.ts";
-import { plain } from "../support/plain.ts";
+import { plain } from "../support/plain-json.ts";
 
 const CASES = [
   [

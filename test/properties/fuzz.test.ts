@@ -17,7 +17,7 @@ import { parseShell } from "../../src/parsers/shell/parser.ts";
 import { parseToml } from "../../src/parsers/toml/parser.ts";
 import { parseYamlDocuments } from "../../src/parsers/yaml/documents.ts";
 import { readMod } from "../../src/readers/claude/mod-source.ts";
-import { plain } from "../support/plain.ts";
+import { plain } from "../support/plain-json.ts";
 import { countRounds, random } from "../support/random.ts";
 import { hook, SETTINGS, TASKS } from "../support/samples.ts";
 import { world } from "../support/world.ts";

@@ -5,9 +5,9 @@ import { chmodSync, existsSync, readFileSync, rmSync, statSync, utimesSync, writ
 import { join } from "node:path";
 import { test } from "node:test";
 import { parseProbe, RESULT_ENCODERS } from "../../src/cache/probes.ts";
-import { checkIn, narrowFootprints } from "../support/footprints.ts";
 import { countRounds, random } from "../support/random.ts";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
+import { checkIn, narrowFootprints } from "../support/scan-cache.ts";
 import { link } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 

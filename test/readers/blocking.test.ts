@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { repository } from "../support/repository.ts";
-import { watching } from "../support/watching.ts";
+import { watching } from "../support/watch-process.ts";
 import { world } from "../support/world.ts";
 
 const GUARD = { type: "command", command: "./guard.sh" };

@@ -6,7 +6,7 @@ import { renderPage } from "../../.ci/what-it-reads.ts";
 import { homeRoot } from "../../src/readers/api/locations.ts";
 import { settingsLocations } from "../../src/readers/shared/settings/settings.ts";
 import { TOOLS } from "../../src/readers/tools.ts";
-import { upgraded } from "../support/released.ts";
+import { upgraded } from "../support/released-baselines.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { world } from "../support/world.ts";
 

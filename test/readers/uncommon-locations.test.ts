@@ -1,7 +1,7 @@
 // Tests the less common locations from which each tool is documented, or was observed, to run something.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { upgraded } from "../support/released.ts";
+import { upgraded } from "../support/released-baselines.ts";
 import { hook, task } from "../support/samples.ts";
 import { world } from "../support/world.ts";
 

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { readJson, upgraded } from "../support/released.ts";
+import { readJson, upgraded } from "../support/released-baselines.ts";
 import { hook, SECRETS } from "../support/samples.ts";
 import { everythingIn } from "../support/scratch.ts";
 

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { sha256 } from "../../src/machine/sha256.ts";
 import { SCANNER_VERSION } from "../../src/model/scanner-version.ts";
-import { readJson, upgraded } from "../support/released.ts";
+import { readJson, upgraded } from "../support/released-baselines.ts";
 
 /** A digest of every id, key and hash, by scanner version. Never edit the row of a released version. */
 const DIGESTS = {

@@ -11,7 +11,7 @@ import { SCANNER_VERSION } from "../../src/model/scanner-version.ts";
 import { tool as cursor } from "../../src/readers/cursor/index.ts";
 import { scan } from "../../src/scan/scan.ts";
 import { deserializeBaseline } from "../../src/store/formats.ts";
-import { RELEASED, readJson, upgraded } from "../support/released.ts";
+import { RELEASED, readJson, upgraded } from "../support/released-baselines.ts";
 import { repository } from "../support/repository.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { FIXTURES } from "../support/scratch.ts";

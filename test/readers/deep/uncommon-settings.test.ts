@@ -2,7 +2,7 @@
 // and the caveats that `explain` prints for them.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { upgraded } from "../../support/released.ts";
+import { upgraded } from "../../support/released-baselines.ts";
 import { hook, installed, SECRETS, SETTINGS, task } from "../../support/samples.ts";
 import { everythingIn } from "../../support/scratch.ts";
 import { world } from "../../support/world.ts";
