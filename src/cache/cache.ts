@@ -26,12 +26,12 @@ import { createProbeChecker } from "./revalidate.ts";
 /** The probes of one scan. The field names here and in `PackedProbes` are keys in the cache file. */
 export interface ProbeSet {
   /** Each probe with its recorded result. */
-  answers: RecordedProbe[];
+  results: RecordedProbe[];
   /** Texts that probes refer to by index: patterns for names, and descriptions of the part of a file that was read. */
   details: string[];
 }
 
-/** Probes grouped by folder, as they are saved (see packing.ts). `answers` keeps only those that fit no group. */
+/** Probes grouped by folder, as they are saved (see packing.ts). `results` keeps only those that fit no group. */
 export interface PackedProbes extends ProbeSet {
   folders: {
     path: string;
@@ -50,7 +50,7 @@ export function digestListing({ folders, others, irregular }: FolderListing): st
 
 /** Runs the probes again, and returns whether all have their recorded results. Stops at the first difference. */
 export function areProbesUnchanged(machine: LocalMachine, probes: ProbeSet & Partial<PackedProbes>): boolean {
-  const { answers, details, folders = [] } = probes;
+  const { results, details, folders = [] } = probes;
   const { files } = machine;
   const hasSameResult = createProbeChecker(machine, details);
   const scratch = Buffer.allocUnsafe(folders.length > 0 ? 4 * MIB : 0);
@@ -62,7 +62,7 @@ export function areProbesUnchanged(machine: LocalMachine, probes: ProbeSet & Par
     return true;
   };
   return (
-    answers.every(hasSameResult) &&
+    results.every(hasSameResult) &&
     folders.every((folder) => isFolderUnchanged(folder) || folder.getImpliedProbes().every(hasSameResult))
   );
 }

@@ -70,17 +70,17 @@ function deriveListingResult(
 
 /** Makes a group for each folder that the scan listed, and moves into it the probes that the group implies. */
 export function packByFolder(
-  { answers, details }: ProbeSet,
+  { results, details }: ProbeSet,
   listFolder: (folder: string) => PackedListing | null,
 ): PackedProbes {
   const groups = new Map<string, FolderGroup>();
-  for (const [probe] of answers) {
+  for (const [probe] of results) {
     const [kind, path] = parseProbe(probe);
     const listing = isListingProbe(kind) && !path.includes(HASHED_NAME_PREFIX) ? listFolder(path) : null;
     if (listing) memo(groups, path, () => createGroup(listing));
   }
-  const realPathResults = new Map(answers.filter(([probe]) => probe.startsWith("real ")));
-  const queue = [...answers];
+  const realPathResults = new Map(results.filter(([probe]) => probe.startsWith("real ")));
+  const queue = [...results];
 
   /** Adds a probe to its folder's group if the group implies its result. Returns whether it was added. */
   function addToGroup(recorded: RecordedProbe): boolean {
@@ -119,5 +119,5 @@ export function packByFolder(
     files: [...hashes].flat(),
     getImpliedProbes: () => impliedProbes,
   }));
-  return { answers: ungrouped, details, folders };
+  return { results: ungrouped, details, folders };
 }

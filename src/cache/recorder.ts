@@ -92,7 +92,7 @@ export function createRecorder(wrapped: LocalMachine): Recorder {
     machine,
     stop() {
       isStopped = true;
-      return { answers: [...results], details: [...details.keys()], isUnreliable };
+      return { results: [...results], details: [...details.keys()], isUnreliable };
     },
   };
 }

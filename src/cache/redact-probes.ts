@@ -47,7 +47,7 @@ function createFolderLister({ files }: LocalMachine): FolderLister {
  * result has changed since it was recorded.
  */
 export function redactProbes(
-  { answers, details }: ProbeSet,
+  { results, details }: ProbeSet,
   machine: LocalMachine,
   locationNames: ReadonlySet<string>,
 ): PackedProbes | undefined {
@@ -58,7 +58,7 @@ export function redactProbes(
     memo(missing, folder, () => ({ contents, names: new Set<string>() })).names.add(name);
   });
   const safeProbes = new Map<string, string>();
-  for (const recorded of answers) {
+  for (const recorded of results) {
     const replacements = replaceProbe(recorded);
     if (!replacements || replacements.some(([probe, result]) => memo(safeProbes, probe, () => result) !== result))
       return undefined;
@@ -74,7 +74,7 @@ export function redactProbes(
     const [kind, subject, detail] = parseProbe(probe);
     return [isPathProbe(kind) ? formatProbe(kind, redactPath(subject), detail) : probe, result];
   });
-  return packByFolder({ answers: redactedProbes, details }, listFolder);
+  return packByFolder({ results: redactedProbes, details }, listFolder);
 }
 
 /** Returns a function that hashes each segment of a path that the redaction rules would hide. */

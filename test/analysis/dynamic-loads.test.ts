@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { repository } from "../support/repository.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
-import { everythingIn, link } from "../support/scratch.ts";
-import { listWatchedCode, watchedIn } from "../support/watched-scripts.ts";
+import { link, readAllFiles } from "../support/scratch.ts";
+import { listWatchedCode, summariseWatched } from "../support/watched-scripts.ts";
 import { world } from "../support/world.ts";
 
 const DYNAMIC_LOAD = "require(process.argv[2])";
@@ -169,7 +169,7 @@ function pluginFiles(version, step = "") {
 
 test("a dynamic load in a plugin watches all its code, and an update that changes no code raises no alarm", async () => {
   const box = world(pluginFiles("1"));
-  assert.deepEqual(watchedIn(await box.entries("--deep")), [
+  assert.deepEqual(summariseWatched(await box.entries("--deep")), [
     "claude-plugin:p@m/hooks/m.py",
     "claude-plugin:p@m/{core/step.py}",
   ]);
@@ -187,7 +187,7 @@ test("what a plugin's other code reaches is watched only if a dynamic load names
     "~/b.sh": "",
   };
   const watched = async (more) =>
-    watchedIn(await world({ ...files, ...more }).entries("--deep")).map((item) =>
+    summariseWatched(await world({ ...files, ...more }).entries("--deep")).map((item) =>
       item.replace("claude-plugin:p@m/", ""),
     );
   assert.deepEqual(await watched({}), ["hooks/m.py", "{core/step.py}"]);
@@ -237,7 +237,7 @@ test("a watched folder is one entry, whose change lists the files that differ an
   }
   box.run("accept");
   assert.equal(box.run("check").code, 0);
-  assert.doesNotMatch(everythingIn(box.data), /(?:old|new|added) line/);
+  assert.doesNotMatch(readAllFiles(box.data), /(?:old|new|added) line/);
 });
 
 test("the first code file beside a dynamic load is reported by name, and editing the loader is one change", async () => {

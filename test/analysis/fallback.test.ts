@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { costlyScript, hook, SETTINGS } from "../support/samples.ts";
-import { listWatchedCode, watchedIn } from "../support/watched-scripts.ts";
+import { listWatchedCode, summariseWatched } from "../support/watched-scripts.ts";
 import { world } from "../support/world.ts";
 
 /** Builds about `bytes` bytes of minified code, full of path-like and command-like strings, and appends `tail`. */
@@ -66,7 +66,7 @@ for (const bytes of [300_000, 2_000_000]) {
       "tools/other.py": "",
     };
     const box = world({ [SETTINGS]: hook("node dist/a.js"), ...files });
-    const watched = watchedIn(await box.entries("--deep")).filter((item) => !item.startsWith("?"));
+    const watched = summariseWatched(await box.entries("--deep")).filter((item) => !item.startsWith("?"));
     assert.deepEqual(watched, ["dist/a.js", "lib/imported.js", "tools/named.py"]);
     assert.ok(new Set(box.touched).size < 2000, "the bundle's strings must not be looked up as paths");
   });

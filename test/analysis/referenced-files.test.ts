@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
-import { listWatchedCode, watchedIn } from "../support/watched-scripts.ts";
+import { listWatchedCode, summariseWatched } from "../support/watched-scripts.ts";
 import { world } from "../support/world.ts";
 
 const EMPTY = ["a.js", "b.js", "a.py", "a.sh", "b.sh", "notes.md", "log", "src/app.js", "src/app.py", "d/x.sh"];
@@ -403,7 +403,7 @@ const SETTINGS_CASES = [
 ];
 for (const [name, files, expected] of SETTINGS_CASES)
   test(`follows ${name}`, async () =>
-    assert.deepEqual(watchedIn(await world({ ...FILES, ...files }).entries("--deep")), expected));
+    assert.deepEqual(summariseWatched(await world({ ...FILES, ...files }).entries("--deep")), expected));
 
 test("a change to a variable that decides what runs is reported without its value, and others are ignored", async () => {
   const settings = (F, KEY) => ({ [SETTINGS]: { ...hook('$F -H "$KEY"'), env: { F, KEY } } });

@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { listEntries } from "../../src/scan/entries/order.ts";
 import { scan } from "../../src/scan/scan.ts";
 import { parseScopeId } from "../../src/scan/scopes.ts";
-import { countRounds, random } from "../support/random.ts";
+import { countRounds, createRandom } from "../support/random.ts";
 import { SETTINGS } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
@@ -49,7 +49,7 @@ function randomCall(rng) {
 }
 
 test("a hook reaches at least as much among other hooks as alone, and exactly as much through imports", async () => {
-  const rng = random(30);
+  const rng = createRandom(30);
   for (let round = 0; round < ROUNDS; round++) {
     const box = world(
       Object.fromEntries([
@@ -221,7 +221,7 @@ async function listProjectScripts(settings, commands, files) {
 }
 
 test("a script that calls npm reaches the same project files from a user-scope hook as from a project hook", async () => {
-  const rng = random(31);
+  const rng = createRandom(31);
   const calls = [
     "npm run a",
     "npm install",

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { MAX_CHECKED_FOLDERS, updateCheckedFolders } from "../../src/store/checked-folders.ts";
 import { hook, SECRETS, SETTINGS } from "../support/samples.ts";
-import { everythingIn } from "../support/scratch.ts";
+import { readAllFiles } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
 const readLatest = (box) => JSON.parse(readFileSync(join(box.data, "latest.json"), "utf8"));
@@ -48,7 +48,7 @@ for (const folder of ["~/clone", `~/${SECRETS[5].text}/clone`]) {
       assert.equal((await box.json("check")).status, "match");
     }
     assert.deepEqual(await box.changes("--all"), ["ADDED SessionStart planted"]);
-    assert.ok(!everythingIn(box.data).includes(SECRETS[5].secret));
+    assert.ok(!readAllFiles(box.data).includes(SECRETS[5].secret));
     await box.run("forget", folder);
     assert.deepEqual([await box.changes("--all"), readLatest(box).status], [[], "match"]);
   });

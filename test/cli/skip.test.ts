@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { repository } from "../support/repository.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
-import { watchedIn } from "../support/watched-scripts.ts";
+import { summariseWatched } from "../support/watched-scripts.ts";
 import { world } from "../support/world.ts";
 
 const sources = Array.from({ length: 30 }, (_, i) => `src/in/${i}.js`);
@@ -71,7 +71,7 @@ test("a relative pattern starts from the current folder, and a pattern that star
   });
   box.machine.cwd = () => "/home/dev/app/sub";
   await box.run("accept", "--deep", "--skip", "src/**", "--skip", "~/h/*.sh");
-  assert.deepEqual(watchedIn(await box.entries()), ["src/a.sh"]);
+  assert.deepEqual(summariseWatched(await box.entries()), ["src/a.sh"]);
 });
 
 test("a pattern removes files from a watched folder, and a link into a skipped folder is still watched", async () => {
@@ -84,7 +84,7 @@ test("a pattern removes files from a watched folder, and a link into a skipped f
     "t/gen/c.sh": "",
   });
   await box.run("accept", "--deep", "--skip", "**/gen/**");
-  assert.deepEqual(watchedIn(await box.entries()), ["l.sh", "t/m.js", "t/{a.js}"]);
+  assert.deepEqual(summariseWatched(await box.entries()), ["l.sh", "t/m.js", "t/{a.js}"]);
 });
 
 for (const [flags, message] of [

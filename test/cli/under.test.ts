@@ -1,7 +1,7 @@
 // `--under` limits `list`, `explain` and `accept` to a file, a folder or a plugin.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { hook, installed, pluginRunning, SETTINGS } from "../support/samples.ts";
+import { hook, installedPlugins, pluginWithScript, SETTINGS } from "../support/samples.ts";
 import { world } from "../support/world.ts";
 
 const FILES = {
@@ -9,7 +9,10 @@ const FILES = {
   [SETTINGS]: hook("apps"),
   ".cursor/hooks.json": hook("cursors"),
   [`~/app2/${SETTINGS}`]: hook("others"),
-  ...installed(["one", "1", { "hooks/hooks.json": hook("ones") }], ["two", "1", { "hooks/hooks.json": hook("twos") }]),
+  ...installedPlugins(
+    ["one", "1", { "hooks/hooks.json": hook("ones") }],
+    ["two", "1", { "hooks/hooks.json": hook("twos") }],
+  ),
 };
 
 const CASES = [
@@ -46,8 +49,8 @@ test("accept --under leaves the user scope and its depth alone, also with no bas
 });
 
 test("a plugin that is gone can be named, and a name that is unknown or ambiguous is refused", async () => {
-  const box = world(installed(["one", "1", pluginRunning("")]));
-  await box.after(installed(), "--deep");
+  const box = world(installedPlugins(["one", "1", pluginWithScript("")]));
+  await box.after(installedPlugins(), "--deep");
   assert.match((await box.run("accept", "--under", "one")).out, /Accepted 2 changes/);
   assert.match(
     (await box.run("accept", "--under", "none")).err,

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { userInfo } from "node:os";
 import { test } from "node:test";
 import { hook, SECRETS, SETTINGS } from "../support/samples.ts";
-import { everythingIn, scratch } from "../support/scratch.ts";
+import { readAllFiles, scratch } from "../support/scratch.ts";
 
 const hookSettings = (commands) => ({
   [SETTINGS]: { hooks: Object.fromEntries(Object.entries(commands).map(([event, command]) => [event, [{ command }]])) },
@@ -50,7 +50,7 @@ test("accept --note stores the note, redacted, with only the entries that it acc
     .map((line) => line.replace(/\d{4}-\S+Z/, "TIME"));
   const prefix = `Accepted  by ${userInfo().username} at TIME, because:`;
   assert.deepEqual(lines, [`${prefix} first [redacted]`, `${prefix} second`, "Accepted  not yet"]);
-  assert.ok(!everythingIn(box.data).includes(SECRETS[0].secret));
+  assert.ok(!readAllFiles(box.data).includes(SECRETS[0].secret));
 });
 
 test("an alarm mentions an identical entry that was accepted in another folder, but not a merely similar one", () => {

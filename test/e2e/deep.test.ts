@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
-import { everythingIn, scratch } from "../support/scratch.ts";
+import { readAllFiles, scratch } from "../support/scratch.ts";
 
 const PLUGIN_CACHE = "~/.claude/plugins/cache/market/tool";
 const pluginRegistry = (box, version) => ({
@@ -162,5 +162,5 @@ test("account data, env values and script contents are never printed or stored, 
   });
   const outputs = ["check", "list", "explain", "doctor", "accept"].map((command) => box.run(command, "--deep"));
   assert.match(outputs[1].out, /mcpServer.*npm script x.*s\.js.*NODE_OPTIONS/s);
-  assert.doesNotMatch(JSON.stringify(outputs) + everythingIn(box.data), /PRIVATE/);
+  assert.doesNotMatch(JSON.stringify(outputs) + readAllFiles(box.data), /PRIVATE/);
 });

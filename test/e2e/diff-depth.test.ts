@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { repository } from "../support/repository.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
-import { everythingIn } from "../support/scratch.ts";
+import { readAllFiles } from "../support/scratch.ts";
 
 /** Creates a repository whose last commit edits a hook's script, which only a deep scan reports. */
 function withEditedScript() {
@@ -19,12 +19,12 @@ test("after accept --deep, diff and log are deep unless --no-deep is given, and 
   repo.run("accept");
   assert.equal(repo.diff().code, 0);
   repo.run("accept", "--deep", "--skip", "a.sh");
-  const stored = everythingIn(repo.data);
+  const stored = readAllFiles(repo.data);
   assert.match(repo.diff().out, /^CHANGED .* a\.sh/);
   assert.equal(repo.diff("-C", "web").code, 1);
   assert.match(repo.run("log", "HEAD~..").out, /CHANGED .* a\.sh/);
   assert.deepEqual([repo.diff("--no-deep").code, repo.run("log", "HEAD~..", "--no-deep").out], [0, ""]);
-  assert.equal(everythingIn(repo.data), stored);
+  assert.equal(readAllFiles(repo.data), stored);
 });
 
 test("diff is deep when it runs in a subfolder that was accepted with --deep", () => {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, rmSync } from "node:fs";
 import { test } from "node:test";
 import { sha256 } from "../../src/machine/sha256.ts";
-import { countingGit } from "../support/counting-git.ts";
+import { runCountingGitStarts } from "../support/counting-git.ts";
 import { repository } from "../support/repository.ts";
 import { hook, SECRETS, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { world } from "../support/world.ts";
@@ -139,7 +139,7 @@ test("find starts git as often for thirty branches as for three, and shortens a 
       box.git("checkout", "-b", `b${index}`, "main");
       box.commit({ "worm.sh": `echo ${index}` });
     }
-    return countingGit(box, "find", "sh worm", "--branches");
+    return runCountingGitStarts(box, "find", "sh worm", "--branches");
   };
   const [few, many] = [addBranchesAndFind(0, 3), addBranchesAndFind(3, 30)];
   assert.ok(few.starts > 0);

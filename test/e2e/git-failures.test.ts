@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { repository } from "../support/repository.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
-import { everythingIn } from "../support/scratch.ts";
+import { readAllFiles } from "../support/scratch.ts";
 import { withWrappedGit } from "../support/wrapped-git.ts";
 
 const FATAL = "echo 'fatal: out of order' >&2; echo 'Some advice.' >&2; exit 128";
@@ -102,14 +102,14 @@ test("with a reftable, a git that cannot list the branches exits 2, raises no al
   repo.git("checkout", "-b", "topic");
   repo.commit({ [SETTINGS]: hook("topic") });
   repo.run("accept");
-  const stored = everythingIn(repo.data);
+  const stored = readAllFiles(repo.data);
   const runWithOldGit = withFailingGit(
     repo,
     "",
     "printf 'fatal: unknown repository extension found:\\n\\trefstorage\\n' >&2; exit 128",
   );
   assertGitError(runWithOldGit("accept"), "unknown repository extension found: refstorage");
-  assert.equal(everythingIn(repo.data), stored);
+  assert.equal(readAllFiles(repo.data), stored);
   repo.git("checkout", "main");
   assertGitError(runWithOldGit("check"), "unknown repository extension found: refstorage");
   assert.equal(repo.run("check").code, 0);

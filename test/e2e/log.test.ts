@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { test } from "node:test";
-import { countingGit } from "../support/counting-git.ts";
+import { runCountingGitStarts } from "../support/counting-git.ts";
 import { repository } from "../support/repository.ts";
 import { hook, SECRETS, SETTINGS, TASKS, task } from "../support/samples.ts";
 
@@ -92,7 +92,7 @@ test("log starts git as often for thirty commits as for three", () => {
   const box = repository({ [SETTINGS]: hook("sh a.sh") });
   const commitAndCountGitStarts = (count) => {
     for (let index = 0; index < count; index++) box.commit({ "a.sh": `echo ${count} ${index}` });
-    return countingGit(box, "log", "--deep", "--patch").starts;
+    return runCountingGitStarts(box, "log", "--deep", "--patch").starts;
   };
   const few = commitAndCountGitStarts(3);
   assert.ok(few > 0);

@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { repository } from "../support/repository.ts";
-import { hook, installed, pluginRunning, SETTINGS } from "../support/samples.ts";
-import { everythingIn, link, scratch } from "../support/scratch.ts";
+import { hook, installedPlugins, pluginWithScript, SETTINGS } from "../support/samples.ts";
+import { link, readAllFiles, scratch } from "../support/scratch.ts";
 
 const HOOK_FILES = { [SETTINGS]: hook("sh a.sh"), "a.sh": "first\nolden\n" };
 const EXPECTED_PATCH = ["@@ -1,2 +1,2 @@", " first", "-olden", "+newer"];
@@ -37,7 +37,7 @@ test("check --patch shows the edit and the commits that made it, and stores none
   assert.deepEqual([code, err.includes("--patch"), repo.run("check").err.includes("--patch")], [1, false, true]);
   repo.run("check", "--patch", "--json");
   repo.run("accept");
-  assert.doesNotMatch(everythingIn(repo.data), /olden|newer|first\b/);
+  assert.doesNotMatch(readAllFiles(repo.data), /olden|newer|first\b/);
 });
 
 test("--patch marks an edit that is in no commit as uncommitted", () => {
@@ -105,10 +105,10 @@ test("without git, --patch notes that the old text was not found, and shows the 
 
 test("a plugin's patch is made from its old version's folder, and both versions are named even if that folder is gone", () => {
   const box = scratch(
-    installed(["p", "0.9.0", pluginRunning("older\n")], ["p", "1.0.0", pluginRunning("first\nolden\n")]),
+    installedPlugins(["p", "0.9.0", pluginWithScript("older\n")], ["p", "1.0.0", pluginWithScript("first\nolden\n")]),
   );
   box.run("accept", "--deep");
-  box.write(installed(["p", "1.1.0", pluginRunning("first\nnewer\n")]));
+  box.write(installedPlugins(["p", "1.1.0", pluginWithScript("first\nnewer\n")]));
   assert.deepEqual(getEvidence(box, "check"), {
     lines: EXPECTED_PATCH,
     commits: [],

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { repository } from "../support/repository.ts";
 import { skipWithout } from "../support/required-programs.ts";
-import { review } from "../support/review.ts";
-import { hook, installed, pluginRunning, SETTINGS } from "../support/samples.ts";
+import { runReviewOnTerminal } from "../support/review.ts";
+import { hook, installedPlugins, pluginWithScript, SETTINGS } from "../support/samples.ts";
 import { scratch } from "../support/scratch.ts";
 
 const listPendingNames = (box) =>
@@ -17,14 +17,14 @@ function createPendingChanges() {
   const repo = repository({ [SETTINGS]: hook("sh a.sh"), "a.sh": "olden\n" });
   repo.run("accept", "--deep");
   repo.commit({ "a.sh": "newer\n", ".cursor/hooks.json": hook("later", "stop") }, "an edit");
-  repo.write(installed(["one", "1", pluginRunning("1")], ["two", "1", pluginRunning("2")]));
+  repo.write(installedPlugins(["one", "1", pluginWithScript("1")], ["two", "1", pluginWithScript("2")]));
   return repo;
 }
 
 test("review asks group by group, entries that run at start first, shows the patch, and handles each key", async (t) => {
   if (skipWithout(t, "script")) return;
   const repo = createPendingChanges();
-  const { code, text } = await review(repo, ["?\n", "m\n", "Ours.\n", "y\n", "n\n", "a\n", "n\n", "y\n"]);
+  const { code, text } = await runReviewOnTerminal(repo, ["?\n", "m\n", "Ours.\n", "y\n", "n\n", "a\n", "n\n", "y\n"]);
   assert.equal(code, 0);
   assert.deepEqual(text.match(/^\S+(?=: 2 changes$)/gm), [repo.project, "claude-plugin:one@m", "claude-plugin:two@m"]);
   assert.match(text, /an edit\n.*@@\n +-olden\n +\+newer\n\(1\/6\) Accept\?/);
@@ -40,7 +40,7 @@ for (const [name, key] of Object.entries({ q: "q\n", "Ctrl-C": "\x03", "Ctrl-D":
   test(`review keeps the decisions that were made before ${name}`, async (t) => {
     if (skipWithout(t, "script")) return;
     const repo = createPendingChanges();
-    const { code } = await review(repo, ["y\n", key]);
+    const { code } = await runReviewOnTerminal(repo, ["y\n", key]);
     assert.deepEqual([code, listPendingNames(repo).length, listPendingNames(repo).includes("a.sh")], [0, 5, false]);
   });
 }
@@ -52,7 +52,7 @@ test("if a file changes while the prompt is open, review accepts only the versio
     repo.write({ "a.sh": "swapped\n", ".cursor/hooks.json": hook("swapped", "stop") });
     return "a\n";
   };
-  const { text } = await review(repo, [swap], "--under", ".");
+  const { text } = await runReviewOnTerminal(repo, [swap], "--under", ".");
   assert.match(
     text,
     /changed while you were reviewing, and are not accepted:\nCHANGED start script {2}home\/app\/a\.sh/,
@@ -69,7 +69,7 @@ test("review exits 2 and suggests check --patch without a terminal, and asks not
   const { code, out, err } = box.runWith({ input: "y\n" }, "review");
   assert.deepEqual([code, out, err.includes("check --patch")], [2, "", true]);
   box.run("accept");
-  assert.deepEqual(await review(box, []), { code: 0, text: "Nothing to review.\n" });
+  assert.deepEqual(await runReviewOnTerminal(box, []), { code: 0, text: "Nothing to review.\n" });
 });
 
 test("review skips a script that changes again before its prompt", async (t) => {
@@ -77,7 +77,7 @@ test("review skips a script that changes again before its prompt", async (t) => 
   const repo = repository({ [SETTINGS]: hook("sh a.sh; sh b.sh"), "a.sh": "1", "b.sh": "1" });
   repo.run("accept", "--deep");
   repo.write({ "a.sh": "2", "b.sh": "2" });
-  const { text } = await review(repo, [() => repo.write({ "b.sh": "3" }) ?? "y\n"]);
+  const { text } = await runReviewOnTerminal(repo, [() => repo.write({ "b.sh": "3" }) ?? "y\n"]);
   assert.match(text, /changed again since it was read.*Accepted 1 change; 1 still pending/s);
 });
 
@@ -87,7 +87,7 @@ test("review accepts into the branch that it scanned, even if another is checked
   repo.run("accept", "--repo");
   repo.git("checkout", "-b", "topic");
   repo.commit({ [SETTINGS]: hook("topic") });
-  await review(repo, [() => `${repo.git("checkout", "-q", "main")}y\n`]);
+  await runReviewOnTerminal(repo, [() => `${repo.git("checkout", "-q", "main")}y\n`]);
   assert.equal(repo.run("check").code, 0);
   repo.git("checkout", "topic");
   assert.equal(repo.run("check").code, 0);
@@ -106,7 +106,7 @@ for (const [flags, expectedAction] of [
     const id = flags.includes("--only") ? [repo.json("check").changes[1].entry.id] : [];
     const readBaseline = () => readFileSync(join(repo.data, "baseline.json"), "utf8");
     let baselineAfterOtherRun = "";
-    const { code, text } = await review(repo, [
+    const { code, text } = await runReviewOnTerminal(repo, [
       () => {
         assert.equal(repo.run(...flags, ...id).code, 0);
         baselineAfterOtherRun = readBaseline();
@@ -123,7 +123,7 @@ test("accept after review accepts the changes that review showed, and nothing ne
   const box = scratch({ [SETTINGS]: hook("one") });
   box.run("accept");
   box.write({ [SETTINGS]: hook("two") });
-  await review(box, ["n\n"]);
+  await runReviewOnTerminal(box, ["n\n"]);
   box.write({ ".cursor/hooks.json": hook("newer", "stop") });
   assert.equal(box.run("accept").code, 1);
   assert.deepEqual(listPendingNames(box), ["hooks.json"]);

@@ -16,11 +16,11 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { MAX_CACHE_FILES } from "../../src/cache/cache-file.ts";
 import { asOrdinaryUser } from "../support/ordinary-user.ts";
-import { random } from "../support/random.ts";
+import { createRandom } from "../support/random.ts";
 import { repository } from "../support/repository.ts";
 import { hook, SECRETS, SETTINGS } from "../support/samples.ts";
-import { checkIn, footprintsIn, narrowFootprints } from "../support/scan-cache.ts";
-import { everythingIn, link, scratch } from "../support/scratch.ts";
+import { filterCachedProbes, listScanCacheFiles, runTrackedCheck } from "../support/scan-cache.ts";
+import { link, readAllFiles, scratch } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
 /**
@@ -32,7 +32,7 @@ async function createCachedWorld(files, acceptArgs = [], args = [], options = un
   assert.equal((await box.run("accept", ...acceptArgs)).code, 0);
   assert.equal((await box.run("check", ...args)).code, 0);
   const check = async (...more) => {
-    const { code, scanned } = await checkIn(box, ...args, ...more);
+    const { code, scanned } = await runTrackedCheck(box, ...args, ...more);
     return [code, scanned];
   };
   return Object.assign(box, { check });
@@ -61,14 +61,14 @@ test("the cache is written only when check finds no change, and is deleted when 
   const box = world();
   await box.run("check");
   box.write({ [SETTINGS]: hook("new") });
-  assert.deepEqual([(await box.run("check")).code, footprintsIn(box.data)], [1, []]);
+  assert.deepEqual([(await box.run("check")).code, listScanCacheFiles(box.data)], [1, []]);
   await box.run("accept");
   await box.run("check", "--fresh");
-  assert.deepEqual(footprintsIn(box.data), []);
+  assert.deepEqual(listScanCacheFiles(box.data), []);
   await box.run("check");
-  assert.equal(footprintsIn(box.data).length, 1);
+  assert.equal(listScanCacheFiles(box.data).length, 1);
   await box.run("forget", ".");
-  assert.deepEqual(footprintsIn(box.data), []);
+  assert.deepEqual(listScanCacheFiles(box.data), []);
 });
 
 test("a change to an unrelated file is a cache hit, and a change to a probed file rescans every folder", async () => {
@@ -164,18 +164,18 @@ test("no cache is written if a file changes during the scan", async () => {
   box.machine.files.kind = (path) => (path.endsWith("/app/.git") ? [undefined, "other"][probeCount++ % 2] : kind(path));
   box.write({ "sub/file": "" });
   await box.run("check", "--deep");
-  assert.deepEqual([probeCount > 2, footprintsIn(box.data)], [true, []]);
+  assert.deepEqual([probeCount > 2, listScanCacheFiles(box.data)], [true, []]);
 });
 
 /** Removes every probe from the cache and then edits the hook, so `check` misses the edit if it trusts the cache. */
 async function createStaleCache() {
   const box = await createCachedWorld({ [SETTINGS]: hook("one") });
-  narrowFootprints(box.data, () => false);
+  filterCachedProbes(box.data, () => false);
   box.write({ [SETTINGS]: hook("two") });
   assert.deepEqual([await box.check(), (await box.check("--fresh"))[0]], [CACHE_HIT, 1]);
   // An open alarm also disables the cache, which would mask the reason that the caller is testing.
   rmSync(join(box.data, "alarms.json"));
-  return Object.assign(box, { path: footprintsIn(box.data)[0] });
+  return Object.assign(box, { path: listScanCacheFiles(box.data)[0] });
 }
 
 const UNTRUSTED_CACHES = {
@@ -190,8 +190,8 @@ const UNTRUSTED_CACHES = {
     box.write({ [SETTINGS]: hook("one") });
     rmSync(box.path);
     await box.run("check", "--no-deep");
-    writeFileSync(box.path, readFileSync(footprintsIn(box.data)[0]), { mode: 0o600 });
-    narrowFootprints(box.data, () => false);
+    writeFileSync(box.path, readFileSync(listScanCacheFiles(box.data)[0]), { mode: 0o600 });
+    filterCachedProbes(box.data, () => false);
     box.write({ [SETTINGS]: hook("two") });
     assert.notDeepEqual(readFileSync(box.path), bytes);
   },
@@ -207,7 +207,7 @@ for (const [description, invalidate] of Object.entries(UNTRUSTED_CACHES)) {
 test("a cache file that is truncated or has a changed byte is ignored", async () => {
   const box = await createStaleCache();
   const bytes = readFileSync(box.path);
-  const { below } = random(14);
+  const { below } = createRandom(14);
   for (const offset of [
     0,
     1,
@@ -225,7 +225,7 @@ test("a cache file that is truncated or has a changed byte is ignored", async ()
 
 test("a cache file has the same permissions as the baseline", async () => {
   const box = await createCachedWorld({});
-  const modes = () => footprintsIn(box.data).map((path) => statSync(path).mode & 0o777);
+  const modes = () => listScanCacheFiles(box.data).map((path) => statSync(path).mode & 0o777);
   assert.deepEqual(modes(), [0o600]);
   chmodSync(join(box.data, "baseline.json"), 0o644);
   await box.check();
@@ -235,7 +235,7 @@ test("a cache file has the same permissions as the baseline", async () => {
 test("at most MAX_CACHE_FILES cache files are kept", async () => {
   const box = await createCachedWorld({});
   for (let index = 0; index < MAX_CACHE_FILES + 5; index++) await box.run("check", `.${"/.".repeat(index)}`);
-  assert.equal(footprintsIn(box.data).length, MAX_CACHE_FILES);
+  assert.equal(listScanCacheFiles(box.data).length, MAX_CACHE_FILES);
 });
 
 test("the cached probes contain no word of a command, script or variable, even though each is tried as a path", async () => {
@@ -252,7 +252,7 @@ test("the cached probes contain no word of a command, script or variable, even t
   );
   assert.deepEqual(await box.check(), CACHE_HIT);
   // Only the probes are checked. The report that follows them shows the commands, as every report does.
-  const stored = readProbeText(footprintsIn(box.data)[0]);
+  const stored = readProbeText(listScanCacheFiles(box.data)[0]);
   for (const secret of ["hunter5", "hunter6", "hunter7"])
     assert.ok(
       box.touched.some((path) => path.includes(secret)),
@@ -267,7 +267,7 @@ test("a path that contains a secret is cached as a digest, and is still probed",
   const [{ text, secret }] = SECRETS;
   const files = { [`~/a/${SETTINGS}`]: hook("a"), [`~/b/${SETTINGS}`]: hook("sh */x.sh"), [`~/b/${text}/x.sh`]: "" };
   const box = await createCachedWorld(files, ["--deep", "~/a", "~/b"], ["--all"]);
-  assert.deepEqual([await box.check(), everythingIn(box.data).includes(secret)], [CACHE_HIT, false]);
+  assert.deepEqual([await box.check(), readAllFiles(box.data).includes(secret)], [CACHE_HIT, false]);
   box.write({ [`~/b/${text}/x.sh`]: "edited" });
   assert.equal((await box.check())[0], 1);
 });
@@ -321,8 +321,8 @@ test("a folder without permission does not prevent caching, and check notices wh
   if (!run) return;
   chmodSync(box.path("shut"), 0);
   t.after(() => chmodSync(box.path("shut"), 0o755));
-  assert.deepEqual([run("accept", "--deep").code, run("check").code, footprintsIn(box.data).length], [0, 0, 1]);
-  assert.doesNotMatch(readProbeText(footprintsIn(box.data)[0]), /hunter/);
+  assert.deepEqual([run("accept", "--deep").code, run("check").code, listScanCacheFiles(box.data).length], [0, 0, 1]);
+  assert.doesNotMatch(readProbeText(listScanCacheFiles(box.data)[0]), /hunter/);
   chmodSync(box.path("shut"), 0o755);
   assert.equal(run("check").code, 1);
 });

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { chmodSync } from "node:fs";
 import { test } from "node:test";
 import { repository } from "../support/repository.ts";
-import { hook, installed, pluginRunning, SETTINGS } from "../support/samples.ts";
+import { hook, installedPlugins, pluginWithScript, SETTINGS } from "../support/samples.ts";
 import { link, scratch } from "../support/scratch.ts";
 import { withWrappedGit } from "../support/wrapped-git.ts";
 
@@ -72,7 +72,7 @@ for (const [how, files, path = "vars"] of [
   ["as the settings' BASH_ENV", { [SETTINGS]: { env: { BASH_ENV: "./vars" } } }],
   ["by eval", hookFiles('eval "$(cat vars)"')],
   ["by the user's hook", { [`~/${SETTINGS}`]: hook(". ./vars") }],
-  ["by a plugin's script", installed(["p", "1.0.0", pluginRunning(". ~/vars\n")]), "~/vars"],
+  ["by a plugin's script", installedPlugins(["p", "1.0.0", pluginWithScript(". ~/vars\n")]), "~/vars"],
   ["by a git hook", { [GIT_HOOK]: "#!/bin/sh\n. ./vars\n" }],
 ]) {
   test(`values are hidden in an untracked file that is sourced ${how}`, () => {

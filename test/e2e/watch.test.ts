@@ -16,8 +16,8 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { addToJournal } from "../../src/store/journal.ts";
 import { hook, SECRETS, SETTINGS, TASKS, task } from "../support/samples.ts";
-import { everythingIn, LAUNCHER, link, scratch } from "../support/scratch.ts";
-import { watching } from "../support/watch-process.ts";
+import { LAUNCHER, link, readAllFiles, scratch } from "../support/scratch.ts";
+import { attachToWatch } from "../support/watch-process.ts";
 
 /** A polling interval so long that only a file event can trigger a rescan. */
 const EVENTS_ONLY = ["--interval", "3600"];
@@ -34,13 +34,13 @@ function writeAtomically(box, files) {
 async function acceptAndWatch(t, files, { accept = [], flags = EVENTS_ONLY } = {}) {
   const box = scratch(files);
   assert.equal(box.run("accept", ...accept).code, 0);
-  return { box, watch: await watching(t, box.start("watch", "--json", ...flags)) };
+  return { box, watch: await attachToWatch(t, box.start("watch", "--json", ...flags)) };
 }
 
 test("watch reports and journals a hook that appears in a new folder and then disappears", async (t) => {
   const box = scratch();
   box.run("accept");
-  const watch = await watching(t, box.start("watch", ...EVENTS_ONLY));
+  const watch = await attachToWatch(t, box.start("watch", ...EVENTS_ONLY));
   writeAtomically(box, { [TASKS]: task("node planted.js") });
   await watch.until(() => watch.seen.out.includes("planted"));
   box.write({ ".vscode": null });
@@ -141,7 +141,7 @@ test("watch -r finds a new clone, and watch --all finds a folder that has just b
   const { box, watch } = await acceptAndWatch(t, { "a/file": "" }, { flags: [...EVENTS_ONLY, "-r"] });
   writeAtomically(box, { [`a/b/c/${SETTINGS}`]: hook("below") });
   await watch.next("appeared ADDED below");
-  const watchAll = await watching(t, box.start("watch", "--json", "--all", ...EVENTS_ONLY));
+  const watchAll = await attachToWatch(t, box.start("watch", "--json", "--all", ...EVENTS_ONLY));
   // `--all` includes this folder because the first watch raised an alarm in it.
   await watchAll.next("appeared ADDED below");
   box.write({ "~/other/file": "" });
@@ -177,7 +177,7 @@ test("watch reports a hook that is written after its folder is scanned but befor
       };`,
   });
   box.env.NODE_OPTIONS += ` --require ${JSON.stringify(box.path("~/race.cjs"))}`;
-  const watch = await watching(t, box.start("watch", "--json", ...EVENTS_ONLY));
+  const watch = await attachToWatch(t, box.start("watch", "--json", ...EVENTS_ONLY));
   await watch.next("appeared ADDED planted");
 });
 
@@ -207,7 +207,7 @@ test("when the system's limit on file watches is reached, watch warns once and f
     'require("fs").watch = () => { throw Object.assign(new Error(), { code: "ENOSPC" }); }; require("module").syncBuiltinESMExports();';
   box.write({ "~/refuse.cjs": refuse });
   const args = ["--require", box.path("~/refuse.cjs"), LAUNCHER, "watch", "--json", "--interval", "0.2"];
-  const watch = await watching(t, spawn(process.execPath, args, { cwd: box.project, env: box.env }));
+  const watch = await attachToWatch(t, spawn(process.execPath, args, { cwd: box.project, env: box.env }));
   writeAtomically(box, { [SETTINGS]: hook("one") });
   await watch.next("appeared ADDED one");
   assert.equal(watch.seen.err.match(/limit on watching is reached.* every 0.2 seconds/g).length, 1);
@@ -215,7 +215,7 @@ test("when the system's limit on file watches is reached, watch warns once and f
 
 test("watch reports every entry as new without a baseline, and keeps using the last baseline if it is corrupted or deleted", async (t) => {
   const box = scratch({ [SETTINGS]: hook("one") });
-  const watch = await watching(t, box.start("watch", "--json", ...EVENTS_ONLY));
+  const watch = await attachToWatch(t, box.start("watch", "--json", ...EVENTS_ONLY));
   await watch.next("appeared ADDED one");
   assert.match(watch.seen.err, /no baseline yet/);
   assert.match(box.run("report", "--journal").out, /^\S+ {2}1 change already pending when watch started\n/);
@@ -233,7 +233,7 @@ test("watch exits 0 when its output pipe is closed", async (t) => {
   const box = scratch();
   box.run("accept");
   const child = box.start("watch", "--json", ...EVENTS_ONLY);
-  const watch = await watching(t, child);
+  const watch = await attachToWatch(t, child);
   child.stdout.destroy();
   writeAtomically(box, { [SETTINGS]: hook("one") });
   assert.deepEqual(await watch.ended, [0, null]);
@@ -259,7 +259,7 @@ test("neither the output nor the journal contains a secret, and only the owner c
   await watch.until(() => watch.events().length === SECRETS.length);
   // `watch` writes alarms.json after it prints, so the data directory is complete only once it has exited.
   assert.equal(await watch.stop(), 0);
-  for (const { secret } of SECRETS) assert.ok(!(watch.seen.out + everythingIn(box.data)).includes(secret), secret);
+  for (const { secret } of SECRETS) assert.ok(!(watch.seen.out + readAllFiles(box.data)).includes(secret), secret);
   assert.equal(statSync(join(box.data, "journal.jsonl")).mode & 0o777, 0o600);
 });
 
@@ -330,7 +330,7 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
     const box = scratch();
     box.run("accept");
     const child = box.start("watch", "--json", ...EVENTS_ONLY);
-    await watching(t, child);
+    await attachToWatch(t, child);
     child.stdout.pause();
     const hooks = Array.from({ length: 1500 }, (_, index) => ({ type: "command", command: `step ${index}` }));
     writeAtomically(box, { [SETTINGS]: { hooks: { Stop: [{ hooks }] } } });

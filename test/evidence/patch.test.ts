@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { buildPatch } from "../../src/evidence/patch.ts";
 import { diffLists } from "../../src/parsers/list-diff.ts";
-import { random } from "../support/random.ts";
+import { createRandom } from "../support/random.ts";
 import { STRESS_TEST } from "../support/strength.ts";
 
 const patch = (old, now, path = "a.sh", extent = "long") =>
@@ -35,7 +35,7 @@ function countCommonItems(a, b) {
 }
 
 test("diffLists returns edits that turn the old list into the new one, and the fewest possible for short lists", () => {
-  const rng = random(3);
+  const rng = createRandom(3);
   for (let round = 0; round < 600; round++) {
     const [size, kinds] = round % 100 === 0 ? [4000, 3000] : [14, 3];
     const [old, now] = [0, 1].map(() => Array.from({ length: rng.below(size) }, () => `${rng.below(kinds)}`));
@@ -53,7 +53,7 @@ test("diffLists returns edits that turn the old list into the new one, and the f
   }
 });
 
-const rng = random(4);
+const rng = createRandom(4);
 const word = () => Array.from({ length: 8 }, () => rng.pick("abcdefghijklmnop")).join("");
 const PADDINGS = {
   "blank lines": "\n".repeat(20_000),

@@ -1,9 +1,9 @@
 // Tests how an alarm describes a hook: the command on its second line, and the details below it.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { upgraded } from "../support/released-baselines.ts";
+import { upgradedWorld } from "../support/released-baselines.ts";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
-import { everythingIn } from "../support/scratch.ts";
+import { readAllFiles } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
 /**
@@ -75,7 +75,7 @@ test("a task shows its shell and its settings, and a secret setting stays hidden
     '- ${config:my.token} = "[redacted]"',
   ]);
   await box.run("accept");
-  assert.doesNotMatch(everythingIn(box.data), /touch ran/);
+  assert.doesNotMatch(readAllFiles(box.data), /touch ran/);
 });
 
 test("an alarm shows the names of variables and headers, but never their values", async () => {
@@ -85,7 +85,7 @@ test("an alarm shows the names of variables and headers, but never their values"
     server({ A: "v1", B: "v4", D: "v5" }, { E: "v6" }),
   );
   assert.deepEqual(lines.slice(3), ["- adds env D, header E", "- changes env B", "- removes env C"]);
-  assert.doesNotMatch((await box.run("check", "--patch", "--json")).out + everythingIn(box.data), /v[1-6]/);
+  assert.doesNotMatch((await box.run("check", "--patch", "--json")).out + readAllFiles(box.data), /v[1-6]/);
   assert.deepEqual((await raiseAlarm({}, { [TASKS]: task("x", { options: { env: { A: "1" } } }) })).lines, [
     "x",
     "- sets env A",
@@ -93,7 +93,7 @@ test("an alarm shows the names of variables and headers, but never their values"
 });
 
 test("if an old baseline has no variable names, the alarm lists the current ones", async () => {
-  const box = upgraded("baseline-v1");
+  const box = upgradedWorld("baseline-v1");
   box.write({ "/srv/shallow/.cursor/hooks.json": flatHook({ command: "./done.sh", env: { A: "2" } }) });
   assert.match((await box.run("check", "--all")).out, /- now sets env A\n/);
 });
@@ -153,7 +153,7 @@ test("a change anywhere in the truncated part is shown, although that part's tex
     const excerpts = lines.filter((line) => line.startsWith("- the truncated part now has:")).join();
     assert.ok(excerpts.includes("echo edited") && excerpts.includes("echo also") && excerpts.length < 1000, excerpts);
     await box.run("accept");
-    assert.doesNotMatch(everythingIn(box.data), /edited|also|step 100/);
+    assert.doesNotMatch(readAllFiles(box.data), /edited|also|step 100/);
   }
 });
 

@@ -6,9 +6,9 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { main } from "../../src/cli/main.ts";
 import { createProgress } from "../../src/cli/printing/progress.ts";
-import { upgraded } from "../support/released-baselines.ts";
+import { upgradedWorld } from "../support/released-baselines.ts";
 import { repository } from "../support/repository.ts";
-import { hook, installed, pluginRunning, SECRETS, SETTINGS, TASKS, task } from "../support/samples.ts";
+import { hook, installedPlugins, pluginWithScript, SECRETS, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { ROOT } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
@@ -86,14 +86,14 @@ test("the schema lists exactly the fields that a report has", async () => {
     "~/twin/.claude/settings.json": hook("sh a.sh"),
     ".cursor/hooks.json": long("a", "1"),
     [TASKS]: task("x", { options: { shell: { executable: "sh" } } }),
-    ...installed(["p", "1", pluginRunning("1")]),
+    ...installedPlugins(["p", "1", pluginWithScript("1")]),
   });
   box.run("accept", "--deep");
   for (let step = 2; step < 14; step++) box.commit({ "a.sh": `${step}` });
   box.write({
     "steps/one.sh": "2",
     ".cursor/hooks.json": long("b", "2"),
-    ...installed(["p", "2", pluginRunning("2")]),
+    ...installedPlugins(["p", "2", pluginWithScript("2")]),
   });
   const reports = [box.json("check", "--all", "--patch", "~/twin"), box.json("check", "nowhere"), box.json("report")];
   box.write({ "~/team.json": box.run("export").out });
@@ -112,7 +112,7 @@ test("the schema lists exactly the fields that a report has", async () => {
   const keys = (objects) => [...new Set(objects.flatMap(Object.keys))].sort();
   assert.deepEqual(keys(reports), Object.keys(schema.properties).sort());
   assert.deepEqual(keys([...reports[0].entries, ...found.entries]), Object.keys(schema.$defs.entry.properties).sort());
-  const newlyWatched = (await upgraded("baseline-v1-starved").json("check")).changes;
+  const newlyWatched = (await upgradedWorld("baseline-v1-starved").json("check")).changes;
   assert.deepEqual(
     keys([...reports[0].changes, ...newlyWatched, ...log.commits[0].changes]),
     Object.keys(schema.$defs.change.properties).sort(),

@@ -4,10 +4,10 @@ import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "no
 import { join } from "node:path";
 import { test } from "node:test";
 import { sha256 } from "../../src/machine/sha256.ts";
-import { upgraded } from "../support/released-baselines.ts";
+import { upgradedWorld } from "../support/released-baselines.ts";
 import { repository } from "../support/repository.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
-import { everythingIn } from "../support/scratch.ts";
+import { readAllFiles } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
 const server = (more) => ({ ".mcp.json": { mcpServers: { s: { command: "sh", args: ["a.sh"], ...more } } } });
@@ -116,7 +116,7 @@ test("diff and log print plain digests for committed files, and diff prints keye
 });
 
 test("new and existing backups of a format 1 baseline are redacted by the current rules, and otherwise unchanged", async () => {
-  const box = upgraded("baseline-v1");
+  const box = upgradedWorld("baseline-v1");
   const original = readFileSync(box.path, "utf8");
   const withValue = (value) => original.replace('"line":"loads ./r.js"', `"line":"mysql -u dev -p${value}"`);
   writeFileSync(box.path, withValue("summer24"));
@@ -128,7 +128,7 @@ test("new and existing backups of a format 1 baseline are redacted by the curren
     copies.map((name) => readFileSync(join(box.data, name), "utf8")),
     [expected, expected],
   );
-  assert.ok(!everythingIn(box.data).includes("summer24"));
+  assert.ok(!readAllFiles(box.data).includes("summer24"));
 });
 
 for (const [name, text, flags] of [

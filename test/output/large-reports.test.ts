@@ -1,7 +1,7 @@
 // Tests that large results stay readable on a terminal, and within GitHub's size limits.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { hook, installed, SETTINGS } from "../support/samples.ts";
+import { hook, installedPlugins, SETTINGS } from "../support/samples.ts";
 import { world } from "../support/world.ts";
 
 const manyHooks = (count, event, name) => ({
@@ -17,7 +17,10 @@ test("on a terminal, a large alarm opens with counts, and folds only the scripts
     "hooks/hooks.json": { hooks: { SessionStart: hookRunning(early), Stop: hookRunning(late) } },
     ...Object.fromEntries([...early, ...late].map((name) => [name, ""])),
   };
-  await box.after({ ...installed(["p", "1", plugin]), [SETTINGS]: { hooks: manyHooks(2, "Stop", "own") } }, "--deep");
+  await box.after(
+    { ...installedPlugins(["p", "1", plugin]), [SETTINGS]: { hooks: manyHooks(2, "Stop", "own") } },
+    "--deep",
+  );
   const text = await box.onTerminal("check");
   assert.match(
     text,
@@ -33,7 +36,7 @@ test("on a terminal, a large alarm opens with counts, and folds only the scripts
 test("doctor fits on one screen with problems first, and --verbose shows the rest", async () => {
   const files = Object.fromEntries(Array.from({ length: 40 }, (_, index) => [`skills/s${index}/SKILL.md`, ""]));
   const box = world(
-    installed(...Array.from({ length: 10 }, (_, index) => [`p${index}`, "1", { ...files, ".mcp.json": "{" }])),
+    installedPlugins(...Array.from({ length: 10 }, (_, index) => [`p${index}`, "1", { ...files, ".mcp.json": "{" }])),
   );
   const lines = async (...flags) => (await box.run("doctor", "--deep", ...flags)).out.trimEnd().split("\n");
   const brief = await lines();

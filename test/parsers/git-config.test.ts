@@ -5,7 +5,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { parseGitConfig } from "../../src/parsers/git-config.ts";
-import { countRounds, random } from "../support/random.ts";
+import { countRounds, createRandom } from "../support/random.ts";
 import { temporaryFolder } from "../support/scratch.ts";
 
 const FILE_COUNT = countRounds({ quick: 12, full: 60 }) * 5;
@@ -50,7 +50,7 @@ const LINE_ENDS = ["\n", "\n", "\r\n", " \n", " # c \\\n", "; c\rk = v\n", "\n\n
 const NOISE = [...'[]"\\#;= \t\r\n\v\f\0._1x\ufeff\u2028', "\\x", "\r\r\n"];
 
 /** Generates a valid config, and then sometimes corrupts or truncates it. */
-function generateConfig({ below, pick }: ReturnType<typeof random>): string {
+function generateConfig({ below, pick }: ReturnType<typeof createRandom>): string {
   const repeatUpTo = (maxCount: number, make: () => string): string =>
     Array.from({ length: below(maxCount + 1) }, make).join("");
   const value = (): string => pick(["=", " = ", "\t="]) + repeatUpTo(5, () => pick(WORDS));
@@ -66,7 +66,7 @@ function generateConfig({ below, pick }: ReturnType<typeof random>): string {
 
 test("parses generated files as git does, and rejects the same ones", (t) => {
   const blanksAsSpaces = parseWithGit("[a]\nb = c\td\n")?.get("a.b")?.[0] === "c d";
-  const rng = random(30);
+  const rng = createRandom(30);
   let rejectedCount = 0;
   for (let round = 0; round < FILE_COUNT; round++) {
     const text = generateConfig(rng);

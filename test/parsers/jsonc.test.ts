@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { offsetToPosition } from "../../src/parsers/common/position.ts";
 import { parseJsonc } from "../../src/parsers/jsonc/parser.ts";
-import { plain } from "../support/plain-json.ts";
+import { toPlainJson } from "../support/plain-json.ts";
 
 const VALID = [
   ["comments and trailing commas", '/* a */ {"a": [1, -2.5e1,], // b\n "b": null,}', { a: [1, -25], b: null }],
@@ -26,7 +26,7 @@ const VALID = [
 for (const [name, text, expected] of VALID) {
   test(`parses ${name} without an error`, () => {
     const { value, problems } = parseJsonc(text);
-    assert.deepEqual([plain(value), problems], [expected, []]);
+    assert.deepEqual([toPlainJson(value), problems], [expected, []]);
   });
 }
 
@@ -50,7 +50,7 @@ const RECOVERED = [
 for (const [cause, text, expected] of RECOVERED) {
   test(`reports "${cause}" and recovers as VS Code does from ${JSON.stringify(text)}`, () => {
     const { value, problems } = parseJsonc(text);
-    assert.deepEqual([plain(value), problems[0].cause], [expected, cause]);
+    assert.deepEqual([toPlainJson(value), problems[0].cause], [expected, cause]);
   });
 }
 
@@ -71,5 +71,5 @@ test("builds only the selected keys, and still reports that a skipped value is t
     String.raw`{"x": ["]\\", "\"]", {}], "y": [/* ] */], "p": {"a": {"keep": {"k": 1}, "drop": 2}}, "z": [`,
     { select },
   );
-  assert.deepEqual([plain(value), problems[0].cause], [{ p: { a: { keep: { k: 1 } } } }, "missing ]"]);
+  assert.deepEqual([toPlainJson(value), problems[0].cause], [{ p: { a: { keep: { k: 1 } } } }, "missing ]"]);
 });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parseToml } from "../../src/parsers/toml/parser.ts";
-import { plain } from "../support/plain-json.ts";
+import { toPlainJson } from "../support/plain-json.ts";
 
 const VALID = [
   ["a.b = 1\n'a'.\"c\" = 0x1_0", { a: { b: 1, c: 16 } }],
@@ -17,7 +17,7 @@ const VALID = [
 for (const [text, expected] of VALID) {
   test(`parses ${JSON.stringify(text)} without an error`, () => {
     const { value, problems } = parseToml(text);
-    assert.deepEqual([plain(value), problems], [expected, []]);
+    assert.deepEqual([toPlainJson(value), problems], [expected, []]);
   });
 }
 
@@ -40,5 +40,8 @@ for (const [text, cause] of INVALID) {
 }
 
 test("continues after an invalid line, and does not add the keys under an invalid header to the previous table", () => {
-  assert.deepEqual(plain(parseToml("[a]\nx = ?\ny = 1\n[b\nz = 2\n[c]\nw = 3").value), { a: { y: 1 }, c: { w: 3 } });
+  assert.deepEqual(toPlainJson(parseToml("[a]\nx = ?\ny = 1\n[b\nz = 2\n[c]\nw = 3").value), {
+    a: { y: 1 },
+    c: { w: 3 },
+  });
 });

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parseYamlDocuments } from "../../src/parsers/yaml/documents.ts";
 import { parseYaml } from "../../src/parsers/yaml/parser.ts";
-import { plain } from "../support/plain-json.ts";
+import { toPlainJson } from "../support/plain-json.ts";
 
 const CASES = [
   [
@@ -30,7 +30,7 @@ const CASES = [
 for (const [name, text, expected] of CASES) {
   test(`parses ${name} without an error`, () => {
     const { value, problems } = parseYaml(text, ["hooks"]);
-    assert.deepEqual([plain(value).hooks, problems], [expected, []]);
+    assert.deepEqual([toPlainJson(value).hooks, problems], [expected, []]);
   });
 }
 
@@ -60,7 +60,7 @@ for (const [text, expected] of [
 ]) {
   test(`parses a settings file as the YAML specification requires: ${JSON.stringify(text)}`, () => {
     const { documents, problems } = parseYamlDocuments(text);
-    assert.deepEqual([documents.map(plain), problems], [expected, []]);
+    assert.deepEqual([documents.map(toPlainJson), problems], [expected, []]);
   });
 }
 

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { test } from "node:test";
 import { stripVTControlCharacters } from "node:util";
-import { countRounds, random } from "../support/random.ts";
+import { countRounds, createRandom } from "../support/random.ts";
 import { world } from "../support/world.ts";
 
 const ROUNDS = countRounds({ quick: 3, full: 25 });
@@ -58,7 +58,7 @@ async function review(box, answer) {
 }
 
 test("a change is accepted only if it was printed, and after an alarm only if the user had already seen it", async () => {
-  const rng = random(23);
+  const rng = createRandom(23);
   // Counts each situation, to make sure that the random steps cover all of them.
   const coverage = { leftPending: 0, acceptedWithoutAlarm: 0, reviewed: 0 };
   for (let round = 0; round < ROUNDS; round++) {

@@ -1,9 +1,9 @@
 // Property tests of `check` on random settings: cosmetic edits raise no alarm, real edits do, and secrets never leak.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { countRounds, random } from "../support/random.ts";
+import { countRounds, createRandom } from "../support/random.ts";
 import { SECRETS } from "../support/samples.ts";
-import { everythingIn } from "../support/scratch.ts";
+import { readAllFiles } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 import { findStrings, generateItems, SETTINGS_PATHS, toSettingsFile } from "./settings-generator.ts";
 
@@ -26,7 +26,7 @@ const EDITS = [
 
 for (const [seed, path] of SETTINGS_PATHS.entries()) {
   test(`${path}: reformatting, reordering and cosmetic edits never raise an alarm`, async () => {
-    const rng = random(seed);
+    const rng = createRandom(seed);
     const box = world();
     for (let round = 0; round < ROUNDS; round++) {
       const items = generateItems(rng, path);
@@ -37,7 +37,7 @@ for (const [seed, path] of SETTINGS_PATHS.entries()) {
   });
 
   test(`${path}: changing anything that runs always raises an alarm`, async () => {
-    const rng = random(seed + 100);
+    const rng = createRandom(seed + 100);
     const box = world();
     for (let round = 0; round < ROUNDS * 2; round++) {
       const items = generateItems(rng, path);
@@ -49,7 +49,7 @@ for (const [seed, path] of SETTINGS_PATHS.entries()) {
   });
 
   test(`${path}: no recognised secret reaches stdout, stderr or the data directory`, async () => {
-    const rng = random(seed + 200);
+    const rng = createRandom(seed + 200);
     for (let round = 0; round < ROUNDS / 2; round++) {
       const box = world();
       const items = generateItems(rng, path);
@@ -74,7 +74,7 @@ for (const [seed, path] of SETTINGS_PATHS.entries()) {
         outputs.push(await box.run(...command.split(" ")));
       }
       assert.equal(outputs[1].code, 1);
-      const everything = JSON.stringify(outputs) + everythingIn(box.data);
+      const everything = JSON.stringify(outputs) + readAllFiles(box.data);
       for (const piece of [secret.slice(0, 6), secret.slice(-6)])
         assert.ok(!everything.includes(piece), `round ${round}: ${everything.split(piece)[0].slice(-200)}`);
     }

@@ -5,7 +5,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { countRounds, random } from "../support/random.ts";
+import { countRounds, createRandom } from "../support/random.ts";
 import { skipWithout } from "../support/required-programs.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { temporaryFolder } from "../support/scratch.ts";
@@ -53,7 +53,7 @@ function runProgram(box, { command, files, env }, bin) {
 
 test("every file that runs is watched, unless one of its callers is reported as partly followed", async (t) => {
   if (skipWithout(t, "bash", "python3")) return;
-  const rng = random(50);
+  const rng = createRandom(50);
   const bin = createBinFolder();
   const counts = { ran: 0, watched: 0 };
   for (let round = 0; round < ROUNDS; round++) {

@@ -17,8 +17,8 @@ import { parseShell } from "../../src/parsers/shell/parser.ts";
 import { parseToml } from "../../src/parsers/toml/parser.ts";
 import { parseYamlDocuments } from "../../src/parsers/yaml/documents.ts";
 import { readMod } from "../../src/readers/claude/mod-source.ts";
-import { plain } from "../support/plain-json.ts";
-import { countRounds, random } from "../support/random.ts";
+import { toPlainJson } from "../support/plain-json.ts";
+import { countRounds, createRandom } from "../support/random.ts";
 import { hook, SETTINGS, TASKS } from "../support/samples.ts";
 import { world } from "../support/world.ts";
 
@@ -106,7 +106,7 @@ const PARSERS = [
 ];
 for (const [seed, [name, sample, findProblems]] of PARSERS.entries()) {
   test(`parsing mutated ${name} never throws, and each problem has a valid offset and a plain cause`, () => {
-    const rng = random(seed);
+    const rng = createRandom(seed);
     for (let round = 0; round < ROUNDS; round++) {
       const text = mutate(rng, sample);
       for (const { cause, offset } of findProblems(text)) {
@@ -118,7 +118,7 @@ for (const [seed, [name, sample, findProblems]] of PARSERS.entries()) {
 }
 
 test("parsing a mutated git index never throws, and returns no more paths than its size allows", () => {
-  const rng = random(40);
+  const rng = createRandom(40);
   for (let round = 0; round < ROUNDS; round++) {
     const entries = `${"\0".repeat(61)}\x02ab\0\0\0\0\0\0\0\0`.repeat(3);
     const bytes = Buffer.from(`DIRC\0\0\0${rng.pick(["\x02", "\x04"])}${mutate(rng, `\0\0\0\x03${entries}`)}`);
@@ -127,7 +127,7 @@ test("parsing a mutated git index never throws, and returns no more paths than i
 });
 
 test("skimming a mutated script never throws, and returns only words that occur in it", () => {
-  const rng = random(41);
+  const rng = createRandom(41);
   for (let round = 0; round < ROUNDS; round++) {
     const text = mutate(rng, rng.pick([SHELL, JAVASCRIPT, PYTHON]));
     const { names, excerpts } = skim(text, rng.pick(["posix", "javascript", "python"]));
@@ -138,7 +138,7 @@ test("skimming a mutated script never throws, and returns only words that occur 
 });
 
 test("the JSONC parser returns the same value as JSON.parse for any valid JSON", () => {
-  const rng = random(10);
+  const rng = createRandom(10);
   // Few mutations are valid JSON, so even the quick run needs many rounds.
   const rounds = 150 * countRounds({ quick: 30, full: 60 });
   let valid = 0;
@@ -152,16 +152,16 @@ test("the JSONC parser returns the same value as JSON.parse for any valid JSON",
     }
     valid++;
     const { value, problems } = parseJsonc(text);
-    assert.deepEqual([plain(value), problems], [expected, []]);
+    assert.deepEqual([toPlainJson(value), problems], [expected, []]);
     const last = Object.keys(expected ?? {}).at(-1);
     if (last === undefined) continue;
-    assert.deepEqual(plain(parseJsonc(text, { select: new Map([[last, "all"]]) }).value)[last], expected[last]);
+    assert.deepEqual(toPlainJson(parseJsonc(text, { select: new Map([[last, "all"]]) }).value)[last], expected[last]);
   }
   assert.ok(valid > 100);
 });
 
 test("compiling and expanding mutated globs never throws", () => {
-  const rng = random(15);
+  const rng = createRandom(15);
   for (let round = 0; round < ROUNDS; round++) {
     const pattern = mutate(rng, "src/**/[!a-c]?{x,y{z,*}}.ts");
     assert.equal(typeof compilePathGlob(pattern)("src/a/dex.ts"), "boolean", pattern);
@@ -170,7 +170,7 @@ test("compiling and expanding mutated globs never throws", () => {
 });
 
 test("a glob's rough name filter passes every name that the glob matches, and rejects an unrelated name", () => {
-  const rng = random(16);
+  const rng = createRandom(16);
   const randomText = (pieces, maxPieces) =>
     Array.from({ length: 1 + rng.below(maxPieces) }, () => rng.pick(pieces)).join("");
   const letters = ["a", "B", ".", "ß", "é", "e\u0301", "😀", "{", "["];
@@ -191,7 +191,7 @@ test("a glob's rough name filter passes every name that the glob matches, and re
 });
 
 test("explain and accept succeed on mutated files of every kind", async () => {
-  const rng = random(20);
+  const rng = createRandom(20);
   const box = world({
     "package.json": { scripts: { x: "npm run x" } },
     "a.js": "",

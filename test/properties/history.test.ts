@@ -7,7 +7,7 @@ import { ObjectStore } from "../../src/machine/git/objects/object-store.ts";
 import { withGitProcesses } from "../../src/machine/git/process/sync-process.ts";
 import { listEntries } from "../../src/scan/entries/order.ts";
 import { createRevisionScanner, openRevision } from "../../src/scan/revisions/revision.ts";
-import { countRounds, random } from "../support/random.ts";
+import { countRounds, createRandom } from "../support/random.ts";
 import { repository } from "../support/repository.ts";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
@@ -48,7 +48,7 @@ const CONTENTS = {
 };
 
 test("a revision that reuses an earlier scan has the same entries as a fresh scan", async () => {
-  const { below, pick } = random(13);
+  const { below, pick } = createRandom(13);
   const box = repository({ [SETTINGS]: hook("sh a.sh") });
   const trees = Array.from({ length: countRounds({ quick: 100, full: 150 }) }, () => {
     const path = pick(Object.keys(CONTENTS));

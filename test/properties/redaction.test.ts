@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { redact } from "../../src/redact/redact.ts";
-import { countRounds, random } from "../support/random.ts";
+import { countRounds, createRandom } from "../support/random.ts";
 import { SECRET_ARGUMENTS, SECRET_COMMANDS, UNLABELLED_SECRETS } from "../support/secret-templates.ts";
 
 const ROUNDS = 50 * countRounds({ quick: 6, full: 60 });
@@ -80,7 +80,7 @@ function randomCommand(rng, secret) {
 }
 
 test("the program, the script, the host and the commit survive redaction, and a planted secret does not", () => {
-  const rng = random(1);
+  const rng = createRandom(1);
   for (let round = 0; round < ROUNDS; round++) {
     const templates = rng.pick([SECRET_ARGUMENTS, SECRET_ARGUMENTS, SECRET_COMMANDS, UNLABELLED_SECRETS]);
     const secret = templates === UNLABELLED_SECRETS || rng.below(4) === 0 ? longSecret(rng) : shortSecret(rng);
@@ -97,7 +97,7 @@ test("the program, the script, the host and the commit survive redaction, and a 
 });
 
 test("redaction never throws on random text, and keeps a file's number of lines", () => {
-  const rng = random(2);
+  const rng = createRandom(2);
   const pieces = [
     ..."\"'`\\$(){}=:;|&#@/ \n",
     "token",

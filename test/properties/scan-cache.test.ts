@@ -5,9 +5,9 @@ import { chmodSync, existsSync, readFileSync, rmSync, statSync, utimesSync, writ
 import { join } from "node:path";
 import { test } from "node:test";
 import { parseProbe, RESULT_ENCODERS } from "../../src/cache/probes.ts";
-import { countRounds, random } from "../support/random.ts";
+import { countRounds, createRandom } from "../support/random.ts";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
-import { checkIn, narrowFootprints } from "../support/scan-cache.ts";
+import { filterCachedProbes, runTrackedCheck } from "../support/scan-cache.ts";
 import { link } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
@@ -125,7 +125,7 @@ const withoutTime = (text) => text.replace(/"generatedAt": "[^"]*"/, "");
  */
 async function compareWithFresh(name, { only, keeps } = {}) {
   const { edits, accept, checkArgs } = SCENARIOS[name];
-  const { below, pick } = random(name.length);
+  const { below, pick } = createRandom(name.length);
   const initialFiles = Object.entries(CONTENTS).flatMap(([path, [content]]) =>
     content === null ? [] : [[path, content]],
   );
@@ -202,13 +202,13 @@ async function compareWithFresh(name, { only, keeps } = {}) {
   const counts = { cacheHits: 0, alarms: 0 };
   const files = ["baseline.json", "folders.json", "latest.json", "alarms.json"];
   const runCheck = async (args) => {
-    const { scanned, code, out, err } = await checkIn(box, ...args);
+    const { scanned, code, out, err } = await runTrackedCheck(box, ...args);
     const written = [readStored("folders.json"), readStored("alarms.json"), withoutTime(readStored("latest.json"))];
     return { scanned, seen: [code, withoutTime(out), err, ...written] };
   };
   const fillCache = async (args) => {
     await box.run("check", ...args);
-    if (keeps) narrowFootprints(box.data, keeps);
+    if (keeps) filterCachedProbes(box.data, keeps);
   };
   await acceptAll();
   let args = checkArgs[0];
@@ -221,7 +221,7 @@ async function compareWithFresh(name, { only, keeps } = {}) {
     const fresh = await runCheck([...args, "--fresh"]);
     for (const [index, file] of files.entries()) writeStored(file, before[index]);
     const cached = await runCheck(args);
-    if (keeps) narrowFootprints(box.data, keeps);
+    if (keeps) filterCachedProbes(box.data, keeps);
     if (JSON.stringify(cached.seen) !== JSON.stringify(fresh.seen))
       return { counts, edit, fast: cached.seen, fresh: fresh.seen };
     if (!cached.scanned) counts.cacheHits++;

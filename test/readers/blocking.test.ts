@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { repository } from "../support/repository.ts";
-import { watching } from "../support/watch-process.ts";
+import { attachToWatch } from "../support/watch-process.ts";
 import { world } from "../support/world.ts";
 
 const GUARD = { type: "command", command: "./guard.sh" };
@@ -125,7 +125,7 @@ test("diff and log report the commit that weakens a hook, and not the one that t
 test("watch reports a weakening when it appears and when it is undone", async (t) => {
   const repo = repository(cursorHook(FAIL_CLOSED));
   repo.run("accept");
-  const watch = await watching(t, repo.start("watch", "--json"));
+  const watch = await attachToWatch(t, repo.start("watch", "--json"));
   repo.write(cursorHook({}));
   await watch.next("appeared CHANGED ./guard.sh");
   repo.write(cursorHook(FAIL_CLOSED));

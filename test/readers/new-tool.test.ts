@@ -6,7 +6,7 @@ import { renderPage } from "../../.ci/what-it-reads.ts";
 import { homeRoot } from "../../src/readers/api/locations.ts";
 import { settingsLocations } from "../../src/readers/shared/settings/settings.ts";
 import { TOOLS } from "../../src/readers/tools.ts";
-import { upgraded } from "../support/released-baselines.ts";
+import { upgradedWorld } from "../support/released-baselines.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { world } from "../support/world.ts";
 
@@ -72,8 +72,8 @@ test("a new tool's cosmetic fields and defaults do not apply to other tools", as
 
 test("after an upgrade, a new tool's entries are marked as newly watched, and users without the tool get no alarm", async (t) => {
   addTool(t);
-  assert.deepEqual(await upgraded("baseline-v1").changes("--all"), []);
-  const box = upgraded("baseline-v1");
+  assert.deepEqual(await upgradedWorld("baseline-v1").changes("--all"), []);
+  const box = upgradedWorld("baseline-v1");
   box.env.EXAMPLE_HOME = "/moved";
   box.write({
     "example.json": wakeHook(),

@@ -1,7 +1,7 @@
 // Tests the less common locations from which each tool is documented, or was observed, to run something.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { upgraded } from "../support/released-baselines.ts";
+import { upgradedWorld } from "../support/released-baselines.ts";
 import { hook, task } from "../support/samples.ts";
 import { world } from "../support/world.ts";
 
@@ -286,7 +286,7 @@ for (const [locations, flags] of [
         assert.match((await box.changes()).join("\n"), /^CHANGED .*second-mark.*$/);
 
         // The first release did not read this location, so against its baseline the entry is marked as newly watched.
-        const upgradedBox = upgraded("baseline-v1");
+        const upgradedBox = upgradedWorld("baseline-v1");
         upgradedBox.write(files);
         const { changes } = await upgradedBox.json("check");
         assert.deepEqual(

@@ -1,13 +1,13 @@
 // Tests which VS Code tasks count as running automatically, and which edits to them raise an alarm.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { onOpen, TASKS, task } from "../support/samples.ts";
+import { RUN_ON_OPEN, TASKS, task } from "../support/samples.ts";
 import { world } from "../support/world.ts";
 
 const SETTINGS = ".vscode/settings.json";
 const USER_TASKS = "~/.config/Code/User/tasks.json";
 const tasks = (...list) => ({ [TASKS]: { tasks: list } });
-const startupTask = (extraFields) => ({ label: "s", ...onOpen, ...extraFields });
+const startupTask = (extraFields) => ({ label: "s", ...RUN_ON_OPEN, ...extraFields });
 const dependentTask = (dependsOn) => startupTask({ command: "s", dependsOn });
 const STARTUP_LINE = "start folderOpen s";
 
@@ -46,7 +46,7 @@ const READ_CASES = [
     tasks(startupTask({ windows: { command: "w" }, linux: { command: "l" } })),
     ["start folderOpen l [windows: w]"],
   ],
-  ["ignores runOptions in an OS block", tasks({ label: "m", command: "x", linux: onOpen }), []],
+  ["ignores runOptions in an OS block", tasks({ label: "m", command: "x", linux: RUN_ON_OPEN }), []],
   [
     "inherits a command from the file level",
     { [TASKS]: { command: "f", args: ["a"], tasks: [startupTask({ args: ["b"] })] } },
@@ -64,13 +64,13 @@ const READ_CASES = [
   ],
   [
     "reads a tasks file of version 0.1.0",
-    { [TASKS]: { version: "0.1.0", command: "f", tasks: [{ taskName: "n", ...onOpen }] } },
+    { [TASKS]: { version: "0.1.0", command: "f", tasks: [{ taskName: "n", ...RUN_ON_OPEN }] } },
     ["start folderOpen f n"],
   ],
   ["lists tasks in a file-level OS block", { [TASKS]: { windows: task("w") } }, ["start folderOpen [windows: w]"]],
   [
     "shows the commands of npm and gulp tasks",
-    tasks({ type: "npm", script: "w", path: "ui", ...onOpen }, { type: "gulp", task: "g", ...onOpen }),
+    tasks({ type: "npm", script: "w", path: "ui", ...RUN_ON_OPEN }, { type: "gulp", task: "g", ...RUN_ON_OPEN }),
     ["start folderOpen gulp g", "start folderOpen npm run w (in ui)"],
   ],
   [

@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { hook, SECRETS, SETTINGS } from "../support/samples.ts";
-import { everythingIn } from "../support/scratch.ts";
+import { readAllFiles } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
 /** Creates a baseline, then checks folders that have no settings, and asserts that the baseline did not change. */
@@ -36,7 +36,7 @@ test("forget removes a checked folder from the list", async () => {
 
 test("the list keeps only the 1,000 most recently checked folders, and contains no secret", async () => {
   const box = await checkEmptyFolders("~/one", "~/two", `~/${SECRETS[5].text}`);
-  assert.ok(!everythingIn(box.data).includes(SECRETS[5].secret));
+  assert.ok(!readAllFiles(box.data).includes(SECRETS[5].secret));
   writeFileSync(
     box.list,
     JSON.stringify({ folders: ["/home/dev/one", ...Array.from({ length: 999 }, (_, index) => `/old/${index}`)] }),

@@ -3,9 +3,9 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { readJson, upgraded } from "../support/released-baselines.ts";
+import { readJson, upgradedWorld } from "../support/released-baselines.ts";
 import { hook, SECRETS } from "../support/samples.ts";
-import { everythingIn } from "../support/scratch.ts";
+import { readAllFiles } from "../support/scratch.ts";
 
 const FULL_FIXTURE = "baseline-v1-all";
 
@@ -37,7 +37,7 @@ function normalizeScopes({ version, scopes }) {
 }
 
 test("a baseline in format 1 raises no alarm, and check, explain and doctor do not rewrite it", async () => {
-  const box = upgraded("baseline-v1");
+  const box = upgradedWorld("baseline-v1");
   const text = readFileSync(box.path, "utf8");
   assert.deepEqual([await box.run("check", "--all"), await box.run("check")], [SILENT_SUCCESS, SILENT_SUCCESS]);
   assert.deepEqual((await box.json("check", "--all")).scopes.sort(), box.released.scopes.map(({ id }) => id).sort());
@@ -47,7 +47,7 @@ test("a baseline in format 1 raises no alarm, and check, explain and doctor do n
 });
 
 test("the first accept converts format 1 to format 2, and keeps exactly one backup", async () => {
-  const box = upgraded("baseline-v1");
+  const box = upgradedWorld("baseline-v1");
   const text = readFileSync(box.path, "utf8");
   const { out, err } = await box.run("accept");
   assert.deepEqual([out, readJson(box.path).version], ["Nothing new to accept.\n", 2]);
@@ -64,7 +64,7 @@ test("conversion keeps notes, dates, depth and every entry, whether or not its s
     ["accept", "/srv/shallow"],
     ["accept", "--all"],
   ]) {
-    const box = upgraded("baseline-v1");
+    const box = upgradedWorld("baseline-v1");
     await box.run(...args);
     const [converted, original] = [readJson(box.path), box.released].map(normalizeScopes);
     // A rescanned script no longer repeats its `reachedBy` hooks in `via`, so `via` is not compared. With --all, its
@@ -80,7 +80,7 @@ test("conversion keeps notes, dates, depth and every entry, whether or not its s
 });
 
 test("forget keeps all other scopes intact, and they are still compared as accepted by an older scanner", async () => {
-  const box = upgraded(FULL_FIXTURE);
+  const box = upgradedWorld(FULL_FIXTURE);
   const { changes } = await box.json("check", "--all");
   await box.run("forget", "/srv/shallow");
   assert.deepEqual(
@@ -92,7 +92,7 @@ test("forget keeps all other scopes intact, and they are still compared as accep
 });
 
 test("an entry that a gap hid before the upgrade is still accepted when its file is readable again", async () => {
-  const box = upgraded(FULL_FIXTURE);
+  const box = upgradedWorld(FULL_FIXTURE);
   await box.run("accept");
   box.write({ ".claude/settings.local.json": hook("node scripts/local.js", "Stop") });
   assert.match((await box.changes()).join(), /^REMOVED unreadable [^,]*, column \d+$/);
@@ -101,7 +101,7 @@ test("an entry that a gap hid before the upgrade is still accepted when its file
 test("stored text is redacted with the current rules, both when it is shown and when it is written", async () => {
   const { text, secret } = SECRETS[5];
   for (const isUpgraded of [false, true]) {
-    const box = upgraded(FULL_FIXTURE);
+    const box = upgradedWorld(FULL_FIXTURE);
     if (isUpgraded) await box.run("accept", "--all");
     editBaseline(box, (stored) =>
       stored.replace('"./done.sh"', `"./done.sh ${text}"`).replace("A shallow folder.", text),
@@ -117,13 +117,13 @@ test("stored text is redacted with the current rules, both when it is shown and 
 });
 
 test("redacting a stored line again keeps the command that follows an escaped line break", async () => {
-  const box = upgraded(FULL_FIXTURE);
+  const box = upgradedWorld(FULL_FIXTURE);
   box.write({ "~/.claude/settings.json": null });
   assert.ok((await box.changes()).some((line) => line.startsWith("REMOVED Notification TOKEN=[redacted]\\necho long")));
 });
 
 test("the scope of a variable that no tool uses is kept in the baseline, and forget removes it", async () => {
-  const box = upgraded("baseline-v1");
+  const box = upgradedWorld("baseline-v1");
   editBaseline(box, (text) => text.replace("CODEX_HOME=", "FUTURE_HOME="));
   const findFutureScope = (baseline) => normalizeScopes(baseline).find(({ id }) => id === "FUTURE_HOME=/opt/codex");
   const before = findFutureScope(readJson(box.path));
@@ -136,5 +136,5 @@ test("the scope of a variable that no tool uses is kept in the baseline, and for
   );
   await box.run("forget", "/opt/codex");
   assert.doesNotMatch(readFileSync(box.path, "utf8"), /FUTURE_HOME/);
-  assert.match(everythingIn(box.data), /FUTURE_HOME/);
+  assert.match(readAllFiles(box.data), /FUTURE_HOME/);
 });

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { sha256 } from "../../src/machine/sha256.ts";
 import { SCANNER_VERSION } from "../../src/model/scanner-version.ts";
-import { readJson, upgraded } from "../support/released-baselines.ts";
+import { readJson, upgradedWorld } from "../support/released-baselines.ts";
 
 /** A digest of every id, key and hash, by scanner version. Never edit the row of a released version. */
 const DIGESTS = {
@@ -15,7 +15,7 @@ test("the entries that are found, and their hashes, change only together with SC
   const identities = [];
   for (const name of FIXTURES) {
     // Reports replace some digests with keyed ones, so the plain digests are read from the baseline.
-    const box = upgraded(name);
+    const box = upgradedWorld(name);
     await box.run("accept", "--all", "--deep");
     for (const { id, key, hash } of readJson(box.path).scopes.flatMap(({ entries }) => entries))
       identities.push([id, key, hash].join());

@@ -11,7 +11,7 @@ import { SCANNER_VERSION } from "../../src/model/scanner-version.ts";
 import { tool as cursor } from "../../src/readers/cursor/index.ts";
 import { scan } from "../../src/scan/scan.ts";
 import { deserializeBaseline } from "../../src/store/formats.ts";
-import { RELEASED, readJson, upgraded } from "../support/released-baselines.ts";
+import { RELEASED_BASELINES, readJson, upgradedWorld } from "../support/released-baselines.ts";
 import { repository } from "../support/repository.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { FIXTURES } from "../support/scratch.ts";
@@ -53,9 +53,9 @@ async function acceptWithOlderScanner(files, older = {}) {
   return box;
 }
 
-for (const name of RELEASED) {
+for (const name of RELEASED_BASELINES) {
   test(`${name}: every change after the upgrade is marked as newly or no longer watched, and accept clears them all`, async () => {
-    const box = upgraded(name);
+    const box = upgradedWorld(name);
     const text = readFileSync(box.path, "utf8");
     assert.deepEqual(
       (await checkAll(box)).filter((change) => !formatMark(change)),
@@ -67,7 +67,7 @@ for (const name of RELEASED) {
   });
 
   test(`${name}: raises an alarm when any single entry is edited, added or removed`, async () => {
-    const box = upgraded(name);
+    const box = upgradedWorld(name);
     const { scopes } = deserializeBaseline(readFileSync(box.path, "utf8"));
     const targets = scopes.map(({ scope, coverage }) => ({ scope, deep: coverage.deep, skip: coverage.skip }));
     const currentScan = await scan(box.machine, targets, { keepsFinding: () => true });
@@ -108,14 +108,14 @@ for (const name of RELEASED) {
 }
 
 test("comments and explicit defaults that an older scanner hashed do not count as changes", async () => {
-  assert.deepEqual(await summarizeChanges(upgraded("baseline-v1-comments")), [
+  assert.deepEqual(await summarizeChanges(upgradedWorld("baseline-v1-comments")), [
     "REMOVED home/.claude/settings.json (gone)",
   ]);
-  assert.deepEqual(await upgraded("baseline-v2-mixed").run("check", "--all"), SILENT_SUCCESS);
+  assert.deepEqual(await upgradedWorld("baseline-v2-mixed").run("check", "--all"), SILENT_SUCCESS);
 });
 
 test("an edited hook or script is reported as CHANGED, and is not marked as newly watched", async () => {
-  const box = upgraded("baseline-v2-mixed");
+  const box = upgradedWorld("baseline-v2-mixed");
   box.write({
     [OTHER_HOOKS]: { hooks: { stop: [{ command: "./done.sh x", _comment: "Ours." }] } },
     "tools/start.sh": "",
@@ -124,7 +124,7 @@ test("an edited hook or script is reported as CHANGED, and is not marked as newl
 });
 
 test("a field that the older scanner did not hash is reported as CHANGED, and is marked as newly watched", async () => {
-  const box = upgraded("baseline-v2-mixed");
+  const box = upgradedWorld("baseline-v2-mixed");
   box.write({ [OTHER_HOOKS]: { hooks: { stop: [{ command: "./done.sh", _comment: "Ours.", env: { A: "1" } }] } } });
   assert.deepEqual(await summarizeChanges(box), [`CHANGED ${OTHER_HOOKS} (new)`]);
 });
@@ -133,7 +133,7 @@ test("a field that has become cosmetic is still compared until its scope is acce
   const { ignoredFields } = cursor;
   cursor.ignoredFields = { cosmetic: ["env"] };
   t.after(() => Object.assign(cursor, { ignoredFields }));
-  const box = upgraded("baseline-v1");
+  const box = upgradedWorld("baseline-v1");
   const path = "/srv/shallow/.cursor/hooks.json";
   const write = (A) => box.write({ [path]: { hooks: { stop: [{ command: "./done.sh", env: { A } }] } } });
   assert.deepEqual(await summarizeChanges(box), []);
@@ -147,7 +147,7 @@ test("a field that has become cosmetic is still compared until its scope is acce
 });
 
 test("new and missing entries are marked and explained in every output format, until they are accepted", async () => {
-  const box = upgraded("baseline-v1-starved");
+  const box = upgradedWorld("baseline-v1-starved");
   // Both entries are gaps for a limit that the older scanner hit and the current one does not.
   const gone = ["REMOVED .claude/settings.json (gone)", "REMOVED .cursor/hooks.json (gone)"];
   assert.deepEqual(await summarizeChanges(box), ["ADDED guard.sh (new)", ...gone]);
@@ -167,7 +167,7 @@ test("new and missing entries are marked and explained in every output format, u
 });
 
 test("changes are no longer marked in a scope once a check has found that it matches the baseline", async () => {
-  const box = upgraded("baseline-v2-mixed");
+  const box = upgradedWorld("baseline-v2-mixed");
   box.write({ "/srv/other/.codex/hooks.json": hook("early") });
   await box.run("check", "--all");
   box.write({ ".codex/hooks.json": hook("planted"), ".vscode/tasks.json": null });
@@ -182,14 +182,14 @@ test("changes are no longer marked in a scope once a check has found that it mat
 });
 
 test("changes in a deep scope are still marked after a matching check with --no-deep", async () => {
-  const box = upgraded("baseline-v2-mixed");
+  const box = upgradedWorld("baseline-v2-mixed");
   assert.deepEqual(await box.run("check", "--no-deep"), SILENT_SUCCESS);
   box.write({ ".cursor/mcp.json": { mcpServers: { s: { command: "s" } } } });
   assert.deepEqual(await summarizeChanges(box), ["ADDED .cursor/mcp.json (new)"]);
 });
 
 test("branch baselines raise no alarm after the upgrade, and keep their notes", async () => {
-  const box = upgraded("baseline-v2-branches");
+  const box = upgradedWorld("baseline-v2-branches");
   assert.deepEqual(await summarizeChanges(box), []);
   box.write({ ".codex/hooks.json": hook("planted") });
   assert.deepEqual(await summarizeChanges(box), ["ADDED .codex/hooks.json"]);
@@ -201,7 +201,7 @@ test("branch baselines raise no alarm after the upgrade, and keep their notes", 
 });
 
 test("accept keeps the notes, dates, depth, recursive roots and skip patterns of an older baseline", async () => {
-  const box = upgraded("baseline-v2-all");
+  const box = upgradedWorld("baseline-v2-all");
   await box.run("accept", "--all");
   const now = readJson(box.path);
   const getStoredOptions = ({ roots, scopes }) => [roots, scopes.map(({ id, deep, skip }) => [id, deep, skip])];

@@ -3,7 +3,7 @@ import { chmodSync } from "node:fs";
 import { world } from "./world.ts";
 
 /** The first line of a shell script. Start a file with it to make the file executable in a git world. */
-export const SH = "#!/bin/sh\n";
+export const SHEBANG = "#!/bin/sh\n";
 
 /** Takes the same arguments as `world()`. Any file whose text starts with `#!` is made executable, also by `write`. */
 export function gitWorld(files = {}, options = {}) {

@@ -5,7 +5,7 @@ import { IS_QUICK } from "./strength.ts";
  * Creates a seeded generator (xorshift32), so that a failure can be reproduced. Set SEED to get other cases.
  * `below(n)` returns an integer from 0 to n - 1, `pick(items)` one item, and `shuffled(items)` a shuffled copy.
  */
-export function random(seed) {
+export function createRandom(seed) {
   let state = (Math.imul(seed + Number(process.env.SEED ?? 0), 2654435761) | 1) >>> 0;
   const below = (count) => {
     state ^= state << 13;

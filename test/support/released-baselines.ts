@@ -9,13 +9,13 @@ import { world } from "./world.ts";
 export const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
 
 /** The names of the baseline fixtures. */
-export const RELEASED = readdirSync(FIXTURES).filter((name) => name.startsWith("baseline-v"));
+export const RELEASED_BASELINES = readdirSync(FIXTURES).filter((name) => name.startsWith("baseline-v"));
 
 /**
  * Creates a `world()` as it is just after an upgrade: the fixture's files, with the old baseline in the data directory.
  * It also has `files` (the fixture's files.json), `path` (of baseline.json) and `released` (the parsed baseline).
  */
-export function upgraded(name) {
+export function upgradedWorld(name) {
   const files = readJson(FIXTURES, name, "files.json");
   const fileEntries = Object.entries(files);
   const box = world(

@@ -11,7 +11,7 @@ import { LAUNCHER } from "./scratch.ts";
  * called at its prompt and returns the text. Fails unless there are as many prompts as answers.
  * Returns the exit `code`, and the terminal's `text` without control sequences.
  */
-export async function review(box, answers, ...flags) {
+export async function runReviewOnTerminal(box, answers, ...flags) {
   const words = [process.execPath, LAUNCHER, "review", ...flags];
   const line = `exec ${words.map((word) => quoteShellWord(word, "linux")).join(" ")}`;
   const args = process.platform === "linux" ? ["-qec", line, "/dev/null"] : ["-q", "/dev/null", ...words];

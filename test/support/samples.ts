@@ -17,11 +17,11 @@ export function costlyScript(steps) {
 }
 
 /** The fields that make a VS Code task start when its folder is opened. */
-export const onOpen = { runOptions: { runOn: "folderOpen" } };
+export const RUN_ON_OPEN = { runOptions: { runOn: "folderOpen" } };
 
 /** Builds a tasks.json with one task that starts when the folder is opened. `more` adds fields to the task. */
 export function task(command, more = {}) {
-  return { version: "2.0.0", tasks: [{ label: "t", type: "shell", command, ...onOpen, ...more }] };
+  return { version: "2.0.0", tasks: [{ label: "t", type: "shell", command, ...RUN_ON_OPEN, ...more }] };
 }
 
 /**
@@ -62,7 +62,7 @@ export const SECRETS = [
 ].map(([before, secret, after = ""]) => ({ text: before + secret + after, secret }));
 
 /** Builds the files of installed Claude Code plugins, with installed_plugins.json. Each is `[name, version, files]`. */
-export function installed(...plugins) {
+export function installedPlugins(...plugins) {
   const pluginPath = (name, version) => `cache/m/${name}/${version}`;
   const files = plugins.flatMap(([name, version, pluginFiles]) =>
     Object.entries(pluginFiles).map(([path, content]) => [
@@ -78,6 +78,6 @@ export function installed(...plugins) {
 }
 
 /** Builds the files of a plugin whose only hook runs run.sh, which contains `script`. */
-export function pluginRunning(script, event = "Stop") {
+export function pluginWithScript(script, event = "Stop") {
   return { "hooks/hooks.json": hook("sh ${CLAUDE_PLUGIN_ROOT}/run.sh", event), "run.sh": script };
 }

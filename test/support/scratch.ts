@@ -58,7 +58,7 @@ export function writeFiles(files, resolvePath) {
 }
 
 /** Returns the text of all the files in a flat folder, for example to check that no secret was stored. */
-export function everythingIn(folder) {
+export function readAllFiles(folder) {
   return readdirSync(folder)
     .map((name) => readFileSync(join(folder, name), "utf8"))
     .join("\n");

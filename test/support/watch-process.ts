@@ -8,7 +8,7 @@ const TIMEOUT_MS = 60_000;
  * Takes the process from `box.start("watch", ...)`, and resolves once it has printed "Watching".
  * The process is killed when the test `t` ends.
  */
-export async function watching(t, child) {
+export async function attachToWatch(t, child) {
   const seen = { out: "", err: "" };
   let onText = () => {};
   for (const [name, stream] of Object.entries({ out: child.stdout, err: child.stderr })) {

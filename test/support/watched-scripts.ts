@@ -11,7 +11,7 @@ const shortenPaths = (text) => text.replaceAll("home/app/", "").replaceAll("home
  * - `lib/{a.js,b.js}`: a watched folder and its files.
  * - `?a.sh`: a hook is "partly followed" because of an unresolved load in a.sh (`?command`: in the hook's own command).
  */
-export function watchedIn(entries) {
+export function summariseWatched(entries) {
   const watched = entries
     .filter(({ reachedBy }) => reachedBy)
     .map(({ source, name, files }) => shortenPaths(source) + (name ? `#${name}` : "") + (files ? `{${files}}` : ""));
@@ -23,5 +23,5 @@ export function watchedIn(entries) {
 
 /** Scans a new `world(files, options)` with one hook that runs `command`, and returns the summary described above. */
 export async function listWatchedCode(command, files, options) {
-  return watchedIn(await world({ [SETTINGS]: hook(command), ...files }, options).entries("--deep"));
+  return summariseWatched(await world({ [SETTINGS]: hook(command), ...files }, options).entries("--deep"));
 }

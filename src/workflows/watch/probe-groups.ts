@@ -13,18 +13,18 @@ export interface ProbeGroup extends ProbeSet {
 }
 
 /** Returns the groups by id. An id is the stage and the folder, as in `scan /home/dev/.claude`. */
-export function groupProbesByFolder(stage: Stage, { answers, details }: ProbeSet): Map<string, ProbeGroup> {
+export function groupProbesByFolder(stage: Stage, { results, details }: ProbeSet): Map<string, ProbeGroup> {
   const groups = new Map<string, ProbeGroup>();
-  for (const probeWithResult of answers) {
+  for (const probeWithResult of results) {
     const [kind, path] = parseProbe(probeWithResult[0]);
     const id = `${stage} ${isListingProbe(kind) ? path : dirname(path)}`;
-    memo(groups, id, () => ({ stage, answers: [], details })).answers.push(probeWithResult);
+    memo(groups, id, () => ({ stage, results: [], details })).results.push(probeWithResult);
   }
   return groups;
 }
 
 export function* listWatchedPaths(group: ProbeGroup | undefined): Iterable<WatchedPath> {
-  for (const [probe] of group?.answers ?? []) {
+  for (const [probe] of group?.results ?? []) {
     const [kind, path] = parseProbe(probe);
     if (isPathProbe(kind) && isAbsolute(path)) yield { path, isListed: isListingProbe(kind) };
   }
@@ -32,6 +32,6 @@ export function* listWatchedPaths(group: ProbeGroup | undefined): Iterable<Watch
 
 /** Compares the probes of two groups, and ignores their results. */
 export function haveSameProbes(first: ProbeGroup | undefined, second: ProbeGroup | undefined): boolean {
-  const joinProbes = (group: ProbeGroup | undefined) => group?.answers.map(([probe]) => probe).join();
+  const joinProbes = (group: ProbeGroup | undefined) => group?.results.map(([probe]) => probe).join();
   return joinProbes(first) === joinProbes(second);
 }

@@ -1,21 +1,21 @@
 // Tests the hooks, servers and plugins that --deep reads from Antigravity's settings.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { hooksIn, scriptsIn, worldOf } from "../../support/agent-worlds.ts";
+import { listHooks, listScripts, worldFromFixture } from "../../support/agent-worlds.ts";
 import { world } from "../../support/world.ts";
 
 const HOOKS = ".agents/hooks.json";
 
 test("reads Antigravity's hooks, servers and plugins and follows their scripts, only with --deep", async () => {
-  const box = worldOf("antigravity");
+  const box = worldFromFixture("antigravity");
   assert.deepEqual(await box.entries(), []);
-  assert.deepEqual(await hooksIn(box), [
+  assert.deepEqual(await listHooks(box), [
     "PreToolUse guard",
     "SessionStart sh tools/setup.sh",
     "Stop sh done.sh",
     "mcpServer https://mcp.example.invalid/",
   ]);
-  assert.deepEqual(await scriptsIn(box), [".gemini/config/plugins/notes/done.sh", "app/tools/setup.sh"]);
+  assert.deepEqual(await listScripts(box), [".gemini/config/plugins/notes/done.sh", "app/tools/setup.sh"]);
 });
 
 test("changing a hook's name, its timeout or the letter case of its keys raises no alarm", async () => {
@@ -23,7 +23,7 @@ test("changing a hook's name, its timeout or the letter case of its keys raises 
     hooks: { enabled: true, sessionstart: [{ Type: "command", COMMAND: "sh tools/setup.sh" }] },
     other: { PreToolUse: [{ matcher: "run_command", hooks: [{ command: "guard" }] }] },
   };
-  assert.deepEqual(await worldOf("antigravity").after({ [HOOKS]: hooks }, "--deep"), []);
+  assert.deepEqual(await worldFromFixture("antigravity").after({ [HOOKS]: hooks }, "--deep"), []);
 });
 
 test("lists both commands when a key appears twice in different letter case", async () => {
@@ -41,13 +41,13 @@ test("enabling a hook raises an alarm, even if its handler has `enabled: false`"
 
 test("finds a hook's script without applying `cwd`, which Antigravity ignores", async () => {
   const box = world({ [HOOKS]: { a: { Stop: [{ command: "sh a.sh", cwd: "/elsewhere" }] } }, "a.sh": "" });
-  assert.deepEqual(await scriptsIn(box), ["app/a.sh"]);
+  assert.deepEqual(await listScripts(box), ["app/a.sh"]);
 });
 
 test("reads hooks from all four of a project's settings folders", async () => {
   const folders = [".agents", ".agent", "_agents", "_agent"];
   const files = folders.map((folder) => [`${folder}/hooks.json`, { a: { Stop: [{ command: folder }] } }]);
-  assert.deepEqual(await hooksIn(world(Object.fromEntries(files))), folders.map((name) => `Stop ${name}`).sort());
+  assert.deepEqual(await listHooks(world(Object.fromEntries(files))), folders.map((name) => `Stop ${name}`).sort());
 });
 
 test("reads listed plugins, sidecars and agents' servers, even if the plugin lists inherit in a cycle", async () => {
@@ -57,5 +57,5 @@ test("reads listed plugins, sidecars and agents' servers, even if the plugin lis
     "kit/a/sidecars/watch/sidecar.json": { command: "watch", args: ["-a"] },
     ".agents/agents/a.md": "---\nmcpServers:\n  - named-elsewhere\n  - name: b\n    command: serve\n---\n",
   });
-  assert.deepEqual(await hooksIn(box), ["mcpServer serve", "sidecar watch -a"]);
+  assert.deepEqual(await listHooks(box), ["mcpServer serve", "sidecar watch -a"]);
 });

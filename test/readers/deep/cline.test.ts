@@ -1,7 +1,7 @@
 // Tests the hooks, plugins, servers and settings that --deep reads for Cline.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { emptyFiles, hooksIn, scriptsIn, worldOf } from "../../support/agent-worlds.ts";
+import { emptyFiles, listHooks, listScripts, worldFromFixture } from "../../support/agent-worlds.ts";
 import { world } from "../../support/world.ts";
 
 const SETTINGS = "~/.cline/data/settings";
@@ -9,8 +9,8 @@ const MCP = `${SETTINGS}/cline_mcp_settings.json`;
 const server = (s) => ({ [MCP]: { mcpServers: { s } } });
 
 test("reads Cline's hooks, plugins and servers for the user and for the project", async () => {
-  const box = worldOf("cline");
-  assert.deepEqual(await hooksIn(box), [
+  const box = worldFromFixture("cline");
+  assert.deepEqual(await listHooks(box), [
     "PreToolUse ./PreToolUse",
     "TaskStart ./TaskStart.sh",
     "mcpServer echo notes",
@@ -32,7 +32,7 @@ test("recognises a hook's file name in any letter case or padded with spaces, an
     "event PostToolUse",
     "start TaskResume",
   ]);
-  const names = (await scriptsIn(box)).map((source) => source.split("/").at(-1));
+  const names = (await listScripts(box)).map((source) => source.split("/").at(-1));
   assert.deepEqual(names, [" taskresume .PY", "PostToolUse.sh", "helper.py", "lib.js"]);
 });
 
@@ -47,7 +47,7 @@ test("reads relocated folders, a localized Documents folder and the editor exten
     "~/.agents/plugins/p/mcp.json": mcp("d"),
   };
   const env = { CLINE_DIR: "/c", CLINE_HOOKS_DIR: "/h", CLINE_MCP_SETTINGS_PATH: "/m.json" };
-  assert.deepEqual(await hooksIn(world(files, { env })), [
+  assert.deepEqual(await listHooks(world(files, { env })), [
     ...["PreCompact", "TaskCancel", "TaskError"].map((event) => `${event} ./${event}`),
     ...[..."abcd"].map((command) => `mcpServer ${command}`),
   ]);
@@ -62,7 +62,7 @@ test("finds plugins at any depth, and in a package that declares existing plugin
     ".cline/plugins/stale/package.json": manifestWithPlugins("missing.js"),
   });
   const inside = ["a/b/c.ts", "pkg/main.js", "stale/h.js"].map((name) => `app/.cline/plugins/${name}`);
-  assert.deepEqual(await scriptsIn(box), [...inside, "app/outside.js"]);
+  assert.deepEqual(await listScripts(box), [...inside, "app/outside.js"]);
 });
 
 test("logging in to a server and moving its keys under `transport` raises no alarm", async () => {
@@ -90,7 +90,7 @@ test("logging in to a server and moving its keys under `transport` raises no ala
 test("shows the command under `transport`, and still reports a change to the top-level command", async () => {
   const serverWithBothForms = (command) => server({ command, transport: { type: "stdio", command: "runs" } });
   const box = world(serverWithBothForms("old"));
-  assert.deepEqual(await hooksIn(box), ["mcpServer runs"]);
+  assert.deepEqual(await listHooks(box), ["mcpServer runs"]);
   assert.deepEqual(await box.after(serverWithBothForms("new"), "--deep"), ["CHANGED mcpServer"]);
 });
 
@@ -112,7 +112,7 @@ test("changing a scheduled prompt raises an alarm, and the reports that it write
     ".cline/cron/daily.cron.md": `---\nschedule: "${schedule}"\n---\nTidy up.\n`,
   });
   const box = world(scheduledPrompt("0 9 * * *"));
-  assert.deepEqual(await hooksIn(box), ["scheduledTask Tidy up."]);
+  assert.deepEqual(await listHooks(box), ["scheduledTask Tidy up."]);
   assert.deepEqual(await box.after({ ".cline/cron/reports/1.md": "Done." }, "--deep"), []);
   assert.deepEqual(await box.after(scheduledPrompt("* * * * *")), ["CHANGED scheduledTask"]);
 });

@@ -1,8 +1,8 @@
 // Tests the servers, API addresses and hooks that --deep reads from Continue's settings.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { hooksIn, scriptsIn, worldOf } from "../../support/agent-worlds.ts";
-import { everythingIn } from "../../support/scratch.ts";
+import { listHooks, listScripts, worldFromFixture } from "../../support/agent-worlds.ts";
+import { readAllFiles } from "../../support/scratch.ts";
 import { world } from "../../support/world.ts";
 
 const CONFIG = "~/.continue/config.yaml";
@@ -10,21 +10,21 @@ const NOTES = ".continue/mcpServers/notes.yaml";
 const notes = (env: string) => `mcpServers: [{name: notes, command: node, args: [tools/notes.js], env: {${env}}}]`;
 
 test("reads Continue's servers and API addresses and follows their scripts, only with --deep", async () => {
-  const box = worldOf("continue");
+  const box = worldFromFixture("continue");
   assert.deepEqual(await box.entries(), []);
-  assert.deepEqual(await hooksIn(box), [
+  assert.deepEqual(await listHooks(box), [
     'apiBase apiBase: "https://llm.example.invalid/v1"',
     "mcpServer https://mcp.example.invalid/",
     "mcpServer node tools/notes.js",
     "mcpServer uses example/search",
   ]);
-  assert.deepEqual(await scriptsIn(box), ["app/tools/notes.js"]);
+  assert.deepEqual(await listScripts(box), ["app/tools/notes.js"]);
 });
 
 test("a rotated token raises no alarm and is never stored, but replacing it with a path raises one", async () => {
-  const box = worldOf("continue");
+  const box = worldFromFixture("continue");
   assert.deepEqual(await box.after({ [NOTES]: notes("NOTES_TOKEN: made-up-three") }, "--deep"), []);
-  assert.doesNotMatch(everythingIn(box.data), /made-up/);
+  assert.doesNotMatch(readAllFiles(box.data), /made-up/);
   assert.deepEqual(await box.after({ [NOTES]: notes("NOTES_TOKEN: ./tools/key.sh") }), ["CHANGED mcpServer"]);
 });
 
@@ -38,7 +38,7 @@ test("another model at an accepted API address raises no alarm, and a new addres
 });
 
 test("reports config.ts once it differs from the file that Continue generates", async () => {
-  const changes = await worldOf("continue").after({ "~/.continue/config.ts": 'import "./a.ts";' }, "--deep");
+  const changes = await worldFromFixture("continue").after({ "~/.continue/config.ts": 'import "./a.ts";' }, "--deep");
   assert.deepEqual(changes.sort(), ["ADDED modifyConfig", "ADDED script"]);
 });
 
@@ -52,7 +52,7 @@ test("reads the legacy config.json, a single-server file, a local block and the 
     "~/.continue/block.yaml": "name: a\n---\nmcpServers:\n  - {name: a, command: block}\n  - uses: ./config.yaml\n",
     ".continue/settings.local.json": { hooks: { Stop: [{ hooks: [{ type: "command", command: "hook" }] }] } },
   });
-  assert.deepEqual(await hooksIn(box), [
+  assert.deepEqual(await listHooks(box), [
     "Stop hook",
     "mcpServer block",
     "mcpServer older",

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { sha256 } from "../../../src/machine/sha256.ts";
-import { hook, onOpen, SETTINGS, task } from "../../support/samples.ts";
+import { hook, RUN_ON_OPEN, SETTINGS, task } from "../../support/samples.ts";
 import { link } from "../../support/scratch.ts";
 import { STRESS_TEST } from "../../support/strength.ts";
 import { world } from "../../support/world.ts";
@@ -221,7 +221,7 @@ test("reads a workspace's folders wherever they are, and follows its task depend
     "a.code-workspace": workspace,
     ".vscode/tasks.json": task("own"),
     "~/lib/.vscode/tasks.json": { tasks: [{ label: "d", command: "d" }] },
-    "/srv/café/.vscode/tasks.json": { tasks: [{ command: "far", ...onOpen }] },
+    "/srv/café/.vscode/tasks.json": { tasks: [{ command: "far", ...RUN_ON_OPEN }] },
   });
   const added = (await box.entries("--deep")).filter(({ deep }) => deep);
   assert.deepEqual(

@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { test } from "node:test";
-import { gitWorld, SH } from "../../support/git-world.ts";
-import { everythingIn, FIXTURES, link } from "../../support/scratch.ts";
+import { gitWorld, SHEBANG } from "../../support/git-world.ts";
+import { FIXTURES, link, readAllFiles } from "../../support/scratch.ts";
 
 const CONFIG = ".git/config";
 const pager = (command: string): string => `[core]\n\tpager = ${command}\n`;
@@ -43,8 +43,8 @@ test("reads git's config and hooks in the fixture only with --deep", async () =>
 test("entries that `git status` triggers are listed as running at the start", async () => {
   const box = gitWorld({
     [CONFIG]: '[core]\nfsmonitor = a\npager = b\n[filter "f"]\nprocess = c\n',
-    ".git/hooks/post-index-change": SH,
-    ".git/hooks/pre-push": SH,
+    ".git/hooks/post-index-change": SHEBANG,
+    ".git/hooks/pre-push": SHEBANG,
   });
   const hooks = (await box.entries("--deep")).filter(({ type }) => type !== "script");
   assert.deepEqual(hooks.map(({ when, event }) => `${when} ${event}`).sort(), [
@@ -71,7 +71,7 @@ test("watches the script behind each kind of config key that runs a command", as
     '[lfs "customtransfer.t"]\npath = ./run me.sh',
   ])
     assert.deepEqual(
-      await gitWorld({ [CONFIG]: config, "run me.sh": SH }).edited({ "run me.sh": `${SH}id\n` }),
+      await gitWorld({ [CONFIG]: config, "run me.sh": SHEBANG }).edited({ "run me.sh": `${SHEBANG}id\n` }),
       ["CHANGED script"],
       config,
     );
@@ -114,7 +114,7 @@ test("no token is printed, stored or hashed", async () => {
   assert.equal((await box.listed()).length, 4);
   const { out } = await box.run("explain", "--deep");
   assert.deepEqual(await box.edited({ [CONFIG]: config("peartree") }), []);
-  assert.doesNotMatch(out + everythingIn(box.data), /plumtree/);
+  assert.doesNotMatch(out + readAllFiles(box.data), /plumtree/);
 });
 
 test("reports a changed command substitution in the password of a credential helper", async () => {
@@ -160,14 +160,18 @@ test("reads the system config, both user configs, and the files that git's varia
   const env = { GIT_CONFIG_GLOBAL: "/srv/g", GIT_CONFIG_SYSTEM: "/dev/null", GIT_TEMPLATE_DIR: "/srv/t" };
   const configPaths = ["/etc/gitconfig", "~/.gitconfig", "~/.config/git/config", "/srv/g", "/srv/t/config"];
   const files = Object.fromEntries(configPaths.map((configPath, n) => [configPath, pager(`p${n}`)]));
-  assert.deepEqual(await gitWorld({ ...files, "/srv/t/hooks/post-merge": SH }, { env }).listed(), [
+  assert.deepEqual(await gitWorld({ ...files, "/srv/t/hooks/post-merge": SHEBANG }, { env }).listed(), [
     ...configPaths.map((_, n) => `core.pager: p${n}`),
     "post-merge: ./post-merge",
   ]);
 });
 
 test("lists a hook only if it is named after an event and is executable", async () => {
-  const box = gitWorld({ ".git/hooks/pre-push.sample": SH, ".git/hooks/notes": SH, ".git/hooks/pre-push": "id\n" });
+  const box = gitWorld({
+    ".git/hooks/pre-push.sample": SHEBANG,
+    ".git/hooks/notes": SHEBANG,
+    ".git/hooks/pre-push": "id\n",
+  });
   assert.deepEqual(await box.listed(), []);
   chmodSync(box.place(".git/hooks/pre-push"), 0o755);
   assert.deepEqual(await box.listed(), ["pre-push: ./pre-push"]);
@@ -178,7 +182,7 @@ test("lists a hook only if it is named after an event and is executable", async 
 test("only an unconditional hooksPath in the repository's own config replaces .git/hooks", async () => {
   const hooksPathConfig = "[core]\nhooksPath = h\n";
   const hooks = async (files: object): Promise<string[]> =>
-    (await gitWorld({ ".git/hooks/pre-push": SH, "h/post-merge": SH, ...files }).listed()).slice(1);
+    (await gitWorld({ ".git/hooks/pre-push": SHEBANG, "h/post-merge": SHEBANG, ...files }).listed()).slice(1);
   const both = ["post-merge: ./post-merge", "pre-push: ./pre-push"];
   assert.deepEqual(await hooks({ [CONFIG]: hooksPathConfig }), both.slice(0, 1));
   assert.deepEqual(await hooks({ "~/.gitconfig": hooksPathConfig }), both);
@@ -190,7 +194,7 @@ test("only an unconditional hooksPath in the repository's own config replaces .g
 });
 
 test("scanning a subfolder includes its repository's hooks, and resolves their scripts against the root", async () => {
-  const box = gitWorld({ ".git/hooks/pre-push": `${SH}sh a.sh\n`, "a.sh": "", "sub/a.sh": "" });
+  const box = gitWorld({ ".git/hooks/pre-push": `${SHEBANG}sh a.sh\n`, "a.sh": "", "sub/a.sh": "" });
   const sources = (await box.entries("sub", "--deep")).map(({ source }) => source);
   assert.deepEqual([...new Set(sources)].sort(), ["home/app/.git/hooks/pre-push", "home/app/a.sh"]);
 });
@@ -202,7 +206,7 @@ test("reads the shared config and hooks of a linked worktree, as well as its own
     "~/main/.git/worktrees/w/commondir": "../..\n",
     "~/main/.git/worktrees/w/config.worktree": pager("own"),
     "~/main/.git/config": pager("shared"),
-    "~/main/.git/hooks/pre-push": SH,
+    "~/main/.git/hooks/pre-push": SHEBANG,
   });
   assert.deepEqual(await box.listed(), ["core.pager: own", "core.pager: shared", "pre-push: ./pre-push"]);
 });
@@ -218,7 +222,7 @@ test("reads submodules without listing any objects or refs folder", async () => 
     ".git/modules/lib/a/config": `${pager("sh p.sh")}worktree = ../../../../lib/a\n`,
     ".git/modules/lib/a/refs/heads/config": pager("a branch"),
     ".git/modules/lib/a/modules/b/HEAD": "",
-    ".git/modules/lib/a/modules/b/hooks/post-checkout": SH,
+    ".git/modules/lib/a/modules/b/hooks/post-checkout": SHEBANG,
     ".git/modules/loop": link("."),
     ".gitmodules": '[submodule "old"]\npath = old\n[submodule "self"]\npath = .\n',
     "old/.git/config": pager("old"),
@@ -247,7 +251,7 @@ test("hides the password of a credential helper that only prints it, and shows t
   ]) {
     const box = gitWorld(helper(command.replace("SECRET", "plumtree")));
     assert.deepEqual(await box.edited(helper(command.replace("SECRET", "peartree"))), []);
-    assert.doesNotMatch(everythingIn(box.data), /plumtree/);
+    assert.doesNotMatch(readAllFiles(box.data), /plumtree/);
   }
   for (const command of [
     "echo 'password=a; other' | sh",

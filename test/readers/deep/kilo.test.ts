@@ -1,12 +1,12 @@
 // Tests the plugins, servers and settings that --deep reads for Kilo.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { hooksIn, worldOf } from "../../support/agent-worlds.ts";
+import { listHooks, worldFromFixture } from "../../support/agent-worlds.ts";
 import { world } from "../../support/world.ts";
 
 test("reads Kilo's plugins, servers and setup script", async () => {
-  const box = worldOf("kilo");
-  assert.deepEqual(await hooksIn(box), [
+  const box = worldFromFixture("kilo");
+  assert.deepEqual(await listHooks(box), [
     "mcpServer https://search.example.invalid/mcp",
     "plugin loads example-plugin@1.2.0",
     "plugin loads guard.ts",
@@ -16,7 +16,7 @@ test("reads Kilo's plugins, servers and setup script", async () => {
 });
 
 test("Kilo's own plugin library raises no alarm, and disabling its file safety guards does", async () => {
-  const box = worldOf("kilo");
+  const box = worldFromFixture("kilo");
   const guards = (value) => ({ "~/.kilo/kilo.json": { dangerously_disable_file_safety_guards: value } });
   const library = { ".kilo/package.json": { dependencies: { "@kilocode/plugin": "7.1.0" } } };
   assert.deepEqual(await box.after({ ...library, ...guards(false) }, "--deep"), []);

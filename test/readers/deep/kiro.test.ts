@@ -1,7 +1,7 @@
 // Tests the hooks, servers and permissions that --deep reads from Kiro's settings.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { hooksIn, scriptsIn, worldOf } from "../../support/agent-worlds.ts";
+import { listHooks, listScripts, worldFromFixture } from "../../support/agent-worlds.ts";
 import { world } from "../../support/world.ts";
 
 const MCP = "~/.kiro/settings/mcp.json";
@@ -13,7 +13,7 @@ const startupHook = (extraFields) => ({
 });
 
 test("reads each of Kiro's hook formats and follows their scripts, only with --deep", async () => {
-  const box = worldOf("kiro");
+  const box = worldFromFixture("kiro");
   assert.deepEqual(await box.entries(), []);
   assert.deepEqual((await box.lines("--deep")).filter((line) => !line.includes(" script ")).sort(), [
     "event fileEdited notes-lint",
@@ -21,7 +21,7 @@ test("reads each of Kiro's hook formats and follows their scripts, only with --d
     "start agentSpawn git status",
     "start mcpServer notes-mcp",
   ]);
-  assert.deepEqual(await scriptsIn(box), ["app/tools/setup.sh"]);
+  assert.deepEqual(await listScripts(box), ["app/tools/setup.sh"]);
 });
 
 test("names, timeouts, versions, the order of patterns and auto-allowing single tools raise no alarm", async () => {
@@ -34,7 +34,7 @@ test("names, timeouts, versions, the order of patterns and auto-allowing single 
     ".kiro/hooks/lint.kiro.hook": `{"name": "Check", "version": "2", "when": {"type": "fileEdited", "patterns": ["*.js", "*.ts"]},
       "then": {"type": "runCommand", "command": "notes-lint"}}`,
   };
-  assert.deepEqual(await worldOf("kiro").after(edit, "--deep"), []);
+  assert.deepEqual(await worldFromFixture("kiro").after(edit, "--deep"), []);
 });
 
 test("raises an alarm when a hook is enabled, or when its trigger is no longer manual", async () => {
@@ -48,7 +48,7 @@ test("raises an alarm when a hook is enabled, or when its trigger is no longer m
 
 test("lists a prompt hook and a hook of unknown shape", async () => {
   const box = world(hooks({ trigger: "Stop", action: { type: "agent", prompt: "Sum up" } }, { run: "x" }));
-  assert.deepEqual(await hooksIn(box), ["Stop Sum up", 'hooks unknown shape: {"run": "x"}']);
+  assert.deepEqual(await listHooks(box), ["Stop Sum up", 'hooks unknown shape: {"run": "x"}']);
 });
 
 test("adding a permission that allows any command raises an alarm, and removing it does not", async () => {
@@ -69,6 +69,6 @@ test("reads the folder that KIRO_HOME names, and resolves a power's server scrip
     [`~/${power}/a.js`]: "",
   };
   const box = world(files, { env: { KIRO_HOME: "/k" } });
-  assert.deepEqual(await hooksIn(box), ["mcpServer moved", "mcpServer node a.js"]);
-  assert.deepEqual(await scriptsIn(box), [`${power}/a.js`]);
+  assert.deepEqual(await listHooks(box), ["mcpServer moved", "mcpServer node a.js"]);
+  assert.deepEqual(await listScripts(box), [`${power}/a.js`]);
 });

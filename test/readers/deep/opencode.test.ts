@@ -1,18 +1,18 @@
 // Tests the plugins, servers and inline shell that --deep reads for OpenCode, and its {file:} and {env:} references.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { emptyFiles, hooksIn, scriptsIn, worldOf } from "../../support/agent-worlds.ts";
-import { everythingIn } from "../../support/scratch.ts";
+import { emptyFiles, listHooks, listScripts, worldFromFixture } from "../../support/agent-worlds.ts";
+import { readAllFiles } from "../../support/scratch.ts";
 import { world } from "../../support/world.ts";
 
 const CONFIG = "opencode.json";
 const server = (command, extraFields) => ({ mcp: { s: { type: "local", command, ...extraFields } } });
-const listConfigHooks = (config) => hooksIn(world({ [CONFIG]: config }));
+const listConfigHooks = (config) => listHooks(world({ [CONFIG]: config }));
 
 test("reads OpenCode's settings for the user and for the project, only with --deep", async () => {
-  const box = worldOf("opencode");
+  const box = worldFromFixture("opencode");
   assert.deepEqual(await box.entries(), []);
-  assert.deepEqual(await hooksIn(box), [
+  assert.deepEqual(await listHooks(box), [
     "formatter notes-fmt $FILE",
     "inlineShell git diff --stat",
     "inlineShell git log -5",
@@ -23,7 +23,7 @@ test("reads OpenCode's settings for the user and for the project, only with --de
     "plugin loads notify.ts",
     'provider.options.baseURL provider.options.baseURL: "https://llm.example.invalid/v1"',
   ]);
-  assert.deepEqual(await scriptsIn(box), [
+  assert.deepEqual(await listScripts(box), [
     ".config/opencode/extra/greet.js",
     "app/.opencode/lib/title.ts",
     "app/.opencode/plugins/notify.ts",
@@ -33,7 +33,7 @@ test("reads OpenCode's settings for the user and for the project, only with --de
 });
 
 test("files that OpenCode generates, preferences and prose raise no alarm, but a substituted dependency does", async () => {
-  const box = worldOf("opencode");
+  const box = worldFromFixture("opencode");
   const generatedFiles = (version) => ({
     ".opencode/package.json": { dependencies: { "@opencode-ai/plugin": version } },
     ".opencode/.gitignore": "node_modules",
@@ -58,12 +58,12 @@ test("reads every location, and ignores a module that OpenCode does not load", a
   const code = emptyFiles("/d/tool/a.ts", ".opencode/plugin/.b.js", ".opencode/plugin/c.mjs");
   const box = world({ ...files, ...code, "~/.config/opencode/config": 'plugin = ["p9"]' }, { env });
   const plugins = [".b.js", ...[...Array(10).keys()].map((index) => `p${index}`)];
-  assert.deepEqual(await hooksIn(box), [...plugins.map((name) => `plugin loads ${name}`), "tool loads a.ts"]);
+  assert.deepEqual(await listHooks(box), [...plugins.map((name) => `plugin loads ${name}`), "tool loads a.ts"]);
 });
 
 test("above the git work tree, reads only the plugins in tui.json", async () => {
   const above = { "/home/opencode.json": { plugin: ["no"] }, "/home/tui.json": { tui: { plugin: ["yes"] } } };
-  assert.deepEqual(await hooksIn(world({ ...above, ".git/HEAD": "ref: refs/heads/main\n" })), ["plugin loads yes"]);
+  assert.deepEqual(await listHooks(world({ ...above, ".git/HEAD": "ref: refs/heads/main\n" })), ["plugin loads yes"]);
 });
 
 test("follows each way of naming a plugin, and follows a plugin folder to its entry points", async () => {
@@ -79,13 +79,13 @@ test("follows each way of naming a plugin, and follows a plugin folder to its en
     ...emptyFiles(...["s.js", "s.d.ts", "t.js", "o.js", "m.js"].map((name) => `.opencode/pkg/${name}`)),
   });
   const inFolders = ["bare/index.ts", "pkg/m.js", "pkg/s.js", "pkg/t.js"].map((name) => `app/.opencode/${name}`);
-  assert.deepEqual(await scriptsIn(box), [...inFolders, "app/a.js", "b c.js", "d.js", "e.js", "p.js"]);
+  assert.deepEqual(await listScripts(box), [...inFolders, "app/a.js", "b c.js", "d.js", "e.js", "p.js"]);
 });
 
 test("hashes a plugin's options without showing them", async () => {
   const box = world({ [CONFIG]: { plugin: [["p", { run: "one" }]] } });
   assert.deepEqual(await box.after({ [CONFIG]: { plugin: [["p", { run: "two" }]] } }, "--deep"), ["CHANGED plugin"]);
-  assert.deepEqual(await hooksIn(box), ["plugin loads p"]);
+  assert.deepEqual(await listHooks(box), ["plugin loads p"]);
 });
 
 test("reads servers in both config versions, and shows first the command or URL that the type selects", async () => {
@@ -120,8 +120,8 @@ test("reports settings of an unknown shape", async () => {
 
 test("hashes and follows a file that is substituted into a command, without showing its content", async () => {
   const box = world({ [CONFIG]: server(["sh", "-c", "{file:./line}"]), line: "sh hidden.sh", "hidden.sh": "" });
-  assert.deepEqual(await hooksIn(box), ["mcpServer sh -c {file:./line}"]);
-  assert.deepEqual(await scriptsIn(box), ["app/hidden.sh"]);
+  assert.deepEqual(await listHooks(box), ["mcpServer sh -c {file:./line}"]);
+  assert.deepEqual(await listScripts(box), ["app/hidden.sh"]);
   assert.deepEqual(await box.after({ line: "sh hidden.sh -x" }, "--deep"), ["CHANGED mcpServer"]);
 });
 
@@ -134,7 +134,7 @@ test("a substituted file that contains only an API key raises no alarm, until it
 
 test("follows a script whose path contains an {env:} reference", async () => {
   const box = world({ [CONFIG]: server(["node", "{env:HOME}/s.js"]), "~/s.js": "" });
-  assert.deepEqual(await scriptsIn(box), ["s.js"]);
+  assert.deepEqual(await listScripts(box), ["s.js"]);
 });
 
 for (const [label, text] of [
@@ -165,7 +165,7 @@ test("reads inline shell in command templates, in the files that they include, a
     ".claude/skills/x/SKILL.md": "!`g`",
   });
   assert.deepEqual(
-    await hooksIn(box),
+    await listHooks(box),
     [..."abcdefg"].map((command) => `inlineShell ${command}`),
   );
 });
@@ -177,7 +177,7 @@ test("reports the settings that control package installs, and a login that fetch
     "/opt/my git": "",
     "~/.local/share/opencode/auth.json": { "https://example.invalid": { type: "wellknown", token: "hunter2" } },
   });
-  assert.deepEqual(await hooksIn(box), [
+  assert.deepEqual(await listHooks(box), [
     "dependency loads @opencode-ai/plugin@1.0.0-a.tgz",
     "dependency loads zod@^4.0.0",
     "git /opt/my git",
@@ -185,7 +185,7 @@ test("reports the settings that control package installs, and a login that fetch
     'remoteConfig remoteConfig: "https://example.invalid"',
   ]);
   assert.deepEqual(await box.after({ "/opt/my git": "edited" }, "--deep"), ["CHANGED script"]);
-  assert.doesNotMatch(everythingIn(box.data), /hunter2/);
+  assert.doesNotMatch(readAllFiles(box.data), /hunter2/);
 });
 
 test("follows the scripts that a plugin runs through OpenCode's `$` shell", async () => {
@@ -196,7 +196,7 @@ test("follows the scripts that a plugin runs through OpenCode's `$` shell", asyn
     ".opencode/plugins/d.ts": 'const end = `a$`; export const D = ($) => $("tools/d.sh");',
     ...Object.fromEntries(["a", "b", "c", "d"].map((name) => [`tools/${name}.sh`, ""])),
   });
-  const shell = (await scriptsIn(box)).filter((source) => source.endsWith(".sh"));
+  const shell = (await listScripts(box)).filter((source) => source.endsWith(".sh"));
   assert.deepEqual(shell, ["app/tools/a.sh", "app/tools/b.sh", "app/tools/c.sh"]);
 });
 
@@ -208,7 +208,7 @@ test("hashes a file that a template includes with its command, and shows only co
     "~/prompt": "Sum up !`git log`",
     "~/end": "plumtree`",
   });
-  assert.deepEqual(await hooksIn(box), [
+  assert.deepEqual(await listHooks(box), [
     "inlineShell a command that is put together from: !`other {file:~/end}",
     "inlineShell git log",
     "inlineShell login {file:~/key}",

@@ -1,16 +1,16 @@
 // Tests the extensions, packages and commands that --deep reads from the settings of the pi agent.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { emptyFiles, hooksIn, scriptsIn, worldOf } from "../../support/agent-worlds.ts";
-import { everythingIn } from "../../support/scratch.ts";
+import { emptyFiles, listHooks, listScripts, worldFromFixture } from "../../support/agent-worlds.ts";
+import { readAllFiles } from "../../support/scratch.ts";
 import { world } from "../../support/world.ts";
 
 const AGENT = "~/.pi/agent";
 const inFolder = (folder, ...names) => emptyFiles(...names.map((name) => `${folder}/${name}`));
 
 test("reads pi's settings for the user and for the project", async () => {
-  const box = worldOf("pi");
-  assert.deepEqual(await hooksIn(box), [
+  const box = worldFromFixture("pi");
+  assert.deepEqual(await listHooks(box), [
     "extension loads index.ts",
     "extension loads status.ts",
     "package loads ~/pi-kit",
@@ -23,7 +23,7 @@ test("reads pi's settings for the user and for the project", async () => {
 });
 
 test("tokens, preferences, filters and a package's version raise no alarm, and tokens are never stored", async () => {
-  const box = worldOf("pi");
+  const box = worldFromFixture("pi");
   const edits = {
     [`${AGENT}/auth.json`]: { local: { key: "!echo example" }, other: { type: "oauth", access: "hunter2" } },
     [`${AGENT}/settings.json`]: {
@@ -35,7 +35,7 @@ test("tokens, preferences, filters and a package's version raise no alarm, and t
   };
   assert.deepEqual(await box.after(edits, "--deep"), []);
   await box.run("accept");
-  assert.doesNotMatch(everythingIn(box.data), /hunter2|made-up-value/);
+  assert.doesNotMatch(readAllFiles(box.data), /hunter2|made-up-value/);
 });
 
 test("in an auth.json with a syntax error, a changed command raises an alarm and a rotated token does not", async () => {
@@ -57,7 +57,7 @@ test("an extension folder loads the files in its manifest, or else its index fil
     "lenient/package.json": '{"pi": {"extensions": ["e.ts"]},}',
     ...emptyFiles("out.ts", "lenient/e.ts", "lenient/index.ts", "~/.pi/extensions/parent.ts"),
   });
-  assert.deepEqual(await scriptsIn(box), [
+  assert.deepEqual(await listScripts(box), [
     "app/.pi/extensions/a.ts",
     "app/.pi/extensions/listed/lib/index.js",
     "app/lenient/e.ts",
@@ -90,7 +90,7 @@ test("reads each package from the folder where pi installs it", async () => {
     ...inFolder("~", ...loaded),
     ...emptyFiles(".pi/npm/node_modules/unlisted/extensions/x.ts"),
   });
-  assert.deepEqual(await scriptsIn(box), loaded);
+  assert.deepEqual(await listScripts(box), loaded);
 });
 
 test("lists every `!command` value, and the settings that name a program", async () => {
@@ -107,7 +107,7 @@ test("lists every `!command` value, and the settings that name a program", async
     "/agent/bin/rg": "",
     ".pi/mcp.json": { mcpServers: { s: { command: "serve", env: { TOKEN: "!e" } } } },
   };
-  assert.deepEqual(await hooksIn(world(files, { env: { PI_CODING_AGENT_DIR: "/agent" } })), [
+  assert.deepEqual(await listHooks(world(files, { env: { PI_CODING_AGENT_DIR: "/agent" } })), [
     "bin ./rg",
     'defaultProjectTrust defaultProjectTrust: "always"',
     "mcpServer serve",
@@ -126,7 +126,7 @@ test("follows a script that an extension runs with the agent's `exec`, but not w
     "tools/b.sh": "",
   });
   assert.deepEqual(
-    (await scriptsIn(box)).filter((source) => source.endsWith(".sh")),
+    (await listScripts(box)).filter((source) => source.endsWith(".sh")),
     ["app/tools/a.sh"],
   );
 });
@@ -136,5 +136,5 @@ test("ignores the fd and rg binaries that pi downloads, but lists a script that 
   const box = world();
   assert.deepEqual(await box.after({ [`${bin}/fd`]: compiled, [`${bin}/rg`]: compiled }, "--deep"), []);
   box.write({ [`${bin}/rg`]: "#!/bin/sh\n", [`${bin}/git`]: compiled });
-  assert.deepEqual(await hooksIn(box), ["bin ./git", "bin ./rg"]);
+  assert.deepEqual(await listHooks(box), ["bin ./git", "bin ./rg"]);
 });

@@ -2,9 +2,9 @@
 // and the caveats that `explain` prints for them.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { upgraded } from "../../support/released-baselines.ts";
-import { hook, installed, SECRETS, SETTINGS, task } from "../../support/samples.ts";
-import { everythingIn } from "../../support/scratch.ts";
+import { upgradedWorld } from "../../support/released-baselines.ts";
+import { hook, installedPlugins, SECRETS, SETTINGS, task } from "../../support/samples.ts";
+import { readAllFiles } from "../../support/scratch.ts";
 import { world } from "../../support/world.ts";
 
 const changesAfterEdit = (files, edit, options) => world(files, options).after(edit, "--deep");
@@ -14,7 +14,7 @@ const EDITOR_SETTINGS = ".vscode/settings.json";
 test("lists a plugin's source folder and its cached copy once, until they differ", async () => {
   const plugin = { "hooks/hooks.json": hook("sh ${CLAUDE_PLUGIN_ROOT}/run.sh"), "run.sh": "one" };
   const files = {
-    ...installed(["p", "1", plugin]),
+    ...installedPlugins(["p", "1", plugin]),
     "~/.claude/plugins/known_marketplaces.json": { m: { source: { source: "directory", path: "/srv/mk" } } },
     "/srv/mk/.claude-plugin/marketplace.json": { plugins: [{ name: "p", source: "./p" }] },
     "/srv/mk/p/hooks/hooks.json": plugin["hooks/hooks.json"],
@@ -42,7 +42,10 @@ test("a plugin's option raises an alarm only if a server refers to it, and its v
   const options = (extraOptions) => ({
     "~/.claude/settings.json": { pluginConfigs: { "p@m": { options: { bin: "a", ...extraOptions } } } },
   });
-  const files = { ...installed(["p", "1", { ".mcp.json": { s: { command: "${user_config.bin}" } } }]), ...options() };
+  const files = {
+    ...installedPlugins(["p", "1", { ".mcp.json": { s: { command: "${user_config.bin}" } } }]),
+    ...options(),
+  };
   assert.deepEqual(await changesAfterEdit(files, options({ colour: "red" })), []);
   const box = world(files);
   assert.deepEqual(await box.after(options({ bin: "unshown" }), "--deep"), ["CHANGED mcpServer"]);
@@ -84,7 +87,10 @@ const REACHED_SCRIPTS = {
     "~/.copilot/installed-plugins/m/p/bin/a.sh",
   ],
   "an extension's import": [{ ".github/extensions/${x}/extension.mjs": 'import "../../../a.mjs";' }, "a.mjs"],
-  "a program in a plugin's bin": [installed(["p", "1", { "bin/git": "" }]), "~/.claude/plugins/cache/m/p/1/bin/git"],
+  "a program in a plugin's bin": [
+    installedPlugins(["p", "1", { "bin/git": "" }]),
+    "~/.claude/plugins/cache/m/p/1/bin/git",
+  ],
   "an editor's linter": [
     { [EDITOR_SETTINGS]: { "php.validate.executablePath": "${workspaceFolder}/my tools/a" } },
     "my tools/a",
@@ -134,7 +140,7 @@ test("rotating the tokens in a credentials file raises no alarm, and they are ne
   });
   const box = world(files(TOKEN));
   assert.deepEqual([await box.after(files("rotated"), "--deep"), await box.entries("--deep")], [[], []]);
-  assert.ok(!everythingIn(box.data).includes(secret));
+  assert.ok(!readAllFiles(box.data).includes(secret));
 });
 
 test("explain notes when a tool ignores a key in the file where it was found", async () => {
@@ -152,7 +158,7 @@ test("explain notes when a tool ignores a key in the file where it was found", a
 test("DATABASE_URL is not treated as a base URL, and raises no alarm after an upgrade", async () => {
   const files = { "~/.claude/settings.local.json": { env: { DATABASE_URL: "x" } } };
   assert.deepEqual(await world(files).entries("--deep"), []);
-  const box = upgraded("baseline-v1");
+  const box = upgradedWorld("baseline-v1");
   box.write(files);
   assert.deepEqual(await box.changes(), []);
 });

@@ -1,15 +1,15 @@
 // Tests the servers, formatters, tasks and other commands that --deep reads from Zed's settings.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { hooksIn, scriptsIn, worldOf } from "../../support/agent-worlds.ts";
+import { listHooks, listScripts, worldFromFixture } from "../../support/agent-worlds.ts";
 import { world } from "../../support/world.ts";
 
 const SETTINGS = ".zed/settings.json";
 
 test("reads Zed's servers, formatters, shell and tasks with hooks and follows their scripts, only with --deep", async () => {
-  const box = worldOf("zed");
+  const box = worldFromFixture("zed");
   assert.deepEqual(await box.entries(), []);
-  assert.deepEqual(await hooksIn(box), [
+  assert.deepEqual(await listHooks(box), [
     "agentServer helper --acp",
     "create_worktree sh $ZED_WORKTREE_ROOT/tools/setup.sh",
     "formatter notes-fmt -",
@@ -18,7 +18,7 @@ test("reads Zed's servers, formatters, shell and tasks with hooks and follows th
     "mcpServer the server of an extension",
     "terminal.shell fish",
   ]);
-  assert.deepEqual(await scriptsIn(box), ["app/tools/lsp.js", "app/tools/setup.sh"]);
+  assert.deepEqual(await listScripts(box), ["app/tools/lsp.js", "app/tools/setup.sh"]);
 });
 
 test("Zed's settings migration, a rotated token, preferences and a manual task raise no alarm", async () => {
@@ -36,7 +36,7 @@ test("Zed's settings migration, a rotated token, preferences and a manual task r
     { label: "lint", command: "npm run lint" },
   ];
   const edit = { "~/.config/zed/settings.json": settings, ".zed/tasks.json": tasks };
-  assert.deepEqual(await worldOf("zed").after(edit, "--deep"), []);
+  assert.deepEqual(await worldFromFixture("zed").after(edit, "--deep"), []);
 });
 
 for (const [settings, event] of [
@@ -72,11 +72,11 @@ for (const [platform, folder] of [
 ]) {
   test(`on ${platform}, reads the settings in ${folder}`, async () => {
     const box = world({ [`${folder}/settings.json`]: { node: { path: "x" } } }, { platform });
-    assert.deepEqual(await hooksIn(box), ["node.path x"]);
+    assert.deepEqual(await listHooks(box), ["node.path x"]);
   });
 }
 
 test("watches the TypeScript server that a project's tsdk setting names", async () => {
   const box = world({ [SETTINGS]: { lsp: { a: { settings: { typescript: { tsdk: "ts" } } } } }, "ts/tsserver.js": "" });
-  assert.deepEqual(await scriptsIn(box), ["app/ts/tsserver.js"]);
+  assert.deepEqual(await listScripts(box), ["app/ts/tsserver.js"]);
 });
