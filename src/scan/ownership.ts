@@ -1,20 +1,25 @@
 // Decides which scope owns an entry that several scopes of one scan have found, so that it is reported once.
 //
-// 1. A hook in a parent folder or subfolder belongs to the scope that covers that folder, if the scan has one.
-// 2. When the home folder is scanned as a project, a hook that the user scope also has belongs to the user scope.
+// 1. A parent folder or subfolder of a project belongs to the scope that scans it, if there is one. A parent that is a
+//    scope also owns the folders above it.
+// 2. What the user scope reads belongs to the user scope, also when a project is the home folder or is below it.
 // 3. A script that the user scope reaches belongs to the user scope, even if a project's hook reaches it too.
 // 4. A script that a folder reaches only through the user's hooks belongs to a parent folder that also reaches it.
 // 5. A script that a folder reaches only through hooks of rule 1 belongs to the scope that owns those hooks.
 //
-// The walker saves work where the outcome is certain: it does not return a file of the user scope again for a project
-// below it, and does not open parent folders that another scope of the same work tree covers.
+// The owner can differ between runs that scan different scopes. compare/suppressed-removals.ts and
+// compare/inherit-acceptance.ts keep such a move from raising an alarm.
 import type { Script } from "../analysis/base/trace.ts";
 import { ancestors, relativeIfInside } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
+import type { Scope } from "../model/snapshot.ts";
+import type { Finding } from "../readers/api/finding.ts";
 import type { ScopeScan } from "./entries/scope-scan.ts";
 import { computeEntryId, type FindingWithEntry } from "./entries/to-entry.ts";
 import type { FollowedScope, OwnedScriptUse } from "./reach/follow-hooks.ts";
 import type { HookSet } from "./reach/hook-sets.ts";
+import type { FolderOwnerFinder } from "./walker/base-folders.ts";
+import type { WalkResult } from "./walker/walker.ts";
 
 type ScriptUses = Map<Script, OwnedScriptUse>;
 
@@ -23,13 +28,40 @@ export interface OwnedScan extends ScopeScan {
   scripts: ScriptUses;
 }
 
-/**
- * Yields each scan with only the entries that its scope owns. The arguments are not changed.
- *
- * `scans` must list the user scope first and parent folders before their subfolders. `followed` has the scripts of each
- * deep scope, by scope id and in the same order.
- */
-export function* assignOwners(
+/** The rules, in the order in which a scan needs them. The first two also spare it from following a hook twice. */
+export interface Ownership {
+  /** Rule 1, for the walker. */
+  findFolderOwner: FolderOwnerFinder;
+  /** Rule 2: returns a scope's findings without those from files that the user scope has read in a parent folder. */
+  dropUserFiles(scope: Scope, walked: WalkResult): Finding[];
+  /**
+   * Yields each scan with only the entries that its scope owns. The arguments are not changed. `followed` has the
+   * scripts of each deep scope, by scope id.
+   */
+  assignOwners(scans: Iterable<ScopeScan>, followed: ReadonlyMap<string, FollowedScope>): Iterable<OwnedScan>;
+}
+
+/** Decides the owners for one scan. `targets` must list the user scope first, and parent folders before subfolders. */
+export function createOwnership(targets: readonly { scope: Scope; deep: boolean }[], home: string): Ownership {
+  const depths = new Map(targets.map(({ scope, deep }) => [scope.id, deep]));
+  let userFiles: WalkResult["opened"] | undefined;
+  return {
+    findFolderOwner(project, folder, deep) {
+      // A scope that is not deep cannot take over what only a deep reader finds.
+      const isScanned = (id: string): boolean => depths.has(id) && (!deep || depths.get(id) === true);
+      if (relativeIfInside(folder, project) === undefined) return isScanned(folder) ? folder : undefined;
+      const nearest = ancestors(project).slice(1).find(isScanned);
+      return nearest !== undefined && relativeIfInside(folder, nearest) !== undefined ? nearest : undefined;
+    },
+    dropUserFiles(scope, { findings, opened }) {
+      if (scope.kind === "user") userFiles = opened;
+      return findings.filter(({ file }) => !file.context.nearby || !userFiles?.has(file.path));
+    },
+    assignOwners: (scans, followed) => assignOwners(scans, followed, home),
+  };
+}
+
+function* assignOwners(
   scans: Iterable<ScopeScan>,
   followed: ReadonlyMap<string, FollowedScope>,
   home: string,
@@ -53,7 +85,7 @@ export function* assignOwners(
   for (const scan of scans) {
     const { kind, id } = scan.scope;
     const found = scan.found.filter(
-      (item) => isListed(item, scan) && !isInCoveredFolder(item) && !(id === home && isInUserScope(item)),
+      (item) => isListed(item, scan) && !isInOtherScopesFolder(item) && !(id === home && isInUserScope(item)),
     );
     if (kind === "user") for (const { entry } of found) userEntryIds.add(entry.id);
     yield { ...scan, found, scripts: scripts.get(id) ?? new Map() };
@@ -69,7 +101,7 @@ function isListed({ finding, entry }: FindingWithEntry, { deep }: ScopeScan): bo
 }
 
 /** Rule 1. */
-function isInCoveredFolder({ finding }: FindingWithEntry): boolean {
+function isInOtherScopesFolder({ finding }: FindingWithEntry): boolean {
   return finding.file.context.nearby?.isOwnedByOtherScope === true;
 }
 
@@ -103,7 +135,7 @@ function isReachedByOwnLink(script: Script, use: OwnedScriptUse, owner: OwnedScr
 /** Rule 5, for the scripts of the scope `id`. */
 function assignToOwnerOfHooks(id: string, uses: ScriptUses, scripts: ReadonlyMap<string, ScriptUses>): void {
   const hasOnlyForeignHooks = ({ hookSets }: OwnedScriptUse): boolean =>
-    [...hookSets].every(({ hooks }) => hooks.every(isInCoveredFolder));
+    [...hookSets].every(({ hooks }) => hooks.every(isInOtherScopesFolder));
   let related: ScriptUses[] | undefined;
   for (const [script, use] of uses) {
     if (use.owner || !hasOnlyForeignHooks(use)) continue;

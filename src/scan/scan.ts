@@ -18,7 +18,7 @@ import { loadTools } from "../readers/tools.ts";
 import { toSafePath } from "../redact/safe.ts";
 import type { ScopeScan } from "./entries/scope-scan.ts";
 import { createEntryMaker, type EntryMaker, type FindingWithEntry } from "./entries/to-entry.ts";
-import { assignOwners } from "./ownership.ts";
+import { createOwnership } from "./ownership.ts";
 import { resolveSkipPatterns } from "./skip-patterns.ts";
 import { buildSnapshot } from "./snapshot.ts";
 import { toFileFailure } from "./walker/walk.ts";
@@ -63,13 +63,13 @@ export async function scan(machine: Machine, targets: ScanTarget[], options: Sca
   const { explain = false, parsed = new ParseCache(), onProgress } = options;
   const followsScripts = explain || targets.some(({ deep }) => deep);
   const hasDeepFolder = targets.some(({ scope, deep }) => deep && scope.kind === "folder");
-  const depths = new Map(targets.map(({ scope, deep }) => [scope.id, deep]));
+  const ownership = createOwnership(targets, machine.home);
   const scanContext = {
     machine,
     toolset: await loadTools(followsScripts),
     findWorkTree: createWorkTreeFinder(machine),
     parsed,
-    depths,
+    findFolderOwner: ownership.findFolderOwner,
   };
   const toEntry = createEntryMaker(scanContext.findWorkTree);
   const scriptScanner = followsScripts
@@ -102,8 +102,8 @@ export async function scan(machine: Machine, targets: ScanTarget[], options: Sca
         scope,
         deep,
         skips: resolveSkipPatterns(machine, scope, skip),
-        found: walked.findings.map((finding) => toEntryOrGap(toEntry, finding)),
-        foldersOwnedElsewhere: [...walked.coveredFolders].map(toSafePath),
+        found: ownership.dropUserFiles(scope, walked).map((finding) => toEntryOrGap(toEntry, finding)),
+        foldersOwnedElsewhere: [...walked.foldersOwnedElsewhere].map(toSafePath),
       };
     }
   }
@@ -117,8 +117,8 @@ export async function scan(machine: Machine, targets: ScanTarget[], options: Sca
   }
 
   const owned = scriptScanner
-    ? await scriptScanner.addReachedScripts([...readScopes()], options.pause)
-    : assignOwners(readScopes(), new Map(), machine.home);
+    ? await scriptScanner.addReachedScripts([...readScopes()], ownership, options.pause)
+    : ownership.assignOwners(readScopes(), new Map());
   const { scopes } = buildSnapshot(collectRawFindings(owned));
   const locations = options.listLocations ? describeLocations(machine, opened, checkedLocations.flat()) : [];
   return {

@@ -12,7 +12,7 @@ import { listToolVariables } from "../readers/api/variables.ts";
 import { prefixSafe, toSafePath, toSafeText } from "../redact/safe.ts";
 import type { ScopeScan } from "./entries/scope-scan.ts";
 import type { EntryMaker, FindingWithEntry } from "./entries/to-entry.ts";
-import { assignOwners } from "./ownership.ts";
+import type { Ownership } from "./ownership.ts";
 import { addReachDetail, buildDetail } from "./reach/detail.ts";
 import { type FollowedScope, followHooks } from "./reach/follow-hooks.ts";
 import { createHookSetLister } from "./reach/hook-sets.ts";
@@ -34,7 +34,7 @@ export interface ScriptScanner {
   /** Returns the function that fetches source code for the readers of one scope. */
   createSourceReader(): SourceReader;
   /** Follows the hooks, and adds the scripts that they reach to the scopes that own them. */
-  addReachedScripts(scans: ScopeScan[], pause?: () => Promise<void>): Promise<ScopeScan[]>;
+  addReachedScripts(scans: ScopeScan[], ownership: Ownership, pause?: () => Promise<void>): Promise<ScopeScan[]>;
   /** Returns the number of files that the analysis has read. */
   countFilesRead(): number;
 }
@@ -71,7 +71,7 @@ export function createScriptScanner(
         return [...scripts].map(([script, { path }]) => ({ path, text: files.readSource(script) }));
       };
     },
-    async addReachedScripts(scans, pause) {
+    async addReachedScripts(scans, ownership, pause) {
       const followed = await followHooks(scans, { tracer, pause, onTrace: explain ? addReachDetail : undefined });
       for (const { scope, found } of scans) {
         const result = followed.get(scope.id);
@@ -79,7 +79,7 @@ export function createScriptScanner(
         noteUnresolvedLoads(result);
         for (const limit of toEntries(findLimits(result), toEntry)) found.push(limit);
       }
-      return [...assignOwners(scans, followed, machine.home)].map(({ scripts, ...scan }) => {
+      return [...ownership.assignOwners(scans, followed)].map(({ scripts, ...scan }) => {
         const reached = toEntries(findOwnedScripts(scan.scope, scripts, createCountingSkipFilter(scan.skips)), toEntry);
         const found = scan.found.concat(reached);
         if (explain) for (const { entry, finding } of found) entry.detail ??= buildDetail(finding);

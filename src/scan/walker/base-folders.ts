@@ -11,18 +11,23 @@ import type { Location, Root } from "../../readers/api/tool.ts";
 import type { Toolset } from "../../readers/tools.ts";
 import type { TrackedPaths } from "./tracked-paths.ts";
 
+/**
+ * Returns the id of the scope that owns a parent folder or subfolder of a project, if that is not the project's own
+ * scope. `deep` says whether the reader needs `--deep`. ../ownership.ts implements this.
+ */
+export type FolderOwnerFinder = (project: string, folder: string, deep: boolean) => string | undefined;
+
 export interface ScopeContext {
   findWorkTree: WorkTreeFinder;
   tracked: TrackedPaths;
-  /** The depth of each scope in this scan, by id: true if it is deep. */
-  depths?: ReadonlyMap<string, boolean>;
-  /** Collects the sources of the parent folders and subfolders that another scope covers. */
-  coveredFolders: Set<string>;
+  findFolderOwner?: FolderOwnerFinder;
+  /** Collects the sources of the parent folders and subfolders that another scope owns. */
+  foldersOwnedElsewhere: Set<string>;
   /** Caches the parent folders and subfolders that have been listed for this scope. */
   nearbyFolders: Map<string, NearbyCandidate[]>;
 }
 
-/** A parent folder or subfolder of the project. It is covered if another scope of this scan reads it too. */
+/** A parent folder or subfolder of the project. */
 interface NearbyCandidate {
   folder: string;
   isOwnedByOtherScope: boolean;
@@ -46,7 +51,7 @@ export function resolveRootContexts(
     const tree = scopeContext.findWorkTree(project);
     return withBase(tree?.main && normalize(join(tree.main, relativeIfInside(tree.root, project) ?? "")));
   }
-  // In a git revision, every folder that has settings is already read as a project, so the subfolders are covered.
+  // In a git revision, every folder that has settings is already read as a project, so none is reported from here.
   if (machine.root !== undefined) {
     const subfolders =
       root === "subfolders" && project === machine.root && scope.kind === "folder" ? scope.folders : [];
@@ -69,7 +74,7 @@ export function resolveRootContexts(
         : [];
     return subfolders.map((folder) => ({
       folder,
-      isOwnedByOtherScope: noteIfCovered(scopeContext, context, folder, isScannedScope(scopeContext, context, folder)),
+      isOwnedByOtherScope: findAndRecordOwner(scopeContext, context, folder) !== undefined,
     }));
   });
   return folders.map((candidate) => toNearbyContext(context, candidate));
@@ -87,11 +92,10 @@ export function toNearbyContext(context: ReadContext, { folder, isOwnedByOtherSc
 }
 
 /**
- * Lists the project's parent folders, nearest first, up to `top` or else to the root of the file system.
+ * Lists the project's parent folders, nearest first, up to `topFolder` or else to the root of the file system.
  *
- * A parent that is itself a scope of this scan covers itself and every folder above it. If that parent is in the
- * project's work tree, every run from here scans it, so the covered folders are left out. Otherwise they are still
- * listed, so that their hooks are followed in this project.
+ * A folder is left out if its owner is in the project's work tree, because every run from here scans that owner too.
+ * A folder with an owner further up is still listed, so that its hooks are followed in this project.
  */
 export function listParentFolders(
   scopeContext: ScopeContext,
@@ -102,44 +106,23 @@ export function listParentFolders(
   const parents = ancestors(project)
     .slice(1)
     .filter((folder) => topFolder === undefined || relativeIfInside(topFolder, folder) !== undefined);
-  const nearestScopeIndex = parents.findIndex((folder) => isScannedScope(scopeContext, context, folder));
-  const projectRoot =
-    nearestScopeIndex === -1
-      ? undefined
-      : (findValidWorkTreeRoot(machine, scopeContext.findWorkTree, project) ?? project);
-  const isScopeOutsideWorkTree =
-    relativeIfInside(projectRoot ?? project, parents[nearestScopeIndex] ?? "") === undefined;
-  return parents
-    .map((folder, index) => ({
-      folder,
-      isOwnedByOtherScope: noteIfCovered(
-        scopeContext,
-        context,
-        folder,
-        nearestScopeIndex !== -1 && index >= nearestScopeIndex,
-      ),
-    }))
-    .filter(({ isOwnedByOtherScope }) => !isOwnedByOtherScope || isScopeOutsideWorkTree);
+  let projectRoot: string | undefined;
+  return parents.flatMap((folder) => {
+    const owner = findAndRecordOwner(scopeContext, context, folder);
+    if (owner === undefined) return { folder, isOwnedByOtherScope: false };
+    projectRoot ??= findValidWorkTreeRoot(machine, scopeContext.findWorkTree, project) ?? project;
+    return relativeIfInside(projectRoot, owner) === undefined ? { folder, isOwnedByOtherScope: true } : [];
+  });
 }
 
 function toFolderSource({ machine }: ReadContext, folder: string): string {
   return join(toSourceName(machine, folder), "");
 }
 
-/** Whether the scan has `folder` as a scope, at least as deep as the current reader needs. */
-function isScannedScope({ depths }: ScopeContext, { deep }: ReadContext, folder: string): boolean {
-  return depths?.has(folder) === true && (!deep || depths.get(folder) === true);
-}
-
-/** Records the folder if it is covered, and returns `isOwnedByOtherScope`. */
-function noteIfCovered(
-  { coveredFolders }: ScopeContext,
-  context: ReadContext,
-  folder: string,
-  isOwnedByOtherScope: boolean,
-): boolean {
-  if (isOwnedByOtherScope) coveredFolders.add(toFolderSource(context, folder));
-  return isOwnedByOtherScope;
+function findAndRecordOwner(scopeContext: ScopeContext, context: ReadContext, folder: string): string | undefined {
+  const owner = scopeContext.findFolderOwner?.(context.project ?? "/", folder, context.deep);
+  if (owner !== undefined) scopeContext.foldersOwnedElsewhere.add(toFolderSource(context, folder));
+  return owner;
 }
 
 function getDefaultFolder({ platform, home }: Machine, root: Root): string | undefined {

@@ -1,5 +1,5 @@
-// src/scan/walker/ runs the readers over a scope's locations. Readers never open a settings file themselves: they
-// return read requests, so every limit and every gap is handled here.
+// src/scan/walker/ runs the readers over a scope's locations. Readers return requests for the files that they need,
+// so the limits and the gaps are handled here. Only git's reader also reads some of git's own files directly.
 //
 // This file has the main loop. base-folders.ts and glob.ts turn a location into paths, settings-file.ts parses a file,
 // read-requests.ts processes what readers return, and walk.ts has the budgets.
@@ -16,6 +16,7 @@ import type { EachProjectRequest, MovedFolderRequest, ProjectRequest, RootReques
 import type { Location, Reader } from "../../readers/api/tool.ts";
 import type { Toolset } from "../../readers/tools.ts";
 import {
+  type FolderOwnerFinder,
   listParentFolders,
   resolveMovedFolder,
   resolveRootContexts,
@@ -40,7 +41,7 @@ export interface WalkResult {
   opened: Map<string, string>;
   /** Every location that was checked, and whether a file was found there. */
   checkedLocations: { tool: string; base: string; pattern: string; found: boolean }[];
-  coveredFolders: ScopeContext["coveredFolders"];
+  foldersOwnedElsewhere: ScopeContext["foldersOwnedElsewhere"];
 }
 
 /** The objects that all the scopes of one scan share. */
@@ -49,7 +50,7 @@ export interface ScanContext {
   toolset: Toolset;
   findWorkTree: WorkTreeFinder;
   parsed: ParseCache;
-  depths?: ScopeContext["depths"];
+  findFolderOwner?: FolderOwnerFinder;
   tracked?: TrackedPaths;
 }
 
@@ -84,7 +85,6 @@ export function createWalker(
   const scanContext = { ...baseContext, machine: { ...baseContext.machine, tracksPackage } };
   const userFiles = new Map<Reader, SettingsFile[][]>();
   const eachProjectRequests: EachProjectRequest[] = [];
-  const userPaths = new Set<string>();
   const missingNames: ScopeWalk["missingNames"] = new Map();
   let passes = 0;
   return (scope, deep, readSources) => {
@@ -99,9 +99,9 @@ export function createWalker(
       missingNames,
       eachProjectRequests,
       findWorkTree: scanContext.findWorkTree,
-      depths: scanContext.depths,
+      findFolderOwner: scanContext.findFolderOwner,
       tracked,
-      coveredFolders: new Set(),
+      foldersOwnedElsewhere: new Set(),
       nearbyFolders: new Map(),
       rootRequests: [],
       doneKeys: new Set(),
@@ -129,11 +129,8 @@ export function createWalker(
     // A listed folder may list further folders, but the editor does not open those, so the queue is drained only once.
     for (const request of walk.projectRequests.splice(0))
       if (isFolder(walk, createChildContext(request.file), request.folder)) runReaders(walk, request.folder, request);
-    const { findings, opened, checkedLocations, coveredFolders } = walk;
-    if (scope.kind === "user") for (const path of opened.keys()) userPaths.add(path);
-    // The home folder is a parent of most projects. Files that the user scope read there belong to the user scope.
-    const scopeFindings = findings.filter(({ file }) => !file.context.nearby || !userPaths.has(file.path));
-    return { findings: scopeFindings, opened, checkedLocations, coveredFolders };
+    const { findings, opened, checkedLocations, foldersOwnedElsewhere } = walk;
+    return { findings, opened, checkedLocations, foldersOwnedElsewhere };
   };
 }
 
