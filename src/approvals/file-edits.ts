@@ -85,6 +85,7 @@ function createVersionEntry(path: string, source: string, version: ApprovalsVers
     fields: { names: [], digests: "" },
     via: [],
     scannerVersion: SCANNER_VERSION,
+    isScanned: true,
     uri: toSafeUri(path),
     lineNumber: 1,
     facts,

@@ -49,8 +49,7 @@ export function createRecorder(wrapped: LocalMachine): Recorder {
     read(path, limit, part) {
       const bytes = disk.read(path, limit);
       if (!part) return record(bytes, "read", path, RESULT_ENCODERS.read, limit);
-      // Git's index is slow to parse and seldom changes. Its whole digest lets revalidation skip the parsing.
-      const wholeDigest = part.name.startsWith("index:") && bytes && !isFailure(bytes) ? sha256(bytes) : "";
+      const wholeDigest = part.isSlowToParse && bytes && !isFailure(bytes) ? sha256(bytes) : "";
       return record(
         bytes,
         "part",

@@ -115,8 +115,6 @@ export interface Entry {
   reachedBy?: readonly HookRef[];
   /** For a script: its dynamic loads. For a hook: why it is only partly followed. */
   notes?: Safe[];
-  /** For a hook: some of the code that it runs could not be followed. `notes` says why. */
-  isPartlyFollowed?: boolean;
   /** For a hook: the analysis ran out of budget while following it. */
   isOverBudget?: boolean;
   /** The `SCANNER_VERSION` that hashed the entry. */
@@ -125,8 +123,11 @@ export interface Entry {
 
 /** An entry that a scan has just made, from the disk or from a git revision. These further fields are never stored. */
 export interface ScannedEntry extends Entry {
-  /** The file's path, encoded for a URI. Undefined if the entry was rebuilt from stored data in order to be shown. */
-  uri: Safe | undefined;
+  isScanned: true;
+  /** The file's path, encoded for a URI. Absent if the entry was rebuilt from stored data in order to be shown. */
+  uri?: Safe;
+  /** For a hook: some of the code that it runs could not be followed. `notes` says why. */
+  isPartlyFollowed?: boolean;
   /** The line in the file, counted from 1. A watched folder has none. */
   lineNumber?: number;
   /** The full command, if `line` is truncated. */

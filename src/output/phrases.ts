@@ -1,5 +1,5 @@
 // Small wording helpers and sentences that the output formats share.
-import type { Entry } from "../model/entry.ts";
+import type { Entry, ScannedEntry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 
 /** Wraps or escapes text that came from a file, so that a format such as Markdown cannot treat it as markup. */
@@ -32,7 +32,7 @@ export function formatEntryLabels(entry: Entry, quote: Quote): string[] {
 }
 
 /** Returns a sentence for each reason why a hook could only be partly followed, without duplicates. */
-export function describePartlyFollowed(entries: readonly Entry[]): string[] {
+export function describePartlyFollowed(entries: readonly ScannedEntry[]): string[] {
   const sentences = entries
     .filter((entry) => entry.isPartlyFollowed)
     .flatMap(({ source, event, notes = [] }) => notes.map((note) => `${event} in ${source}: ${note}`));

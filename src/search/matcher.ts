@@ -16,6 +16,7 @@ import { convertCrlfToLf } from "../parsers/line-endings.ts";
 import type { Finding } from "../readers/api/finding.ts";
 import { excerptSafe, prefixSafe, toSafePath, toSafeText, trimSafe } from "../redact/safe.ts";
 import { asScanned } from "../scan/entries/as-scanned.ts";
+import { splitScriptLine } from "../scan/entries/script-digests.ts";
 import { extractScript } from "../scan/file-versions.ts";
 import type { Scan } from "../scan/scan.ts";
 import { parseSearchText } from "./pattern.ts";
@@ -163,7 +164,7 @@ export function createEntryMatcher(text: string): EntryMatcher {
     if (entry.type === "unreadable") return toNoteList(searchUnreadableFile(finding)) ?? searchHook(entry, finding);
     if (entry.type !== "script") return searchHook(entry, finding);
     // The hash of an npm script or a watched folder is not that of any file, but users may copy it from an alarm.
-    const isHashInLine = hash !== undefined && entry.line.includes(` ${hash}`);
+    const isHashInLine = hash !== undefined && splitScriptLine(entry.line).digest?.startsWith(hash);
     return (
       (finding.fileDigests ? searchWatchedFolder(finding) : toNoteList(searchScript(entry, finding))) ??
       (isHashInLine ? [] : undefined)

@@ -50,7 +50,7 @@ function readWatchEvent(stored: JsonObject, texts: TextDecoders): WatchEvent {
       via: [],
       scannerVersion: SCANNER_VERSION,
     });
-    return { ...fields, uri: undefined };
+    return { ...fields, isScanned: true };
   };
   const change = CHANGE_KINDS.find((kind) => kind === stored.change) ?? throwMalformed("a change");
   const entry = readJournalEntry(stored.entry);

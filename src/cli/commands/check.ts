@@ -67,7 +67,8 @@ async function scanAndPrint(plainContext: Context, lookup: CacheLookup): Promise
   const result = await runFullCheck(host, options, lookup, createScanObserver(context));
   await printResult(context, result);
   const delivery = {
-    format: getFormat(args),
+    isForPerson: getFormat(args) === "text",
+    printsJson: getFormat(args) === "json",
     isOutputDiscarded: isOutputDiscarded(context),
     warnings: stderr.getText(),
   };

@@ -14,6 +14,7 @@ import {
   formatFolderLine,
   formatScriptLine,
   readNpmScript,
+  splitScriptLine,
 } from "../../scan/entries/script-digests.ts";
 import type { Scan } from "../../scan/scan.ts";
 
@@ -59,7 +60,9 @@ export function listAcceptedFiles(entry: StoredEntry): AcceptedFile[] {
     }));
   // The hash of a script with symlinks also covers their names, so only its line identifies its contents.
   const hasContents = (contents: string): boolean =>
-    fields.names.length > 1 ? line.endsWith(` ${contents.slice(0, 16)}`) : computeScriptHash(contents) === hash;
+    fields.names.length > 1
+      ? splitScriptLine(line).digest === contents.slice(0, 16)
+      : computeScriptHash(contents) === hash;
   return [{ entry, source, digest: hash, hasContents }];
 }
 
@@ -115,7 +118,7 @@ export function trackUnreachedScripts(scan: Scan, earlierNotes: ReadonlySet<stri
       id: hash.slice(0, ID_LENGTH),
       hash,
       key: undefined,
-      uri: undefined,
+      isScanned: true as const,
       line,
       notes: [toSafeText(NOT_REACHED_NOTE)],
     };

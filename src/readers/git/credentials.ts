@@ -1,6 +1,8 @@
 // Removes credentials from the commands in git's config, before anything is hashed.
+
 import { COMMAND_PREFIX_KEYWORDS, parseShell } from "../../parsers/shell/parser.ts";
 import { type Command, getLiteralText, type Word } from "../../parsers/shell/syntax.ts";
+import { NOT_SHOWN_WORDS } from "../shared/values/render.ts";
 
 /**
  * A credential that a helper prints for git, as in `echo password=abc`. Only one plain word is removed, so that a
@@ -54,5 +56,5 @@ export function stripCommandCredentials(command: string): string {
 }
 
 export function stripHelperCredentials(helper: string): string {
-  return onlyPrintsLogin(helper) ? "!echo [a fixed login, not shown]" : stripCommandCredentials(helper);
+  return onlyPrintsLogin(helper) ? `!echo [a fixed login, ${NOT_SHOWN_WORDS}]` : stripCommandCredentials(helper);
 }

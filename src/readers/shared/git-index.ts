@@ -39,7 +39,11 @@ export function matchTrackedPaths(
       cachedMatches ??= matchIndexPaths(parseIndexCached(parseCache, bytes), pattern.source);
       return cachedMatches;
     };
-    const bytes = files.read(path, MAX_INDEX_BYTES, { name: partName, extractText: extractMatches });
+    const bytes = files.read(path, MAX_INDEX_BYTES, {
+      name: partName,
+      extractText: extractMatches,
+      isSlowToParse: true,
+    });
     const matches = bytes && !isFailure(bytes) ? extractMatches(bytes) : "";
     if (matches === undefined)
       onLimit?.(new LimitReached(path, `more than ${MAX_INDEX_PATH_BYTES / MIB} MiB of paths`));

@@ -7,5 +7,5 @@ import type { Entry, ScannedEntry } from "../../model/entry.ts";
  * and a scanned one in `diff` and `log`.
  */
 export function asScanned(entry: Entry): ScannedEntry | undefined {
-  return "uri" in entry ? (entry as ScannedEntry) : undefined;
+  return "isScanned" in entry ? (entry as ScannedEntry) : undefined;
 }

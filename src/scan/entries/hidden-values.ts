@@ -4,7 +4,7 @@
 import type { Entry, ScannedEntry } from "../../model/entry.ts";
 import { Table, type Value } from "../../parsers/common/value.ts";
 import type { Finding } from "../../readers/api/finding.ts";
-import { renderValue } from "../../readers/shared/values/render.ts";
+import { NOT_SHOWN_WORDS, renderValue } from "../../readers/shared/values/render.ts";
 import { REDACTED, redact } from "../../redact/redact.ts";
 import { asScanned } from "./as-scanned.ts";
 import { isFromOlderScanner } from "./scanner-version.ts";
@@ -16,7 +16,7 @@ export const FIELDS_SHOWN_IN_LINE: ReadonlySet<string> = new Set(
 
 /** Whether the text has a placeholder where a value was redacted or left out. */
 export function hasPlaceholder(text: string | null | undefined): boolean {
-  return typeof text === "string" && (text.includes(REDACTED) || text.includes("not shown"));
+  return typeof text === "string" && (text.includes(REDACTED) || text.includes(NOT_SHOWN_WORDS));
 }
 
 function entryHasPlaceholder(entry: Entry): boolean {

@@ -14,6 +14,12 @@ export function formatFolderLine(fileCount: number, digest: string): string {
   return `${fileCount} ${fileCount === 1 ? "file" : "files"} of code that may be loaded, sha256 ${digest.slice(0, 16)}`;
 }
 
+/** Splits a line from the two functions above before its "sha256". The baseline has this digest only in the line. */
+export function splitScriptLine(line: string): { start: string; digest?: string } {
+  const match = /sha256 ([\da-f]+)$/.exec(line);
+  return { start: line.slice(0, match?.index), digest: match?.[1] };
+}
+
 /** Returns the entry hash of a script, given the SHA-256 of its contents. Holds only for a script with one name. */
 export function computeScriptHash(contents: string): string {
   return sha256(toCanonicalText(Table.of({ contents })));

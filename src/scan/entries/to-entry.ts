@@ -125,6 +125,7 @@ export function createEntryMaker(findWorkTree: WorkTreeFinder): EntryMaker {
     );
     const { line, whole: fullLine } = toSafeLine(finding.text, finding.isArgv ? "words" : "command");
     const entry: ScannedEntry = {
+      isScanned: true,
       id: sha256(fileInfo.inScope + (switches ? encodeIdSuffix(finding, hash) : plainSuffix)).slice(0, ID_LENGTH),
       key: switches ? digestWithSwitches(plainKey, switches) : plainKey,
       scope: fileInfo.scope,

@@ -11,6 +11,7 @@ import { toCanonicalText } from "../../parsers/common/canonical.ts";
 import { Table } from "../../parsers/common/value.ts";
 import { createGapFinding, type Finding } from "../../readers/api/finding.ts";
 import type { Origin, ReadContext } from "../../readers/api/read-context.ts";
+import { NOT_SHOWN_WORDS } from "../../readers/shared/values/render.ts";
 import { formatFolderLine, formatScriptLine } from "../entries/script-digests.ts";
 import type { FollowedScope, OwnedScriptUse } from "./follow-hooks.ts";
 import { createHookSetMerger, type HookSet } from "./hook-sets.ts";
@@ -140,7 +141,7 @@ function toScriptFinding(script: Script, file: Origin, links: Origin[], { when }
   const { content, npmName: name, variable } = script;
   if (isFailure(content)) return { ...createGapFinding(file.context, file.path, content), file };
   if (variable !== undefined) {
-    const text = `${variable} is set, and decides what runs (value not shown)`;
+    const text = `${variable} is set, and decides what runs (value ${NOT_SHOWN_WORDS})`;
     const fields = Table.of({ value: content.sha256 });
     return { kind: "finding", file, offset: 0, when, event: "env", name: variable, type: "env", fields, text };
   }

@@ -41,8 +41,10 @@ export interface CheckOptions {
 
 /** How a result was delivered to the user. */
 export interface Delivery {
-  /** Only text counts as showing the changes to a person. */
-  format: string;
+  /** The changes were printed as text for a person. A report for a program does not count as showing them. */
+  isForPerson: boolean;
+  /** The JSON report was printed, so a cache hit must be able to print it again. */
+  printsJson: boolean;
   isOutputDiscarded: boolean;
   /** The warnings as they were printed, for a cache hit to repeat. */
   warnings: string;
@@ -171,8 +173,8 @@ export async function runFullCheck(
       const detailed = await addEvidence(changes, { snapshot: before }, scan, options);
       return detailed === changes ? report : maskReport({ ...unmasked, changes: detailed });
     },
-    async finish({ format, isOutputDiscarded, warnings }) {
-      const shown = format === "text" ? changes : undefined;
+    async finish({ isForPerson, printsJson, isOutputDiscarded, warnings }) {
+      const shown = isForPerson ? changes : undefined;
       const isForcedShallow = scopes.deep === false;
       const alarms = recordAlarms(host, { diffs, pending: changes, shown, isOutputDiscarded, isForcedShallow });
       if (recorder && isUpgradeRecorded && !warning && !alarms.isChanged)
@@ -181,7 +183,7 @@ export async function runFullCheck(
           report,
           reportProducer,
           reportLength: saved.length,
-          printsJson: format === "json",
+          printsJson,
           checkedFolders,
           warnings,
         });

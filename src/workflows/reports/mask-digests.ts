@@ -12,6 +12,7 @@ import type { Report } from "../../output/report.ts";
 import { toSafeText } from "../../redact/safe.ts";
 import { asScanned } from "../../scan/entries/as-scanned.ts";
 import { hasHiddenValue, hasPlaceholder } from "../../scan/entries/hidden-values.ts";
+import { splitScriptLine } from "../../scan/entries/script-digests.ts";
 import { loadSecret } from "../../store/secret.ts";
 import type { Host } from "../host.ts";
 
@@ -22,8 +23,6 @@ export interface DigestMasker {
   /** Lists every id under which an entry may have been printed, masked or not. */
   listIds(entry: Entry): string[];
 }
-
-const DIGEST_IN_LINE = /sha256 ([\da-f]+)$/;
 
 /** If there is no secret, the replacement is a digest of `visibleFields`, which the reader can see anyway. */
 function maskDigest(secret: string | undefined, digest: string, visibleFields: readonly unknown[]): string {
@@ -36,8 +35,8 @@ function maskDigest(secret: string | undefined, digest: string, visibleFields: r
 function maskAllDigests<E extends Entry>(secret: string | undefined, entry: E): E {
   const { id, hash, key, scope, source, event, matcher, name, type } = entry;
   // A script's line ends with the digest of its bytes.
-  const digestInLine = type === "script" ? DIGEST_IN_LINE.exec(entry.line) : null;
-  const lineStart = entry.line.slice(0, digestInLine?.index);
+  const { start: lineStart, digest: digestInLine } =
+    type === "script" ? splitScriptLine(entry.line) : { start: entry.line };
   const visibleFields = [
     scope,
     source,
@@ -48,7 +47,7 @@ function maskAllDigests<E extends Entry>(secret: string | undefined, entry: E): 
     entry.envAndHeaders?.map((member) => member.name),
   ];
   const mask = (digest: string): string => maskDigest(secret, digest, [digest.length, ...visibleFields]);
-  const line = digestInLine ? toSafeText(`${lineStart}keyed sha256 ${mask(digestInLine[1] ?? "")}`) : entry.line;
+  const line = digestInLine ? toSafeText(`${lineStart}keyed sha256 ${mask(digestInLine)}`) : entry.line;
   return { ...entry, id: mask(id), hash: mask(hash), key: key && mask(key), line };
 }
 

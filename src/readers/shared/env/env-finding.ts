@@ -1,10 +1,12 @@
 // Creates the finding for one environment variable. The value is hashed, and never shown.
+
 import type { Run } from "../../../analysis/base/trace.ts";
 import { type LocatedValue, Table, toStringList } from "../../../parsers/common/value.ts";
 import type { Finding } from "../../api/finding.ts";
 import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import { listToolVariables } from "../../api/variables.ts";
 import { createRuns, withEnv } from "../hooks/handler-commands.ts";
+import { NOT_SHOWN_WORDS } from "../values/render.ts";
 import { PROGRAM_VARIABLES } from "./loader-variables.ts";
 
 /** Returns what a shell, Node or a tool runs because of this variable: `BASH_ENV=x.sh` amounts to `. x.sh`. */
@@ -34,7 +36,7 @@ export function createEnvFinding(
     name,
     type: "env",
     fields: Table.of({ value }),
-    text: `${name} is set (value not shown)`,
+    text: `${name} is set (value ${NOT_SHOWN_WORDS})`,
     envValues: values,
     runs: () =>
       values.flatMap((text) => [

@@ -4,7 +4,12 @@
 import type { Platform } from "../../../machine/machine.ts";
 import { Table, type Value } from "../../../parsers/common/value.ts";
 
-export const NOT_SHOWN = "[not shown]";
+/**
+ * Every line that leaves out a value contains these words. An entry whose line has them gets masked digests, so that
+ * nobody can test guesses at the value.
+ */
+export const NOT_SHOWN_WORDS = "not shown";
+export const NOT_SHOWN = `[${NOT_SHOWN_WORDS}]`;
 const HIDDEN_KEYS = /^(?:env|environment|auth|oauth|.*headers)$/i;
 
 /** Renders a value like single-line JSON, with `[not shown]` for environments, headers and auth settings. */
