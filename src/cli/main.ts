@@ -1,5 +1,5 @@
-// The command-line interface: arguments in, exit code out. Only this folder knows about flags and streams. A command
-// converts its flags to options, calls a workflow in src/workflows/, and prints what that returns.
+// The command-line interface: arguments in, exit code out. Only this folder reads flags and writes to streams. A
+// command converts its flags to options, calls a workflow in src/workflows/, and prints what that returns.
 //
 //   cached-check.ts   a second, small entry point, which answers `check` from the scan cache
 //   commands/         one module for each command, listed in command-table.ts

@@ -46,7 +46,10 @@ export interface Report {
   unread?: string[];
   /** With status `error`: why the run failed. */
   error?: Safe;
-  /** Whether the data directory has ever had a baseline. Set only when `status` does not imply the answer. */
+  /**
+   * Whether the data directory has ever had a baseline, which tells a lost baseline from a first run. Set after a
+   * failed `check`, and for `--approved` without a baseline.
+   */
   hadBaseline?: boolean;
 }
 

@@ -71,7 +71,7 @@ export function formatChanges(changes: readonly Change[], style: TextStyle): str
 }
 
 /** Formats each change as its heading and command only. A script gets just the heading, since its line is a hash. */
-export function formatChangeOverview(changes: readonly Change[], style: TextStyle): string {
+function formatChangeOverview(changes: readonly Change[], style: TextStyle): string {
   return joinLines(
     changes.flatMap((change) =>
       formatChangeLines(change, style)

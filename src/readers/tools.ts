@@ -1,8 +1,8 @@
 // The list of supported tools, and the entry point to src/readers/.
 //
 // A reader turns a tool's settings files into findings: hooks, servers, helper commands, and the settings that decide
-// whether those run. A reader opens no file itself. It declares locations and returns read requests, and scan/walker/
-// does the reading.
+// whether those run. A reader declares locations and returns read requests, and scan/walker/ opens the files. Only
+// git's reader also reads some files directly, through the `Machine`.
 //
 //   api/               The types and builders that a tool's module is written against. Start with api/tool.ts.
 //   shared/            Readers for the structures that many tools have in common:

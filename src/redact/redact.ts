@@ -15,10 +15,11 @@
 //
 // To add:
 //   a vendor prefix       extend KNOWN_TOKEN in rules/tokens.ts, and MAY_CONTAIN_SECRET below
-//   a secret's name       extend the patterns in rules/secret-names.ts
+//   a secret's name       extend the patterns in rules/secret-names.ts. After `name:` with no space, a short or
+//                         plain word stays visible (see `markAfterColon`).
 //   a program's option    add a row to CLIENTS in rules/client-options.ts
-//   a new rule            write a `markX(marking)` function in rules/, add it to the list in `redact`, and extend
-//                         MAY_CONTAIN_SECRET so that it matches the texts that the rule is for
+//   a new rule            write a function in rules/ that finds where each secret starts and calls `markValue` there.
+//                         Add it to the list in `redact`, and extend MAY_CONTAIN_SECRET to match the texts it is for.
 // A rule must take linear time, so it must never start again inside text that it has already read.
 //
 // text/ has the rules' helpers: quoting, marking one value, telling random text from words, and finding what runs.

@@ -19,7 +19,7 @@ import type { EntryMatcher } from "./matcher.ts";
 
 export interface CommitComparison {
   commit: LoggedCommit;
-  /** The scans of the first parent and of the commit. `trees` has their git tree ids. */
+  /** The scans of the first parent and of the commit. `treeIds` has their git tree ids. */
   old: Scan;
   now: Scan;
   treeIds: { before: string; after: string };

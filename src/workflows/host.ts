@@ -1,4 +1,5 @@
 // Workflows are the steps behind the commands. Each takes a `Host` and plain options, and returns data to print.
+// Where printing must come between two steps, the result also has a function for the later step.
 // An observer gets only live events: progress, and warnings that must be printed before a later step can fail.
 //
 //   scopes/     choose the scopes, and scan them        check/      `check`, and its scan cache

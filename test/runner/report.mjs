@@ -38,5 +38,5 @@ export async function reportResults(events, toSourcePaths) {
     if (process.stdout.isTTY) print(formatTotals());
   }
   print(`${formatTotals()} in ${Math.round(process.uptime())} s\n`);
-  return totals.failed === 0;
+  return totals.failed === 0 && totals.passed + totals.skipped > 0;
 }

@@ -45,7 +45,7 @@ exports.runInThread = ({ cwd, ...request }) => {
   return result;
 };
 
-/** Calls `main` as the launcher in bin/ does, and collects the output. */
+/** Calls `main` and collects the output. Unlike the launcher, this does not try cli/cached-check.ts first. */
 async function runCommand({ args, env, launcher, systemRoot }) {
   require("./own-system.cjs").root = systemRoot;
   process.env = Object.fromEntries(Object.entries(env).filter(([, value]) => value !== undefined));

@@ -72,7 +72,10 @@ export interface TraceContext {
   budget: Budget;
   /** The results of the scope's earlier hooks. Undefined if this hook must neither use them nor add to them. */
   shared: SharedResults | undefined;
-  /** Set while a user's hook is followed in a real project, to reuse what was found in the empty project. */
+  /**
+   * A hook in the user's settings is first followed in a placeholder project that has no files (empty-project.ts). While
+   * it is followed again in a real project, this has those first results, to reuse where the project makes no difference.
+   */
   emptyProject?: EmptyProjectResults;
   /** The fallbacks of the scripts that ran out of budget. They are run after the command has been followed. */
   pendingFallbacks: (() => void)[];

@@ -110,7 +110,8 @@ function findNamedFolders(where: ShellAndCwd, { text, sourceWords = [] }: Partia
     word.includes(UNKNOWN_PART) ? resolveKnownPrefix(word) : resolveWord(word),
   );
   const folders = sources.filter((path) => getFileKind(shell.context, path) === "folder");
-  // For a value computed from a glob, use the glob's folder. The matching files are also watched one by one.
+  // If the whole path is unknown but was computed from a glob, as in `$(ls steps/*.sh)`, use the glob's folder. The
+  // matching files are also watched one by one.
   const globFolders =
     text === UNKNOWN_PART ? sourceWords.filter((word) => isGlob(word) && word.includes("/")).map(dirname) : [];
   return [...new Set([...resolveKnownPrefix(text), ...folders, ...globFolders.flatMap(resolveWord)])];

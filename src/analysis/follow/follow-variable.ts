@@ -70,7 +70,7 @@ export function followVariable(where: ShellAndCwd, name: string, values: readonl
 }
 
 /** Follows `sitecustomize` and `usercustomize`, which Python imports from PYTHONPATH at start-up. */
-export function followPythonStartupFiles(call: CommandCall, folders: readonly string[]): void {
+function followPythonStartupFiles(call: CommandCall, folders: readonly string[]): void {
   const specifiers = ["sitecustomize", "usercustomize"];
   for (const cwd of folders) followImports({ ...call, cwd }, "python", { specifiers, computed: false });
 }

@@ -103,7 +103,7 @@ export function findShadowingModules(context: TraceContext, folder: string): str
  * Returns where module `name` may be if the enclosing project is installed from source, as `uv run` does: `.` and
  * `src`.
  */
-export function findPythonProjectRoots(context: TraceContext, folder: string, name: string): string[] {
+function findPythonProjectRoots(context: TraceContext, folder: string, name: string): string[] {
   const mayBeLocal = !STANDARD_MODULES.has(name) && !isInstalled(context, `${folder}/`);
   const manifest = mayBeLocal ? findNearestFile(context, folder, ["pyproject.toml", "setup.py"]) : undefined;
   return manifest === undefined ? [] : [dirname(manifest), join(dirname(manifest), "src")];

@@ -17,7 +17,7 @@ import { mapByName } from "../tables/word-lists.ts";
 /**
  * The default files of task runners whose syntax is not parsed. Each is watched whole, with the files that it names.
  */
-export const TASK_FILES = mapByName({
+const TASK_FILES = mapByName({
   task: ["Taskfile.yml", "Taskfile.yaml", "taskfile.yml", "taskfile.yaml", "Taskfile.dist.yml", "Taskfile.dist.yaml"],
   "pre-commit prek": [".pre-commit-config.yaml", ".pre-commit-config.yml"],
   lefthook: ["lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml"],

@@ -28,7 +28,7 @@ const DECODE_OPTIONS = new Map(
   Object.entries({ base64: ["-d", "-D", "--decode", "-di"], base32: ["-d"], openssl: ["-d"], xxd: ["-r", "-rp"] }),
 );
 
-export const DOWNLOADERS = wordSet("curl wget iwr irm invoke-webrequest invoke-restmethod fetch");
+const DOWNLOADERS = wordSet("curl wget iwr irm invoke-webrequest invoke-restmethod fetch");
 
 /** Returns the possible output of a command. A part that cannot be predicted is UNKNOWN_PART. */
 export function predictOutput(name: string, call: CommandCall): PartialText[] {

@@ -30,7 +30,10 @@ export interface SourceSummary {
 /** These functions take the path as their second argument, after a module name or a list index. */
 const PATH_IS_SECOND_ARGUMENT = wordSet("spec_from_file_location SourceFileLoader load_source insert");
 const FILE_READING_FUNCTIONS = wordSet("readFileSync readFile readTextFileSync open");
-/** A minifier reuses one name for many unrelated variables, so in a bundle a name with more assignments is unknown. */
+/**
+ * In minified code, a variable that is assigned more than this many times has an unknown value, because a minifier
+ * reuses one name for many unrelated variables.
+ */
 const MAX_ASSIGNMENTS_IN_BUNDLE = 3;
 
 /** Reads what a call such as `require(name)` loads. `eval(readFileSync(path))` counts as loading the file at `path`. */

@@ -7,7 +7,10 @@ import { createHost, type Host } from "../../workflows/host.ts";
 import type { Arguments, CommandSyntax } from "./arguments.ts";
 import type { Flag } from "./flags.ts";
 
-/** The result of src/cli/cached-check.ts. It is plain data, because each bundle has its own copy of every class. */
+/**
+ * What `tryCachedCheck` hands to `main`. It must be plain data: the two are built into separate files, so `instanceof`
+ * does not work between them.
+ */
 export interface CacheAttempt {
   isAnswered: boolean;
   /** Spares `check` from validating the cache a second time. */

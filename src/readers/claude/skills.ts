@@ -18,7 +18,10 @@ export interface MarkdownKind {
   read(file: SettingsFile): Results;
 }
 
-/** Their paths within a settings folder or a plugin. A subagent's body is only a prompt, and runs no inline shell. */
+/**
+ * Where skills, subagents and commands are found within a settings folder or a plugin. A subagent's body is only a
+ * prompt, and runs no inline shell.
+ */
 export const MARKDOWN_KINDS: readonly MarkdownKind[] = [
   { key: "skills", pattern: "*/SKILL.md", read: readSkill },
   { key: "agents", pattern: "**/*.md", read: (file) => readFrontMatter(file, HOOKS) },

@@ -119,7 +119,7 @@ function isSecretPair(key: string, value: Value): boolean {
 }
 
 /**
- * Resolves the references in `settings`, then calls `read` with their replacements in the context's `options`.
+ * Resolves the references in `settings`, then calls `read` with their replacements in the context's `substitutions`.
  * A referenced file that holds only an API key is left out.
  */
 export function* readWithReferences(

@@ -23,7 +23,10 @@ const OVERRIDE_BLOCKS = [
   "profiles.*",
   "profiles.*.settings",
 ];
-/** Keys that should hold a table. Zed also accepts a list of the values in field order, so a list is reported. */
+/**
+ * Keys that should hold an object. Zed also accepts a list of the values in field order, which is not interpreted here.
+ * So anything but an object or a boolean is reported as an entry of type `unknown`.
+ */
 const TABLE_KEYS = [
   ...["lsp", "lsp.*", "lsp.*.binary", "dap", "dap.*", "agent_servers", "agent_servers.*", "node"],
   ...["languages", "languages.*", "prettier", "languages.*.prettier", "terminal", "terminal.env"],

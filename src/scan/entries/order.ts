@@ -8,7 +8,7 @@ function compareText(a: string | null, b: string | null): number {
 }
 
 /** Sorts by how early entries run, then by scope, with the user scope first. */
-export function compareByWhenAndScope(a: Pick<Entry, "when" | "scope">, b: typeof a): number {
+function compareByWhenAndScope(a: Pick<Entry, "when" | "scope">, b: typeof a): number {
   if (a.when !== b.when) return WHENS.indexOf(a.when) - WHENS.indexOf(b.when);
   return a.scope === b.scope ? 0 : a.scope === "user" ? -1 : b.scope === "user" ? 1 : compareText(a.scope, b.scope);
 }

@@ -72,7 +72,7 @@ export function reportHits(host: Host, disk: DiskSearch, branches: BranchSearch 
   ];
   const failure =
     hits.length === 0 && unsearched.length > 0
-      ? `nothing was found, but ${formatCount(unsearched.length, "place")} could not be searched in full`
+      ? `nothing was found, but ${formatCount(unsearched.length, "location")} could not be searched in full`
       : undefined;
   const partly = hits.length === 0 ? describePartlyFollowed(listEntries(scan)) : [];
   const report: Report = {

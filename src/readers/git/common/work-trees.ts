@@ -36,7 +36,7 @@ export function listSubmodules(
   return matchTrackedPaths(context, gitFolder, SUBMODULE_PATH, onLimit);
 }
 
-/** Lists `top`, if it is the root of a work tree, and the work trees of its submodules at any depth. */
+/** Lists `topRoot`, if it is the root of a work tree, and the work trees of its submodules at any depth. */
 export function listWorkTrees(context: ReadContext, topRoot: string): string[] {
   const [roots, seen]: [string[], Set<string>] = [[], new Set()];
   const queue = [topRoot];
