@@ -7,7 +7,7 @@
 import { memo } from "../memo.ts";
 import type { ScriptNode, TraceNode } from "./base/trace.ts";
 import { fillInProject } from "./context/empty-project.ts";
-import type { ProbeSource, ReplayableCall } from "./context/probes.ts";
+import type { LookupSource, ReplayableCall } from "./context/project-lookups.ts";
 import { createIsolatedCall } from "./context/shell-state.ts";
 import type { TraceContext } from "./context/trace-context.ts";
 import { withCommandBudget, withScriptBudget } from "./fallbacks/over-budget.ts";
@@ -27,19 +27,19 @@ export function replayCall(context: TraceContext, { call, follow }: ReplayableCa
 
 /** Copies the nodes that lead to the differing calls, for one project. All hooks share the copies in that project. */
 export class Replay {
-  private readonly sources: ReadonlySet<ProbeSource>;
+  private readonly sources: ReadonlySet<LookupSource>;
   private readonly differing: ReadonlySet<TraceNode>;
   private readonly calls = new Map<TraceNode, ReplayableCall[]>();
   private readonly copies = new Map<TraceNode, ScriptNode>();
 
-  /** `sources` recorded a probe whose result differs in this project. `differing` are the nodes that lead to them. */
-  constructor(sources: ReadonlySet<ProbeSource>, differing: ReadonlySet<TraceNode>) {
+  /** `sources` recorded a lookup whose result differs in this project. `differing` are the nodes that lead to them. */
+  constructor(sources: ReadonlySet<LookupSource>, differing: ReadonlySet<TraceNode>) {
     this.sources = sources;
     this.differing = differing;
     for (const source of sources) if ("node" in source) memo(this.calls, source.node, () => []).push(source);
   }
 
-  /** Whether every differing probe that this command reaches belongs to a replayable call. */
+  /** Whether every differing lookup that this command reaches belongs to a replayable call. */
   canReplay(command: TraceNode): boolean {
     const reached = new Set([command]);
     for (const node of reached) {

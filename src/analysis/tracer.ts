@@ -10,7 +10,7 @@
 //   fallbacks/  watches mentioned files, or a whole folder, when it is not known exactly what runs
 //   source/     reads JavaScript and Python text for the processes that it starts and the files that it loads
 //   files/      resolves paths, globs and PATH, and queries the file system
-//   context/    what every step receives: the trace context, shell state, budget, caches and probes
+//   context/    what every step receives: the trace context, shell state, budget, caches and lookups
 //   tables/     facts about programs and languages. To add a program that runs another, edit known-programs.ts.
 //   base/       the input and result types, functions over the graph, and text with unknown parts
 //
@@ -23,7 +23,7 @@ import { lookUpCommonVariable } from "./base/variable-references.ts";
 import { Budget } from "./context/budget.ts";
 import { EMPTY_PROJECT } from "./context/empty-project.ts";
 import { buildEnvironment, rebaseEnvironment } from "./context/environment.ts";
-import { Probes } from "./context/probes.ts";
+import { ProjectLookups } from "./context/project-lookups.ts";
 import type { Recursion } from "./context/recursion.ts";
 import type { ScriptFiles } from "./context/script-files.ts";
 import type { EmptyProjectResults, SharedResults } from "./context/shared-results.ts";
@@ -51,7 +51,7 @@ export function createPerScanData(options: PerScanOptions): PerScanData {
   return { ...options, projectVariables, pluginVariables, leafNodes: new Map(), watchedFolders: new Map() };
 }
 
-export interface ScopeOptions {
+export interface ScopeTracerOptions {
   /** The number of hooks that will be followed. They divide the scope's spare budget between them. */
   hookCount: number;
   /** The environment variables that this scope's settings set. */
@@ -79,8 +79,8 @@ const RECURSION: Recursion = {
   finishShell,
 };
 
-/** A probe gets the budget of a command of this many bytes. If that runs out, its result counts as different. */
-const PROBE_BYTES = 4000;
+/** A lookup gets the budget of a command of this many bytes. If that runs out, its result counts as different. */
+const SAMPLE_BYTES = 4000;
 
 function createSharedResults(): SharedResults {
   return { modules: new Map(), shells: new Map(), programs: new Map() };
@@ -93,10 +93,10 @@ export class ScopeTracer {
   private readonly scope: PerScopeData;
   private readonly environment: TraceContext["environment"];
   private readonly shared = createSharedResults();
-  /** The cache of `dependsOnProject`: the nodes that recorded a probe, and all nodes that reach them. */
+  /** The cache of `dependsOnProject`: the nodes that recorded a lookup, and all nodes that reach them. */
   private projectDependentNodes: Set<TraceNode> | undefined;
 
-  constructor(scan: PerScanData, { hookCount, settings, userSettings = [] }: ScopeOptions) {
+  constructor(scan: PerScanData, { hookCount, settings, userSettings = [] }: ScopeTracerOptions) {
     this.scan = scan;
     this.hookCount = hookCount;
     this.environment = buildEnvironment([...userSettings, ...settings]);
@@ -116,22 +116,22 @@ export class ScopeTracer {
 
   /** Follows one hook. A user's hook is given no `project`, and is followed in the empty project. */
   trace(runs: () => readonly Run[], project = EMPTY_PROJECT): Trace {
-    if (project === EMPTY_PROJECT) this.scope.probes ??= new Probes();
+    if (project === EMPTY_PROJECT) this.scope.lookups ??= new ProjectLookups();
     const trace = this.traceWith(runs, project, this.shared);
-    this.scope.probes?.addHook(trace.command);
+    this.scope.lookups?.addHook(trace.command);
     return trace;
   }
 
-  /** Returns true if a user's hook recorded any probe. Call this only after all the scope's hooks have been traced. */
+  /** Returns true if a user's hook recorded any lookup. Call this only after all the scope's hooks have been traced. */
   dependsOnProject({ command }: Trace): boolean {
-    const { probes } = this.scope;
-    this.projectDependentNodes ??= probes?.findNodesReaching(probes.findSources(() => true));
+    const { lookups } = this.scope;
+    this.projectDependentNodes ??= lookups?.findNodesReaching(lookups.findSources(() => true));
     return this.projectDependentNodes?.has(command) === true;
   }
 
-  /** Runs the probes of a user scope in `project`, to see which hooks differ there. `this` is the folder's tracer. */
-  probeProject(userTracer: ScopeTracer, project: string): UserScopeInProject {
-    const { probes = new Probes() } = userTracer.scope;
+  /** Runs the lookups of a user scope in `project`, to see which hooks differ there. `this` is the folder's tracer. */
+  lookUpInProject(userTracer: ScopeTracer, project: string): UserScopeInProject {
+    const { lookups = new ProjectLookups() } = userTracer.scope;
     const command = { next: [] };
     const context = this.createContext(
       { command: [] },
@@ -140,19 +140,19 @@ export class ScopeTracer {
       new Budget(new Map(), 1, command),
       undefined,
     );
-    const sources = probes.findSources((differs) => {
-      context.budget.frame = context.budget.createFrame(command, PROBE_BYTES);
+    const sources = lookups.findSources((differs) => {
+      context.budget.frame = context.budget.createFrame(command, SAMPLE_BYTES);
       try {
         return differs(context) || context.budget.frame.isIncomplete === true || context.trace.limit !== undefined;
       } catch (error) {
-        // Count the probe as different. Following the hook will then hit the same error, and report it.
+        // Count the lookup as different. Following the hook will then hit the same error, and report it.
         return Boolean(describeInternalError(error));
       }
     });
-    const differing = probes.findNodesReaching(sources);
+    const differing = lookups.findNodesReaching(sources);
     const emptyProject = {
       ...userTracer.shared,
-      isStillValid: (node: TraceNode) => probes.has(node) && !differing.has(node),
+      isStillValid: (node: TraceNode) => lookups.has(node) && !differing.has(node),
     };
     const [shared, replay] = [createSharedResults(), new Replay(sources, differing)];
     const replayHook = (original: TraceNode): Trace => {

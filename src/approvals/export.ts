@@ -32,7 +32,7 @@ import { buildWording, mapWording } from "./wording.ts";
  */
 export type ExclusionReason = "outside" | "git" | "ignored" | "filled" | "uncommitted" | "changed";
 
-export interface ExportResult extends Approvals {
+export interface BuiltApprovals extends Approvals {
   /** The number of entries that were left out for each reason. */
   leftOut: Map<ExclusionReason, number>;
 }
@@ -76,10 +76,10 @@ function listAcceptedEntries(
   ]);
 }
 
-function scanHead(host: LocalMachine, root: string, deep: boolean): Promise<Scan> {
+function scanHead(localMachine: LocalMachine, root: string, deep: boolean): Promise<Scan> {
   const { before: tree } = resolveDiffSides(root, ["HEAD"]);
   return withGitProcesses((converse) =>
-    openRevision(tree, new ObjectStore(converse, root), host).scan({ deep, keepsFinding: () => true }),
+    openRevision(tree, new ObjectStore(converse, root), localMachine).scan({ deep, keepsFinding: () => true }),
   );
 }
 
@@ -96,7 +96,7 @@ export async function buildApprovals(
   scan: Scan,
   diffs: readonly ScopeDiff[],
   folder: string,
-): Promise<ExportResult> {
+): Promise<BuiltApprovals> {
   const { getRoot, getProjectPath, getPlaceholderReplacer } = createPortablePaths(machine);
   const root = createWorkTreeFinder(machine)(folder)?.root;
   const deep = diffs.some(({ after }) => after.coverage.deep);

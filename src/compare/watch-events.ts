@@ -8,7 +8,7 @@ import { indexScopesById } from "../scan/scopes.ts";
 import { createEntrySkipFilter } from "../scan/skip-patterns.ts";
 
 /** One scope's pending changes, by identity. `copies` is how many entries with the change's id the scan found. */
-export type PendingChanges = Map<string, { change: Change; copies: number }>;
+export type WatchedChanges = Map<string, { change: Change; copies: number }>;
 
 export interface Rescan {
   /** The time of the rescan. */
@@ -28,7 +28,7 @@ function createEntryCounter(scope: ScopeSnapshot | undefined): (id: string) => n
   return (id) => counts.get(id) ?? 0;
 }
 
-function indexPendingChanges({ changes, after }: ScopeDiff): PendingChanges {
+function indexPendingChanges({ changes, after }: ScopeDiff): WatchedChanges {
   const countCopies = createEntryCounter(changes.length > 0 ? after : undefined);
   // A hook that is written twice makes two identical changes, so each gets a sequence number.
   const byIdentity = new Map<string, Change[]>();
@@ -59,12 +59,12 @@ function createEndingClassifier({ after, changes }: ScopeDiff, accepted: StoredS
 
 /** Returns the events, in one batch for each kind, and the pending changes by scope id to pass to the next call. */
 export function computeWatchEvents(
-  earlier: ReadonlyMap<string, PendingChanges>,
+  earlier: ReadonlyMap<string, WatchedChanges>,
   { at, isFirst, before, diffs, isDropped }: Rescan,
-): { batches: WatchEvent[][]; next: Map<string, PendingChanges> } {
+): { batches: WatchEvent[][]; next: Map<string, WatchedChanges> } {
   const accepted = indexScopesById(before);
   const scanned = new Map(diffs.map((diff) => [diff.after.scope.id, diff]));
-  const next = new Map<string, PendingChanges>();
+  const next = new Map<string, WatchedChanges>();
   const events: WatchEvent[] = [];
   for (const [id, diff] of scanned) {
     const pending = indexPendingChanges(diff);

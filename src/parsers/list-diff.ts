@@ -95,9 +95,9 @@ function splitAtAnchors(old: readonly string[], now: readonly string[], range: E
   // `chains[n]` is the last anchor of the best increasing chain of length n + 1.
   const chains: Anchor[] = [];
   for (let at = range.start; at < range.end; at++) {
-    const { olds, count } = getOccurrences(now[at]);
-    const [oldAt] = olds;
-    if (oldAt === undefined || olds.length > 1 || count > 1) continue;
+    const { olds: oldIndexes, count } = getOccurrences(now[at]);
+    const [oldAt] = oldIndexes;
+    if (oldAt === undefined || oldIndexes.length > 1 || count > 1) continue;
     let [low, high] = [0, chains.length];
     while (low < high) {
       const middle = (low + high) >> 1;

@@ -67,9 +67,11 @@ export function toSafeText(text: string, maxLength: number = MAX_LINE_LENGTH, ki
 }
 
 /** Returns a command as a safe `line`. If that had to be truncated, `whole` has the safe text in full. */
-export function toSafeLine(text: string, kind?: TextKind): { line: Safe; whole?: Safe } {
-  const whole = toSafeText(text, Number.POSITIVE_INFINITY, kind);
-  return whole.length > MAX_LINE_LENGTH ? { line: truncateSafe(whole, MAX_LINE_LENGTH), whole } : { line: whole };
+export function toSafeLine(text: string, kind?: TextKind): { line: Safe; fullLine?: Safe } {
+  const fullLine = toSafeText(text, Number.POSITIVE_INFINITY, kind);
+  return fullLine.length > MAX_LINE_LENGTH
+    ? { line: truncateSafe(fullLine, MAX_LINE_LENGTH), fullLine }
+    : { line: fullLine };
 }
 
 /** Puts a prefix before a safe text. The prefix is not redacted, so it must be fixed wording or already safe. */

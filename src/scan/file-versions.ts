@@ -89,7 +89,7 @@ export function rereadWithBytes(
   if (!bytes) return [];
   const pastMachine = overrideFile(machine, path, bytes);
   const findWorkTree = createWorkTreeFinder(pastMachine);
-  const { findings } = createWalker({ machine: pastMachine, toolset, findWorkTree, parsed: new ParseCache() })(
+  const { findings } = createWalker({ machine: pastMachine, toolset, findWorkTree, parseCache: new ParseCache() })(
     scope,
     true,
   );

@@ -49,7 +49,7 @@ export interface ScanOptions {
   /** Fills in `Scan.locations`. */
   listLocations?: boolean;
   /** A cache to share between several scans, so that the same bytes are parsed once. */
-  parsed?: ParseCache;
+  parseCache?: ParseCache;
   /** Selects the entries whose findings are kept in `Scan.raw`, usually those that may turn out to be changes. */
   keepsFinding?(entry: ScannedEntry): boolean;
   /** Called after each target is read, with the number read so far. */
@@ -60,7 +60,7 @@ export interface ScanOptions {
 
 /** Scans the targets. The user's scopes must come before the folders, because reading a folder depends on them. */
 export async function scan(machine: Machine, targets: ScanTarget[], options: ScanOptions = {}): Promise<Scan> {
-  const { explain = false, parsed = new ParseCache(), onProgress } = options;
+  const { explain = false, parseCache = new ParseCache(), onProgress } = options;
   const followsScripts = explain || targets.some(({ deep }) => deep);
   const hasDeepFolder = targets.some(({ scope, deep }) => deep && scope.kind === "folder");
   const ownership = createOwnership(targets, machine.home);
@@ -68,7 +68,7 @@ export async function scan(machine: Machine, targets: ScanTarget[], options: Sca
     machine,
     toolset: await loadTools(followsScripts),
     findWorkTree: createWorkTreeFinder(machine),
-    parsed,
+    parseCache,
     findFolderOwner: ownership.findFolderOwner,
   };
   const toEntry = createEntryMaker(scanContext.findWorkTree);

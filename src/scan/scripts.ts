@@ -45,8 +45,8 @@ export function createScriptScanner(
   toEntry: EntryMaker,
   explain: boolean,
 ): ScriptScanner {
-  const { machine, toolset, findWorkTree, parsed } = scanContext;
-  const files = new ScriptFiles(machine, parsed);
+  const { machine, toolset, findWorkTree, parseCache } = scanContext;
+  const files = new ScriptFiles(machine, parseCache);
   const toolFolders = listToolFolders(machine, toolset, scopes);
   const toolVariables = listToolVariables(toolset.tools);
   const projectVariables = toolVariables.flatMap((variables) => variables.project ?? []);

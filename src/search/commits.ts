@@ -12,7 +12,7 @@ import type { LoggedCommit } from "../model/search.ts";
 import { ParseCache } from "../parsers/parse-cache.ts";
 import { toSafeText } from "../redact/safe.ts";
 import { listEntries } from "../scan/entries/order.ts";
-import { createRevisionScanner, openListedRevision, type RevisionOptions } from "../scan/revisions/revision.ts";
+import { createRevisionScanner, type OpenRevisionOptions, openListedRevision } from "../scan/revisions/revision.ts";
 import { type ScannedPair, scanRevisionPair } from "../scan/revisions/revision-pair.ts";
 import type { Scan } from "../scan/scan.ts";
 import type { EntryMatcher } from "./matcher.ts";
@@ -68,11 +68,11 @@ function markMergeChanges(changes: Change[], otherParents: Scan[]): Change[] {
  */
 export async function* compareCommits(
   commits: readonly ListedCommit[],
-  revisionOptions: RevisionOptions,
+  revisionOptions: OpenRevisionOptions,
   matcher: EntryMatcher | undefined,
 ): AsyncIterable<CommitComparison | UnreadableCommit> {
-  const options = { parsed: new ParseCache(), ...revisionOptions };
-  const { objects, host } = options;
+  const options = { parseCache: new ParseCache(), ...revisionOptions };
+  const { objects, localMachine: host } = options;
   const scanTree = createRevisionScanner(options);
   const trees = new Map(commits.map(({ id, tree }) => [id, tree]));
   const emptySide: Side = { tree: "", root: buildFolder([]) };
@@ -110,13 +110,7 @@ export async function* compareCommits(
       parents: [firstParent, ...mergedParents],
     } = listedCommit;
     const [tip, base] = [loadSide(id), firstParent === undefined ? emptySide : await loadParentSide(firstParent)];
-    const {
-      old,
-      now,
-      revisionOptions: rules,
-      verify,
-      annotate = (change: Change) => change,
-    } = await scanSides(base, tip);
+    const { old, now, openOptions, verify, annotate = (change: Change) => change } = await scanSides(base, tip);
     const isMatch = (change: Change): boolean =>
       !matcher || Boolean((change.now && matcher(change.now, now)) || (change.old && matcher(change.old, old)));
     const allChanges = old === now ? [] : listChanges(compare(old, now));
@@ -128,7 +122,7 @@ export async function* compareCommits(
         const side = await loadParentSide(parent);
         otherParents.push(
           await attributeErrorsToParent(parent, () =>
-            rules ? openSide(side).reopen(rules).scan(options) : scanTree(side.root),
+            openOptions ? openSide(side).reopen(openOptions).scan(options) : scanTree(side.root),
           ),
         );
       }

@@ -123,7 +123,7 @@ export function readFormat2({ scopes, repositories = [], roots = [], approvals =
 function createScopeReader(texts: TextDecoders): Parameters<typeof readScopes>[1] {
   const emptyVia: Entry["via"] = [];
   return (storedScope, storedEntries, scope) => {
-    const scanner = readScannerVersion(storedScope.rules);
+    const scannerVersion = readScannerVersion(storedScope.rules);
     const vias = expectArray(storedScope.via ?? [], "via").map((sources) => readVia(sources, texts));
     const hooks = expectArray(storedScope.hooks ?? [], "hooks").map((hook) => readHookRef(hook, texts));
     const hookLists = expectArray(storedScope.reachedBy ?? [], "reachedBy").map((indexes) =>
@@ -144,7 +144,7 @@ function createScopeReader(texts: TextDecoders): Parameters<typeof readScopes>[1
         noun: stored.noun === undefined ? undefined : texts.label(stored.noun, "an entry's noun"),
         via: stored.via === undefined ? emptyVia : readTableItem(vias, stored.via, "via"),
         reachedBy: stored.reachedBy === undefined ? undefined : readTableItem(hookLists, stored.reachedBy, "reachedBy"),
-        scannerVersion: stored.rules === undefined ? scanner : readScannerVersion(stored.rules),
+        scannerVersion: stored.rules === undefined ? scannerVersion : readScannerVersion(stored.rules),
         isHiddenByGap: stored.held === undefined ? undefined : expectBoolean(stored.held, "an entry's `held`"),
       });
       // Few entries have these fields, and a baseline can be very large, so they are set only where present.
@@ -162,15 +162,15 @@ function createScopeReader(texts: TextDecoders): Parameters<typeof readScopes>[1
         entry.quietWhen = QUIET_WHENS.find((when) => when === quietWhen) ?? throwMalformed("an entry's `quietWhen`");
       return entry;
     });
-    const usersGaps = expectArray(storedScope.usersGaps ?? [], "usersGaps").map((id) =>
+    const userGapIds = expectArray(storedScope.usersGaps ?? [], "usersGaps").map((id) =>
       expectHex(id, "usersGaps", ID_LENGTH),
     );
-    const isInStates =
+    const usesBranchBaselines =
       storedScope.inStates === undefined ? undefined : expectBoolean(storedScope.inStates, "a scope's `inStates`");
     const skip = expectArray(storedScope.skip ?? [], "skip").map((item) =>
       typeof item === "string" && item ? item : throwMalformed("skip"),
     );
-    return { scannerVersion: scanner, userGapIds: usersGaps, skip, usesBranchBaselines: isInStates, entries };
+    return { scannerVersion, userGapIds, skip, usesBranchBaselines, entries };
   };
 }
 

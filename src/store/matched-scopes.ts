@@ -9,7 +9,7 @@ import { isJsonObject } from "./json-object.ts";
 import { withLock } from "./lock.ts";
 
 /**
- * Maps a digest of each matched scope's name to the digests that the comparison noted for it, such as those of the
+ * Maps a digest of each matched scope's name to the digests that the comparison recorded for it, such as those of the
  * files that are no longer watched and of the hooks that are only partly followed.
  */
 export type MatchedScopes = Map<string, ReadonlySet<string>>;

@@ -19,12 +19,12 @@ test("identical files are not parsed again, within a scan or in a later one", as
       return super.get(kind, content, () => [parse(), parseCount++][0]);
     }
   }
-  const parsed = new CountingCache();
+  const parseCache = new CountingCache();
   const scanFolders = (...ids) =>
     scan(
       machine,
       ids.map((id) => ({ scope: { kind: "folder", id, folders: [id] }, deep: true })),
-      { parsed },
+      { parseCache },
     );
   await scanFolders("/a");
   const firstScanParseCount = parseCount;

@@ -62,7 +62,7 @@ test("a revision that reuses an earlier scan has the same entries as a fresh sca
   await withGitProcesses(async (startProcess) => {
     const objects = new ObjectStore(startProcess, box.project);
     for (const deep of [false, true]) {
-      const scanRevision = createRevisionScanner({ objects, host, deep });
+      const scanRevision = createRevisionScanner({ objects, localMachine: host, deep });
       const scans = new Set();
       let [before, changed] = [undefined, 0];
       for (const tree of trees) {
@@ -102,7 +102,7 @@ test("revisions that differ only in content that no hook reaches share one scan"
   const trees = edits.map((edit) => box.git("rev-parse", `${box.commit(edit)}^{tree}`));
   await withGitProcesses(async (startProcess) => {
     const objects = new ObjectStore(startProcess, box.project);
-    const scanRevision = createRevisionScanner({ objects, host: world().machine, deep: true });
+    const scanRevision = createRevisionScanner({ objects, localMachine: world().machine, deep: true });
     const scans = [];
     for (const tree of trees) scans.push(await scanRevision(objects.listFiles(tree)));
     assert.deepEqual(

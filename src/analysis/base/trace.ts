@@ -92,8 +92,8 @@ export interface TraceNode {
   dynamicLoads?: Set<string>;
   /** The cause of the exception that interrupted the analysis of this node, if there was one. */
   failure?: string;
-  /** Following this node recorded a probe, so its result depends on the project. See context/probes.ts. */
-  hasProbes?: boolean;
+  /** Following this node recorded a lookup, so its result depends on the project. See context/project-lookups.ts. */
+  hasLookups?: boolean;
   /**
    * The script uses the root of the git work tree (`git rev-parse --show-toplevel`). The empty project is its own
    * root, but a real project may not be, so this node cannot be replayed.

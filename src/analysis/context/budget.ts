@@ -13,7 +13,7 @@
 import { MAX_FOLLOWED_FILES, MIB } from "../../machine/machine.ts";
 import { memo } from "../../memo.ts";
 import type { Script, ScriptNode, TraceNode } from "../base/trace.ts";
-import type { ReplayableCall } from "./probes.ts";
+import type { ReplayableCall } from "./project-lookups.ts";
 
 const STEPS_PER_SCRIPT = 2000;
 const STEPS_PER_BYTE = 0.5;
@@ -56,7 +56,7 @@ export interface BudgetFrame {
   ceiling: { steps: number };
   /** The files that the script sources or includes. They share its frame. */
   parts: ScriptNode[];
-  /** The call that is being followed, if it can be replayed. Probes are then attributed to it and not to `node`. */
+  /** The call that is being followed, if it can be replayed. Lookups are then attributed to it and not to `node`. */
   replayableCall?: ReplayableCall;
   /** Part of the script was skipped, or was followed in coarse mode. */
   isIncomplete?: boolean;

@@ -2,7 +2,7 @@
 
 import { sha256 } from "../../machine/sha256.ts";
 import type { ConfiguredVariable, Run } from "../base/trace.ts";
-import { dependOnVariable } from "./probes.ts";
+import { dependOnVariable } from "./project-lookups.ts";
 import type { ShellState } from "./shell-state.ts";
 import type { TraceContext } from "./trace-context.ts";
 

@@ -1,11 +1,11 @@
 // Records single calls in a user's script, so that replay-in-project.ts can repeat them without the rest of the script.
 
 import { isPlaceholder } from "./empty-project.ts";
-import type { ReplayableCall } from "./probes.ts";
+import type { ReplayableCall } from "./project-lookups.ts";
 import type { CommandCall } from "./shell-state.ts";
 
 /**
- * Follows one call of a script and, if possible, attributes its probes to the call instead of the whole script.
+ * Follows one call of a script and, if possible, attributes its lookups to the call instead of the whole script.
  * `follow` may be run again for a real project, so it must get all project data from its parameter, not from a closure.
  */
 export function followReplayableCall(call: CommandCall, follow: (call: CommandCall) => void): void {
@@ -14,7 +14,7 @@ export function followReplayableCall(call: CommandCall, follow: (call: CommandCa
   // A call cannot be repeated alone if it may use a variable, a file or a search path that earlier code set up.
   const dependsOnEarlierCode =
     !record.isIsolated || context.writtenFiles.size > 0 || isPlaceholder(context.environment.key);
-  if (!context.scope.probes || !node.script || frame.replayableCall || dependsOnEarlierCode) {
+  if (!context.scope.lookups || !node.script || frame.replayableCall || dependsOnEarlierCode) {
     follow(call);
     return;
   }

@@ -1,5 +1,5 @@
 // Cached access to the files that commands reach. Each file is hashed once in a scan, however many hooks reach it.
-// For a path that may be in the empty project, use files/file-queries.ts instead, which records probes.
+// For a path that may be in the empty project, use files/file-queries.ts instead, which records lookups.
 
 import { type Failure, isFailure, MAX_FILE_BYTES, type Machine, MIB } from "../../machine/machine.ts";
 import { dirname, extension } from "../../machine/paths.ts";

@@ -24,7 +24,7 @@ export interface SharedResults {
 
 /** The shared results from the empty project, for reuse while a user's hook is followed in a real project. */
 export interface EmptyProjectResults extends SharedResults {
-  /** Whether every probe in and below this node has the same result in the real project. */
+  /** Whether every lookup in and below this node has the same result in the real project. */
   isStillValid(node: TraceNode): boolean;
 }
 

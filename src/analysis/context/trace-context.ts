@@ -5,15 +5,15 @@
 //   budget.ts                        limits on the amount of work
 //   script-files.ts                  cached access to files
 //   shared-results.ts                results that one hook can reuse from another
-//   empty-project.ts                 how a user's hook is followed once for all projects. Read it before probes.ts,
-//                                    probed-steps.ts and replayable-calls.ts.
+//   empty-project.ts                 how a user's hook is followed once for all projects. Read it before project-lookups.ts,
+//                                    lookup-steps.ts and replayable-calls.ts.
 //   recursion.ts                     calls from a lower folder back up to a higher one
 
 import type { WorkTreeFinder } from "../../machine/work-tree.ts";
 import { type PartialText, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import type { Run, Script, ScriptNode, Trace } from "../base/trace.ts";
 import type { Budget, BudgetPool } from "./budget.ts";
-import type { Probes } from "./probes.ts";
+import type { ProjectLookups } from "./project-lookups.ts";
 import type { Recursion } from "./recursion.ts";
 import type { ScriptFiles } from "./script-files.ts";
 import type { EmptyProjectResults, ModuleNode, ResolvedImports, SharedResults } from "./shared-results.ts";
@@ -59,8 +59,8 @@ export interface PerScopeData {
   workspaces: Map<string, ReadonlyMap<string, string>>;
   /** The fallback nodes of the scripts that ran out of budget, by script and then by working folder. */
   fallbackNodes: Map<string, Map<string, ScriptNode>>;
-  /** The probes that the hooks have recorded. Set only in a scope whose hooks are followed in the empty project. */
-  probes?: Probes;
+  /** The lookups that the hooks have recorded. Set only in a scope whose hooks are followed in the empty project. */
+  lookups?: ProjectLookups;
 }
 
 /** Everything that the analysis needs while it follows one command (a `Run`) of one hook. */

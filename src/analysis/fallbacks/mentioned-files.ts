@@ -5,7 +5,7 @@ import { isGlob } from "../../machine/globs.ts";
 import { basename, extension, isAbsolute } from "../../machine/paths.ts";
 import { type PartialText, QUOTED_STAR, UNKNOWN_PART } from "../base/partial-text.ts";
 import { isPlaceholder, isPlaceholderFolder } from "../context/empty-project.ts";
-import { createPathTest, recordProbe } from "../context/probes.ts";
+import { createPathTest, recordLookup } from "../context/project-lookups.ts";
 import type { CommandCall, ShellAndCwd } from "../context/shell-state.ts";
 import { spendSteps, type TraceContext, withDepthLimit } from "../context/trace-context.ts";
 import { getFileKind, isFile } from "../files/file-queries.ts";
@@ -27,9 +27,9 @@ function isCode(context: TraceContext, path: string): boolean {
 /** Returns the code files that a path or a glob pattern names. */
 function findCodeFiles(context: TraceContext, path: string): string[] {
   if (isPlaceholder(path)) {
-    // Few words name a code file, so this probe differs in fewer projects than one for the path's existence would.
+    // Few words name a code file, so this lookup differs in fewer projects than one for the path's existence would.
     if (!isPlaceholderFolder(path))
-      recordProbe(context, `code ${path}`, () =>
+      recordLookup(context, `code ${path}`, () =>
         createPathTest(path, (inProject, realPath) => findCodeFiles(inProject, realPath).length > 0),
       );
     return [];

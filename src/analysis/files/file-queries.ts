@@ -3,7 +3,7 @@
 // variables.
 //
 // This file has the basic queries. Use them for any path that may be in the empty project, because they record the
-// probes (see context/probes.ts). Without a probe, a user's hook would miss that file in every real project.
+// lookups (see context/project-lookups.ts). Without a lookup, a user's hook would miss that file in every real project.
 
 import { isFailure, TOO_MANY_FILES } from "../../machine/machine.ts";
 import { ancestors, join } from "../../machine/paths.ts";
@@ -12,7 +12,7 @@ import { Table } from "../../parsers/common/value.ts";
 import type { Script, ScriptNode } from "../base/trace.ts";
 import { MAX_LISTED_NAMES } from "../context/budget.ts";
 import { isPlaceholder, isPlaceholderFolder } from "../context/empty-project.ts";
-import { createPathTest, recordProbe } from "../context/probes.ts";
+import { createPathTest, recordLookup } from "../context/project-lookups.ts";
 import type { Package } from "../context/script-files.ts";
 import type { TraceContext } from "../context/trace-context.ts";
 
@@ -23,7 +23,7 @@ const TOO_MANY_NAMES = `more than ${MAX_LISTED_NAMES / 1_000_000},000,000 names 
 export function getFileKind(context: TraceContext, path: string): string {
   if (!isPlaceholder(path)) return context.files.getKind(path);
   if (isPlaceholderFolder(path)) return "folder";
-  recordProbe(context, `kind ${path}`, () =>
+  recordLookup(context, `kind ${path}`, () =>
     createPathTest(path, (inProject, realPath) => getFileKind(inProject, realPath) !== "missing"),
   );
   return "missing";
@@ -39,7 +39,7 @@ export function isFile(context: TraceContext, path: string): boolean {
 export function getRealPath(context: TraceContext, path: string): string {
   if (!isPlaceholder(path)) return context.files.getRealPath(path);
   if (!isPlaceholderFolder(path))
-    recordProbe(context, `real ${path}`, () =>
+    recordLookup(context, `real ${path}`, () =>
       createPathTest(path, (inProject, realPath) => getRealPath(inProject, realPath) !== realPath),
     );
   return path;
@@ -48,7 +48,7 @@ export function getRealPath(context: TraceContext, path: string): string {
 /** Lists the names in a folder. `filter` narrows them to those that match a pattern, or that may be folders. */
 export function listFolder(context: TraceContext, folder: string, filter?: RegExp | "folders"): string[] {
   if (isPlaceholder(folder)) {
-    recordProbe(context, `names ${filter} ${folder}`, () =>
+    recordLookup(context, `names ${filter} ${folder}`, () =>
       createPathTest(folder, (inProject, realPath) => listFolder(inProject, realPath, filter).length > 0),
     );
     return [];
@@ -61,7 +61,7 @@ export function listFolder(context: TraceContext, folder: string, filter?: RegEx
   return names;
 }
 
-export function readPackage(context: TraceContext, path: string): Package | null {
+export function loadPackageJson(context: TraceContext, path: string): Package | null {
   return getFileKind(context, path) === "missing" ? null : context.files.readPackage(path);
 }
 

@@ -2,7 +2,7 @@
 
 import { deriveText, type PartialText, UNKNOWN_PART } from "../base/partial-text.ts";
 import { expandVariableReferences } from "../base/variable-references.ts";
-import { dependOnVariable } from "../context/probes.ts";
+import { dependOnVariable } from "../context/project-lookups.ts";
 import type { ShellState } from "../context/shell-state.ts";
 
 export const MAX_PATH_LENGTH = 4096;

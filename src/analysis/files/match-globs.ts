@@ -3,7 +3,7 @@
 import { compileNameGlob, createRoughNameFilter, expandBraces, isGlob } from "../../machine/globs.ts";
 import { foldCase, join, splitRoot } from "../../machine/paths.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
-import { createPathTest, recordProbe } from "../context/probes.ts";
+import { createPathTest, recordLookup } from "../context/project-lookups.ts";
 import { spendSteps, type TraceContext } from "../context/trace-context.ts";
 import { getFileKind, getRealPath, listFolder } from "./file-queries.ts";
 
@@ -40,7 +40,7 @@ export function expandGlob(context: TraceContext, path: string): string[] {
   if (isPlaceholder(path)) {
     const hasMatch = (inProject: TraceContext, realPath: string): boolean =>
       expandGlob(inProject, realPath).some((match) => getFileKind(inProject, match) !== "missing");
-    recordProbe(context, `matches ${path}`, () => createPathTest(path, hasMatch));
+    recordLookup(context, `matches ${path}`, () => createPathTest(path, hasMatch));
     return [path];
   }
   const cached = getFileKind(context, path) === "missing" ? context.scope.globMatches.get(path) : [path];

@@ -34,7 +34,7 @@ export function resolvePath({ shell, cwd }: ShellAndCwd, argument: string): stri
   // After a link, `..` is the parent of the link's target, so the normalised path may be the wrong file.
   const { context } = shell;
   if (isPlaceholder(path)) {
-    // This call only records a probe, which differs in a project where that folder is a link.
+    // This call only records a lookup, which differs in a project where that folder is a link.
     getRealPath(context, path.slice(0, path.indexOf("/../")));
     return normalized;
   }

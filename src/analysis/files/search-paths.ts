@@ -2,7 +2,7 @@
 
 import { join } from "../../machine/paths.ts";
 import { UNKNOWN_PART } from "../base/partial-text.ts";
-import { dependOnVariable } from "../context/probes.ts";
+import { dependOnVariable } from "../context/project-lookups.ts";
 import type { CommandCall, ShellAndCwd } from "../context/shell-state.ts";
 import { isNamedLikeCode } from "../tables/languages.ts";
 import { isFile } from "./file-queries.ts";

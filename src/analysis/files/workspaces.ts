@@ -3,16 +3,16 @@
 import { ancestors, basename, dirname, join, normalize } from "../../machine/paths.ts";
 import { Table, toStringList } from "../../parsers/common/value.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
-import { createPathTest, recordProbe } from "../context/probes.ts";
+import { createPathTest, recordLookup } from "../context/project-lookups.ts";
 import type { CommandCall } from "../context/shell-state.ts";
 import type { TraceContext } from "../context/trace-context.ts";
-import { isFile, readPackage, readSettingsTable } from "./file-queries.ts";
+import { isFile, loadPackageJson, readSettingsTable } from "./file-queries.ts";
 import { expandGlob } from "./match-globs.ts";
 import { resolvePath } from "./resolve-path.ts";
 import { isInPackageFolder } from "./tracked-packages.ts";
 
 function readWorkspacePatterns(context: TraceContext, folder: string): string[] {
-  const npmWorkspaces = readPackage(context, join(folder, "package.json"))?.manifest.get("workspaces");
+  const npmWorkspaces = loadPackageJson(context, join(folder, "package.json"))?.manifest.get("workspaces");
   const pnpmWorkspace = readSettingsTable(context, join(folder, "pnpm-workspace.yaml"));
   return [npmWorkspaces, pnpmWorkspace].flatMap((setting) =>
     toStringList(setting instanceof Table ? setting.get("packages") : setting),
@@ -23,7 +23,7 @@ function readWorkspacePatterns(context: TraceContext, folder: string): string[] 
 export function findWorkspacePackages(context: TraceContext, start: string): ReadonlyMap<string, string> {
   const { workspaces } = context.scope;
   if (isPlaceholder(start)) {
-    recordProbe(context, `workspace ${start}`, () =>
+    recordLookup(context, `workspace ${start}`, () =>
       createPathTest(start, (inProject, realPath) => findWorkspacePackages(inProject, realPath).size > 0),
     );
     return new Map();
@@ -37,7 +37,7 @@ export function findWorkspacePackages(context: TraceContext, start: string): Rea
         .filter((pattern) => !pattern.startsWith("!"))
         .flatMap((pattern) => expandGlob(context, normalize(join(root ?? "", `${pattern}/package.json`))))
         .filter((path) => isFile(context, path) && !isInPackageFolder(path))
-        .map((path) => [dirname(path), readPackage(context, path)?.manifest.string("name") ?? ""]),
+        .map((path) => [dirname(path), loadPackageJson(context, path)?.manifest.string("name") ?? ""]),
     );
   // An incomplete result is not cached.
   if (!context.budget.frame.isIncomplete)

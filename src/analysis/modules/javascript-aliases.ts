@@ -9,7 +9,7 @@ import {
   getFileKind,
   getRealPath,
   isFile,
-  readPackage,
+  loadPackageJson,
   readSettingsTable,
 } from "../files/file-queries.ts";
 import { isGitRevision, isInstalled, listTrackedPackageFolders } from "../files/tracked-packages.ts";
@@ -55,7 +55,7 @@ export function resolveImportAlias(
   const [, packageName = "", subpath = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)$/s.exec(name) ?? [];
   const paths: string[] = [];
   const manifestPath = findNearestFile(context, folder, ["package.json"]);
-  const manifest = manifestPath === undefined ? undefined : readPackage(context, manifestPath)?.manifest;
+  const manifest = manifestPath === undefined ? undefined : loadPackageJson(context, manifestPath)?.manifest;
   if (manifestPath !== undefined && manifest) {
     const isSelfImport = manifest.string("name") === packageName;
     paths.push(
@@ -79,7 +79,7 @@ export function resolveImportAlias(
     root + subpath,
     ...resolveTargets(
       root,
-      findExportTargets(readPackage(context, join(root, "package.json"))?.manifest, `.${subpath}`),
+      findExportTargets(loadPackageJson(context, join(root, "package.json"))?.manifest, `.${subpath}`),
     ),
   ];
   if (packageRoot && !isInstalled(context, `${packageRoot}/`)) paths.push(...listEntryPaths(packageRoot));

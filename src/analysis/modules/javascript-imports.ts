@@ -6,10 +6,10 @@ import { unescape as unescapeUrl } from "node:querystring";
 import { extension, join, resolve } from "../../machine/paths.ts";
 import type { Imports } from "../../parsers/javascript/imports.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
-import { createPathTest, recordProbe } from "../context/probes.ts";
+import { createPathTest, recordLookup } from "../context/project-lookups.ts";
 import type { ResolvedImports } from "../context/shared-results.ts";
 import type { TraceContext } from "../context/trace-context.ts";
-import { getFileKind, isFile, readPackage } from "../files/file-queries.ts";
+import { getFileKind, isFile, loadPackageJson } from "../files/file-queries.ts";
 import { isInstalled } from "../files/tracked-packages.ts";
 import { resolveImportAlias } from "./javascript-aliases.ts";
 
@@ -39,7 +39,7 @@ export function resolveJavascriptPath(context: TraceContext, path: string, fromT
   };
   const found = resolveAsFile(path);
   if (found.length > 0 || getFileKind(context, path) !== "folder") return found;
-  const main = readPackage(context, join(path, "package.json"))?.manifest.string("main");
+  const main = loadPackageJson(context, join(path, "package.json"))?.manifest.string("main");
   const entry = main === undefined ? path : resolve(context.files.machine.platform, path, main);
   const mainFiles = main === undefined ? [] : resolveAsFile(entry);
   return mainFiles.length > 0
@@ -71,7 +71,7 @@ export function resolveJavascriptImports(
     const isPath = /^(?:\.\.?(?:[/\\]|$)|\/|[A-Za-z]:[/\\])/.test(importName);
     if (!isPath && (isBuiltin(importName) || importName.includes(":") || isInstalled(context, `${folder}/`))) continue;
     if (!isPath && isPlaceholder(folder)) {
-      // Most projects have a package.json, but few map this name to a local file, so probe for the mapping itself.
+      // Most projects have a package.json, but few map this name to a local file, so look up the mapping itself.
       const isLocal = (inProject: TraceContext, realFolder: string): boolean => {
         const { paths, hasAlias } = resolveJavascriptImports(
           inProject,
@@ -82,7 +82,7 @@ export function resolveJavascriptImports(
         );
         return paths.length > 0 || hasAlias === true;
       };
-      recordProbe(context, `import ${specifier} ${folder}`, () => createPathTest(folder, isLocal));
+      recordLookup(context, `import ${specifier} ${folder}`, () => createPathTest(folder, isLocal));
     }
     const paths = isPath
       ? listSpecifierForms(importName).map((name) => resolve(context.files.machine.platform, folder, name))

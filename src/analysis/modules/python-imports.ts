@@ -3,7 +3,7 @@
 import { basename, dirname, extension, join, normalize } from "../../machine/paths.ts";
 import type { Imports } from "../../parsers/javascript/imports.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
-import { createPathTest, recordProbe } from "../context/probes.ts";
+import { createPathTest, recordLookup } from "../context/project-lookups.ts";
 import type { TraceContext } from "../context/trace-context.ts";
 import { findNearestFile, getFileKind, isFile, listFolder } from "../files/file-queries.ts";
 import { isInstalled } from "../files/tracked-packages.ts";
@@ -86,7 +86,7 @@ export function resolvePythonImports(
 /** Returns the names of the modules in a folder that shadow standard modules. */
 export function findShadowingModules(context: TraceContext, folder: string): string[] {
   if (isPlaceholder(folder)) {
-    recordProbe(context, `shadows ${folder}`, () =>
+    recordLookup(context, `shadows ${folder}`, () =>
       createPathTest(folder, (inProject, realFolder) => findShadowingModules(inProject, realFolder).length > 0),
     );
     return [];

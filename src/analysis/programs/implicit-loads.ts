@@ -2,7 +2,7 @@
 
 import { dirname, join } from "../../machine/paths.ts";
 import { lookUp, toStringList } from "../../parsers/common/value.ts";
-import { runAsProbedStep } from "../context/probed-steps.ts";
+import { runRecordingLookups } from "../context/lookup-steps.ts";
 import { addUnresolvedLoad, type CommandCall } from "../context/shell-state.ts";
 import { watchFolder } from "../fallbacks/watched-folders.ts";
 import { findNearestFile, isFile, readSettingsTable } from "../files/file-queries.ts";
@@ -100,7 +100,7 @@ export function followImplicitLoads(name: string, call: CommandCall): void {
       "mentioned",
     );
   if (name === "cargo" && args.some((text) => text === "run" || text === "r")) watchCargoCrate(call, args);
-  if (name === "bun") runAsProbedStep(call, "bunfig", followBunPreloads);
+  if (name === "bun") runRecordingLookups(call, "bunfig", followBunPreloads);
 }
 
 /** Follows the modules that bunfig.toml lists under `preload`. */

@@ -2,7 +2,7 @@
 
 import { dirname, join } from "../../machine/paths.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
-import { runAsProbedStep } from "../context/probed-steps.ts";
+import { runRecordingLookups } from "../context/lookup-steps.ts";
 import type { CommandCall } from "../context/shell-state.ts";
 import { markIfNew } from "../context/trace-context.ts";
 import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
@@ -15,7 +15,7 @@ export function followPackageManagerSettings(call: CommandCall, name: string, is
   const { shell, cwd } = call;
   const userNpmrc = join(shell.context.files.machine.home, ".npmrc");
   if (isPlaceholder(cwd)) followNpmrc({ shell, cwd }, userNpmrc);
-  runAsProbedStep(call, `settings ${name} ${isInstall}`, (inProject) =>
+  runRecordingLookups(call, `settings ${name} ${isInstall}`, (inProject) =>
     followSettingsFiles(inProject, name, isInstall),
   );
 }

@@ -6,8 +6,8 @@ import { Table, toStringList } from "../../parsers/common/value.ts";
 import { parseShell } from "../../parsers/shell/parser.ts";
 import { type PartialText, UNKNOWN_PART, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
-import { runAsProbedStep } from "../context/probed-steps.ts";
-import { createPathTest, recordProbe } from "../context/probes.ts";
+import { runRecordingLookups } from "../context/lookup-steps.ts";
+import { createPathTest, recordLookup } from "../context/project-lookups.ts";
 import type { Package } from "../context/script-files.ts";
 import { type CommandCall, readScriptArguments } from "../context/shell-state.ts";
 import { spendSteps, type TraceContext } from "../context/trace-context.ts";
@@ -17,7 +17,7 @@ import {
   getFileKind,
   isFile,
   listCaseVariants,
-  readPackage,
+  loadPackageJson,
   readSettingsTable,
 } from "../files/file-queries.ts";
 import { isResolved, resolvePath } from "../files/resolve-path.ts";
@@ -40,7 +40,7 @@ function listScriptNames(call: CommandCall): string[] {
  */
 export function followAllPackageScripts(outerCall: CommandCall, pattern = UNKNOWN_PART): void {
   const stepKey = `scripts like ${pattern}`;
-  runAsProbedStep(outerCall, stepKey, (call) => {
+  runRecordingLookups(outerCall, stepKey, (call) => {
     const names = markStepIfNew(call, stepKey) ? listScriptNames(call) : [];
     for (const name of spendSteps(call.shell.context, names.length) ? names : [])
       if (matchesPattern(pattern.replaceAll(UNKNOWN_PART, "*"), name)) followPackageScript(call, name, []);
@@ -94,7 +94,7 @@ export function followWorkspaceRunner(call: CommandCall): PartialText[] {
 function findNearestPackage({ shell, cwd }: CommandCall): { path: string; packageJson: Package } | undefined {
   for (const folder of ancestors(cwd)) {
     const path = join(folder, "package.json");
-    const packageJson = readPackage(shell.context, path);
+    const packageJson = loadPackageJson(shell.context, path);
     if (packageJson) return { path, packageJson };
   }
   return undefined;
@@ -104,15 +104,15 @@ export function hasPackageScript(call: CommandCall, name: string): boolean {
   const { shell, cwd } = call;
   const hasScriptInProject = (context: TraceContext, folder: string): boolean =>
     hasPackageScript({ ...call, shell: { ...shell, context }, cwd: folder }, name);
-  // Most projects have a package.json but few have this script, so probe for the script rather than for the file.
+  // Most projects have a package.json but few have this script, so look up the script rather than the file.
   if (isPlaceholder(cwd))
-    recordProbe(shell.context, `script ${name} ${cwd}`, () => createPathTest(cwd, hasScriptInProject));
+    recordLookup(shell.context, `script ${name} ${cwd}`, () => createPathTest(cwd, hasScriptInProject));
   return !isPlaceholder(cwd) && findNearestPackage(call)?.packageJson.getScript(name) !== undefined;
 }
 
 /** Follows the local code that `npx NAME` may run: the project's own `bin`, a package folder, or a tracked package. */
 export function followPackageBin(call: CommandCall, name: string): void {
-  runAsProbedStep(call, `program ${name}`, (inProject) => {
+  runRecordingLookups(call, `program ${name}`, (inProject) => {
     followBinField(inProject, name);
     watchTrackedPrograms(inProject);
     // Strip the version: `@scope/tool@1.2` becomes `@scope/tool`.
@@ -150,7 +150,7 @@ function followBinField(call: CommandCall, name: string): void {
 
 /** Follows `npm run NAME` in the nearest package. `args` are appended to the script's command line. */
 export function followPackageScript(call: CommandCall, name: string, args: PartialText[]): PartialText[] {
-  runAsProbedStep(call, `run ${name}`, (inProject) => followScriptStages(inProject, name, args));
+  runRecordingLookups(call, `run ${name}`, (inProject) => followScriptStages(inProject, name, args));
   watchMentionedFiles(call, call.input);
   return [UNKNOWN_TEXT];
 }
@@ -162,7 +162,7 @@ function followScriptStages(call: CommandCall, name: string, args: PartialText[]
   let readOnlyWords: Set<string> | undefined;
   if (name.includes(UNKNOWN_PART)) followAllPackageScripts(call, name);
   for (const path of nearest ? listCaseVariants(context, nearest.path) : []) {
-    const [packageJson, cwd] = [readPackage(context, path), dirname(path)];
+    const [packageJson, cwd] = [loadPackageJson(context, path), dirname(path)];
     // Without a `start` script, `npm start` runs `node server.js`.
     if (name === "start" && !packageJson?.getScript(name) && isFile(context, join(cwd, "server.js")))
       followFile({ ...call, cwd }, join(cwd, "server.js"), "javascript", [], "mentioned");

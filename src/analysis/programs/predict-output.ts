@@ -11,7 +11,7 @@ import {
   UNKNOWN_TEXT,
 } from "../base/partial-text.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
-import { editWithProbe } from "../context/probes.ts";
+import { editAndRecordLookup } from "../context/project-lookups.ts";
 import type { CommandCall } from "../context/shell-state.ts";
 import { getRealPath } from "../files/file-queries.ts";
 import { resolvePath, toFileContentsValue } from "../files/resolve-path.ts";
@@ -65,7 +65,7 @@ export function predictOutput(name: string, call: CommandCall): PartialText[] {
         text.endsWith(suffix) ? text.slice(0, text.length - suffix.length) : text;
       return [
         deriveText(
-          editWithProbe(call.shell.context, name, [fileName, operands[1]?.text ?? ""], withoutSuffix),
+          editAndRecordLookup(call.shell.context, name, [fileName, operands[1]?.text ?? ""], withoutSuffix),
           operands,
         ),
       ];

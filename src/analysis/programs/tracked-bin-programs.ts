@@ -2,7 +2,7 @@
 // committed file there can replace any program that they start, even the shell that runs a package script.
 
 import { join } from "../../machine/paths.ts";
-import { runAsProbedStep } from "../context/probed-steps.ts";
+import { runRecordingLookups } from "../context/lookup-steps.ts";
 import type { CommandCall } from "../context/shell-state.ts";
 import { spendSteps } from "../context/trace-context.ts";
 import { isFile, listFolder } from "../files/file-queries.ts";
@@ -18,7 +18,7 @@ const STEP_KEY = "tracked programs";
  * it. Other files are only hashed here, and are followed when a command names them.
  */
 export function watchTrackedPrograms(outerCall: CommandCall): void {
-  runAsProbedStep(outerCall, STEP_KEY, (call) => {
+  runRecordingLookups(outerCall, STEP_KEY, (call) => {
     const { context } = call.shell;
     const folders = listTrackedBinFolders(context, call.cwd).filter((folder) => !isInstalled(context, folder));
     for (const folder of folders.length > 0 && markStepIfNew(call, STEP_KEY) ? folders : [])

@@ -3,7 +3,7 @@
 import { memo } from "../../memo.ts";
 import { type Command, getLiteralText, type Word } from "../../parsers/shell/syntax.ts";
 import { deriveText, type PartialText, UNKNOWN_TEXT } from "../base/partial-text.ts";
-import { dependOnVariable } from "../context/probes.ts";
+import { dependOnVariable } from "../context/project-lookups.ts";
 import type { ShellAndCwd, ShellState } from "../context/shell-state.ts";
 import { withDepthLimit } from "../context/trace-context.ts";
 import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";

@@ -13,7 +13,7 @@ import {
   UNKNOWN_PART,
   UNKNOWN_TEXT,
 } from "../base/partial-text.ts";
-import { dependOnVariable, editWithProbe } from "../context/probes.ts";
+import { dependOnVariable, editAndRecordLookup } from "../context/project-lookups.ts";
 import { createChildShell, readScriptArguments, type ShellState } from "../context/shell-state.ts";
 import { markIncomplete, spendSteps, withDepthLimit } from "../context/trace-context.ts";
 import { getFileKind } from "../files/file-queries.ts";
@@ -205,7 +205,7 @@ function expandVariable({ name, operator, operand }: Variable, shell: ShellState
   if (!values) return [UNKNOWN_TEXT];
   if (operator === "" || operator.endsWith("?") || name === "env" || name === "workspaceFolder") return values;
   return values.map((value) => {
-    const text = editWithProbe(shell.context, operator, [value.text, pattern], (original, affix) =>
+    const text = editAndRecordLookup(shell.context, operator, [value.text, pattern], (original, affix) =>
       applyTrimOperator(original, operator, affix),
     );
     // A loop variable may hold a glob in place of its matches, and a trimmed glob would match different files.

@@ -190,7 +190,7 @@ function buildInputKey(
 
 /** Replaces a node that carries no information with the shared leaf node, to keep the graph small. */
 function compactNode({ context }: ShellState, node: ScriptNode): ScriptNode {
-  return node.next.length > 0 || node.observations || node.unresolvedLoads || node.hasProbes || node.failure
+  return node.next.length > 0 || node.observations || node.unresolvedLoads || node.hasLookups || node.failure
     ? node
     : getLeafNode(context, node.script, node.path);
 }

@@ -37,7 +37,7 @@ function toAcceptOptions(args: Arguments): AcceptOptions {
     ids,
     approvalsFile: flags.get("--approved"),
     note: flags.get("--note"),
-    tracksBranches: getToggle(args, "repo"),
+    usesBranchBaselines: getToggle(args, "repo"),
   };
 }
 

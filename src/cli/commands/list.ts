@@ -2,7 +2,7 @@
 
 import { formatNothingFound } from "../../output/phrases.ts";
 import { formatEntries } from "../../output/text.ts";
-import { listEntries } from "../../workflows/inspect/list.ts";
+import { runList } from "../../workflows/inspect/list.ts";
 import type { Command, Context } from "../invocation/command.ts";
 import { getFormat, toScopeOptions } from "../invocation/options.ts";
 import { warnOfMissingFolders } from "../printing/hints.ts";
@@ -11,7 +11,7 @@ import { getTextStyle, printErrorReport, printFilesRead, printJson } from "../pr
 
 async function run(context: Context): Promise<0> {
   const { host, args, out } = context;
-  const result = await listEntries(host, toScopeOptions(args), createScanObserver(context));
+  const result = await runList(host, toScopeOptions(args), createScanObserver(context));
   const { report } = result;
   warnOfMissingFolders(context, result.missingFolders);
   if (getFormat(args) === "json") printJson(context, report);

@@ -38,8 +38,8 @@ export interface UnreachedScripts {
    * was when the scope first matched, so that it is not reported as newly over budget.
    */
   markOverBudget(old: StoredEntry): StoredEntry;
-  /** The notes for matched.json: the earlier ones, a digest of each dropped file, and each over-budget hook's id. */
-  notes: Set<string>;
+  /** The records for matched.json: the earlier ones, a digest of each dropped file, and each over-budget hook's id. */
+  records: Set<string>;
 }
 
 const NOT_REACHED_NOTE = "no hook is seen to run it now, so it is not watched once this is accepted";
@@ -86,9 +86,9 @@ function readCurrentDigest(scan: Scan, { entry, source }: AcceptedFile): { sha25
   return body && { sha256: sha256(body), size: body.length };
 }
 
-/** `earlierNotes` is present if the scope has matched before. The files that were dropped then are not read again. */
-export function trackUnreachedScripts(scan: Scan, earlierNotes: ReadonlySet<string> | undefined): UnreachedScripts {
-  const notes = new Set(earlierNotes);
+/** `earlierRecords` is present if the scope has matched before. The files that were dropped then are not read again. */
+export function trackUnreachedScripts(scan: Scan, earlierRecords: ReadonlySet<string> | undefined): UnreachedScripts {
+  const records = new Set(earlierRecords);
   const overBudgetHooks = new Set(
     scan.scopes.flatMap(({ entries }) => entries.flatMap(({ id, isOverBudget }) => (isOverBudget ? id : []))),
   );
@@ -97,8 +97,9 @@ export function trackUnreachedScripts(scan: Scan, earlierNotes: ReadonlySet<stri
     // Nothing more is dropped once the scope has matched, because the upgrade can then no longer be the cause.
     // Nor is a script dropped if its hook is over budget, because that hook may still run it.
     const mayStillRun = file.entry.reachedBy?.some(({ id }) => overBudgetHooks.has(id));
-    if (!earlierNotes && !mayStillRun && file.hasContents(readCurrentDigest(scan, file)?.sha256 ?? "")) notes.add(key);
-    return notes.has(key);
+    if (!earlierRecords && !mayStillRun && file.hasContents(readCurrentDigest(scan, file)?.sha256 ?? ""))
+      records.add(key);
+    return records.has(key);
   };
   const reviseChange = (change: Change): Change[] => {
     const { old, now } = change;
@@ -110,7 +111,7 @@ export function trackUnreachedScripts(scan: Scan, earlierNotes: ReadonlySet<stri
       return { file, edit: contents && !file.hasContents(contents.sha256) ? contents : undefined };
     });
     const [edited] = checked.flatMap(({ edit }) => edit ?? []);
-    if (!edited || earlierNotes) return [change];
+    if (!edited || earlierRecords) return [change];
     const hash = sha256(JSON.stringify([old.id, checked.map(({ edit }) => edit?.sha256)]));
     const line = toSafeText(old.files ? formatFolderLine(old.files.length, hash) : formatScriptLine(edited));
     const entry = {
@@ -131,9 +132,9 @@ export function trackUnreachedScripts(scan: Scan, earlierNotes: ReadonlySet<stri
   };
   const markOverBudget = (old: StoredEntry): StoredEntry => {
     if (!isFromOlderScanner(old) || !overBudgetHooks.has(old.id)) return old;
-    if (!earlierNotes) notes.add(old.id);
-    return notes.has(old.id) ? { ...old, isOverBudget: true } : old;
+    if (!earlierRecords) records.add(old.id);
+    return records.has(old.id) ? { ...old, isOverBudget: true } : old;
   };
 
-  return { tryDrop, reviseChange, markOverBudget, notes };
+  return { tryDrop, reviseChange, markOverBudget, records };
 }

@@ -10,20 +10,20 @@ import { isFromOlderScanner } from "../../scan/entries/scanner-version.ts";
 import type { Scan } from "../../scan/scan.ts";
 import { indexScopesById } from "../../scan/scopes.ts";
 import { compare } from "../compare.ts";
-import { listSwitchNotes, reportLostSwitches } from "./lost-switches.ts";
+import { listSwitchRecords, reportLostSwitches } from "./lost-switches.ts";
 import { regroupScripts } from "./regroup.ts";
 import { createIdUpdater, findRehashed } from "./rehash.ts";
 import { trackUnreachedScripts, type UnreachedScripts } from "./unreached-scripts.ts";
 
-/** Returns a scope's notes from matched.json, or undefined if the current scanner has not yet found it to match. */
-export type NotesLookup = (accepted: StoredScope) => ReadonlySet<string> | undefined;
+/** Returns a scope's records from matched.json, or undefined if the current scanner has not yet found it to match. */
+export type RecordsLookup = (accepted: StoredScope) => ReadonlySet<string> | undefined;
 
 export interface UpgradeDiff extends ScopeDiff {
   /**
-   * Present until the scope first matches. `from` is the accepted scope. `notes` is what to write to matched.json once
+   * Present until the scope first matches. `from` is the accepted scope. `records` is what to write to matched.json once
    * it does: its dropped files, over-budget hooks and blocking switches.
    */
-  upgrade?: { from: StoredScope; notes: ReadonlySet<string> };
+  upgrade?: { from: StoredScope; records: ReadonlySet<string> };
 }
 
 function hasOlderParts({ coverage, entries }: ScopeSnapshot): boolean {
@@ -70,7 +70,7 @@ function markUpgradeChange(change: Change, withNewFields: ReadonlySet<ScannedEnt
  */
 export function createUpgradingCompare(
   scan: Scan,
-  getNotes: NotesLookup,
+  getRecords: RecordsLookup,
 ): (before: StoredSnapshot, after: ScannedSnapshot) => UpgradeDiff[] {
   const { findings } = scan.raw;
   return (before, after) => {
@@ -84,7 +84,7 @@ export function createUpgradingCompare(
     const updateIds = createIdUpdater(unchanged);
     const unreachedByScope = new Map<string, UnreachedScripts>();
     const scopes = pairs.map(({ old, now }) => {
-      const unreached = trackUnreachedScripts(scan, getNotes(old));
+      const unreached = trackUnreachedScripts(scan, getRecords(old));
       unreachedByScope.set(old.scope.id, unreached);
       return {
         ...old,
@@ -99,13 +99,14 @@ export function createUpgradingCompare(
     return compare({ scopes }, after).map((compared): UpgradeDiff => {
       const { kind, id } = compared.after.scope;
       const [stored, unreached] = [accepted.get(id), unreachedByScope.get(id)];
-      const noted = stored && getNotes(stored);
-      const diff = noted ? reportLostSwitches(compared, noted) : compared;
+      const recorded = stored && getRecords(stored);
+      const diff = recorded ? reportLostSwitches(compared, recorded) : compared;
       const changes = unreached ? diff.changes.flatMap(unreached.reviseChange) : diff.changes;
       // A moved folder that was never accepted may come from a variable that the older scanner did not support.
       const from = stored ?? (kind === "moved" ? accepted.get("user") : undefined);
-      if (!from || !isFromOlderScanner(from.coverage) || getNotes(from)) return { ...diff, changes };
-      const upgrade = stored && unreached && { from, notes: new Set([...unreached.notes, ...listSwitchNotes(diff)]) };
+      if (!from || !isFromOlderScanner(from.coverage) || getRecords(from)) return { ...diff, changes };
+      const upgrade = stored &&
+        unreached && { from, records: new Set([...unreached.records, ...listSwitchRecords(diff)]) };
       return { ...diff, changes: changes.map((change) => markUpgradeChange(change, withNewFields)), upgrade };
     });
   };

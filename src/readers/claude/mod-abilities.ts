@@ -3,7 +3,7 @@
 import type { ModAbility } from "../../model/detail.ts";
 
 /** Keyed by `namespace.method`, or by `namespace` for the methods that are not listed separately. */
-const API_ABILITIES = new Map<string, [reads: string, leaves: ModAbility["sendsData"], how?: string]>(
+const API_ABILITIES = new Map<string, [reads: string, sendsData: ModAbility["sendsData"], how?: string]>(
   Object.entries({
     http: ["the response from any URL", "yes", "to any address"],
     process: ["whatever a program prints", "yes", "a program can do anything you can"],
@@ -53,9 +53,9 @@ export function createUnknownAbility(part: ModAbility["part"]): ModAbility {
 /** Describes a call to an API such as `$.http.fetch`. */
 export function describeApiCall(api: string): ModAbility {
   const [namespace = "", method = ""] = api.slice(2).split(/[.(]/);
-  const [reads, leaves, how] = API_ABILITIES.get(`${namespace}.${method}`) ??
+  const [reads, sendsData, how] = API_ABILITIES.get(`${namespace}.${method}`) ??
     API_ABILITIES.get(namespace) ?? ["unknown", "unknown"];
-  return { part: "call", reads, sendsData: leaves, how };
+  return { part: "call", reads, sendsData, how };
 }
 
 export function describeHandler(event: string): ModAbility {

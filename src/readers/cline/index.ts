@@ -61,8 +61,8 @@ function readScheduledPrompt(file: SettingsFile): Results {
 }
 
 function readSchedules(context: ReadContext, folder: string): Results {
-  const opens = (path: string): boolean => !relativeIfInside(folder, path)?.startsWith("reports/");
-  return [requestFiles(context, folder, "**/*.md", { ...TEXT_FILE, shouldOpen: opens }, readScheduledPrompt)];
+  const shouldOpen = (path: string): boolean => !relativeIfInside(folder, path)?.startsWith("reports/");
+  return [requestFiles(context, folder, "**/*.md", { ...TEXT_FILE, shouldOpen }, readScheduledPrompt)];
 }
 
 const HOOKS_DESCRIPTION = "each script that is named after an event";

@@ -48,8 +48,8 @@ function loadActiveHooks(machine: Machine, folder: string): Stub[] {
 }
 
 /** Maps a path in the clone to the revision. Returns undefined if no commit can change it: outside, or in `.git`. */
-function toRevisionPath({ root, host, cloneRoot }: Checkout, path: string): string | undefined {
-  const relativePath = [path, host.files.real(path) ?? path]
+function toRevisionPath({ root, host: localMachine, cloneRoot }: Checkout, path: string): string | undefined {
+  const relativePath = [path, localMachine.files.real(path) ?? path]
     .map((candidate) => relativeIfInside(cloneRoot, candidate))
     .find((candidate) => candidate !== undefined && !/^\.git(?:\/|$)/.test(candidate));
   return relativePath === undefined ? relativePath : relativePath ? join(root, relativePath) : root;
@@ -59,9 +59,13 @@ function toRevisionPath({ root, host, cloneRoot }: Checkout, path: string): stri
  * Wraps a file that belongs to the clone, not the revision, and rewrites its paths to point into the revision. The file
  * is the same on both sides of a diff, so its findings are followed but not listed.
  */
-function wrapCloneFile({ context, root, host, cloneRoot }: Checkout, path: string, table: Table): SettingsFile {
+function wrapCloneFile(
+  { context, root, host: localMachine, cloneRoot }: Checkout,
+  path: string,
+  table: Table,
+): SettingsFile {
   const remapped = mapStrings(table, (text) => text.replaceAll(`${cloneRoot}/`, `${root}/`));
-  const source = relativeIfInside(cloneRoot, path) ?? toSourceName(host, path);
+  const source = relativeIfInside(cloneRoot, path) ?? toSourceName(localMachine, path);
   return {
     context,
     path,
@@ -97,30 +101,30 @@ function followHook(checkout: Checkout, { path, text: rawText }: Stub): Results 
 }
 
 export function* readRevision(baseContext: ReadContext, root: string, clone: Clone): Results {
-  const { machine: host } = clone;
-  const cloneRoot = host.files.real(clone.root) ?? clone.root;
-  const repository = findWorkTreeRepository(host, cloneRoot);
+  const { machine: localMachine } = clone;
+  const cloneRoot = localMachine.files.real(clone.root) ?? clone.root;
+  const repository = findWorkTreeRepository(localMachine, cloneRoot);
   if (!repository) return;
   const context = { ...baseContext, cwds: [root] };
-  const checkout = { context, root, host, cloneRoot };
+  const checkout = { context, root, host: localMachine, cloneRoot };
   const repositoryConfig = join(repository.commonFolder, "config");
-  const hasHooksPath = getHooksPaths(loadGitConfig(host, repositoryConfig)).length > 0;
+  const hasHooksPath = getHooksPaths(loadGitConfig(localMachine, repositoryConfig)).length > 0;
   const folders = new Set(hasHooksPath ? [] : [join(repository.commonFolder, "hooks")]);
   const paths = [...listUserConfigs(clone), repositoryConfig, join(repository.gitFolder, "config.worktree")];
   const configs = paths.map((path) => ({ path, depth: 0 }));
-  const shouldRead = createIncludeGuard(host);
+  const shouldRead = createIncludeGuard(localMachine);
   for (const { path, depth } of configs) {
     if (!shouldRead(path, depth)) continue;
     const trackedPath = depth > 0 ? toRevisionPath(checkout, path) : undefined;
     if (trackedPath) yield requestFiles(context, trackedPath, "", GIT_CONFIG_FILE, readGitConfig);
     if (trackedPath && context.machine.files.kind(trackedPath)) continue;
-    const config = loadGitConfig(host, path);
+    const config = loadGitConfig(localMachine, path);
     for (const finding of readConfigKeys(wrapCloneFile(checkout, path, config))) yield { ...finding, isUnlisted: true };
-    for (const included of listIncludes(host, path, config)) configs.push({ path: included, depth: depth + 1 });
-    for (const rawPath of getHooksPaths(config)) folders.add(resolveGitPath(host, cloneRoot, rawPath));
+    for (const included of listIncludes(localMachine, path, config)) configs.push({ path: included, depth: depth + 1 });
+    for (const rawPath of getHooksPaths(config)) folders.add(resolveGitPath(localMachine, cloneRoot, rawPath));
   }
   for (const folder of folders) {
-    const [trackedPath, hooks] = [toRevisionPath(checkout, folder), loadActiveHooks(host, folder)];
+    const [trackedPath, hooks] = [toRevisionPath(checkout, folder), loadActiveHooks(localMachine, folder)];
     if (trackedPath) yield* readHooksFolder(context, trackedPath);
     else for (const hook of hooks) yield* followHook(checkout, hook);
     yield* readManagers(context, hooks);

@@ -6,7 +6,12 @@ import { memo } from "../../memo.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import { type Results, requestFiles, requestFolders } from "../api/results.ts";
 import { resolveGitPath } from "./common/paths.ts";
-import { findWorkTreeRepository, listSubmodules, type Repository, resolveRepository } from "./common/work-trees.ts";
+import {
+  findWorkTreeRepository,
+  type GitFolders,
+  listIndexedSubmodules,
+  resolveRepository,
+} from "./common/work-trees.ts";
 import { readGitConfig } from "./config.ts";
 import { GIT_CONFIG_FILE, getConfigPaths, getHooksPaths, loadGitConfig } from "./config-file.ts";
 import { readHooksFolder } from "./hooks.ts";
@@ -31,7 +36,7 @@ function createSearch(): SubmoduleSearch {
 /** `root` is the work tree. It is undefined for a submodule that was found only through its git folder. */
 function* readRepository(
   baseContext: ReadContext,
-  { gitFolder, commonFolder }: Repository,
+  { gitFolder, commonFolder }: GitFolders,
   root: string | undefined,
   search: SubmoduleSearch,
 ): Results {
@@ -54,7 +59,7 @@ function* readRepository(
     yield* readHooksFolder(context, join(commonFolder, "hooks"));
   if (search.depth >= MAX_SUBMODULE_DEPTH) return;
   const nestedSearch = { ...search, depth: search.depth + 1 };
-  const indexed = listSubmodules(context, gitFolder, (limit) => {
+  const indexed = listIndexedSubmodules(context, gitFolder, (limit) => {
     throw limit;
   });
   for (const tree of cwds) {

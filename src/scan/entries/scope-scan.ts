@@ -8,7 +8,7 @@ export interface ScopeScan {
   deep: boolean;
   skips: SkipPattern[];
   found: FindingWithEntry[];
-  /** The parent folders and subfolders that another scope covers, named as in `Entry.nearbyFolder`. */
+  /** The parent folders and subfolders that another scope owns, named as in `Entry.nearbyFolder`. */
   foldersOwnedElsewhere: Safe[];
   /** The sources of the scripts that this scope reaches and another scope owns. */
   scriptsOwnedElsewhere?: Safe[];

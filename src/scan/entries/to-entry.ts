@@ -123,7 +123,7 @@ export function createEntryMaker(findWorkTree: WorkTreeFinder): EntryMaker {
       0,
       KEY_LENGTH,
     );
-    const { line, whole: fullLine } = toSafeLine(finding.text, finding.isArgv ? "words" : "command");
+    const { line, fullLine } = toSafeLine(finding.text, finding.isArgv ? "words" : "command");
     const entry: ScannedEntry = {
       isScanned: true,
       id: sha256(fileInfo.inScope + (switches ? encodeIdSuffix(finding, hash) : plainSuffix)).slice(0, ID_LENGTH),

@@ -84,13 +84,13 @@ function* traceUserHooksInProject(
   userScope: TracedUserScope,
   isExplaining: boolean,
 ): Iterable<[FindingWithEntry, Trace]> {
-  const inProject = tracer.probeProject(userScope.tracer, project);
+  const inProject = tracer.lookUpInProject(userScope.tracer, project);
   for (const [hook, trace] of userScope.traces) {
     if (!userScope.tracer.dependsOnProject(trace)) continue;
     // If the user scope is not deep, it watches no scripts. A deep folder then watches those that may lead into it.
     if (!userScope.deep) yield [hook, trace];
     // `explain` also lists the scripts that this project lacks, so it needs a full trace.
-    if (isExplaining && trace.command.hasProbes) yield [hook, inProject.trace(deferRuns(hook))];
+    if (isExplaining && trace.command.hasLookups) yield [hook, inProject.trace(deferRuns(hook))];
     else if (inProject.differs(trace)) yield [hook, inProject.replay(trace) ?? inProject.trace(deferRuns(hook))];
   }
 }

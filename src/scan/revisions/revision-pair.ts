@@ -21,7 +21,7 @@ export interface ScannedPair {
   old: Scan;
   now: Scan;
   /** The options with which both revisions were opened. */
-  revisionOptions: OpenOptions;
+  openOptions: OpenOptions;
   /**
    * Returns the warnings to print with the changes. Throws if a file that the clone lacks could hide another change.
    */
@@ -46,7 +46,7 @@ function addNotes(change: Change, notes: readonly string[]): Change {
   return { ...change, entry, ...(change.now ? { now: entry } : { old: entry }) };
 }
 
-interface PairScans extends Pick<ScannedPair, "old" | "now" | "revisionOptions"> {
+interface PairScans extends Pick<ScannedPair, "old" | "now" | "openOptions"> {
   /** Works out the effect of the files that a partial clone lacks. Throws if a needed config is among them. */
   checkMissing(): Promise<{ uncertainFiles: UncertainFile[]; warnings: string[] }>;
 }
@@ -67,7 +67,7 @@ async function scanBoth(
     const warnings = await checkMissingConfigs(partial, [before.machine, after.machine]);
     return { uncertainFiles: partial.listUncertainFiles(), warnings };
   }
-  return { old, now, revisionOptions, checkMissing };
+  return { old, now, openOptions: revisionOptions, checkMissing };
 }
 
 function formatSetUpWarnings([first, ...others]: string[]): string[] {
@@ -105,7 +105,7 @@ async function scanWithSubmodules(
 export async function scanRevisionPair(pair: RevisionPair, options: RevisionScanOptions): Promise<ScannedPair> {
   const [base, { tree, machine }] = pair;
   const submodules = findChangedSubmodules(base.tree, tree);
-  const { old, now, revisionOptions, checkMissing } = await scanWithSubmodules(pair, submodules, options);
+  const { old, now, openOptions: revisionOptions, checkMissing } = await scanWithSubmodules(pair, submodules, options);
   const { uncertainFiles, warnings } = await checkMissing();
   const resolveChangePath = (change: Change): string => resolveEntryPath(change.now ? now : old, change.entry);
   const toSource = ({ path }: UncertainFile): string => toSafePath(relativeIfInside(machine.root, path) ?? path);
@@ -128,5 +128,5 @@ export async function scanRevisionPair(pair: RevisionPair, options: RevisionScan
       ...formatSubmoduleWarnings(unmentioned, machine.clone?.root ?? ""),
     ];
   }
-  return { old, now, revisionOptions, verify, annotate: (change) => addNotes(change, listNotes(change)) };
+  return { old, now, openOptions: revisionOptions, verify, annotate: (change) => addNotes(change, listNotes(change)) };
 }

@@ -23,17 +23,17 @@ const [MAX_CACHE_WEIGHT, MIN_CACHED_SCANS] = [5000, 4];
 /** The weight of a cached scan before its files and findings are counted. */
 const BASE_SCAN_WEIGHT = 30;
 
-export interface RevisionOptions {
+export interface OpenRevisionOptions {
   objects: ObjectStore;
   /** The machine that the repository is on. */
-  host: LocalMachine;
+  localMachine: LocalMachine;
   deep: boolean;
   skip?: readonly string[];
   keepsFinding?: ScanOptions["keepsFinding"];
-  parsed?: ParseCache;
+  parseCache?: ParseCache;
 }
 
-export type RevisionScanOptions = Pick<RevisionOptions, "deep" | "skip" | "keepsFinding" | "parsed">;
+export type RevisionScanOptions = Pick<OpenRevisionOptions, "deep" | "skip" | "keepsFinding" | "parseCache">;
 
 export interface OpenOptions extends SubmoduleOptions {
   /** Additional folders to read as projects, relative to the repository's root. */
@@ -54,18 +54,18 @@ function openListing(
   listing: RevisionListing,
   isWorkingTree: boolean,
   objects: ObjectStore,
-  host: LocalMachine,
+  localMachine: LocalMachine,
   openOptions: OpenOptions = {},
 ): OpenRevision {
   const tree = openWithSubmodules(objects, listing, isWorkingTree, openOptions);
   const machine = {
-    ...createTreeMachine(tree, host.platform),
-    clone: { root: objects.top, machine: host, env: host.env },
+    ...createTreeMachine(tree, localMachine.platform),
+    clone: { root: objects.top, machine: localMachine, env: localMachine.env },
   };
   return {
     tree,
     machine,
-    async scan({ deep, skip, keepsFinding, parsed }, wrapper = machine) {
+    async scan({ deep, skip, keepsFinding, parseCache }, wrapper = machine) {
       const markers = listProjectMarkers((await loadTools(deep)).readers, ["project", "repository"]);
       const projectPaths = [
         ...tree.listing.findFoldersWithName(createNameFilter(...markers.patterns)),
@@ -74,21 +74,25 @@ function openListing(
       const folders = [machine.root, ...projectPaths.map((path) => join(machine.root, path))];
       return scan(wrapper, [{ scope: { kind: "folder", id: ".", folders }, deep, skip }], {
         keepsFinding,
-        parsed,
+        parseCache,
       });
     },
-    reopen: (newOptions) => openListing(listing, isWorkingTree, objects, host, newOptions),
+    reopen: (newOptions) => openListing(listing, isWorkingTree, objects, localMachine, newOptions),
   };
 }
 
 /** Opens the git tree `treeId`, or the working tree if that is undefined. */
-export function openRevision(treeId: string | undefined, objects: ObjectStore, host: LocalMachine): OpenRevision {
-  return openListing(new RevisionListing(objects.listFiles(treeId)), treeId === undefined, objects, host);
+export function openRevision(
+  treeId: string | undefined,
+  objects: ObjectStore,
+  localMachine: LocalMachine,
+): OpenRevision {
+  return openListing(new RevisionListing(objects.listFiles(treeId)), treeId === undefined, objects, localMachine);
 }
 
 /** Opens a commit whose files have already been listed. */
-export function openListedRevision(root: TreeFolder, objects: ObjectStore, host: LocalMachine): OpenRevision {
-  return openListing(new RevisionListing(root), false, objects, host);
+export function openListedRevision(root: TreeFolder, objects: ObjectStore, localMachine: LocalMachine): OpenRevision {
+  return openListing(new RevisionListing(root), false, objects, localMachine);
 }
 
 /**
@@ -96,17 +100,17 @@ export function openListedRevision(root: TreeFolder, objects: ObjectStore, host:
  * reads, so a revision in which those are the same as in an earlier one reuses that scan's result or error.
  */
 export function createRevisionScanner(
-  options: Omit<RevisionOptions, "keepsFinding">,
+  options: Omit<OpenRevisionOptions, "keepsFinding">,
 ): (root: TreeFolder) => Promise<Scan> {
-  const { parsed = new ParseCache() } = options;
+  const { parseCache = new ParseCache() } = options;
   // The most recently used scan comes first.
   const cache: { listing: RevisionListing; result: Scan | UserError; weight: number }[] = [];
   async function scanUncached(root: TreeFolder): Promise<(typeof cache)[number]> {
     const listing = new RevisionListing(root);
     try {
-      const result = await openListing(listing, false, options.objects, options.host).scan({
+      const result = await openListing(listing, false, options.objects, options.localMachine).scan({
         ...options,
-        parsed,
+        parseCache,
         keepsFinding: () => true,
       });
       return { listing, result, weight: BASE_SCAN_WEIGHT + result.filesRead + result.raw.findings.size };

@@ -15,12 +15,12 @@ const RELEVANT_PATH = /^(?:(?:.*\/)?node_modules\/.*|.*\/(?:\.[^/]+\/(?!$)|HEAD$
 /** Caches what it reads, so create one for each scan. */
 export class TrackedPaths {
   private readonly machine: Machine;
-  private readonly parsed: ParseCache;
+  private readonly parseCache: ParseCache;
   private readonly paths = new Map<string, string[]>();
   private readonly packages = new Map<string, Set<string>>();
 
-  constructor(machine: Machine, parsed: ParseCache) {
-    this.parsed = parsed;
+  constructor(machine: Machine, parseCache: ParseCache) {
+    this.parseCache = parseCache;
     this.machine = machine;
   }
 
@@ -49,9 +49,9 @@ export class TrackedPaths {
   }
 
   private readPaths(root: string): string[] {
-    const { machine, parsed } = this;
+    const { machine, parseCache } = this;
     return memo(this.paths, root, () =>
-      matchTrackedPaths({ machine, parseCache: parsed }, findGitFolder(machine, root), RELEVANT_PATH).filter(
+      matchTrackedPaths({ machine, parseCache }, findGitFolder(machine, root), RELEVANT_PATH).filter(
         ({ length }) => length <= MAX_PATH_LENGTH,
       ),
     );

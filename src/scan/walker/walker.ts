@@ -49,14 +49,14 @@ export interface ScanContext {
   machine: Machine;
   toolset: Toolset;
   findWorkTree: WorkTreeFinder;
-  parsed: ParseCache;
+  parseCache: ParseCache;
   findFolderOwner?: FolderOwnerFinder;
   tracked?: TrackedPaths;
 }
 
 /** Returns the scan's `TrackedPaths`, which is created on first use. */
 export function getTrackedPaths(scanContext: ScanContext): TrackedPaths {
-  scanContext.tracked ??= new TrackedPaths(scanContext.machine, scanContext.parsed);
+  scanContext.tracked ??= new TrackedPaths(scanContext.machine, scanContext.parseCache);
   return scanContext.tracked;
 }
 
@@ -110,7 +110,7 @@ export function createWalker(
       projectRequests: [],
       opened: new Map(),
       pathKinds: new Map(),
-      parseCache: scanContext.parsed,
+      parseCache: scanContext.parseCache,
       parsedFiles: new Map(),
       chargedCharacters: new Map(),
       locationBudgets: new Map(),
@@ -140,12 +140,12 @@ export function createWalker(
  */
 function runReaders(walk: ScopeWalk, project: string | undefined, request?: ProjectRequest): void {
   const { scope, scanContext } = walk;
-  const { machine, parsed, toolset } = scanContext;
+  const { machine, parseCache, toolset } = scanContext;
   const via = request ? createChildContext(request.file).via : [];
   for (const { tool, reader, deep } of walk.readers) {
     const context: ReadContext = {
       machine,
-      parseCache: parsed,
+      parseCache,
       scope,
       tool,
       tools: toolset.tools,

@@ -63,7 +63,7 @@ export function compareToBaseline(
     for (const { upgrade, after, changes } of diffs) {
       const isReadInFull = after.coverage.deep || !upgrade?.from.coverage.deep;
       if (upgrade && isReadInFull && !changes.some((change) => reportedSet.has(change)))
-        newlyMatched.set(getScopeKey(upgrade.from), upgrade.notes);
+        newlyMatched.set(getScopeKey(upgrade.from), upgrade.records);
     }
     return newlyMatched.size === 0 || addMatchedScopes(directory, newlyMatched);
   }

@@ -130,8 +130,8 @@ export async function runFullCheck(
   const trusted = approvalsFile === undefined ? undefined : loadTrustedApprovals(host.machine, approvalsFile, loaded);
   const impliesDeep = impliesDeepScan(trusted?.approvals, scopes.deep);
 
-  const keeps = createMayChangeTest(loaded, trusted !== undefined);
-  const request: ScanRequest = { scopes, baseline: loaded, keepsFinding: keeps, prefersDeepFolders: impliesDeep };
+  const keepsFinding = createMayChangeTest(loaded, trusted !== undefined);
+  const request: ScanRequest = { scopes, baseline: loaded, keepsFinding, prefersDeepFolders: impliesDeep };
   const scanned = await scanSelectedScopes(host, request, observer);
   const { scan, selection, transientScopes } = scanned;
 

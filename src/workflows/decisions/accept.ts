@@ -35,7 +35,7 @@ export interface AcceptOptions {
   approvalsFile?: string;
   note?: string;
   /** Turns branch baselines on or off for the scanned repositories. */
-  tracksBranches?: boolean;
+  usesBranchBaselines?: boolean;
 }
 
 export interface AcceptObserver extends ScanObserver {
@@ -62,7 +62,7 @@ export interface AcceptResult {
 }
 
 /** An id covers its entry's hash, so an id that was shown before a further edit matches nothing, and this throws. */
-function selectChangesById(host: Host, ids: readonly string[], changes: Change[], scan: Snapshot): Change[] {
+function selectChangesByEntryId(host: Host, ids: readonly string[], changes: Change[], scan: Snapshot): Change[] {
   const { listIds } = createDigestMasker(host, [scan]);
   const pendingIds = new Set(changes.flatMap(({ entry }) => listIds(entry)));
   const unknown = ids.find((id) => !pendingIds.has(id));
@@ -74,8 +74,8 @@ function selectChangesById(host: Host, ids: readonly string[], changes: Change[]
 }
 
 /** Throws if an alarm showed one new version of the approvals file, and the file now has yet another. */
-function requireShownVersion(fileChange: Change, shownNames: readonly string[]): void {
-  const versions = shownNames.filter((name) => name.startsWith(APPROVALS_PREFIX));
+function requireShownVersion(fileChange: Change, shownIds: readonly string[]): void {
+  const versions = shownIds.filter((name) => name.startsWith(APPROVALS_PREFIX));
   if (versions.length > 0 && !versions.includes(computeChangeId(fileChange)))
     throw new UserError(
       `${fileChange.entry.source} has changed again since it was shown. Nothing was accepted; run check --approved again`,
@@ -104,7 +104,7 @@ export async function acceptChanges(
   observer: AcceptObserver,
 ): Promise<AcceptResult> {
   const { machine } = host;
-  const { scopes, ids, approvalsFile, note, tracksBranches } = options;
+  const { scopes, ids, approvalsFile, note, usesBranchBaselines: tracksBranches } = options;
   const directory = host.dataDirectory();
   const file = approvalsFile === undefined ? undefined : openApprovalsFile(machine, approvalsFile);
   const isPartial = ids.length > 0 || scopes.under !== undefined;
@@ -125,12 +125,12 @@ export async function acceptChanges(
   const baseline = toUsableBaseline(initial);
 
   const prefersDeepFolders = impliesDeepScan(file?.approvals, scopes.deep);
-  const keeps = (): boolean => file !== undefined || alarms.byScope.size > 0;
+  const keepsFinding = (): boolean => file !== undefined || alarms.byScope.size > 0;
   const request: ScanRequest = {
     scopes,
     baseline,
     recoveredDepths: corrupt?.depths,
-    keepsFinding: keeps,
+    keepsFinding,
     prefersDeepFolders,
   };
   const scanned = await scanSelectedScopes(host, request, observer);
@@ -138,19 +138,24 @@ export async function acceptChanges(
   requirePatternsInScopes(machine, scopes, scan);
   const approvalMatcher = file && (await createApprovalMatcher(file.approvals, scan));
   if (approvalMatcher) observer.onApprovalsMatched(approvalMatcher.unmatched);
-  const findPending = createPendingChangeFinder(host, scanned, { scopes, baseline, approvalMatcher, tracksBranches });
+  const findPending = createPendingChangeFinder(host, scanned, {
+    scopes,
+    baseline,
+    approvalMatcher,
+    usesBranchBaselines: tracksBranches,
+  });
 
-  const shownNames = listShownChanges(alarms, scan);
-  const acceptsOnlyShown = shownNames && ids.length === 0 && !file;
+  const shownIds = listShownChanges(alarms, scan);
+  const acceptsOnlyShown = shownIds && ids.length === 0 && !file;
   const { result, warning: saveWarning } = editBaseline(host, (latest, save) => {
     const pending = findPending(toUsableBaseline(latest));
-    const requested = ids.length > 0 ? selectChangesById(host, ids, pending.selected, scan) : pending.selected;
-    const seen = acceptsOnlyShown ? findCoveredChanges(shownNames, pending.diffs) : new Set(requested);
+    const requested = ids.length > 0 ? selectChangesByEntryId(host, ids, pending.selected, scan) : pending.selected;
+    const seen = acceptsOnlyShown ? findCoveredChanges(shownIds, pending.diffs) : new Set(requested);
     const accepted = requested.filter((change) => seen.has(change) && pending.approved?.has(change) !== false);
     const updated = pending.accept(accepted, createAcceptance(machine.userName(), note), { rewritesAllScopes: true });
     // Accepting only some of a file's entries does not accept that version of the file.
     const withFile = file && !isPartial ? acceptApprovalsFile(machine, file, updated) : undefined;
-    if (withFile?.fileChange) requireShownVersion(withFile.fileChange, shownNames ?? []);
+    if (withFile?.fileChange) requireShownVersion(withFile.fileChange, shownIds ?? []);
     save(withFile?.baseline ?? updated);
     const unseen = requested.filter((change) => !seen.has(change));
     return { pending, accepted, unseen, fileChange: withFile?.fileChange };

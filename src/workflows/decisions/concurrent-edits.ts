@@ -15,13 +15,13 @@ interface ScanStart {
   searchRoots: readonly string[];
   checkouts: readonly ScannedCheckout[];
   /** Whether this run turns branch baselines on or off. Undefined if it leaves them as they are. */
-  tracksBranches: boolean | undefined;
+  usesBranchBaselines: boolean | undefined;
 }
 
 /** Returns a function that throws if saving these scopes would undo what another run has stored in `latest`. */
 export function createConcurrentEditGuard(
   machine: LocalMachine,
-  { baseline: initial, searchRoots, checkouts, tracksBranches }: ScanStart,
+  { baseline: initial, searchRoots, checkouts, usesBranchBaselines: tracksBranches }: ScanStart,
 ): (latest: Baseline | undefined, scopesToSave: readonly ScannedScope[]) => void {
   const getInitialOptions = createStoredOptionsLookup(machine, initial, searchRoots);
   const initialScopes = indexScopesById(initial);

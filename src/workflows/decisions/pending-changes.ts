@@ -37,7 +37,7 @@ export interface PendingOptions {
   baseline: Baseline | undefined;
   approvalMatcher?: ApprovalMatcher;
   /** Turns branch baselines on or off for the scanned repositories. */
-  tracksBranches?: boolean;
+  usesBranchBaselines?: boolean;
 }
 
 /**
@@ -47,7 +47,7 @@ export interface PendingOptions {
 export function createPendingChangeFinder(
   host: Host,
   { scan, transientScopes }: ScopesScan,
-  { scopes: options, baseline: initial, approvalMatcher, tracksBranches }: PendingOptions,
+  { scopes: options, baseline: initial, approvalMatcher, usesBranchBaselines: tracksBranches }: PendingOptions,
 ): (latest: Baseline | undefined) => PendingChanges {
   const { machine } = host;
   const checkouts = groupByCheckout(machine, scan);
@@ -56,7 +56,7 @@ export function createPendingChangeFinder(
     baseline: initial,
     searchRoots,
     checkouts,
-    tracksBranches,
+    usesBranchBaselines: tracksBranches,
   });
   return (latest) => {
     const baseline = latest ?? createEmptyBaseline();

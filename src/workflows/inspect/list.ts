@@ -15,7 +15,7 @@ export interface ListResult {
   missingFolders: string[];
 }
 
-export async function listEntries(host: Host, scopes: ScopeOptions, observer: ScanObserver): Promise<ListResult> {
+export async function runList(host: Host, scopes: ScopeOptions, observer: ScanObserver): Promise<ListResult> {
   const baseline = loadBaseline(host.dataDirectory());
   const { scan, selection } = await scanSelectedScopes(host, { scopes, baseline }, observer);
   const { includesEntry } = createUnderFilter(host.machine, scopes.under, [scan]);

@@ -87,7 +87,7 @@ async function compareSides(
   const scanOptions: RevisionScanOptions = {
     deep: isDeepByApprovals || (options.deep ?? isStoredAsDeep(host, folder, observer)),
     skip: toRepositoryPatterns(machine, options.skip, range.top),
-    parsed: new ParseCache(),
+    parseCache: new ParseCache(),
   };
   const pair = await scanRevisionPair([base, tip], scanOptions).catch((error) => {
     throw scanOptions.deep && !isDeepByApprovals && isMissingBlobError(error)

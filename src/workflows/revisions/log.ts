@@ -65,7 +65,7 @@ async function readCommits(
   const warnings = new Set<string>();
   let readCount = 0;
   try {
-    for await (const step of compareCommits(commits, { objects, host: machine, deep, skip }, matcher)) {
+    for await (const step of compareCommits(commits, { objects, localMachine: machine, deep, skip }, matcher)) {
       if ("failure" in step) {
         unread.push(step);
         continue;

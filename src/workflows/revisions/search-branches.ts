@@ -72,7 +72,7 @@ export async function searchAllBranches(
     const gitFolder = machine.files.real(objects.gitFolder()) ?? root;
     if (searched.has(gitFolder)) return;
     searched.add(gitFolder);
-    const result = await searchBranches({ objects, host: machine }, matcher, () => {
+    const result = await searchBranches({ objects, localMachine: machine }, matcher, () => {
       treeCount++;
       onProgress(getCounts());
     });

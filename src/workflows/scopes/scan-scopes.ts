@@ -23,7 +23,7 @@ export interface ScanObserver {
 }
 
 export interface ScanRequest
-  extends Pick<ScanOptions, "explain" | "listLocations" | "keepsFinding" | "parsed" | "pause"> {
+  extends Pick<ScanOptions, "explain" | "listLocations" | "keepsFinding" | "parseCache" | "pause"> {
   scopes: ScopeOptions;
   /** Supplies the known folders, and the stored options of each scope. */
   baseline: Baseline | undefined;
@@ -88,9 +88,9 @@ export async function scanPlannedScopes(
   observer: ScanObserver,
 ): Promise<ScopesScan> {
   // An entry that an older scanner stored is verified against today's raw finding, so all findings must be kept.
-  const keeps = request.baseline && hasOlderScopes(request.baseline) ? () => true : request.keepsFinding;
+  const keepsFinding = request.baseline && hasOlderScopes(request.baseline) ? () => true : request.keepsFinding;
   const progress = observer.startScanProgress(targets.length);
-  const result = await scan(machine, targets, { ...request, keepsFinding: keeps, onProgress: progress.show });
+  const result = await scan(machine, targets, { ...request, keepsFinding, onProgress: progress.show });
   progress.clear();
   const scanned = indexScopesById(result);
   const empty = selection.discovered.filter((folder) => scanned.get(folder)?.entries.length === 0);

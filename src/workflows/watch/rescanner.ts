@@ -3,7 +3,7 @@
 
 import { setImmediate } from "node:timers/promises";
 import { createRecorder, type RecordedProbes } from "../../cache/recorder.ts";
-import { computeWatchEvents, type PendingChanges } from "../../compare/watch-events.ts";
+import { computeWatchEvents, type WatchedChanges } from "../../compare/watch-events.ts";
 import type { EvidenceOptions } from "../../evidence/evidence.ts";
 import { UserError } from "../../machine/errors.ts";
 import { sha256 } from "../../machine/sha256.ts";
@@ -91,7 +91,7 @@ function createPause(previousRescan: Promise<void>): () => Promise<void> {
 export function createRescanner(dataHost: Host, options: RescanOptions, observer: RescanObserver): Rescanner {
   const { scopes } = options;
   const directory = dataHost.dataDirectory();
-  const parsed = new ParseCache();
+  const parseCache = new ParseCache();
   let baseline: Baseline = createEmptyBaseline();
   let baselineDigest: string | undefined;
   let baselineProblem: string | undefined;
@@ -104,7 +104,7 @@ export function createRescanner(dataHost: Host, options: RescanOptions, observer
   let lastScanProbes: RecordedProbes | undefined;
   let lastTargets: string | undefined;
   let lastRescan: Promise<void> = Promise.resolve();
-  let pending = new Map<string, PendingChanges>();
+  let pending = new Map<string, WatchedChanges>();
 
   function reloadBaseline(): void {
     const bytes = readDataFile(baselinePath(directory));
@@ -172,12 +172,12 @@ export function createRescanner(dataHost: Host, options: RescanOptions, observer
       scopes,
       baseline: accepted,
       keepsFinding: () => true,
-      parsed,
+      parseCache,
       pause: createPause(previous),
     };
     const { scan } = await scanPlannedScopes(recordingHost, plan, request, observer);
     await previous;
-    parsed.dropUnused();
+    parseCache.dropUnused();
     const { before, diffs, recordUpgradedScopes } = compareToBaseline(recordingHost, scan, accepted);
     const changes = diffs.flatMap((diff) => diff.changes);
     recordUpgradedScopes(changes);

@@ -9,26 +9,26 @@ import { matchTrackedPaths } from "../../shared/git-index.ts";
 
 const SUBMODULE_PATH = /^.+(?=\/$)/;
 
-export interface Repository {
+export interface GitFolders {
   /** The work tree's own git folder. */
   gitFolder: string;
   /** The git folder that all linked worktrees share. */
   commonFolder: string;
 }
 
-export function resolveRepository(machine: Machine, folder: string): Repository | undefined {
+export function resolveRepository(machine: Machine, folder: string): GitFolders | undefined {
   const gitFolder = machine.files.real(folder);
   return gitFolder === undefined ? undefined : { gitFolder, commonFolder: findCommonGitFolder(machine, gitFolder) };
 }
 
 /** Finds the repository of a work tree, whose `.git` is either the git folder or a file that points to it. */
-export function findWorkTreeRepository(machine: Machine, root: string): Repository | undefined {
+export function findWorkTreeRepository(machine: Machine, root: string): GitFolders | undefined {
   const folder = locateGitFolder(machine, root);
   return folder === undefined ? undefined : resolveRepository(machine, folder);
 }
 
 /** Lists the submodules in the index. `git status` enters each of them, even if `.gitmodules` does not list it. */
-export function listSubmodules(
+export function listIndexedSubmodules(
   context: ReadContext,
   gitFolder: string,
   onLimit?: (limit: LimitReached) => void,
@@ -45,7 +45,7 @@ export function listWorkTrees(context: ReadContext, topRoot: string): string[] {
     if (!repository || seen.has(repository.gitFolder)) continue;
     seen.add(repository.gitFolder);
     roots.push(root);
-    for (const path of listSubmodules(context, repository.gitFolder)) queue.push(join(root, path));
+    for (const path of listIndexedSubmodules(context, repository.gitFolder)) queue.push(join(root, path));
   }
   return roots;
 }

@@ -1,5 +1,5 @@
-// A probe records one lookup that a user's hook made in the empty project (see empty-project.ts), such as "does
-// package.json exist?". The hook is followed again in a real project only if a probe has a different result there.
+// A lookup records one lookup that a user's hook made in the empty project (see empty-project.ts), such as "does
+// package.json exist?". The hook is followed again in a real project only if a lookup has a different result there.
 
 import { join } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
@@ -15,13 +15,13 @@ import type { CommandCall } from "./shell-state.ts";
 import type { TraceContext } from "./trace-context.ts";
 
 /** Repeats a lookup in a real project. Returns true if the result differs from that in the empty project. */
-export type ProbeTest = (inProject: TraceContext) => boolean;
+export type LookupTest = (inProject: TraceContext) => boolean;
 
 /**
  * Creates the test for a placeholder path. It calls `differs` with each real path that the placeholder may stand for:
  * in the project, in the root of its git work tree, and in the main checkout.
  */
-export function createPathTest(path: string, differs: (inProject: TraceContext, path: string) => boolean): ProbeTest {
+export function createPathTest(path: string, differs: (inProject: TraceContext, path: string) => boolean): LookupTest {
   const relativePath = path.startsWith(`${EMPTY_PROJECT}/`) ? path.slice(EMPTY_PROJECT.length + 1) : PLACEHOLDER_MARK;
   return (context) =>
     listProjectRoots(context).some((root) =>
@@ -36,16 +36,16 @@ function listProjectRoots({ project, scan }: TraceContext): string[] {
   return root === project && main === project ? [project] : [...new Set([project, root, main])];
 }
 
-/** The node, or the single call within a node, that recorded a probe. */
-export type ProbeSource = TraceNode | ReplayableCall;
+/** The node, or the single call within a node, that recorded a lookup. */
+export type LookupSource = TraceNode | ReplayableCall;
 
-/** The probes of one user scope, with their sources and a reverse index of the graph to find the hooks they affect. */
-export class Probes {
-  private readonly byKey = new Map<string, { differs: ProbeTest; sources: Set<ProbeSource> }>();
+/** The lookups of one user scope, with their sources and a reverse index of the graph to find the hooks they affect. */
+export class ProjectLookups {
+  private readonly byKey = new Map<string, { differs: LookupTest; sources: Set<LookupSource> }>();
   private readonly parents = new Map<TraceNode, TraceNode[]>();
 
-  record(source: ProbeSource, key: string, createTest: () => ProbeTest): void {
-    memo(this.byKey, key, () => ({ differs: createTest(), sources: new Set<ProbeSource>() })).sources.add(source);
+  record(source: LookupSource, key: string, createTest: () => LookupTest): void {
+    memo(this.byKey, key, () => ({ differs: createTest(), sources: new Set<LookupSource>() })).sources.add(source);
   }
 
   /** Adds the graph of a hook to the reverse index. Call this after the hook has been followed. */
@@ -63,15 +63,15 @@ export class Probes {
     return this.parents.has(node);
   }
 
-  /** Returns the sources of the probes whose test is selected by `isSelected`. */
-  findSources(isSelected: (differs: ProbeTest) => boolean): Set<ProbeSource> {
+  /** Returns the sources of the lookups whose test is selected by `isSelected`. */
+  findSources(isSelected: (differs: LookupTest) => boolean): Set<LookupSource> {
     return new Set(
       [...this.byKey.values()].flatMap(({ differs, sources }) => (isSelected(differs) ? [...sources] : [])),
     );
   }
 
   /** Returns the nodes of these sources, and all nodes that reach them. */
-  findNodesReaching(sources: Set<ProbeSource>): Set<TraceNode> {
+  findNodesReaching(sources: Set<LookupSource>): Set<TraceNode> {
     const found = new Set([...sources].map((source) => ("node" in source ? source.node : source)));
     for (const node of found) for (const parent of this.parents.get(node) ?? []) found.add(parent);
     return found;
@@ -79,20 +79,20 @@ export class Probes {
 }
 
 /**
- * Records that the current script depends on something in the project. Probes with the same `key`, such as
+ * Records that the current script depends on something in the project. ProjectLookups with the same `key`, such as
  * `kind <path>`, share one test. Does nothing unless a user's hook is being followed in the empty project.
  */
-export function recordProbe({ scope, budget }: TraceContext, key: string, createTest: () => ProbeTest): void {
+export function recordLookup({ scope, budget }: TraceContext, key: string, createTest: () => LookupTest): void {
   const { node, replayableCall } = budget.frame;
-  if (scope.probes) node.hasProbes = true;
-  scope.probes?.record(replayableCall ?? node, key, createTest);
+  if (scope.lookups) node.hasLookups = true;
+  scope.lookups?.record(replayableCall ?? node, key, createTest);
 }
 
 /**
  * Returns `edit(text, pattern)`, for a string operation such as `${DIR%-dev}`. If either input contains a placeholder,
- * the result may depend on the project's real name, so this also records a probe that repeats the edit with that name.
+ * the result may depend on the project's real name, so this also records a lookup that repeats the edit with that name.
  */
-export function editWithProbe(
+export function editAndRecordLookup(
   context: TraceContext,
   key: string,
   [text, pattern]: [string, string],
@@ -102,7 +102,7 @@ export function editWithProbe(
   const differsInProject = (root: string): boolean =>
     edit(fillInProject(root, text), fillInProject(root, pattern)) !== fillInProject(root, result);
   if (isPlaceholder(text + pattern))
-    recordProbe(
+    recordLookup(
       context,
       `edit ${key} ${text}\0${pattern}`,
       () => (inProject) => listProjectRoots(inProject).some(differsInProject),
@@ -124,8 +124,8 @@ export interface ReplayableCall {
  * stands for `${!name}`, which may read any variable.
  */
 export function dependOnVariable(context: TraceContext, name: string): void {
-  if (context.scope.probes)
-    recordProbe(
+  if (context.scope.lookups)
+    recordLookup(
       context,
       `variable ${name}`,
       () =>
