@@ -47,6 +47,7 @@ const folder = realpathSync(mkdtempSync(join(tmpdir(), "snare-tests-")));
 process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
 process.on("SIGINT", () => process.exit(130));
 
-const { compiledFiles, toSourcePaths } = await compileTests(splitIntoBatches(files), folder);
+const batches = splitIntoBatches(files);
+const { compiledFiles, toSourcePaths } = await compileTests(batches, folder);
 const events = run({ files: compiledFiles, concurrency: compiledFiles.length });
-process.exitCode = (await reportResults(events, toSourcePaths)) ? 0 : 1;
+process.exitCode = (await reportResults(events, batches, toSourcePaths)) ? 0 : 1;

@@ -95,6 +95,6 @@ export function parseApprovals(bytes: Buffer | Failure | undefined, name: string
     };
   } catch (error) {
     if (!(error instanceof MalformedDataError)) throw error;
-    throw new UserError(`${name} is damaged: ${error.message}. Restore it, or run export again`);
+    throw new UserError(`${name} is corrupt: ${error.message}. Restore it, or run export again`);
   }
 }

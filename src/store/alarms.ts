@@ -80,7 +80,7 @@ export function loadAlarms(directory: string, files: Files): Alarms {
   } catch (error) {
     if (error instanceof UserError) return { byScope: new Map(), problem: error.message };
     if (!(error instanceof SyntaxError || error instanceof MalformedDataError)) throw error;
-    return { byScope: new Map(), problem: `${path} is damaged, so earlier alarms are forgotten` };
+    return { byScope: new Map(), problem: `${path} is corrupt, so earlier alarms are forgotten` };
   }
 }
 

@@ -26,7 +26,7 @@ export function loadCheckedFolders(directory: string): { folders: string[]; prob
     if (error instanceof UserError) return { folders: [], problem: error.message };
     if (!(error instanceof SyntaxError)) throw error;
   }
-  return { folders: [], problem: `${path} is damaged, so --all misses the empty folders that were checked before` };
+  return { folders: [], problem: `${path} is corrupt, so --all misses the empty folders that were checked before` };
 }
 
 /** Whether all the folders are among the newest 500 in the list. Checking such folders again needs no write. */

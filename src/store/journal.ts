@@ -80,7 +80,7 @@ export function loadJournal(directory: string): {
           journal.lines.push({ stored, event: readWatchEvent(stored, texts) });
         } catch (error) {
           if (!(error instanceof SyntaxError || error instanceof MalformedDataError)) throw error;
-          journal.problems.push(`${path}: line ${index + 1} is damaged, and is left out`);
+          journal.problems.push(`${path}: line ${index + 1} is corrupt, and is left out`);
         }
       }
     }

@@ -148,7 +148,7 @@ test("with a damaged alarms.json nothing counts as shown, and the file is rewrit
   const box = await createWithAlarm();
   writeFileSync(join(box.data, "alarms.json"), "{");
   const { code, err } = await box.run("accept");
-  assert.deepEqual([code, err.includes("alarms.json is damaged"), (await box.run("accept")).code], [1, true, 0]);
+  assert.deepEqual([code, err.includes("alarms.json is corrupt"), (await box.run("accept")).code], [1, true, 0]);
 });
 
 test("on a terminal, ten harmless hooks do not hide an eleventh, in check or in accept", async () => {

@@ -81,7 +81,7 @@ test("--all scans a CODEX_HOME that raised an alarm, even from a shell without t
 test("find with no hit exits 2 if a file could not be read, and 1 with a hit elsewhere", async () => {
   const box = world({ [SETTINGS]: `${" ".repeat(17 << 20)}${JSON.stringify(hook("needle"))}` });
   const { code, out, err } = await box.run("find", "needle", "--json");
-  assert.match(err, /settings\.json was not searched in full.*nothing was found, but 1 place could not/s);
+  assert.match(err, /settings\.json was not searched in full.*nothing was found, but 1 location could not/s);
   assert.deepEqual([code, JSON.parse(out).status, JSON.parse(out).unsearched], [2, "error", [`home/app/${SETTINGS}`]]);
   box.write({ ".cursor/hooks.json": hook("needle", "stop") });
   assert.equal((await box.run("find", "needle")).code, 1);

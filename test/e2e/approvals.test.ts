@@ -314,9 +314,9 @@ test("an approvals file may have a BOM, CRLF, comments or UTF-16, but a missing,
     assert.equal((await run(saved)).code, 0);
   const badFiles = [
     [null, /cannot read the approvals in approved\.json: no such file/],
-    ["", /approved\.json is damaged/],
-    [text.slice(0, -30), /approved\.json is damaged/],
-    [`<<<<<<< ours\n${text}`, /approved\.json is damaged/],
+    ["", /approved\.json is corrupt/],
+    [text.slice(0, -30), /approved\.json is corrupt/],
+    [`<<<<<<< ours\n${text}`, /approved\.json is corrupt/],
     [text.replace(/"key": "./, '"key": "'), /an entry's key is missing or has the wrong shape/],
     ["{}", /is not a file of approvals/],
     [text.replace('"version": 2', '"version": 3'), /from a newer release/],

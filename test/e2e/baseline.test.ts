@@ -224,7 +224,7 @@ for (const [index, corrupt] of CORRUPTIONS.entries()) {
 
 for (const [depthFlag, corrupt, isDeep, message] of [
   ["--deep", (text) => text.slice(0, 80), true, /the corrupt baseline was deep, and so is the new one\n$/],
-  ["--deep", () => "", false, /whether the user scope was deep is unknown.*run accept --deep\n$/],
+  ["--deep", () => "", false, /cannot tell whether the user scope was accepted with --deep.*run accept --deep\n$/],
   ["--no-deep", (text) => text.slice(0, -9), false, /A copy is in \S+\n$/],
   ["--no-deep", (text) => text.slice(0, 80), false, /whether \S+app was deep is unknown/],
 ]) {

@@ -281,7 +281,7 @@ test("the journal is limited in size, keeps the newest events, and is escaped an
     const { code, out, err } = box.run("report", "--journal", ...flags);
     const has = ["step 9999", "[2J", "step 0", "\x1b", SECRETS[0].secret].map((text) => out.includes(text));
     assert.deepEqual(
-      [code, has, err.match(/journal.jsonl: line \d+ is damaged/g).length],
+      [code, has, err.match(/journal.jsonl: line \d+ is corrupt/g).length],
       [0, [true, true, false, false, false], 2],
     );
   }

@@ -8,6 +8,9 @@ import { fileURLToPath } from "node:url";
 const ROOT = resolve(import.meta.dirname, "../..");
 const esbuild = createRequire(join(ROOT, "node_modules/tsx/package.json"))("esbuild");
 
+/** Each batch ends with an empty test that has this title and the batch's index. If it is missing, tests were lost. */
+export const END_OF_BATCH = "end of batch ";
+
 /** Tests find fixtures through `import.meta`, so it has to describe the source file and not the compiled one. */
 const keepImportMeta = {
   name: "keep-import-meta",
@@ -35,7 +38,9 @@ function findSourcePosition(file, line, column) {
 export async function compileTests(batches, folder) {
   const entryPoints = batches.map((files, index) => {
     const path = join(folder, `batch-${index + 1}.js`);
-    writeFileSync(path, files.map((file) => `import ${JSON.stringify(file)};\n`).join(""));
+    const imports = files.map((file) => `import ${JSON.stringify(file)};\n`).join("");
+    const lastTest = `test(${JSON.stringify(`${END_OF_BATCH}${index}`)}, () => {});\n`;
+    writeFileSync(path, `import { test } from "node:test";\n${imports}${lastTest}`);
     return path;
   });
   const options = {

@@ -1,5 +1,7 @@
 // Prints the events of a test run: failures, skipped tests, whatever a test prints, and the totals.
+import { relative } from "node:path";
 import { inspect } from "node:util";
+import { END_OF_BATCH } from "./compile.mjs";
 
 const MAX_MESSAGE_LINES = 60;
 
@@ -16,7 +18,8 @@ function formatError(error) {
 }
 
 /** Resolves to whether the run passed. */
-export async function reportResults(events, toSourcePaths) {
+export async function reportResults(events, batches, toSourcePaths) {
+  const unfinished = new Set(batches);
   const totals = { passed: 0, failed: 0, skipped: 0 };
   // On a terminal, the last line shows the progress and is overwritten.
   const clearLine = process.stdout.isTTY ? "\r\x1b[K" : "";
@@ -26,6 +29,10 @@ export async function reportResults(events, toSourcePaths) {
   for await (const { type, data } of events) {
     if (type === "test:stdout" || type === "test:stderr") print(data.message);
     if (type !== "test:pass" && type !== "test:fail") continue;
+    if (data.name.startsWith(END_OF_BATCH)) {
+      unfinished.delete(batches[Number(data.name.slice(END_OF_BATCH.length))]);
+      continue;
+    }
     const title = `${data.name} (${data.file}:${data.line}:${data.column})`;
     if (type === "test:fail") {
       totals.failed++;
@@ -36,6 +43,11 @@ export async function reportResults(events, toSourcePaths) {
       print(`Skipped, ${data.skip}: ${title}\n`);
     } else totals.passed++;
     if (process.stdout.isTTY) print(formatTotals());
+  }
+  for (const files of unfinished) {
+    totals.failed++;
+    const names = files.map((file) => `  ${relative(".", file)}\n`).join("");
+    print(`\nFAILED The process for these files ended before all their tests had run:\n${names}\n`);
   }
   print(`${formatTotals()} in ${Math.round(process.uptime())} s\n`);
   return totals.failed === 0 && totals.passed + totals.skipped > 0;

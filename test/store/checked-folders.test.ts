@@ -53,6 +53,6 @@ test("a damaged list produces a warning, and check still succeeds", async () => 
   const box = await checkEmptyFolders("~/one");
   writeFileSync(box.list, "{");
   const { code, err } = await box.run("check", "--all");
-  assert.deepEqual([code, /folders\.json is damaged/.test(err)], [0, true]);
-  assert.match((await box.run("doctor")).out, /^Problems\n.*folders\.json is damaged/);
+  assert.deepEqual([code, /folders\.json is corrupt/.test(err)], [0, true]);
+  assert.match((await box.run("doctor")).out, /^Problems\n.*folders\.json is corrupt/);
 });

@@ -2,9 +2,9 @@
 // followed once, in the "empty project": an imaginary folder with no files, whose path is a placeholder.
 //
 // Take the hook `sh "$CLAUDE_PROJECT_DIR/lint.sh"`. In the empty project it reaches nothing, but the lookup of lint.sh
-// is recorded as a lookup (project-lookups.ts). For each real project, only the lookups are run. A project
-// without lint.sh gives the same result, and needs no more work. In a project that has one, the hook is followed again, though only through
-// the scripts that lead to that lookup. Often it is enough to repeat a single call (../replay-in-project.ts).
+// is recorded (project-lookups.ts). For each real project, only the lookups are repeated. A project without lint.sh
+// gives the same result, and needs no more work. In a project that has one, the hook is followed again, though only
+// through the scripts that lead to that lookup. Often it is enough to repeat a single call (../replay-in-project.ts).
 //
 // This file defines the placeholder paths, and converts between them and real paths.
 

@@ -24,7 +24,7 @@ const LASTING_EFFECTS: [Flag, string][] = [
   ["--no-deep", "These scopes are now scanned without --deep."],
   ["--recursive", "check --all now also finds new subfolders."],
   ["--no-skip", "Their earlier --skip patterns are cleared."],
-  ["--repo", "Each branch that you accept now keeps its own baseline, which counts in every worktree."],
+  ["--repo", "Switching between the branches or worktrees that you accept now raises no alarm."],
   ["--no-repo", "The baselines of other branches are deleted."],
 ];
 
@@ -85,9 +85,9 @@ export const command: Command = {
   operands: "[folder…]",
   summary: "Trust the changes that check showed, or the current settings if there was no alarm",
   details:
-    "Scans the same scopes as check, and replaces only those in the baseline. After an alarm, any change that the\n" +
-    "alarm did not show is printed and left pending, and the exit code is 1. Later runs reuse these options: --deep,\n" +
-    "--no-deep and --skip for the scopes, --repo for their repository, and -r for the named folders.",
+    "Scans the same scopes as check, and leaves the baseline's other scopes unchanged. After an alarm,\n" +
+    "a change that was not shown is printed and left pending, and the exit code is 1. Later runs reuse\n" +
+    "--deep, --no-deep and --skip for these scopes, --repo for their repository, and -r for the named folders.",
   flags: [
     "--recursive",
     "--approved",

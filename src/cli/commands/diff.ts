@@ -32,7 +32,7 @@ async function run(context: Context): Promise<0 | 1> {
 export const command: Command = {
   name: "diff",
   operands: "[A [B] | A...B]",
-  summary: "Show how a pull or a pull request would change what runs automatically",
+  summary: "Show how a pull or a pull request would change what runs by itself",
   details:
     "Compares the tracked files of two git revisions, or of one revision and the working tree, with the operands of\n" +
     "git diff. The default is HEAD...@{upstream}. It needs no baseline and writes nothing. Exits 1 if they differ.",

@@ -16,8 +16,8 @@ export const command: Command = {
   name: "doctor",
   operands: "[folder…]",
   summary: "Show the data directory, the baseline's health and which settings files exist",
-  details:
-    "Lists problems first. Use --verbose for the full lists. It writes nothing, and never prints a hook's command.",
+  details: "Lists problems first. It writes nothing, and never prints a hook's command.",
   flags: ["--deep", "--no-deep", "--verbose"],
+  flagHelp: { "--verbose": "List every file, empty location, folder and branch" },
   run,
 };

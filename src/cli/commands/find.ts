@@ -54,7 +54,7 @@ async function run(context: Context): Promise<0 | 1 | 2> {
 export const command: Command = {
   name: "find",
   operands: "TEXT [folder…]",
-  summary: "Search everything that runs automatically for a text, a path or a SHA-256",
+  summary: "Search everything that runs by itself for a text, a path or a SHA-256",
   details:
     "Scans your user settings and the folders deeply, and searches commands, URLs, names, paths and the scripts that\n" +
     "hooks reach. The search ignores letter case. It needs no baseline and writes nothing. Exits 1 on a hit, and 2 if\n" +

@@ -23,7 +23,7 @@ async function run(context: Context): Promise<0> {
 export const command: Command = {
   name: "list",
   operands: "[folder…]",
-  summary: "List everything that runs automatically, accepted or not",
+  summary: "List everything that runs by itself, accepted or not",
   details: "Scans the same scopes as check, and writes nothing.",
   flags: ["--recursive", "--under", "--deep", "--no-deep", "--all", "--verbose", "--format", "--json"],
   formats: ["text", "json"],

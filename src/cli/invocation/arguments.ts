@@ -105,7 +105,8 @@ export function parseArguments(command: CommandSyntax, tokens: readonly Token[])
   const format = flags.get("--format");
   if (format && !command.formats?.includes(format))
     fail(`--format takes one of ${command.formats?.join(", ")}, not ${format}`);
-  if (flags.has("--json") && (format ?? "json") !== "json") fail("--json conflicts with the value of --format");
+  if (flags.has("--json") && (format ?? "json") !== "json")
+    fail(`--json and --format ${format} cannot be used together`);
   for (const name of ["deep", "repo"] as const)
     if (flags.has(`--${name}`) && flags.has(`--no-${name}`)) fail(`--${name} and --no-${name} cannot be used together`);
   if (command.operands === "" && args.operands.length > 0) fail(`${command.name} takes no folder`);

@@ -52,7 +52,7 @@ export function requireNoLostBaseline(host: Host): void {
   const lost = findLostBaseline(host);
   if (lost)
     throw new UserError(
-      `${lost.problem}. ${lost.remedy}, or review what list${lost.wasDeep ? " --deep" : ""} shows and run accept to start again`,
+      `${lost.problem}. ${lost.remedy}, or read what list${lost.wasDeep ? " --deep" : ""} shows and run accept to start again`,
     );
 }
 

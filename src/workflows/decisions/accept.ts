@@ -90,7 +90,7 @@ function describeRecoveredDepth({ depths }: CorruptBaseline, { scopes }: Snapsho
       ? "the corrupt baseline was deep, and so is the new one"
       : undefined;
   const name = unknown.scope.kind === "user" ? "the user scope" : unknown.scope.id;
-  return `whether ${name} was deep is unknown, so it is now scanned without --deep. If you used --deep, run accept --deep`;
+  return `cannot tell whether ${name} was accepted with --deep, so it is now scanned without it. If you used --deep, run accept --deep`;
 }
 
 function describeLostBaseline({ problem, wasDeep }: LostBaseline, hasChosenDepth: boolean): string {

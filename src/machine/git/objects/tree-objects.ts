@@ -47,7 +47,7 @@ function parseTreeObject(bytes: Buffer, treeId: string): TreeItem[] {
   for (let at = 0; at < bytes.length; ) {
     const [space, zero] = [bytes.indexOf(0x20, at), bytes.indexOf(0, at)];
     const end = zero + 1 + treeId.length / 2;
-    if (space === -1 || zero <= space + 1 || end > bytes.length) throw new UserError(`tree ${treeId} is damaged`);
+    if (space === -1 || zero <= space + 1 || end > bytes.length) throw new UserError(`tree ${treeId} is corrupt`);
     const text = bytes.toString("utf8", space + 1, zero);
     items.push({
       name: text.includes("\ufffd") ? pathFromBytes(bytes.subarray(space + 1, zero)) : text,
