@@ -44,8 +44,8 @@ export interface Coverage {
   /** The folder was accepted with `--repo`. Branch baselines replace all its entries but the checkout's local ones. */
   usesBranchBaselines?: boolean;
   /**
-   * For a folder scope: the ids of the gaps in the user's settings. Those can hide this folder's entries too, so they are
-   * stored here, where a later comparison can tell the accepted gaps from new ones.
+   * For a folder scope: the ids of the gaps in the user's settings. Those can hide this folder's entries too, so they
+   * are stored here, where a later comparison can tell the accepted gaps from new ones.
    */
   userGapIds?: string[];
   /** The parent folders and subfolders whose entries another scope owns, named as in `Entry.nearbyFolder`. */

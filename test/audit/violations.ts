@@ -2,7 +2,9 @@
 import { Lexer } from "../../src/parsers/javascript/lexer.ts";
 import { listImports } from "./imports.ts";
 
-/** A file may import its own layer and those below it. A file's layer is the longest of these that its path starts with. */
+/**
+ * A file may import its own layer and those below it. A file's layer is the longest of these that its path starts with.
+ */
 const LAYERS = [
   "cli/",
   "workflows/",
@@ -25,7 +27,9 @@ const LAYERS = [
   "model/",
 ];
 
-/** These layers print or store text, so they must not import the readers or the analysis, whose text is not redacted. */
+/**
+ * These layers print or store text, so they must not import the readers or the analysis, whose text is not redacted.
+ */
 const REDACTED_LAYERS = ["cli/", "workflows/", "output/", "cache/", "store/"];
 
 /** Only cli/ may use the terminal. */
@@ -120,7 +124,9 @@ function* checkNames(path, tokens, isDocumented) {
   }
 }
 
-/** Lists the constraints that a file breaks. `page` is the text of docs/what-it-reads.md, and `tools` are tool names. */
+/**
+ * Lists the constraints that a file breaks. `page` is the text of docs/what-it-reads.md, and `tools` are tool names.
+ */
 export function findViolations(path, text, { page, tools }) {
   const isDocumented = (name) => page.includes(`| \`${name}\` |`);
   const layer = findLayer(path);

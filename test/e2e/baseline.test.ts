@@ -226,7 +226,7 @@ for (const [depthFlag, corrupt, isDeep, message] of [
   ["--deep", (text) => text.slice(0, 80), true, /the corrupt baseline was deep, and so is the new one\n$/],
   ["--deep", () => "", false, /cannot tell whether the user scope was accepted with --deep.*run accept --deep\n$/],
   ["--no-deep", (text) => text.slice(0, -9), false, /A copy is in \S+\n$/],
-  ["--no-deep", (text) => text.slice(0, 80), false, /whether \S+app was deep is unknown/],
+  ["--no-deep", (text) => text.slice(0, 80), false, /cannot tell whether \S+app was accepted with --deep/],
 ]) {
   test(`replacing a corrupt baseline keeps its depth, or warns that the depth is unknown: ${message.source}`, () => {
     const { box, path } = createWithBaseline();

@@ -1,8 +1,10 @@
 // Tests the cache that lets identical file contents be parsed only once.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { parseGitIndex } from "../../src/parsers/git-index.ts";
 import { ParseCache } from "../../src/parsers/parse-cache.ts";
 import { scan } from "../../src/scan/scan.ts";
+import { gitWorld } from "../support/git-world.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { world } from "../support/world.ts";
 
@@ -33,6 +35,24 @@ test("identical files are not parsed again, within a scan or in a later one", as
     [firstScanParseCount > 3, parseCount, scopes.map(({ entries }) => entries.length)],
     [true, firstScanParseCount, [3, 3]],
   );
+});
+
+test("git's index is parsed once, though several readers search it", async () => {
+  const emptyIndex = Buffer.from("DIRC\0\0\0\x02\0\0\0\0", "latin1");
+  const { machine } = gitWorld({ ".git/index": emptyIndex, [SETTINGS]: hook("true") });
+  const counts = { requests: 0, parses: 0 };
+  class CountingCache extends ParseCache {
+    get(kind, content, parse) {
+      if (kind !== parseGitIndex) return super.get(kind, content, parse);
+      counts.requests++;
+      return super.get(kind, content, () => [parse(), counts.parses++][0]);
+    }
+  }
+  const id = "/home/dev/app";
+  await scan(machine, [{ scope: { kind: "folder", id, folders: [id] }, deep: true }], {
+    parseCache: new CountingCache(),
+  });
+  assert.deepEqual([counts.requests > 1, counts.parses], [true, 1]);
 });
 
 test("dropUnused evicts only the items that were not requested since its previous call", () => {

@@ -32,8 +32,9 @@ function findSourcePosition(file, line, column) {
 }
 
 /**
- * Compiles each batch of test files into one file in `folder`. `toSourcePaths` rewrites the compiled positions in a text,
- * such as a stack trace, to point at the source. Doing that only for printed text is cheaper than --enable-source-maps.
+ * Compiles each batch of test files into one file in `folder`. `toSourcePaths` rewrites the compiled positions in a
+ * text, such as a stack trace, to point at the source. Doing that only for printed text is cheaper than
+ * --enable-source-maps.
  */
 export async function compileTests(batches, folder) {
   const entryPoints = batches.map((files, index) => {

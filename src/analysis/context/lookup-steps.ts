@@ -9,8 +9,8 @@ import { type CommandCall, createIsolatedCall } from "./shell-state.ts";
 import type { TraceContext } from "./trace-context.ts";
 
 /**
- * Runs `step`, or records it as a lookup if the working folder is in the empty project. `key` must identify the step and
- * all its inputs except the folder. The caller must not rely on the step's side effects.
+ * Runs `step`, or records it as a lookup if the working folder is in the empty project. `key` must identify the step
+ * and all its inputs except the folder. The caller must not rely on the step's side effects.
  */
 export function runRecordingLookups(call: CommandCall, key: string, step: (call: CommandCall) => void): void {
   const { shell, cwd } = call;

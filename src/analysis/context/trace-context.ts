@@ -5,8 +5,8 @@
 //   budget.ts                        limits on the amount of work
 //   script-files.ts                  cached access to files
 //   shared-results.ts                results that one hook can reuse from another
-//   empty-project.ts                 how a user's hook is followed once for all projects. Read it before project-lookups.ts,
-//                                    lookup-steps.ts and replayable-calls.ts.
+//   empty-project.ts                 how a user's hook is followed once for all projects. Read it before
+//                                    project-lookups.ts, lookup-steps.ts and replayable-calls.ts.
 //   recursion.ts                     calls from a lower folder back up to a higher one
 
 import type { WorkTreeFinder } from "../../machine/work-tree.ts";
@@ -73,8 +73,9 @@ export interface TraceContext {
   /** The results of the scope's earlier hooks. Undefined if this hook must neither use them nor add to them. */
   shared: SharedResults | undefined;
   /**
-   * A hook in the user's settings is first followed in a placeholder project that has no files (empty-project.ts). While
-   * it is followed again in a real project, this has those first results, to reuse where the project makes no difference.
+   * A hook in the user's settings is first followed in a placeholder project that has no files (empty-project.ts).
+   * While it is followed again in a real project, this has those first results, to reuse where the project makes no
+   * difference.
    */
   emptyProject?: EmptyProjectResults;
   /** The fallbacks of the scripts that ran out of budget. They are run after the command has been followed. */

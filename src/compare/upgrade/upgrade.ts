@@ -20,8 +20,8 @@ export type RecordsLookup = (accepted: StoredScope) => ReadonlySet<string> | und
 
 export interface UpgradeDiff extends ScopeDiff {
   /**
-   * Present until the scope first matches. `from` is the accepted scope. `records` is what to write to matched.json once
-   * it does: its dropped files, over-budget hooks and blocking switches.
+   * Present until the scope first matches. `from` is the accepted scope. `records` is what to write to matched.json
+   * once it does: its dropped files, over-budget hooks and blocking switches.
    */
   upgrade?: { from: StoredScope; records: ReadonlySet<string> };
 }
