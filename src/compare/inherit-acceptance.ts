@@ -1,7 +1,7 @@
 // Lets a folder inherit acceptance from a parent folder or subfolder.
 //
 // Which scope owns a file depends on the scopes that a run scans. `app/.claude/settings.json` belongs to `app/docs` if
-// only that is scanned, and to `app` if both are. An entry that was accepted in one need not be accepted in the other.
+// only that is scanned, and to `app` if both are. Accepting the entry in one scope also counts for the other.
 import { relativeIfInside } from "../machine/paths.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
 import type { ScannedEntry, StoredEntry } from "../model/entry.ts";

@@ -62,8 +62,8 @@ export function buildWindow(old: Safe | undefined, now: Safe, edit: Edit, syntax
 }
 
 /**
- * Locates edits without the old text, by finding the chunks whose digests the old entry does not have. If the old entry
- * has no chunk digests, the whole truncated part counts as edited.
+ * Locates the edits in a long command when the old text is not available. The baseline stores only the command's start,
+ * and a digest of each later chunk. If the old entry has no such digests, everything after the start counts as edited.
  */
 function findEditsByChunkDigests(
   { chunkDigests: before = "" }: Entry,

@@ -3,9 +3,11 @@
 // 1. A parent folder or subfolder of a project belongs to the scope that scans it, if there is one. A parent that is a
 //    scope also owns the folders above it.
 // 2. What the user scope reads belongs to the user scope, also when a project is the home folder or is below it.
-// 3. A script that the user scope reaches belongs to the user scope, even if a project's hook reaches it too.
-// 4. A script that a folder reaches only through the user's hooks belongs to a parent folder that also reaches it.
-// 5. A script that a folder reaches only through hooks of rule 1 belongs to the scope that owns those hooks.
+// 3. A script that a deep user scope reaches belongs to it, unless a folder reaches the script by its own symlink.
+// 4. A script that a folder reaches only through the user's hooks belongs to a parent folder that also reaches it, if
+//    that parent was scanned first.
+// 5. A script that a folder reaches only through hooks that other scopes own (rule 1) belongs to the first parent or
+//    subfolder scope that reaches it through some other hook.
 //
 // The owner can differ between runs that scan different scopes. compare/suppressed-removals.ts and
 // compare/inherit-acceptance.ts keep such a move from raising an alarm.
@@ -41,7 +43,7 @@ export interface Ownership {
   assignOwners(scans: Iterable<ScopeScan>, followed: ReadonlyMap<string, FollowedScope>): Iterable<OwnedScan>;
 }
 
-/** Decides the owners for one scan. `targets` must list the user scope first, and parent folders before subfolders. */
+/** Decides the owners for one scan. `targets` must list the user scope first. */
 export function createOwnership(targets: readonly { scope: Scope; deep: boolean }[], home: string): Ownership {
   const depths = new Map(targets.map(({ scope, deep }) => [scope.id, deep]));
   let userFiles: WalkResult["opened"] | undefined;
@@ -79,6 +81,7 @@ function* assignOwners(
   }
   for (const [id, uses] of scripts) assignToOwnerOfHooks(id, uses, scripts);
 
+  // Rule 2, for when the home folder is a project: drop the entries that the user scope already has.
   const userEntryIds = new Set<string>();
   const isInUserScope = ({ finding, entry }: FindingWithEntry): boolean =>
     userEntryIds.has(computeEntryId("user", finding.file.source, finding, entry.hash));
@@ -92,10 +95,7 @@ function* assignOwners(
   }
 }
 
-/**
- * Some findings are read only so that they can be followed, such as deep ones in a scope that is not deep. No scope
- * owns them.
- */
+/** False for findings that only feed the analysis, such as deep ones in a scope that is not deep. */
 function isListed({ finding, entry }: FindingWithEntry, { deep }: ScopeScan): boolean {
   return !finding.isUnlisted && (deep || !entry.deep);
 }
@@ -105,7 +105,10 @@ function isInOtherScopesFolder({ finding }: FindingWithEntry): boolean {
   return finding.file.context.nearby?.isOwnedByOtherScope === true;
 }
 
-/** Rules 3 and 4, for one folder's scripts. `parents` lists the nearest folder first. */
+/**
+ * Rules 3 and 4: sets `owner` on a folder's scripts that belong to the user scope or a parent folder, and adds their
+ * hooks to that owner. `parents` lists the nearest folder first.
+ */
 function assignToUserOrParent(
   uses: ScriptUses,
   scopeHooks: ReadonlySet<FindingWithEntry>,

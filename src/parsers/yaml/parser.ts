@@ -205,7 +205,7 @@ function readName(parser: YamlParser): string {
   return parser.text.slice(start, parser.at);
 }
 
-/** The supported tags, without their first `!`. Any other tag may change what its value means. */
+/** The tags that strict mode accepts, without their first `!`. Any other tag may change what its value means. */
 const PLAIN_TAGS = ["", "!str", "!map", "!seq"];
 
 /** Applies a string tag, which turns a number or a boolean into text. */

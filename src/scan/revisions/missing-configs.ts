@@ -20,7 +20,7 @@ const KNOWN_MANIFEST = new RegExp(
     "\\.?mise|\\.?taplo|[._]?typos|book|cliff|bunfig|netlify|wrangler|fly|hugo|foundry|gleam|project|manifest|.*\\.versions)\\.toml$",
 );
 
-/** Throws if a missing config could hide a change. Otherwise returns a warning for each missing config. */
+/** Throws if a config that the partial clone lacks could hide a change. Otherwise returns a warning for each. */
 export async function checkMissingConfigs(
   unchanged: UnchangedFiles,
   revisions: readonly TreeMachine[],
