@@ -10,7 +10,7 @@ import { listToolFolders } from "./walker/base-folders.ts";
 
 /** Package stores, caches and version control data. A name that a project could have, like `build`, is searched. */
 export const UNSEARCHED_FOLDER_NAMES = (
-  "node_modules bower_components .npm .pnpm-store .yarn .bun .venv context-packages __pycache__ .tox .mypy_cache " +
+  "node_modules bower_components .npm .pnpm-store .yarn .bun .venv site-packages __pycache__ .tox .mypy_cache " +
   ".pytest_cache .ruff_cache .cargo .rustup .gradle .m2 .terraform .cache .Trash .git .hg .svn"
 ).split(" ");
 /** Virtual file systems, which contain no projects. */

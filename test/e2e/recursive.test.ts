@@ -40,6 +40,13 @@ test("-r finds a folder that contains the first path segment of any tool's proje
   );
 });
 
+// The names are spelled out, because the next test takes them from the source and so cannot notice a wrong one.
+test("-r skips the usual folders of installed packages", async () => {
+  const stores = ["node_modules", "bower_components", ".venv", "site-packages"];
+  const box = world(Object.fromEntries([...stores, "packages"].map((name) => [`${name}/m/${SETTINGS}`, hook(name)])));
+  assert.deepEqual(await box.lines("-r"), ["start SessionStart packages"]);
+});
+
 test("-r skips package stores and symlinks to folders, unless they are named as operands", async () => {
   const box = world({
     ...Object.fromEntries(UNSEARCHED_FOLDER_NAMES.map((name) => [`p/${name}/m/${SETTINGS}`, hook(`in ${name}`)])),
