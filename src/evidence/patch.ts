@@ -182,8 +182,8 @@ function formatOmittedLines(skipped: DiffLine[], redactLine: (line: DiffLine) =>
     ...(removed.length > 0 ? [`${removed.length} removed`] : []),
   ];
   const isBlank = skipped.every(({ sign, text }) => sign === " " || text.trim() === "");
-  const landmarks = findCommandTargets(added.map(redactLine), syntax);
-  const names = formatCommandTargets(landmarks, (name) => name);
+  const targets = findCommandTargets(added.map(redactLine), syntax);
+  const names = formatCommandTargets(targets, (name) => name);
   const summary = `${counts.join(" and ")} ${isBlank ? "blank " : ""}line${added.length + removed.length === 1 ? "" : "s"}`;
   return toSafeText(`~ ${summary} left out${names && `, with ${names}`}`, Number.POSITIVE_INFINITY, "path");
 }

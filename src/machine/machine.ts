@@ -57,7 +57,10 @@ export interface FileContent {
 
 /** Describes the part of a file that a reader depends on. Changes to the rest of the file need no new scan. */
 export interface FilePart {
-  /** Lets the scan cache extract the same part again later: `json:KEYS`, `index:PATTERN`, `head` or `valid head`. */
+  /**
+   * Lets the scan cache extract the same part again later. The names that it knows are `json:KEYS`, `index:PATTERN`,
+   * `head` and `valid head` (see cache/revalidate.ts).
+   */
   name: string;
   /** Returns the part as text, or undefined if it cannot be isolated and so every byte of the file matters. */
   extractText(bytes: Buffer): string | undefined;

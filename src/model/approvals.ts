@@ -1,5 +1,5 @@
-// A team's approved entries, which `export` writes to a file and `--approved` reads. The field names in this file are
-// written to JSON, so they cannot be renamed.
+// A team's approved entries, which `export` writes to a file and `--approved` reads. Except for `hasLinesOnly`, the
+// field names in this file are written to JSON, so they cannot be renamed.
 import type { StoredEntry } from "./entry.ts";
 import type { Safe } from "./safe.ts";
 

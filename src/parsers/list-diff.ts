@@ -83,9 +83,9 @@ function findMinimalEdits(
 
 /** Splits a range at anchors, as patience diff does. Anchors occur once on each side, and in the same order. */
 function splitAtAnchors(old: readonly string[], now: readonly string[], range: Edit): Edit[] {
-  const occurrences = new Map<string, { olds: number[]; count: number }>();
-  const getOccurrences = (item = "") => memo(occurrences, item, () => ({ olds: [], count: 0 }));
-  for (let at = range.oldStart; at < range.oldEnd; at++) getOccurrences(old[at]).olds.push(at);
+  const occurrences = new Map<string, { oldIndexes: number[]; count: number }>();
+  const getOccurrences = (item = "") => memo(occurrences, item, () => ({ oldIndexes: [], count: 0 }));
+  for (let at = range.oldStart; at < range.oldEnd; at++) getOccurrences(old[at]).oldIndexes.push(at);
   for (let at = range.start; at < range.end; at++) getOccurrences(now[at]).count++;
   interface Anchor {
     oldAt: number;
@@ -95,7 +95,7 @@ function splitAtAnchors(old: readonly string[], now: readonly string[], range: E
   // `chains[n]` is the last anchor of the best increasing chain of length n + 1.
   const chains: Anchor[] = [];
   for (let at = range.start; at < range.end; at++) {
-    const { olds: oldIndexes, count } = getOccurrences(now[at]);
+    const { oldIndexes, count } = getOccurrences(now[at]);
     const [oldAt] = oldIndexes;
     if (oldAt === undefined || oldIndexes.length > 1 || count > 1) continue;
     let [low, high] = [0, chains.length];

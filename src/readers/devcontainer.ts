@@ -13,11 +13,11 @@ import { COMMENT_KEYS, COMMON_DEFAULTS } from "./shared/values/ignored-fields.ts
 
 /** `initializeCommand` is a string for a shell, a list of arguments, or a table of named commands. */
 function* readContainer(file: SettingsFile): Results {
-  const heading = { when: "start", event: "initializeCommand" } as const;
-  const setting = lookUp(file.root, [heading.event]);
+  const header = { when: "start", event: "initializeCommand" } as const;
+  const setting = lookUp(file.root, [header.event]);
   yield* setting?.value instanceof Table
-    ? readMembers(file, heading, setting, (name, command) => readCommand(file, { ...heading, name }, command))
-    : readCommand(file, heading, setting);
+    ? readMembers(file, header, setting, (name, command) => readCommand(file, { ...header, name }, command))
+    : readCommand(file, header, setting);
   yield* createServerReader("customizations.vscode.mcp.servers")(file);
 }
 

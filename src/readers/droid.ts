@@ -29,7 +29,7 @@ const SETTINGS: SettingsSchema = {
   switches: { hooksDisabled: isOn, "hooks.hooksDisabled": isOn },
 };
 
-const SETTINGS_LOCATIONS: RootedPath[] = [
+const SETTINGS_PATHS: RootedPath[] = [
   ...rootedPaths(HOME, "settings.json", "settings.local.json"),
   ...rootedPaths("project", ".factory/settings.json", ".factory/settings.local.json"),
   [SYSTEM, "settings.json"],
@@ -50,7 +50,7 @@ export const tool: Tool = {
   docs: "https://docs.factory.ai/reference/hooks-reference",
   ignores: "Every other key.",
   locations: [
-    ...settingsLocations([...SETTINGS_LOCATIONS, [HOME, "mcp.json"], ["project", ".factory/mcp.json"]], SETTINGS),
+    ...settingsLocations([...SETTINGS_PATHS, [HOME, "mcp.json"], ["project", ".factory/mcp.json"]], SETTINGS),
     ...bareHookLocations(
       [
         ...rootedPaths(HOME, "hooks.json", "hooks/hooks.json"),
@@ -59,8 +59,8 @@ export const tool: Tool = {
       SETTINGS,
     ),
     ...fileLocations([["parents", ".factory/mcp.json"]], JSON_FILE, "MCP servers", createServerReader("mcpServers")),
-    ...fileLocations(SETTINGS_LOCATIONS, JSON_FILE, "enabled plugins and marketplaces", readPluginSwitches),
-    ...fileLocations(SETTINGS_LOCATIONS, JSON_FILE, LOCAL_PLUGINS_DESCRIPTION),
+    ...fileLocations(SETTINGS_PATHS, JSON_FILE, "enabled plugins and marketplaces", readPluginSwitches),
+    ...fileLocations(SETTINGS_PATHS, JSON_FILE, LOCAL_PLUGINS_DESCRIPTION),
     ...cachedPluginLocations([[HOME, "plugins/cache/*/*/*"]], PLUGINS),
     ...publishedPluginLocations([MANIFEST], [CATALOGUE], PLUGINS),
   ],

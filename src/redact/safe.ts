@@ -66,7 +66,7 @@ export function toSafeText(text: string, maxLength: number = MAX_LINE_LENGTH, ki
   return toPrintableTruncated(redact(text, kind), maxLength);
 }
 
-/** Returns a command as a safe `line`. If that had to be truncated, `whole` has the safe text in full. */
+/** Returns a command as a safe `line`. If that had to be truncated, `fullLine` has the safe text in full. */
 export function toSafeLine(text: string, kind?: TextKind): { line: Safe; fullLine?: Safe } {
   const fullLine = toSafeText(text, Number.POSITIVE_INFINITY, kind);
   return fullLine.length > MAX_LINE_LENGTH

@@ -53,7 +53,7 @@ export function createScriptScanner(
   const pluginVariables = toolVariables.flatMap((variables) => variables.plugin ?? []);
   const listTrackedPackages = (root: string): ReadonlySet<string> =>
     getTrackedPaths(scanContext).listPackagePaths(root);
-  const tracer = createPerScanData({
+  const scanData = createPerScanData({
     files,
     findWorkTree,
     projectVariables,
@@ -66,13 +66,13 @@ export function createScriptScanner(
     createSourceReader() {
       let readerTracer: ScopeTracer | undefined;
       return ({ runs, importsOnly, file }) => {
-        readerTracer ??= new ScopeTracer(tracer, { hookCount: 1, settings: [] });
+        readerTracer ??= new ScopeTracer(scanData, { hookCount: 1, settings: [] });
         const { scripts } = collectReached(readerTracer.trace(() => runs, file.context.project).command, importsOnly);
         return [...scripts].map(([script, { path }]) => ({ path, text: files.readSource(script) }));
       };
     },
     async addReachedScripts(scans, ownership, pause) {
-      const followed = await followHooks(scans, { tracer, pause, onTrace: explain ? addReachDetail : undefined });
+      const followed = await followHooks(scans, { scanData, pause, onTrace: explain ? addReachDetail : undefined });
       for (const { scope, found } of scans) {
         const result = followed.get(scope.id);
         if (!result) continue;

@@ -6,7 +6,7 @@ import type { Safe } from "../model/safe.ts";
 import type { SearchHit } from "../model/search.ts";
 import { toSafePath } from "../redact/safe.ts";
 import { compareEntries } from "../scan/entries/order.ts";
-import { createRevisionScanner, type OpenRevisionOptions } from "../scan/revisions/revision.ts";
+import { createRevisionScanner, type RevisionScannerOptions } from "../scan/revisions/revision.ts";
 import type { Scan } from "../scan/scan.ts";
 import { type SearchResult, searchScan } from "./hits.ts";
 import type { EntryMatcher } from "./matcher.ts";
@@ -18,7 +18,7 @@ export interface BranchSearchResult extends SearchResult {
 
 /** Searches every branch and tag. An entry that several of them share becomes one hit, which lists their names. */
 export async function searchBranches(
-  options: Omit<OpenRevisionOptions, "deep">,
+  options: Omit<RevisionScannerOptions, "deep">,
   matcher: EntryMatcher,
   onProgress: () => void,
 ): Promise<BranchSearchResult> {

@@ -12,7 +12,7 @@ import type { LoggedCommit } from "../model/search.ts";
 import { ParseCache } from "../parsers/parse-cache.ts";
 import { toSafeText } from "../redact/safe.ts";
 import { listEntries } from "../scan/entries/order.ts";
-import { createRevisionScanner, type OpenRevisionOptions, openListedRevision } from "../scan/revisions/revision.ts";
+import { createRevisionScanner, openListedRevision, type RevisionScannerOptions } from "../scan/revisions/revision.ts";
 import { type ScannedPair, scanRevisionPair } from "../scan/revisions/revision-pair.ts";
 import type { Scan } from "../scan/scan.ts";
 import type { EntryMatcher } from "./matcher.ts";
@@ -68,7 +68,7 @@ function markMergeChanges(changes: Change[], otherParents: Scan[]): Change[] {
  */
 export async function* compareCommits(
   commits: readonly ListedCommit[],
-  revisionOptions: OpenRevisionOptions,
+  revisionOptions: RevisionScannerOptions,
   matcher: EntryMatcher | undefined,
 ): AsyncIterable<CommitComparison | UnreadableCommit> {
   const options = { parseCache: new ParseCache(), ...revisionOptions };

@@ -17,14 +17,14 @@ export type EntryFilter = (entry: Entry) => boolean;
  */
 export function createPathFilter(machine: Machine, paths: readonly string[], entries: readonly Entry[]): EntryFilter {
   const spellings = paths.map((path) => ({
-    holds: createSourceRelativizer(machine, path),
+    toRelativePath: createSourceRelativizer(machine, path),
     scope: toSafePath(path),
     uri: toSafeUri(path),
   }));
   const isUnder: EntryFilter = (entry) =>
     spellings.some(
       (spelling) =>
-        (spelling.holds(entry.source) ??
+        (spelling.toRelativePath(entry.source) ??
           relativeIfInside(spelling.scope, entry.scope) ??
           relativeIfInside(spelling.uri, asScanned(entry)?.uri ?? "")) !== undefined,
     );

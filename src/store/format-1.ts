@@ -23,7 +23,7 @@ export function readFormat1({ scopes }: JsonObject): Baseline {
   const texts = createTextDecoders();
   const decodedScopes = readScopes(scopes, (_stored, storedEntries, scope) => {
     // Format 1 does not record which entries a gap hid. If the scope has a gap, any entry may have been hidden.
-    const held = storedEntries.some(({ type }) => type === "unreadable") || undefined;
+    const isHiddenByGap = storedEntries.some(({ type }) => type === "unreadable") || undefined;
     // Format 1 repeats a hook for every script that the hook reaches. Share one object for each hook.
     const hooks = new Map<unknown, HookRef>();
     const readHook = (hook: unknown): HookRef =>
@@ -42,7 +42,7 @@ export function readFormat1({ scopes }: JsonObject): Baseline {
         },
         accepted: accepted === undefined ? undefined : readAcceptance(accepted, texts),
         scannerVersion: 1,
-        isHiddenByGap: held,
+        isHiddenByGap,
       });
     });
     return { scannerVersion: 1, entries };
@@ -61,13 +61,13 @@ export function redactFormat1(bytes: Buffer): Buffer {
   const [text] = decodeAllWays(bytes);
   if (!/"version":\s*1\b/.test(text)) return bytes;
   let key = "";
-  const redacted = text.replace(JSON_STRING, (storedEntries, quoted: string, colon?: string) => {
+  const redacted = text.replace(JSON_STRING, (match, quoted: string, colon?: string) => {
     if (colon) key = quoted.slice(1, -1);
-    if (colon || key === "id" || key === "hash") return storedEntries;
+    if (colon || key === "id" || key === "hash") return match;
     const { value } = parseJsonc(quoted);
-    if (typeof value !== "string") return storedEntries;
+    if (typeof value !== "string") return match;
     const redactedValue = redactAgain(value, key === "source" || key === "via" ? "path" : undefined);
-    return redactedValue === value ? storedEntries : JSON.stringify(redactedValue);
+    return redactedValue === value ? match : JSON.stringify(redactedValue);
   });
   return redacted === text ? bytes : Buffer.from(redacted);
 }

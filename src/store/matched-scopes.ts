@@ -9,8 +9,8 @@ import { isJsonObject } from "./json-object.ts";
 import { withLock } from "./lock.ts";
 
 /**
- * Maps a digest of each matched scope's name to the digests that the comparison recorded for it, such as those of the
- * files that are no longer watched and of the hooks that are only partly followed.
+ * Maps a digest of each matched scope's name to the records that the comparison made for it: its dropped files,
+ * over-budget hooks and blocking switches.
  */
 export type MatchedScopes = Map<string, ReadonlySet<string>>;
 

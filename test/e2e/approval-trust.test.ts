@@ -111,11 +111,11 @@ async function setUpPullRequest() {
     ...hooks("one", "two", "planted"),
     [APPROVALS_FILE]: await exportApprovals(hooks("one", "two", "planted")),
   };
-  return { repo, request: pullRequestFiles };
+  return { repo, pullRequestFiles };
 }
 
 test("check reports a hook that arrives with its own approval, and the changed approvals file, until that file is accepted", async () => {
-  const { repo, request: pullRequestFiles } = await setUpPullRequest();
+  const { repo, pullRequestFiles } = await setUpPullRequest();
   assert.equal(repo.run("check", ...APPROVED_FLAGS).code, 0);
   repo.write(pullRequestFiles);
   const { code, out, err } = repo.run("check", ...APPROVED_FLAGS);
@@ -133,7 +133,7 @@ test("check reports a hook that arrives with its own approval, and the changed a
 });
 
 test("a changed approvals file is reported through a symlink, in another worktree and after an unrelated accept, but CRLF is not a change", async () => {
-  const { repo, request: pullRequestFiles } = await setUpPullRequest();
+  const { repo, pullRequestFiles } = await setUpPullRequest();
   repo.write({ [APPROVALS_FILE]: `\ufeff${repo.git("show", `HEAD:${APPROVALS_FILE}`).replaceAll("\n", "\r\n")}` });
   assert.equal(repo.run("check", ...APPROVED_FLAGS).code, 0);
   repo.run("accept", "--note", "unrelated");
@@ -186,7 +186,7 @@ test("export includes nothing before the first commit, and everything, with a wa
 });
 
 test("an alarm about only the approvals file stays pending, and accept refuses a newer file or hook that it did not show", async () => {
-  const { repo, request: pullRequestFiles } = await setUpPullRequest();
+  const { repo, pullRequestFiles } = await setUpPullRequest();
   repo.write({ [APPROVALS_FILE]: await exportApprovals({ [SETTINGS]: hook("harmless") }), "~/other/x": "" });
   assert.match(repo.run("check", ...APPROVED_FLAGS).out, /^CHANGED event approvals/);
   assert.deepEqual(repo.json("check", "~/other").pending, [repo.project]);

@@ -54,8 +54,8 @@ test("log continues past the commits whose files are missing, names them, and ex
   const next = box.commit({ [SETTINGS]: hook("third") });
   box.commit({ [SETTINGS]: hook("fourth") });
   rmSync(box.path(`.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`));
-  const { code, out: printsHook, err } = box.run("log");
-  assert.deepEqual([code, /fourth.*first/s.test(printsHook)], [2, true]);
+  const { code, out, err } = box.run("log");
+  assert.deepEqual([code, /fourth.*first/s.test(out)], [2, true]);
   assert.match(err, new RegExp(`cannot compare commit ${next}: in its parent ${incompleteCommit}, the contents`));
   assert.match(
     err,

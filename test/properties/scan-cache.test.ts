@@ -223,7 +223,7 @@ async function compareWithFresh(name, { only, keeps } = {}) {
     const cached = await runCheck(args);
     if (keeps) filterCachedProbes(box.data, keeps);
     if (JSON.stringify(cached.seen) !== JSON.stringify(fresh.seen))
-      return { counts, edit, fast: cached.seen, fresh: fresh.seen };
+      return { counts, edit, cached: cached.seen, fresh: fresh.seen };
     if (!cached.scanned) counts.cacheHits++;
 
     if (cached.seen[0] !== 0) {
@@ -247,7 +247,7 @@ async function compareWithFresh(name, { only, keeps } = {}) {
 
 for (const [name, { title, edits }] of Object.entries(SCENARIOS)) {
   test(`for ${title}, a cached check equals a fresh one after each of ${edits} edits`, async () => {
-    const { counts, edit, fast: cached, fresh } = await compareWithFresh(name);
+    const { counts, edit, cached, fresh } = await compareWithFresh(name);
     assert.deepEqual({ edit, seen: cached }, { edit, seen: fresh });
     assert.ok(counts.cacheHits > edits / 20 && counts.alarms > edits / 20, JSON.stringify(counts));
   });

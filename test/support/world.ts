@@ -63,7 +63,7 @@ export function world(files = {}, { platform = "linux", env = {} } = {}) {
     machine,
     /** The machine's environment variables. A test may change them between commands. */
     env,
-    /** Every path that commands have accessed through `machine.files`, in order and with repeats. */
+    /** Every path passed to `machine.files`, in order and with repeats. `real` and `spellings` are not recorded. */
     touched,
     /** The id of the program's build. Change it to simulate an upgrade. */
     build: "one",

@@ -1,4 +1,4 @@
-// A lookup records one lookup that a user's hook made in the empty project (see empty-project.ts), such as "does
+// A lookup is a query that a user's hook made in the empty project (see empty-project.ts), such as "does
 // package.json exist?". The hook is followed again in a real project only if a lookup has a different result there.
 
 import { join } from "../../machine/paths.ts";
@@ -79,7 +79,7 @@ export class ProjectLookups {
 }
 
 /**
- * Records that the current script depends on something in the project. ProjectLookups with the same `key`, such as
+ * Records that the current script depends on something in the project. Lookups with the same `key`, such as
  * `kind <path>`, share one test. Does nothing unless a user's hook is being followed in the empty project.
  */
 export function recordLookup({ scope, budget }: TraceContext, key: string, createTest: () => LookupTest): void {

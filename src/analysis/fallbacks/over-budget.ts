@@ -44,7 +44,7 @@ function scheduleFallback(
   node: TraceNode,
   cwd: string,
   path: string | undefined,
-  text: () => SkimResult,
+  skimSource: () => SkimResult,
 ): void {
   // Wait until the hook's command has been followed, because the script may have stopped at the nesting limit.
   context.pendingFallbacks.push(() => {
@@ -57,7 +57,7 @@ function scheduleFallback(
       const nodeOrReason = folder === undefined ? undefined : watchFolder(call, folder);
       const reason = typeof nodeOrReason === "string" ? `${TOO_COMPLEX}, and ${nodeOrReason}` : TOO_COMPLEX;
       addUnresolvedLoad(call.shell, reason, { isOverBudget: true });
-      const { names, excerpts } = text();
+      const { names, excerpts } = skimSource();
       for (const name of names) {
         frame.account.steps = STEPS_PER_NAME;
         watchMentionedFiles(call, [{ text: name }]);

@@ -75,6 +75,6 @@ function followPythonStartupFiles(call: CommandCall, folders: readonly string[])
   for (const cwd of folders) followImports({ ...call, cwd }, "python", { specifiers, computed: false });
 }
 
-export function followShellStartupFiles(call: CommandCall, listPaths: readonly string[]): void {
-  for (const path of listPaths) if (isFile(call.shell.context, path)) followFile(call, path, "posix", [], "mentioned");
+export function followShellStartupFiles(call: CommandCall, paths: readonly string[]): void {
+  for (const path of paths) if (isFile(call.shell.context, path)) followFile(call, path, "posix", [], "mentioned");
 }

@@ -9,13 +9,13 @@ import { updateReplacedDigests } from "./rollback.ts";
 
 /**
  * Returns the baseline with the newly accepted scopes. Each also replaces its folder in the current branch's baseline.
- * `tracksBranches` is true for `--repo`, false for `--no-repo`, and undefined to leave each repository as it is.
+ * `usesBranchBaselines` is true for `--repo`, false for `--no-repo`, and undefined to leave each repository as it is.
  */
 export function addAcceptedScopes(
   baseline: Baseline,
   checkouts: readonly ScannedCheckout[],
   accepted: StoredScope[],
-  tracksBranches: boolean | undefined,
+  usesBranchBaselines: boolean | undefined,
 ): Baseline {
   const acceptedById = indexScopesById({ scopes: accepted });
   const scopes = new Map([...indexScopesById(baseline), ...acceptedById]);
@@ -23,10 +23,10 @@ export function addAcceptedScopes(
   for (const scanned of checkouts) {
     const { checkout } = scanned;
     const acceptedHere = scanned.scopes.flatMap(({ scope }) => acceptedById.get(scope.id) ?? []);
-    const branchBaselines = listBranchBaselines(repositories, checkout) ?? (tracksBranches ? [] : undefined);
+    const branchBaselines = listBranchBaselines(repositories, checkout) ?? (usesBranchBaselines ? [] : undefined);
     if (!branchBaselines || acceptedHere.length === 0) continue;
     repositories = repositories.filter(({ id }) => id !== checkout.repository);
-    if (tracksBranches === false) continue;
+    if (usesBranchBaselines === false) continue;
     const folders = acceptedHere.map((stored): BranchFolder => {
       const entries = markGitIgnored(scanned, stored.entries);
       const local = findLocalEntries(scanned, entries);

@@ -31,12 +31,12 @@ export function sliceTrimmed({ text, at, isStrict }: YamlCursor, start: number):
 }
 
 /** Finds the next non-empty line after a line's end. `separator` is the text that the line breaks fold into. */
-function findNextLine(text: string, from: number): { at: number; indent: number; joint: string } {
+function findNextLine(text: string, from: number): { at: number; indent: number; separator: string } {
   const at = skipWhile(text, from, isSpaceOrEnd);
   const whitespace = text.slice(from, at);
   const breaks = whitespace.split("\n").length - 1;
   const indent = at < text.length ? whitespace.length - whitespace.lastIndexOf("\n") - 1 : -1;
-  return { at, indent, joint: breaks > 1 ? "\n".repeat(breaks - 1) : " " };
+  return { at, indent, separator: breaks > 1 ? "\n".repeat(breaks - 1) : " " };
 }
 
 /** Returns the offset at which a plain scalar ends on this line. With `stopAtColon` it ends before `: `, like a key. */
@@ -69,7 +69,7 @@ export function readPlain(cursor: YamlCursor, parentIndent: number, inFlow: bool
       cursor.at--;
     value += sliceTrimmed(cursor, start);
     if (peek(cursor) !== "\n") return value;
-    const { at, indent, joint: separator } = findNextLine(text, cursor.at);
+    const { at, indent, separator } = findNextLine(text, cursor.at);
     if (indent <= parentIndent || text[at] === "#" || findPlainEnd(text, at, inFlow, inFlow) === at) return value;
     if (!inFlow && text[findPlainEnd(text, at, false, true)] === ":") fail(cursor, "bad indentation", at);
     value += separator;
@@ -99,7 +99,7 @@ export function readQuoted(cursor: YamlCursor, parentIndent: number): string {
       value += text.charAt(cursor.at++);
     } else if (char === "\\") value += readEscape(cursor);
     else {
-      const { at, indent, joint: separator } = findNextLine(text, cursor.at);
+      const { at, indent, separator } = findNextLine(text, cursor.at);
       if (indent <= parentIndent) fail(cursor, "unclosed string", start);
       value += separator;
       cursor.at = at;

@@ -37,7 +37,7 @@ const AGENT_PATTERN = "agents/**/*.md";
 const readMcp = createServerReader("mcpServers");
 
 /** Lists a path in the user's config folder, in the editor's or CLI's `appFolders`, and in the project's folders. */
-function listLocations(path: string, ...appFolders: string[]): RootedPath[] {
+function listPaths(path: string, ...appFolders: string[]): RootedPath[] {
   const inProject = PROJECT_FOLDERS.map((folder) => `${folder}/${path}`);
   return [
     ...rootedPaths(HOME, ...["config", ...appFolders].map((folder) => `${folder}/${path}`)),
@@ -117,17 +117,17 @@ export const tool: Tool = {
   docs: "https://antigravity.google/docs/hooks",
   ignores: "The names of hooks, whether a plugin is enabled, rules, skills, workflows, and every other setting.",
   locations: markUnconfirmed(
-    fileLocations(listLocations("hooks.json", "antigravity-cli"), CASE_INSENSITIVE_JSON, "hooks", readNamedHooks),
+    fileLocations(listPaths("hooks.json", "antigravity-cli"), CASE_INSENSITIVE_JSON, "hooks", readNamedHooks),
     fileLocations(
-      listLocations("mcp_config.json", "antigravity", "antigravity-cli"),
+      listPaths("mcp_config.json", "antigravity", "antigravity-cli"),
       CASE_INSENSITIVE_JSON,
       "MCP servers",
       readMcp,
     ),
-    fileLocations(listLocations(AGENT_PATTERN), AGENT_MARKDOWN, "MCP servers", readAgent),
-    folderLocations(listLocations("plugins/*", "antigravity-cli"), PLUGIN_DESCRIPTION, readPlugin),
+    fileLocations(listPaths(AGENT_PATTERN), AGENT_MARKDOWN, "MCP servers", readAgent),
+    folderLocations(listPaths("plugins/*", "antigravity-cli"), PLUGIN_DESCRIPTION, readPlugin),
     fileLocations(
-      listLocations("plugins.json"),
+      listPaths("plugins.json"),
       CASE_INSENSITIVE_JSON,
       `${PLUGIN_DESCRIPTION}, in the folders that the file lists`,
       readPluginList,

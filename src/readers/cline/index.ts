@@ -25,7 +25,7 @@ import { readAutoAllowSetting } from "../shared/hooks/switches.ts";
 import { AGENT_PLUGIN_FILES, pluginLocations } from "../shared/plugins/plugin.ts";
 import { readSwitches } from "../shared/settings/key-patterns.ts";
 import { COMMENT_KEYS, COMMON_DEFAULTS } from "../shared/values/ignored-fields.ts";
-import { EDITOR_USER_FOLDERS, listRemoteServerLocations } from "../vscode-tasks/editors.ts";
+import { EDITOR_USER_FOLDERS, listRemoteServerPaths } from "../vscode-tasks/editors.ts";
 import { CLINE_EVENTS, HOOK_FILE, readHook, readPlugins } from "./hooks-and-plugins.ts";
 import { readMcpSettings } from "./servers.ts";
 
@@ -37,7 +37,7 @@ const DATA: Root = {
 };
 
 /** Cline's workspace is the root of the git work tree, which may be a parent of the project folder. */
-function listWorkspaceLocations(...paths: string[]): RootedPath[] {
+function listWorkspacePaths(...paths: string[]): RootedPath[] {
   return [...rootedPaths("project", ...paths), ...rootedPaths("parents", ...paths)];
 }
 
@@ -81,7 +81,7 @@ export const tool: Tool = {
         [HOME, "hooks/*"],
         [DOCUMENTS, "Hooks/*"],
         [{ relocations: [{ variable: "CLINE_HOOKS_DIR" }] }, "*"],
-        ...listWorkspaceLocations(".clinerules/hooks/*", ".cline/hooks/*"),
+        ...listWorkspacePaths(".clinerules/hooks/*", ".cline/hooks/*"),
       ],
       HOOK_FILE,
       HOOKS_DESCRIPTION,
@@ -94,7 +94,7 @@ export const tool: Tool = {
       readDocumentsHooks,
     ),
     ...folderLocations(
-      [[HOME, "plugins"], [DOCUMENTS, "Plugins"], ...listWorkspaceLocations(".cline/plugins")],
+      [[HOME, "plugins"], [DOCUMENTS, "Plugins"], ...listWorkspacePaths(".cline/plugins")],
       "each `.js` and `.ts` file at any depth, or those that a subfolder's `package.json` lists",
       readPlugins,
     ),
@@ -108,7 +108,7 @@ export const tool: Tool = {
         ...envVarPaths("CLINE_MCP_SETTINGS_PATH"),
         [DOCUMENTS, `MCP/${MCP_FILE_NAME}`],
         ...EDITOR_USER_FOLDERS.flatMap((root) => rootedPaths(root, EDITOR_MCP_PATH)),
-        ...listRemoteServerLocations(`User/${EDITOR_MCP_PATH}`),
+        ...listRemoteServerPaths(`User/${EDITOR_MCP_PATH}`),
       ],
       TOKEN_FILE,
       MCP_DESCRIPTION,
@@ -127,7 +127,7 @@ export const tool: Tool = {
       (file) => readSwitches(file, ["providers.*.settings.baseUrl"]),
     ),
     ...folderLocations(
-      [[HOME, "cron"], ...listWorkspaceLocations(".cline/cron")],
+      [[HOME, "cron"], ...listWorkspacePaths(".cline/cron")],
       "each scheduled prompt; `reports/` is ignored",
       readSchedules,
     ),

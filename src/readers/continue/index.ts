@@ -22,7 +22,7 @@ const DEFAULT_CONFIG_TS = "export function modifyConfig(config: Config): Config 
 
 const listInHomeAndProject = homeAndProjectPaths(HOME, ".continue");
 
-function listYamlLocations(...folders: string[]): RootedPath[] {
+function listYamlPaths(...folders: string[]): RootedPath[] {
   return listInHomeAndProject(...folders.map((folder) => `${folder}/**/*.y*ml`));
 }
 
@@ -39,17 +39,14 @@ export const tool: Tool = {
     "API keys and tokens, the contents of blocks from the hub, the values of `${{ secrets.NAME }}`, tool permissions, the files that Continue generates, and every other key.",
   locations: [
     ...fileLocations(
-      [[HOME, "config.yaml"], ...listYamlLocations("assistants", "agents", "mcpServers")],
+      [[HOME, "config.yaml"], ...listYamlPaths("assistants", "agents", "mcpServers")],
       YAML_FILE,
       CONFIG_DESCRIPTION,
       readContinueConfig,
     ),
     ...markUnconfirmed(
       fileLocations(
-        [
-          [HOME, "config.yml"],
-          ...listYamlLocations("configs", "models", "data", "context", "docs", "rules", "prompts"),
-        ],
+        [[HOME, "config.yml"], ...listYamlPaths("configs", "models", "data", "context", "docs", "rules", "prompts")],
         YAML_FILE,
         CONFIG_DESCRIPTION,
         readContinueConfig,

@@ -9,28 +9,28 @@ import { type Results, requestFiles } from "../api/results.ts";
 import { ANY_CODE_FILE, createCodeFinding } from "../shared/hooks/code-files.ts";
 import { createRuns } from "../shared/hooks/handler-commands.ts";
 import { mapStrings } from "../shared/values/substitutions.ts";
-import { getHookEvent, isActiveHook, toHookHeading } from "./common/events.ts";
+import { getHookEvent, isActiveHook, toHookHeader } from "./common/events.ts";
 import { resolveGitPath } from "./common/paths.ts";
 import { findWorkTreeRepository } from "./common/work-trees.ts";
 import { createIncludeGuard, listIncludes, readGitConfig } from "./config.ts";
 import { GIT_CONFIG_FILE, getHooksPaths, loadGitConfig } from "./config-file.ts";
 import { readConfigKeys } from "./config-keys.ts";
 import { markManagerRuns, readHooksFolder, readManagers } from "./hooks.ts";
-import { CONFIG_LOCATIONS, PREFIXED_CONFIG_LOCATIONS } from "./locations.ts";
+import { CONFIG_PATHS, PREFIXED_CONFIG_PATHS } from "./locations.ts";
 import { reportHook } from "./managers/hook-file.ts";
 import { withLintStaged } from "./managers/lint-staged.ts";
 import { createStub, type Stub, toManagerFinding } from "./managers/manager.ts";
 
-/** Maps a revision onto the clone: `root` in the revision corresponds to `cloneRoot` on the `host` machine. */
+/** Maps a revision onto the clone: `root` in the revision corresponds to `cloneRoot` on `localMachine`. */
 interface Checkout {
   context: ReadContext;
   root: string;
-  host: Machine;
+  localMachine: Machine;
   cloneRoot: string;
 }
 
 function listUserConfigs({ machine, env }: Clone): string[] {
-  return [...CONFIG_LOCATIONS, ...PREFIXED_CONFIG_LOCATIONS].flatMap(([root, name]) => {
+  return [...CONFIG_PATHS, ...PREFIXED_CONFIG_PATHS].flatMap(([root, name]) => {
     if (typeof root === "string") return [];
     const overrides = (root.relocations ?? []).map(({ variable, append = "" }) => env(variable)?.concat("/", append));
     const folders = [root[machine.platform], ...overrides].filter((folder) => folder !== undefined);
@@ -48,7 +48,7 @@ function loadActiveHooks(machine: Machine, folder: string): Stub[] {
 }
 
 /** Maps a path in the clone to the revision. Returns undefined if no commit can change it: outside, or in `.git`. */
-function toRevisionPath({ root, host: localMachine, cloneRoot }: Checkout, path: string): string | undefined {
+function toRevisionPath({ root, localMachine, cloneRoot }: Checkout, path: string): string | undefined {
   const relativePath = [path, localMachine.files.real(path) ?? path]
     .map((candidate) => relativeIfInside(cloneRoot, candidate))
     .find((candidate) => candidate !== undefined && !/^\.git(?:\/|$)/.test(candidate));
@@ -59,11 +59,7 @@ function toRevisionPath({ root, host: localMachine, cloneRoot }: Checkout, path:
  * Wraps a file that belongs to the clone, not the revision, and rewrites its paths to point into the revision. The file
  * is the same on both sides of a diff, so its findings are followed but not listed.
  */
-function wrapCloneFile(
-  { context, root, host: localMachine, cloneRoot }: Checkout,
-  path: string,
-  table: Table,
-): SettingsFile {
+function wrapCloneFile({ context, root, localMachine, cloneRoot }: Checkout, path: string, table: Table): SettingsFile {
   const remapped = mapStrings(table, (text) => text.replaceAll(`${cloneRoot}/`, `${root}/`));
   const source = relativeIfInside(cloneRoot, path) ?? toSourceName(localMachine, path);
   return {
@@ -80,11 +76,11 @@ function wrapCloneFile(
 
 /** Follows a hook installed in the clone. Unless it links into the revision, its text is analysed as inline code. */
 function followHook(checkout: Checkout, { path, text: rawText }: Stub): Results {
-  const heading = toHookHeading(getHookEvent(path, checkout.host) ?? "");
+  const header = toHookHeader(getHookEvent(path, checkout.localMachine) ?? "");
   const target = toRevisionPath(checkout, path);
   if (target)
     return [
-      requestFiles(checkout.context, target, "", ANY_CODE_FILE, (file) => reportHook(createCodeFinding(file, heading))),
+      requestFiles(checkout.context, target, "", ANY_CODE_FILE, (file) => reportHook(createCodeFinding(file, header))),
     ];
   if (rawText.includes("\0")) return [];
   const file = wrapCloneFile(checkout, path, Table.of({ text: rawText }));
@@ -97,7 +93,7 @@ function followHook(checkout: Checkout, { path, text: rawText }: Stub): Results 
     [...toCommand(text.replaceAll("/../..", "")), join(checkout.root, basename(path))],
   ];
   const runs = () => commands.flatMap((words) => markManagerRuns(text, createRuns(file.context, words, "posix")));
-  return withLintStaged({ ...toManagerFinding(file, heading, new Table(), text, runs), isUnlisted: true });
+  return withLintStaged({ ...toManagerFinding(file, header, new Table(), text, runs), isUnlisted: true });
 }
 
 export function* readRevision(baseContext: ReadContext, root: string, clone: Clone): Results {
@@ -106,7 +102,7 @@ export function* readRevision(baseContext: ReadContext, root: string, clone: Clo
   const repository = findWorkTreeRepository(localMachine, cloneRoot);
   if (!repository) return;
   const context = { ...baseContext, cwds: [root] };
-  const checkout = { context, root, host: localMachine, cloneRoot };
+  const checkout = { context, root, localMachine, cloneRoot };
   const repositoryConfig = join(repository.commonFolder, "config");
   const hasHooksPath = getHooksPaths(loadGitConfig(localMachine, repositoryConfig)).length > 0;
   const folders = new Set(hasHooksPath ? [] : [join(repository.commonFolder, "hooks")]);

@@ -7,7 +7,7 @@ import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import { type Results, requestFiles, requestOnce } from "../api/results.ts";
 import type { Format } from "../api/tool.ts";
 import { ANY_CODE_FILE, codeFileFormat, createCodeFinding } from "../shared/hooks/code-files.ts";
-import { getHookEvent, isActiveHook, toHookHeading } from "./common/events.ts";
+import { getHookEvent, isActiveHook, toHookHeader } from "./common/events.ts";
 import { readInEachWorkTree } from "./common/paths.ts";
 import { HOOK_FILE_OF_ANY_MODE, reportHook } from "./managers/hook-file.ts";
 import { HUSKY_4, isHuskyStub, readHuskyFolder } from "./managers/husky.ts";
@@ -31,7 +31,7 @@ function toHookFinding(
   file: SettingsFile,
   event = getHookEvent(file.path, file.context.machine),
 ): Finding<SettingsFile> {
-  const hook = createCodeFinding(file, toHookHeading(event ?? ""));
+  const hook = createCodeFinding(file, toHookHeader(event ?? ""));
   return { ...hook, runs: () => markManagerRuns(toStub(file).text, hook.runs?.() ?? []) };
 }
 

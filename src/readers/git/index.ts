@@ -15,7 +15,7 @@ import { GIT_EVENTS } from "./common/events.ts";
 import { readGitConfig, readGitTemplate } from "./config.ts";
 import { GIT_CONFIG_FILE } from "./config-file.ts";
 import { readManagersAsInstalled } from "./hooks.ts";
-import { CONFIG_LOCATIONS, PREFIXED_CONFIG_LOCATIONS, TEMPLATE_LOCATIONS } from "./locations.ts";
+import { CONFIG_PATHS, PREFIXED_CONFIG_PATHS, TEMPLATE_PATHS } from "./locations.ts";
 import { readHuskyStartup } from "./managers/husky.ts";
 import { readBareRepository, readWorkTree } from "./repositories.ts";
 import { readForAnyCheckout } from "./tracked-hooks.ts";
@@ -52,8 +52,8 @@ export const tool: Tool = {
     "Branches, remotes, identities and every other key; aliases that only shorten a git command; `.gitattributes`; hooks " +
     "that are not executable; which files a hook manager passes to a command, and the code that a manager downloads.",
   locations: [
-    ...fileLocations(CONFIG_LOCATIONS, GIT_CONFIG_FILE, CONFIG_DESCRIPTION, readGitConfig),
-    ...markUnconfirmed(fileLocations(PREFIXED_CONFIG_LOCATIONS, GIT_CONFIG_FILE, CONFIG_DESCRIPTION, readGitConfig)),
+    ...fileLocations(CONFIG_PATHS, GIT_CONFIG_FILE, CONFIG_DESCRIPTION, readGitConfig),
+    ...markUnconfirmed(fileLocations(PREFIXED_CONFIG_PATHS, GIT_CONFIG_FILE, CONFIG_DESCRIPTION, readGitConfig)),
     ...anyPathLocations(
       (["project", "parents"] as const).map((root) => [root, ".git"]),
       REPOSITORY_DESCRIPTION,
@@ -64,7 +64,7 @@ export const tool: Tool = {
       "the config and hooks of a bare repository, if the folder is one",
       readBareRepository,
     ),
-    ...folderLocations(TEMPLATE_LOCATIONS, "the template's config and hooks", readGitTemplate),
+    ...folderLocations(TEMPLATE_PATHS, "the template's config and hooks", readGitTemplate),
     ...fileLocations(
       [[xdgConfigRoot("husky"), "init.sh"]],
       ANY_CODE_FILE,

@@ -21,7 +21,7 @@ function readAction(file: SettingsFile, trigger: Value, matcher: Value, action: 
   const event = valueToText(trigger);
   if (MANUAL_TRIGGERS.includes(event)) return [];
   const when = HOOK_SCHEMA.start.includes(event) ? "start" : "event";
-  const heading: FindingHeader = {
+  const header: FindingHeader = {
     when,
     event,
     matcher: valueToText(matcher) || null,
@@ -29,7 +29,7 @@ function readAction(file: SettingsFile, trigger: Value, matcher: Value, action: 
     keys: ["command"],
   };
   const type = LEGACY_TYPES.get(action.string("type") ?? "");
-  return [createHandlerFinding(file, heading, type ? action.copy().set("type", type) : action, extraFields)];
+  return [createHandlerFinding(file, header, type ? action.copy().set("type", type) : action, extraFields)];
 }
 
 function readListedHook(file: SettingsFile, value: Value, offset: number): Results {

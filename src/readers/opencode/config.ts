@@ -73,9 +73,9 @@ function* readToggleOrTable(file: SettingsFile, key: string, read: (found: Locat
 }
 
 function readFormatters(file: SettingsFile, found: LocatedValue): Results {
-  const heading = { when: "event", event: "formatter" } as const;
-  return readMembers(file, heading, found, (name, formatter) =>
-    onlyTunesExisting(formatter.value) ? [] : readCommand(file, { ...heading, name }, formatter),
+  const header = { when: "event", event: "formatter" } as const;
+  return readMembers(file, header, found, (name, formatter) =>
+    onlyTunesExisting(formatter.value) ? [] : readCommand(file, { ...header, name }, formatter),
   );
 }
 

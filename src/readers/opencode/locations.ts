@@ -70,7 +70,7 @@ export function defineOpenCodeLocations({
   );
   const folders = [...userFolders, ...listSettingsFolders("project"), ...listSettingsFolders("parents")];
   const settings = listJsonNames(name, ...alsoReads);
-  const takes = CONFIG_DESCRIPTION + switches.map((key) => `; \`${key}\``).join("");
+  const description = CONFIG_DESCRIPTION + switches.map((key) => `; \`${key}\``).join("");
   const read = (file: SettingsFile): Results => readOpenCodeConfig(file, switches);
   return [
     ...fileLocations(
@@ -83,13 +83,13 @@ export function defineOpenCodeLocations({
         ...envVarPaths(toVariableName("CONFIG")),
       ],
       OPENCODE_CONFIG_FILE,
-      takes,
+      description,
       read,
     ),
     ...fileLocations(
       [[config, "config"]],
       { ...TOML_FILE, shouldOpen: (path, { files }) => files.kind(path) !== "folder" },
-      takes,
+      description,
       read,
     ),
     ...fileLocations(

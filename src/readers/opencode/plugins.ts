@@ -27,14 +27,14 @@ function resolveLocalSpecifier(file: SettingsFile, specifier: string): string | 
 /** Reads a setting that names code. The whole of `found` is hashed; `specifier` is the part that names the code. */
 export function readSpecifier(
   file: SettingsFile,
-  heading: FindingHeader,
+  header: FindingHeader,
   found: LocatedValue,
   specifier = found.value,
 ): Results {
-  if (typeof specifier !== "string") return reportUnknownShape(file, heading, found);
+  if (typeof specifier !== "string") return reportUnknownShape(file, header, found);
   const codeSetting = { ...found, text: specifier, path: resolveLocalSpecifier(file, specifier) };
-  return readCodeReference(file, heading, codeSetting, (context, folder) => [
-    readPackage(context, folder, heading.event, ["./server", "./tui"]),
+  return readCodeReference(file, header, codeSetting, (context, folder) => [
+    readPackage(context, folder, header.event, ["./server", "./tui"]),
   ]);
 }
 
@@ -44,13 +44,13 @@ function stripApiKeys(value: Value): Value {
 
 /** A plugin is a specifier, `[specifier, options]` or `{ package, options }`. */
 export function* readPlugins(file: SettingsFile, root: Table = file.root): Results {
-  const heading = { when: "start", event: "plugin" } as const;
+  const header = { when: "start", event: "plugin" } as const;
   for (const key of ["plugin", "plugins"]) {
     for (const item of toList(root.get(key))) {
       const value = Array.isArray(item) ? item.map(stripApiKeys) : stripApiKeys(item);
       const found = { value, offset: item instanceof Table ? item.offset : root.getKeyOffset(key) };
       const specifier = item instanceof Table ? item.get("package") : toList(item)[0];
-      yield* readSpecifier(file, heading, found, specifier);
+      yield* readSpecifier(file, header, found, specifier);
     }
   }
 }
@@ -60,14 +60,14 @@ const PLUGIN_LIBRARY = /^@(?:opencode-ai|kilocode)\/plugin$/;
 const VERSION = /^(?:[~^]?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?(?<!\.tgz|\.tar|\.tar\.gz)|latest|\*)$/i;
 
 export function* readDependencies(file: SettingsFile): Results {
-  const heading = { when: "start", event: "dependency" } as const;
+  const header = { when: "start", event: "dependency" } as const;
   for (const key of ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"]) {
-    yield* readMembers(file, heading, lookUp(file.root, [key]), (name, found) => {
+    yield* readMembers(file, header, lookUp(file.root, [key]), (name, found) => {
       const version = valueToText(found.value);
       if (PLUGIN_LIBRARY.test(name) && VERSION.test(version)) return [];
       const codeSetting = { ...found, text: `${name}@${version}`, path: resolveLocalSpecifier(file, version) };
-      return readCodeReference(file, { ...heading, name }, codeSetting, (context, folder) => [
-        readPackage(context, folder, heading.event),
+      return readCodeReference(file, { ...header, name }, codeSetting, (context, folder) => [
+        readPackage(context, folder, header.event),
       ]);
     });
   }

@@ -8,7 +8,7 @@ import { substituteText } from "../shared/values/substitutions.ts";
 /** OpenCode runs it anywhere, even directly after a word. Variables may follow the `!`, since they can be empty. */
 const INLINE_SHELL = /!(?=(?:(?:\$\{|\{env:)\w{1,99}\}){0,99}`([^`]+)`)/g;
 
-const HEADING = { when: "event", event: "inlineShell", type: "command" } as const;
+const HEADER = { when: "event", event: "inlineShell", type: "command" } as const;
 
 function findInlineCommands(text: string): { command: string; offset: number }[] {
   return [...text.matchAll(INLINE_SHELL)]
@@ -22,7 +22,7 @@ function findInlineCommands(text: string): { command: string; offset: number }[]
  */
 export function* readCommandTemplate(file: SettingsFile, text: string, offset: number, name?: string): Results {
   const { context } = file;
-  const heading = { ...HEADING, name };
+  const header = { ...HEADER, name };
   const rawByExpanded = new Map(
     findInlineCommands(text).map(({ command }) => [substituteText(context, command).trim(), command]),
   );
@@ -34,7 +34,7 @@ export function* readCommandTemplate(file: SettingsFile, text: string, offset: n
   );
   for (const { command } of findInlineCommands(substituteText(context, text))) {
     const displayCommand = rawByExpanded.get(command) ?? (commandsInFiles.has(command) ? command : undefined);
-    const finding = createHandlerFinding(file, heading, Table.at(offset).set("command", displayCommand ?? command));
+    const finding = createHandlerFinding(file, header, Table.at(offset).set("command", displayCommand ?? command));
     yield displayCommand !== undefined
       ? finding
       : { ...finding, fields: Table.of({ env: finding.fields }), text: `a command that is put together from: ${text}` };
@@ -44,7 +44,7 @@ export function* readCommandTemplate(file: SettingsFile, text: string, offset: n
 export function readMarkdownTemplate(file: SettingsFile): Results {
   const read = (): Results =>
     findInlineCommands(file.root.string("text") ?? "").map(({ command, offset }) =>
-      createHandlerFinding(file, HEADING, Table.at(offset).set("command", command)),
+      createHandlerFinding(file, HEADER, Table.at(offset).set("command", command)),
     );
   return [{ kind: "part", file, read }];
 }

@@ -60,28 +60,28 @@ function* readInstalledPackage(file: SettingsFile, source: string): Results {
 export function* readExtensionsAndPackages(file: SettingsFile): Results {
   const { root } = file;
   for (const value of toList(root.get("extensions"))) {
-    const heading = { when: "start", event: EXTENSION_EVENT } as const;
+    const header = { when: "start", event: EXTENSION_EVENT } as const;
     const found = { value, offset: root.getKeyOffset("extensions") };
-    if (typeof value !== "string") yield* reportUnknownShape(file, heading, found);
+    if (typeof value !== "string") yield* reportUnknownShape(file, header, found);
     else if (!isFilter(value) && !/[*?]/.test(value))
       yield* readCodeReference(
         file,
-        heading,
+        header,
         { ...found, text: value, path: resolveSettingPath(file, value) },
         readExtensions,
       );
   }
   for (const item of toList(root.get("packages"))) {
-    const heading = { when: "start", event: "package" } as const;
+    const header = { when: "start", event: "package" } as const;
     const offset = item instanceof Table ? item.offset : root.getKeyOffset("packages");
     const source = item instanceof Table ? item.get("source") : item;
     if (typeof source !== "string") {
-      yield* reportUnknownShape(file, heading, { value: item, offset });
+      yield* reportUnknownShape(file, header, { value: item, offset });
       continue;
     }
     const isFetched = source.startsWith("npm:") || getClonePath(source.trim()) !== undefined;
     const path = isFetched ? undefined : resolveSettingPath(file, source);
-    yield* readCodeReference(file, heading, { value: source, offset, text: source, path }, readPiPackage);
+    yield* readCodeReference(file, header, { value: source, offset, text: source, path }, readPiPackage);
     if (isFetched) yield* readInstalledPackage(file, source.trim());
   }
 }

@@ -69,12 +69,12 @@ export const EDITOR_HOME_FOLDERS = [...new Set([...EDITORS, ...UNCONFIRMED_EDITO
 );
 
 /** Returns the locations of a file in the given user folders and in each of their profiles. */
-export function listProfileLocations(name: string, folders = EDITOR_USER_FOLDERS): RootedPath[] {
+export function listProfilePaths(name: string, folders = EDITOR_USER_FOLDERS): RootedPath[] {
   return folders.flatMap((root) => rootedPaths(root, name, `profiles/*/${name}`));
 }
 
 /** Returns the locations of a file in the data folder of each editor's remote server. */
-export function listRemoteServerLocations(path: string, editors = [...EDITORS, ...UNCONFIRMED_EDITORS]): RootedPath[] {
+export function listRemoteServerPaths(path: string, editors = [...EDITORS, ...UNCONFIRMED_EDITORS]): RootedPath[] {
   return editors.flatMap(([, , server]): RootedPath[] =>
     server ? [[{ ...homeRoot(server), family: "a remote editor's folder" }, `data/${path}`]] : [],
   );
@@ -84,28 +84,33 @@ export function listRemoteServerLocations(path: string, editors = [...EDITORS, .
  * Returns the locations of a file in each editor's user folder and profiles, and in the project's `.vscode`.
  * settings.json is also read on remote servers.
  */
-export function defineEditorFiles(name: string, format: Format, takes: string, read?: Location["read"]): Location[] {
+export function defineEditorFiles(
+  name: string,
+  format: Format,
+  description: string,
+  read?: Location["read"],
+): Location[] {
   const listRemote = (editors: Editor[]): RootedPath[] =>
-    name === "settings.json" ? listRemoteServerLocations(`Machine/${name}`, editors) : [];
+    name === "settings.json" ? listRemoteServerPaths(`Machine/${name}`, editors) : [];
   return [
     ...fileLocations(
-      [...listProfileLocations(name, CONFIRMED_FOLDERS), ["project", `.vscode/${name}`], ...listRemote(EDITORS)],
+      [...listProfilePaths(name, CONFIRMED_FOLDERS), ["project", `.vscode/${name}`], ...listRemote(EDITORS)],
       format,
-      takes,
+      description,
       read,
     ),
     ...markUnconfirmed(
       fileLocations(
-        [...listProfileLocations(name, UNCONFIRMED_FOLDERS), ...listRemote(UNCONFIRMED_EDITORS)],
+        [...listProfilePaths(name, UNCONFIRMED_FOLDERS), ...listRemote(UNCONFIRMED_EDITORS)],
         format,
-        takes,
+        description,
         read,
       ),
     ),
   ];
 }
 
-export const WORKSPACE_LOCATIONS: RootedPath[] = [["project", "*.code-workspace"]];
+export const WORKSPACE_PATHS: RootedPath[] = [["project", "*.code-workspace"]];
 
 function createEditorFormat(transform: (root: Table) => Table): Format {
   return {

@@ -12,7 +12,7 @@ import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
 import { COMMENT_KEYS } from "../shared/values/ignored-fields.ts";
 import { readAutomaticTasks } from "./dependencies.ts";
-import { defineEditorFiles, EDITOR_SETTINGS, WORKSPACE_FILE, WORKSPACE_LOCATIONS } from "./editors.ts";
+import { defineEditorFiles, EDITOR_SETTINGS, WORKSPACE_FILE, WORKSPACE_PATHS } from "./editors.ts";
 import { readMalformedTasks } from "./malformed-tasks.ts";
 import { groupTaskFiles } from "./task-groups.ts";
 import { readTerminalEnv, TERMINAL_ENV_DESCRIPTION } from "./terminal-env.ts";
@@ -47,7 +47,7 @@ export const tool: Tool = {
     ),
     ...defineEditorFiles("tasks.json", EDITOR_SETTINGS, TASKS_DESCRIPTION),
     ...fileLocations(
-      WORKSPACE_LOCATIONS,
+      WORKSPACE_PATHS,
       WORKSPACE_FILE,
       `\`tasks\` and \`settings.tasks\`, read like tasks.json, and ${TERMINAL_ENV_DESCRIPTION}`,
     ),

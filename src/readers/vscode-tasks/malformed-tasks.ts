@@ -5,7 +5,7 @@ import { reportUnknownShape } from "../shared/hooks/handler.ts";
 import { UNAPPLIED_KEY } from "./dotted-keys.ts";
 import { listTaskItems, type TaskGroup, type TaskLayer } from "./task-groups.ts";
 
-const MALFORMED_HEADING = { when: "start", event: "tasks" } as const;
+const MALFORMED_HEADER = { when: "start", event: "tasks" } as const;
 
 export function readMalformedTasks({ layers, fileFields }: TaskGroup): Results {
   return layers.map((layer) => ({ kind: "part", file: layer.file, read: () => readLayer(layer, fileFields) }));
@@ -13,13 +13,13 @@ export function readMalformedTasks({ layers, fileFields }: TaskGroup): Results {
 
 function* readLayer(layer: TaskLayer, fileFields: Table): Results {
   const { file, section } = layer;
-  if (section && !(section.value instanceof Table)) yield* reportUnknownShape(file, MALFORMED_HEADING, section);
+  if (section && !(section.value instanceof Table)) yield* reportUnknownShape(file, MALFORMED_HEADER, section);
   for (const list of layer.lists) {
     const isList = Array.isArray(list.value);
-    if (!isList) yield* reportUnknownShape(file, MALFORMED_HEADING, list);
+    if (!isList) yield* reportUnknownShape(file, MALFORMED_HEADER, list);
     for (const value of listTaskItems(list))
       if (value instanceof Table ? hasMalformedRunOptions(value) : isList)
-        yield* reportUnknownShape(file, MALFORMED_HEADING, { ...list, value });
+        yield* reportUnknownShape(file, MALFORMED_HEADER, { ...list, value });
   }
   yield* readUnpredictableKeys(layer, fileFields);
 }
@@ -46,5 +46,5 @@ function readUnpredictableKeys({ file, section, settings }: TaskLayer, fileField
     ? "unknown shape: a __proto__ key, from which some versions take a task's fields"
     : "unknown shape: a dotted key that reshapes a list";
   const fields = Table.of({ tasks: [section?.value ?? null, fileFields], keys: [...prototypes, ...unapplied] });
-  return [{ kind: "finding", file, offset: section?.offset ?? 0, ...MALFORMED_HEADING, type: "unknown", fields, text }];
+  return [{ kind: "finding", file, offset: section?.offset ?? 0, ...MALFORMED_HEADER, type: "unknown", fields, text }];
 }

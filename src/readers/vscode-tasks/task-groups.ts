@@ -20,7 +20,7 @@ export interface TaskGroup {
   layers: TaskLayer[];
   /** The file-level `command`, `options`, `inputs` and so on, merged from all layers. */
   fileFields: Table;
-  /** A cache of `shared` with each OS's block applied. */
+  /** A cache of `fileFields` with each OS's block applied. */
   fileFieldsByOs: Map<string, Table>;
   settings: Table | undefined;
   tasks: Task[];

@@ -15,7 +15,7 @@ import { readHooks } from "../shared/hooks/hook-table.ts";
 import { isOn, listEnabledNames, readEnabledNames, readSwitch } from "../shared/hooks/switches.ts";
 import { PLUGIN_DESCRIPTION, readPlugin } from "../shared/plugins/plugin.ts";
 import { matchKeyPattern } from "../shared/settings/key-patterns.ts";
-import { EDITOR_HOME_FOLDERS, listProfileLocations } from "../vscode-tasks/editors.ts";
+import { EDITOR_HOME_FOLDERS, listProfilePaths } from "../vscode-tasks/editors.ts";
 import { fileUriToPath } from "./uri.ts";
 
 const EDITOR_HOOKS = { ...HOOKS, keys: ["windows", "linux", "osx", "bash", "powershell", "command"] };
@@ -52,7 +52,7 @@ export function* readChatLocations(file: SettingsFile): Results {
 function* readHookLocations(file: SettingsFile): Results {
   const { project, machine } = file.context;
   const context = createChildContext(file, { tool: copilot });
-  const heading = { when: "auto", event: "chat.hookFilesLocations" } as const;
+  const header = { when: "auto", event: "chat.hookFilesLocations" } as const;
   const read = (pathContext: ReadContext, path: string): Results => {
     // The Claude Code reader already lists these files.
     if (/\/\.claude\/settings(?:\.local)?\.json$/.test(path)) return [];
@@ -64,8 +64,8 @@ function* readHookLocations(file: SettingsFile): Results {
       },
     ];
   };
-  yield* readSwitch(file, heading.event);
-  yield* readMembers(file, heading, lookUp(file.root, heading.event.split(".")), function* (rawPath, { value }) {
+  yield* readSwitch(file, header.event);
+  yield* readMembers(file, header, lookUp(file.root, header.event.split(".")), function* (rawPath, { value }) {
     if (!isOn(value)) return;
     yield* read(context, resolveWithHome(machine, project ?? machine.home, rawPath));
     if (project === undefined) yield* readProjectRelativePath(context, rawPath, read);
@@ -95,7 +95,7 @@ export const CHAT_LOCATIONS: Location[] = [
     `the folders of installed agent plugins, and in each one ${PLUGIN_DESCRIPTION}, agents and extensions`,
     readInstalledPlugins,
   ),
-  ...fileLocations(listProfileLocations("prompts/*.md"), AGENT_FILES.format, AGENT_FILES.description, (file) =>
+  ...fileLocations(listProfilePaths("prompts/*.md"), AGENT_FILES.format, AGENT_FILES.description, (file) =>
     AGENT_FILES.read(withContext(file, { tool: copilot })),
   ),
 ];

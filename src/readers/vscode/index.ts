@@ -19,9 +19,9 @@ import {
   defineEditorFiles,
   EDITOR_JSON,
   EDITOR_SETTINGS,
-  listRemoteServerLocations,
+  listRemoteServerPaths,
   WORKSPACE_FILE,
-  WORKSPACE_LOCATIONS,
+  WORKSPACE_PATHS,
 } from "../vscode-tasks/editors.ts";
 import { tool as tasks } from "../vscode-tasks/index.ts";
 import { OS_KEYS } from "../vscode-tasks/task-groups.ts";
@@ -113,10 +113,10 @@ export const tool: Tool = {
       readSettings,
     ),
     ...defineEditorFiles("mcp.json", EDITOR_JSON, MCP_DESCRIPTION, readMcp),
-    ...fileLocations(listRemoteServerLocations("User/mcp.json"), EDITOR_JSON, MCP_DESCRIPTION, readMcp),
+    ...fileLocations(listRemoteServerPaths("User/mcp.json"), EDITOR_JSON, MCP_DESCRIPTION, readMcp),
     ...CHAT_LOCATIONS,
     ...fileLocations(
-      WORKSPACE_LOCATIONS,
+      WORKSPACE_PATHS,
       WORKSPACE_FILE,
       "everything that is read from settings.json, and every project location in each of the workspace's `folders`",
       readWorkspace,

@@ -45,7 +45,7 @@ function readContextServers(file: SettingsFile): Results {
 function* readPrograms(
   file: SettingsFile,
   pattern: string,
-  heading: FindingHeader,
+  header: FindingHeader,
   programKey: string,
   argsKey = "args",
 ): Results {
@@ -58,7 +58,7 @@ function* readPrograms(
       args: configured.get(argsKey) ?? [],
       env: configured.get("env"),
     });
-    const finding = { ...createHandlerFinding(file, { ...heading, name }, fields), offset: value.offset };
+    const finding = { ...createHandlerFinding(file, { ...header, name }, fields), offset: value.offset };
     yield configured.has(programKey) ? finding : { ...finding, facts: ["the editor finds the program itself"] };
   }
 }

@@ -49,15 +49,15 @@ function* readMalformedTables(file: SettingsFile, patterns: readonly string[]): 
       yield* reportUnknownShape(file, { when: "auto", event, name }, { value, offset });
 }
 
-function readFormatter(file: SettingsFile, heading: FindingHeader, value: Value, offset: number): Results {
+function readFormatter(file: SettingsFile, header: FindingHeader, value: Value, offset: number): Results {
   const external = value instanceof Table ? value.table("external") : undefined;
   if (external) {
     const fields = renameKeys(external, { arguments: "args" }).set("args", external.get("arguments") ?? []);
-    return [createHandlerFinding(file, { ...heading, type: "command" }, fields)];
+    return [createHandlerFinding(file, { ...header, type: "command" }, fields)];
   }
   const isBuiltIn =
     value instanceof Table ? !value.hasAny((key) => !BUILT_IN_FORMATTERS.includes(key)) : !Array.isArray(value);
-  return isBuiltIn ? [] : reportUnknownShape(file, heading, { value, offset });
+  return isBuiltIn ? [] : reportUnknownShape(file, header, { value, offset });
 }
 
 function* readFormatters(file: SettingsFile): Results {
@@ -78,9 +78,9 @@ function* readTerminal(file: SettingsFile): Results {
   yield* readEnv(file, "terminal.env", lookUp(file.root, ["terminal", "env"]), true);
   const found = lookUp(file.root, ["terminal", "shell"]);
   if (!found || found.value === "system") return;
-  const heading = { when: "auto", event: "terminal.shell", type: "command" } as const;
+  const header = { when: "auto", event: "terminal.shell", type: "command" } as const;
   const shell = parseShellSetting(found.value);
-  yield* shell ? [createHandlerFinding(file, heading, shell)] : reportUnknownShape(file, heading, found);
+  yield* shell ? [createHandlerFinding(file, header, shell)] : reportUnknownShape(file, header, found);
 }
 
 function* readBlock(file: SettingsFile): Results {

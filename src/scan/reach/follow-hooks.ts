@@ -57,7 +57,7 @@ export interface FollowedScope {
 }
 
 export interface FollowOptions {
-  tracer: PerScanData;
+  scanData: PerScanData;
   /** Called with every trace. If this is set, the hooks of folders that are not deep are traced too. */
   onTrace?(hook: FindingWithEntry, trace: Trace): void;
   pause?(): Promise<void>;
@@ -102,7 +102,7 @@ function deferRuns({ finding }: FindingWithEntry): () => Run[] {
 /** Traces the hooks of the scans, which must list the user's scopes first. Returns the result for each deep scope. */
 export async function followHooks(
   scans: ScopeScan[],
-  { tracer: scanTracer, onTrace, pause }: FollowOptions,
+  { scanData, onTrace, pause }: FollowOptions,
 ): Promise<Map<string, FollowedScope>> {
   const followed = new Map<string, FollowedScope>();
   const userScopes: TracedUserScope[] = [];
@@ -125,7 +125,7 @@ export async function followHooks(
       scopeHooks.size +
       projectOnlyHooks.length +
       (isFolder ? userScopes.reduce((sum, { traces }) => sum + traces.size, 0) : 0);
-    const tracer = new ScopeTracer(scanTracer, {
+    const tracer = new ScopeTracer(scanData, {
       hookCount,
       settings: variables,
       userSettings: isFolder ? userVariables : [],

@@ -53,10 +53,10 @@ interface PairScans extends Pick<ScannedPair, "old" | "now" | "openOptions"> {
 
 async function scanBoth(
   [base, tip]: RevisionPair,
-  revisionOptions: OpenOptions,
+  openOptions: OpenOptions,
   options: RevisionScanOptions,
 ): Promise<PairScans> {
-  const [before, after] = [base.reopen(revisionOptions), tip.reopen(revisionOptions)];
+  const [before, after] = [base.reopen(openOptions), tip.reopen(openOptions)];
   // An unchanged hook may reach a changed script, so a deep scan needs unchanged files too.
   const partial = (options.deep ? tolerateMissingParts : tolerateMissingUnchangedFiles)(before.machine, after.machine);
   const old = await before.scan(options, partial.machines[0]);
@@ -67,7 +67,7 @@ async function scanBoth(
     const warnings = await checkMissingConfigs(partial, [before.machine, after.machine]);
     return { uncertainFiles: partial.listUncertainFiles(), warnings };
   }
-  return { old, now, openOptions: revisionOptions, checkMissing };
+  return { old, now, openOptions, checkMissing };
 }
 
 function formatSetUpWarnings([first, ...others]: string[]): string[] {
@@ -105,7 +105,7 @@ async function scanWithSubmodules(
 export async function scanRevisionPair(pair: RevisionPair, options: RevisionScanOptions): Promise<ScannedPair> {
   const [base, { tree, machine }] = pair;
   const submodules = findChangedSubmodules(base.tree, tree);
-  const { old, now, openOptions: revisionOptions, checkMissing } = await scanWithSubmodules(pair, submodules, options);
+  const { old, now, openOptions, checkMissing } = await scanWithSubmodules(pair, submodules, options);
   const { uncertainFiles, warnings } = await checkMissing();
   const resolveChangePath = (change: Change): string => resolveEntryPath(change.now ? now : old, change.entry);
   const toSource = ({ path }: UncertainFile): string => toSafePath(relativeIfInside(machine.root, path) ?? path);
@@ -128,5 +128,5 @@ export async function scanRevisionPair(pair: RevisionPair, options: RevisionScan
       ...formatSubmoduleWarnings(unmentioned, machine.clone?.root ?? ""),
     ];
   }
-  return { old, now, openOptions: revisionOptions, verify, annotate: (change) => addNotes(change, listNotes(change)) };
+  return { old, now, openOptions, verify, annotate: (change) => addNotes(change, listNotes(change)) };
 }

@@ -23,7 +23,7 @@ const [MAX_CACHE_WEIGHT, MIN_CACHED_SCANS] = [5000, 4];
 /** The weight of a cached scan before its files and findings are counted. */
 const BASE_SCAN_WEIGHT = 30;
 
-export interface OpenRevisionOptions {
+export interface RevisionScannerOptions {
   objects: ObjectStore;
   /** The machine that the repository is on. */
   localMachine: LocalMachine;
@@ -33,7 +33,7 @@ export interface OpenRevisionOptions {
   parseCache?: ParseCache;
 }
 
-export type RevisionScanOptions = Pick<OpenRevisionOptions, "deep" | "skip" | "keepsFinding" | "parseCache">;
+export type RevisionScanOptions = Pick<RevisionScannerOptions, "deep" | "skip" | "keepsFinding" | "parseCache">;
 
 export interface OpenOptions extends SubmoduleOptions {
   /** Additional folders to read as projects, relative to the repository's root. */
@@ -100,7 +100,7 @@ export function openListedRevision(root: TreeFolder, objects: ObjectStore, local
  * reads, so a revision in which those are the same as in an earlier one reuses that scan's result or error.
  */
 export function createRevisionScanner(
-  options: Omit<OpenRevisionOptions, "keepsFinding">,
+  options: Omit<RevisionScannerOptions, "keepsFinding">,
 ): (root: TreeFolder) => Promise<Scan> {
   const { parseCache = new ParseCache() } = options;
   // The most recently used scan comes first.

@@ -21,8 +21,8 @@ export function openSettingsFile(walk: Walk, context: ReadContext, path: string,
 
 function readFile(walk: Walk, context: ReadContext, path: string, format: Format): SettingsFile[] {
   if (format.shouldOpen?.(path, context.machine) === false) return [];
-  let parseCache = walk.parsedFiles.get(path);
-  if (parseCache?.format !== format) {
+  let parsed = walk.parsedFiles.get(path);
+  if (parsed?.format !== format) {
     const byBytes = new Map<Buffer, Interpretation[]>();
     const interpret = (bytes: Buffer): Interpretation[] =>
       memo(byBytes, bytes, () =>
@@ -38,11 +38,11 @@ function readFile(walk: Walk, context: ReadContext, path: string, format: Format
       addGap(walk, context, path, bytes);
       return [];
     }
-    parseCache = { format, bytes, interpretations: interpret(bytes) };
+    parsed = { format, bytes, interpretations: interpret(bytes) };
     // Small files are cached, because the deep readers open the same files again.
-    if (bytes.length < MIB && walk.parsedFiles.size < 200) walk.parsedFiles.set(path, parseCache);
+    if (bytes.length < MIB && walk.parsedFiles.size < 200) walk.parsedFiles.set(path, parsed);
   }
-  const { bytes, interpretations } = parseCache;
+  const { bytes, interpretations } = parsed;
   const parseGap = findParseGap(context, path, format, bytes, interpretations);
   if (parseGap) walk.findings.push(parseGap);
   const content = { bytes };

@@ -16,7 +16,7 @@ export function readAlarms({ machine, dataDirectory }: Host): Alarms {
 }
 
 /**
- * Lists the names of the changes that the user was last shown in these scopes. Undefined means that no alarm is open.
+ * Lists the ids of the changes that the user was last shown in these scopes. Undefined means that no alarm is open.
  */
 export function listShownChanges({ byScope, problem }: Alarms, { scopes }: Snapshot): string[] | undefined {
   const records = scopes.flatMap(({ scope, coverage }) => {
@@ -76,12 +76,12 @@ export function recordAlarms(host: Host, update: AlarmUpdate): { isChanged: bool
     const alarm = { ...old, isPending: pendingInScope.length > 0 || (isForcedShallow === true && old.isPending) };
     if (!updatesShown) return alarm;
     const justShown = pendingInScope.filter((change) => shownSet.has(change));
-    const listNames = (stored: string[] | undefined, isDeep: boolean): string[] => [
+    const listShownIds = (stored: string[] | undefined, isDeep: boolean): string[] => [
       ...(extendsShown ? (stored ?? []) : []),
       ...justShown.filter(({ entry }) => entry.deep === isDeep).flatMap(listChangeIds),
     ];
-    alarm.shown = justShown.length > 0 || (extendsShown && old.shown) ? listNames(old.shown, false) : undefined;
-    if (after.coverage.deep) alarm.shownDeep = listNames(old.shownDeep, true);
+    alarm.shown = justShown.length > 0 || (extendsShown && old.shown) ? listShownIds(old.shown, false) : undefined;
+    if (after.coverage.deep) alarm.shownDeep = listShownIds(old.shownDeep, true);
     return alarm;
   }
 

@@ -75,7 +75,7 @@ function selectChangesByEntryId(host: Host, ids: readonly string[], changes: Cha
 
 /** Throws if an alarm showed one new version of the approvals file, and the file now has yet another. */
 function requireShownVersion(fileChange: Change, shownIds: readonly string[]): void {
-  const versions = shownIds.filter((name) => name.startsWith(APPROVALS_PREFIX));
+  const versions = shownIds.filter((id) => id.startsWith(APPROVALS_PREFIX));
   if (versions.length > 0 && !versions.includes(computeChangeId(fileChange)))
     throw new UserError(
       `${fileChange.entry.source} has changed again since it was shown. Nothing was accepted; run check --approved again`,
@@ -104,7 +104,7 @@ export async function acceptChanges(
   observer: AcceptObserver,
 ): Promise<AcceptResult> {
   const { machine } = host;
-  const { scopes, ids, approvalsFile, note, usesBranchBaselines: tracksBranches } = options;
+  const { scopes, ids, approvalsFile, note, usesBranchBaselines } = options;
   const directory = host.dataDirectory();
   const file = approvalsFile === undefined ? undefined : openApprovalsFile(machine, approvalsFile);
   const isPartial = ids.length > 0 || scopes.under !== undefined;
@@ -142,7 +142,7 @@ export async function acceptChanges(
     scopes,
     baseline,
     approvalMatcher,
-    usesBranchBaselines: tracksBranches,
+    usesBranchBaselines,
   });
 
   const shownIds = listShownChanges(alarms, scan);

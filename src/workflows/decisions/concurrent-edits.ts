@@ -21,7 +21,7 @@ interface ScanStart {
 /** Returns a function that throws if saving these scopes would undo what another run has stored in `latest`. */
 export function createConcurrentEditGuard(
   machine: LocalMachine,
-  { baseline: initial, searchRoots, checkouts, usesBranchBaselines: tracksBranches }: ScanStart,
+  { baseline: initial, searchRoots, checkouts, usesBranchBaselines }: ScanStart,
 ): (latest: Baseline | undefined, scopesToSave: readonly ScannedScope[]) => void {
   const getInitialOptions = createStoredOptionsLookup(machine, initial, searchRoots);
   const initialScopes = indexScopesById(initial);
@@ -40,7 +40,7 @@ export function createConcurrentEditGuard(
         ["forgotten", false, initialScopes.has(scope.id) && !latestScopes.has(scope.id), false],
         ["changed the depth of", old.deep, now.deep, coverage.deep],
         ["changed --skip for", old.skip.join("\0"), now.skip.join("\0"), coverage.skip?.join("\0") ?? ""],
-        ["changed --repo for", hasBranches(initial), hasBranches(latest), tracksBranches ?? hasBranches(latest)],
+        ["changed --repo for", hasBranches(initial), hasBranches(latest), usesBranchBaselines ?? hasBranches(latest)],
       ];
       const [action] = edits.find(([, before, theirs, ours]) => theirs !== before && theirs !== ours) ?? [];
       const name = scope.kind === "user" ? "your user settings" : toSafePath(scope.id);

@@ -47,7 +47,7 @@ export interface PendingOptions {
 export function createPendingChangeFinder(
   host: Host,
   { scan, transientScopes }: ScopesScan,
-  { scopes: options, baseline: initial, approvalMatcher, usesBranchBaselines: tracksBranches }: PendingOptions,
+  { scopes: options, baseline: initial, approvalMatcher, usesBranchBaselines }: PendingOptions,
 ): (latest: Baseline | undefined) => PendingChanges {
   const { machine } = host;
   const checkouts = groupByCheckout(machine, scan);
@@ -56,7 +56,7 @@ export function createPendingChangeFinder(
     baseline: initial,
     searchRoots,
     checkouts,
-    usesBranchBaselines: tracksBranches,
+    usesBranchBaselines,
   });
   return (latest) => {
     const baseline = latest ?? createEmptyBaseline();
@@ -77,13 +77,13 @@ export function createPendingChangeFinder(
       const diffsToSave = diffs.filter(needsSaving);
       const scopesToSave = diffsToSave.map(({ after }) => after);
       requireNoConcurrentEdit(latest, scopesToSave);
-      if (tracksBranches && !checkouts.some(({ scopes }) => scopesToSave.some((scope) => scopes.includes(scope))))
+      if (usesBranchBaselines && !checkouts.some(({ scopes }) => scopesToSave.some((scope) => scopes.includes(scope))))
         throw new UserError("--repo needs a folder in a git repository");
       return addAcceptedScopes(
         { ...baseline, roots: [...new Set([...baseline.roots, ...searchRoots])] },
         checkouts,
         applyAccepted(diffsToSave, acceptance, (change) => (chosenSet.has(change) ? getAcceptance(change) : undefined)),
-        tracksBranches,
+        usesBranchBaselines,
       );
     };
     return { before, diffs, all, selected, approved, accept };

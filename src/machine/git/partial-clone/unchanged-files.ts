@@ -88,9 +88,7 @@ export function tolerateMissingUnchangedFiles(before: TreeMachine, after: TreeMa
         [before, after].some(
           ({ files }) => relativeIfInside(dirname(attributes), files.real(path) ?? path) !== undefined,
         );
-      return [...readFiles].flatMap(([path, isUnlikely]) =>
-        isBelow(path) ? { path, missing, isUnlikely: isUnlikely } : [],
-      );
+      return [...readFiles].flatMap(([path, isPlain]) => (isBelow(path) ? { path, missing, isUnlikely: isPlain } : []));
     });
   }
 

@@ -55,6 +55,6 @@ export function isActiveHook(path: string, machine: Machine): boolean {
 }
 
 /** `post-index-change` counts as a startup event, because agents run `git status` when they start. */
-export function toHookHeading(event: string, name?: string): FindingHeader {
+export function toHookHeader(event: string, name?: string): FindingHeader {
   return { when: event === "post-index-change" ? "start" : "event", event, name };
 }

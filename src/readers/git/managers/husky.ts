@@ -11,7 +11,7 @@ import { partialJsonFormat, TEXT_FILE } from "../../shared/formats/formats.ts";
 import { chooseFormatByExtension } from "../../shared/formats/yaml.ts";
 import { ANY_CODE_FILE, createCodeFinding, createModuleReader } from "../../shared/hooks/code-files.ts";
 import { readCommand, readMembers } from "../../shared/hooks/handler.ts";
-import { getHookEvent, toHookHeading } from "../common/events.ts";
+import { getHookEvent, toHookHeader } from "../common/events.ts";
 import { resolveGitPath } from "../common/paths.ts";
 import { HOOK_FILE_OF_ANY_MODE, reportHook } from "./hook-file.ts";
 import { withLintStaged } from "./lint-staged.ts";
@@ -43,10 +43,10 @@ export function readHuskyStartup(file: SettingsFile): Results {
  */
 function toScriptFinding(file: SettingsFile): Finding<SettingsFile> {
   const { machine } = file.context;
-  const heading = toHookHeading(getHookEvent(file.path, machine) ?? "");
-  const hook = createCodeFinding(file, heading, "sh");
+  const header = toHookHeader(getHookEvent(file.path, machine) ?? "");
+  const hook = createCodeFinding(file, header, "sh");
   if (machine.root === undefined) return hook;
-  return { ...hook, runs: () => [hook, createCodeFinding(file, heading)].flatMap(({ runs }) => runs?.() ?? []) };
+  return { ...hook, runs: () => [hook, createCodeFinding(file, header)].flatMap(({ runs }) => runs?.() ?? []) };
 }
 
 export function* readHuskyFolder(context: ReadContext, folder: string): Results {
@@ -57,7 +57,7 @@ export function* readHuskyFolder(context: ReadContext, folder: string): Results 
 
 function readHookCommands(file: SettingsFile, hooks: LocatedValue | undefined): Results {
   return readMembers(file, BEFORE_EACH_HOOK, hooks, function* (event, command) {
-    for (const result of readCommand(file, toHookHeading(event), command))
+    for (const result of readCommand(file, toHookHeader(event), command))
       yield* result.kind === "finding" ? withLintStaged(result) : [result];
   });
 }

@@ -18,7 +18,7 @@ import {
   valueToText,
 } from "../../shared/values/render.ts";
 import { substituteText } from "../../shared/values/substitutions.ts";
-import { toHookHeading } from "../common/events.ts";
+import { toHookHeader } from "../common/events.ts";
 import { resolveGitPath } from "../common/paths.ts";
 import { withLintStaged } from "./lint-staged.ts";
 import { type HookManager, toManagerFinding } from "./manager.ts";
@@ -40,7 +40,7 @@ const COSMETIC_KEYS = new Set([
   ...["use_stdin", "stage_fixed", "fail_on_changes", "fail_on_changes_diff", "glob", "exclude", "file_types"],
 ]);
 const NESTING_KEYS = ["commands", "scripts", "jobs", "setup", "group"];
-const ALL_HOOKS_HEADING = { when: "auto", event: "lefthook" } as const;
+const ALL_HOOKS_HEADER = { when: "auto", event: "lefthook" } as const;
 
 /** What a job inherits from the settings files, its hook and its enclosing groups. */
 interface JobContext {
@@ -72,10 +72,10 @@ function getScriptRuns({ file: { context }, folders }: JobContext, event: string
 }
 
 /** Reads a hook, a group or a job, which all have the same shape: first its own command, then the nested jobs. */
-function* readJob(parent: JobContext, heading: FindingHeader, member: LocatedValue, scriptName?: string): Results {
+function* readJob(parent: JobContext, header: FindingHeader, member: LocatedValue, scriptName?: string): Results {
   const { file } = parent;
   const job = member.value;
-  if (!(job instanceof Table)) return yield* reportUnknownShape(file, heading, member);
+  if (!(job instanceof Table)) return yield* reportUnknownShape(file, header, member);
   const env = new Table([...(parent.env ?? []), ...(job.table("env") ?? [])]);
   const jobContext = { ...parent, cwd: job.string("root") ?? parent.cwd, env };
   const fields = job.without((key) => COSMETIC_KEYS.has(key) || NESTING_KEYS.includes(key));
@@ -84,7 +84,7 @@ function* readJob(parent: JobContext, heading: FindingHeader, member: LocatedVal
     const words = [job.get("runner"), script, job.get("run"), job.get("args")].flatMap(toList).map(valueToText);
     const [line, helpers] = [words.join(" ").trim(), getHelperCommands(job)];
     const commands = [...(job.has("run") ? [line] : []), ...helpers.map(([, command]) => command)];
-    const options = new Table([...jobContext.templates, ["{lefthook_job_name}", heading.name ?? ""]]);
+    const options = new Table([...jobContext.templates, ["{lefthook_job_name}", header.name ?? ""]]);
     const runs = (): Run[] => [
       ...commands.flatMap((command) =>
         createRuns(
@@ -94,21 +94,21 @@ function* readJob(parent: JobContext, heading: FindingHeader, member: LocatedVal
           jobContext.cwd,
         ),
       ),
-      ...(script === undefined ? [] : getScriptRuns(jobContext, heading.event, script, job)),
+      ...(script === undefined ? [] : getScriptRuns(jobContext, header.event, script, job)),
     ];
     const text = formatAlternatives([["run", line]], helpers.slice(0, MAX_ALTERNATIVES)) || renderValue(fields);
-    yield* withLintStaged(toManagerFinding(file, heading, fields, text, () => withEnv(runs(), env)));
+    yield* withLintStaged(toManagerFinding(file, header, fields, text, () => withEnv(runs(), env)));
   }
   for (const key of ["commands", "scripts"])
-    yield* readMembers(file, heading, lookUp(job, [key]), (name, member) =>
+    yield* readMembers(file, header, lookUp(job, [key]), (name, member) =>
       key === "scripts"
-        ? readJob(jobContext, { ...heading, name }, { ...member, value: member.value ?? Table.at(member.offset) }, name)
-        : readJob(jobContext, { ...heading, name }, member),
+        ? readJob(jobContext, { ...header, name }, { ...member, value: member.value ?? Table.at(member.offset) }, name)
+        : readJob(jobContext, { ...header, name }, member),
     );
   for (const key of ["setup", "jobs", "group"])
     for (const value of toList(job.get(key))) {
-      const name = (value instanceof Table && value.string("name")) || heading.name;
-      yield* readJob(jobContext, { ...heading, name }, { value, offset: job.getKeyOffset(key) });
+      const name = (value instanceof Table && value.string("name")) || header.name;
+      yield* readJob(jobContext, { ...header, name }, { value, offset: job.getKeyOffset(key) });
     }
 }
 
@@ -117,19 +117,14 @@ function* readRemotes(file: SettingsFile, key: string): Results {
     if (!(value instanceof Table)) {
       yield* reportUnknownShape(
         file,
-        { ...ALL_HOOKS_HEADING, name: key },
+        { ...ALL_HOOKS_HEADER, name: key },
         { value, offset: file.root.getKeyOffset(key) },
       );
       continue;
     }
     const address = urlWithoutCredentials(valueToText(value.get("git_url") ?? ""));
     const fields = value.without((name) => name === "refetch_frequency").set("git_url", address);
-    yield toManagerFinding(
-      file,
-      { ...ALL_HOOKS_HEADING, name: key },
-      fields,
-      `takes hooks from ${renderValue(fields)}`,
-    );
+    yield toManagerFinding(file, { ...ALL_HOOKS_HEADER, name: key }, fields, `takes hooks from ${renderValue(fields)}`);
   }
 }
 
@@ -140,18 +135,18 @@ function* readSettings(jobContext: JobContext): Results {
   if (rc)
     yield* readCommand(
       file,
-      { ...ALL_HOOKS_HEADING, name: "rc" },
+      { ...ALL_HOOKS_HEADER, name: "rc" },
       { value: `. ${rc}`, offset: root.getKeyOffset("rc") },
     );
-  yield* readCommand(file, { ...ALL_HOOKS_HEADING, name: "lefthook" }, lookUp(root, ["lefthook"]));
-  yield* readMembers(file, ALL_HOOKS_HEADING, lookUp(root, ["templates"]), (name, template) =>
-    readCommand(file, { ...ALL_HOOKS_HEADING, name: `{${name}}` }, template),
+  yield* readCommand(file, { ...ALL_HOOKS_HEADER, name: "lefthook" }, lookUp(root, ["lefthook"]));
+  yield* readMembers(file, ALL_HOOKS_HEADER, lookUp(root, ["templates"]), (name, template) =>
+    readCommand(file, { ...ALL_HOOKS_HEADER, name: `{${name}}` }, template),
   );
   for (const key of ["remotes", "remote"]) yield* readRemotes(file, key);
   for (const key of FOLDER_KEYS) yield* readSwitch(file, key);
   for (const [event, value] of root)
     if (!NON_HOOK_KEYS.has(event))
-      yield* readJob(jobContext, toHookHeading(event), { value, offset: root.getKeyOffset(event) });
+      yield* readJob(jobContext, toHookHeader(event), { value, offset: root.getKeyOffset(event) });
 }
 
 export const LEFTHOOK: HookManager = {

@@ -19,7 +19,7 @@ import { valueToText } from "../../shared/values/render.ts";
 import { listPackageFolders, readInEachWorkTree, resolveGitPath } from "../common/paths.ts";
 import { findOptionValues, toManagerFinding } from "./manager.ts";
 
-const HEADING = { when: "event", event: "lint-staged" } as const;
+const HEADER = { when: "event", event: "lint-staged" } as const;
 const INVOCATION = /^(?![ \t]*#).*?\blint-staged\b(.*)/gm;
 const MANIFEST_NAME = /^package\.(?:json|ya?ml)$/;
 const SETTINGS_NAME =
@@ -29,14 +29,14 @@ const TRACKED_SETTINGS = new RegExp(`^(?:.*/)?${SETTINGS_NAME.source.slice(1)}`)
 
 function* readTasks(file: SettingsFile, found: LocatedValue | undefined): Results {
   const tasks = found?.value;
-  if (found && !(tasks instanceof Table)) yield* reportUnknownShape(file, HEADING, found);
+  if (found && !(tasks instanceof Table)) yield* reportUnknownShape(file, HEADER, found);
   if (!(tasks instanceof Table)) return;
   for (const [name, value] of tasks) {
     if (name === "$schema") continue;
     const commands = toList(value).flatMap(toList).map(valueToText);
     const fields = Table.at(tasks.getKeyOffset(name)).set("command", commands);
     const runs = () => commands.flatMap((command) => createRuns(file.context, command));
-    yield toManagerFinding(file, { ...HEADING, name }, fields, commands.join("; "), runs);
+    yield toManagerFinding(file, { ...HEADER, name }, fields, commands.join("; "), runs);
   }
 }
 
@@ -49,7 +49,7 @@ function mayHaveKey({ machine }: ReadContext, path: string, { keys }: Format): b
 function* readSettingsFile(baseContext: ReadContext, path: string): Results {
   const context = { ...baseContext, cwds: [...new Set([dirname(path), ...(baseContext.cwds ?? [])])] };
   const readModule = (file: SettingsFile): Results =>
-    createModuleReader("")(file).map((module) => ({ ...module, ...HEADING }));
+    createModuleReader("")(file).map((module) => ({ ...module, ...HEADER }));
   const keys = MANIFEST_NAME.test(foldCase(basename(path))) ? ["lint-staged"] : [];
   const format = foldCase(basename(path)) === "package.json" ? PACKAGE_JSON_FORMAT : chooseFormatByExtension(path);
   if (/\.[cm]?[jt]s$/i.test(path)) yield requestFiles(context, path, "", ANY_CODE_FILE, readModule);

@@ -43,10 +43,10 @@ export function findOptionValues(text: string, option: string): string[] {
 
 export function toManagerFinding(
   file: SettingsFile,
-  heading: FindingHeader,
+  header: FindingHeader,
   fields: Table,
   text: string,
   runs?: Finding["runs"],
 ): Finding<SettingsFile> {
-  return { kind: "finding", file, offset: fields.offset, ...heading, type: "command", fields, text, runs };
+  return { kind: "finding", file, offset: fields.offset, ...header, type: "command", fields, text, runs };
 }

@@ -11,7 +11,7 @@ import { createRuns, withEnv } from "../../shared/hooks/handler-commands.ts";
 import { readSwitch } from "../../shared/hooks/switches.ts";
 import { urlWithoutCredentials } from "../../shared/values/credentials.ts";
 import { formatCommandLine, valueToText } from "../../shared/values/render.ts";
-import { canExecute, getHookEvent, toHookHeading } from "../common/events.ts";
+import { canExecute, getHookEvent, toHookHeader } from "../common/events.ts";
 import { listPackageFolders, resolveGitPath } from "../common/paths.ts";
 import { withLintStaged } from "./lint-staged.ts";
 import { findOptionValues, type HookManager, toManagerFinding } from "./manager.ts";
@@ -23,14 +23,14 @@ const COSMETIC_KEYS = new Set([
   ...["name", "alias", "description", "verbose", "fail_fast", "require_serial", "priority"],
   ...["files", "exclude", "types", "types_or", "exclude_types", "minimum_pre_commit_version", "minimum_prek_version"],
 ]);
-const REPOSITORY_HEADING = { when: "event", event: "pre-commit.repo" } as const;
+const REPOSITORY_HEADER = { when: "event", event: "pre-commit.repo" } as const;
 const LEGACY_HOOK = codeFileFormat(canExecute);
 
 function* readEachTable(file: SettingsFile, list: LocatedValue | undefined, read: (item: Table) => Results): Results {
   for (const value of toList(list?.value))
     yield* value instanceof Table
       ? read(value)
-      : reportUnknownShape(file, REPOSITORY_HEADING, { value, offset: list?.offset ?? 0 });
+      : reportUnknownShape(file, REPOSITORY_HEADER, { value, offset: list?.offset ?? 0 });
 }
 
 function readHook(file: SettingsFile, repo: string, hook: Table): Results {
@@ -49,7 +49,7 @@ function readHook(file: SettingsFile, repo: string, hook: Table): Results {
   const runs = () =>
     commands.flatMap((command) => withEnv(createRuns(file.context, command, "posix"), hook.table("env")));
   const event = toStringList(stages)[0]?.replace(/^(?=commit$|push$|merge-commit$)/, "pre-") ?? "pre-commit";
-  return withLintStaged(toManagerFinding(file, toHookHeading(event, id), fields, text.filter(Boolean).join(" "), runs));
+  return withLintStaged(toManagerFinding(file, toHookHeader(event, id), fields, text.filter(Boolean).join(" "), runs));
 }
 
 function* readSettings(file: SettingsFile): Results {
@@ -61,7 +61,7 @@ function* readSettings(file: SettingsFile): Results {
     // Redaction would hide a long run of hex digits, unless the word "commit" comes before it.
     const pin = valueToText(rev).replace(/^[\da-f]{16,64}$/i, "commit $&");
     if (!LOCAL_REPOS.includes(repo))
-      yield toManagerFinding(file, { ...REPOSITORY_HEADING, name: repo }, fields, `${repo} at ${pin}`);
+      yield toManagerFinding(file, { ...REPOSITORY_HEADER, name: repo }, fields, `${repo} at ${pin}`);
     yield* readEachTable(file, lookUp(source, ["hooks"]), (hook) => readHook(file, repo, hook));
   });
 }
@@ -93,7 +93,7 @@ export const PRE_COMMIT: HookManager = {
   readSiblingFiles: (context, stubs) =>
     stubs.map(({ path }) =>
       requestFiles(context, dirname(path), `${basename(path)}.legacy`, LEGACY_HOOK, (file) =>
-        withLintStaged(createCodeFinding(file, toHookHeading(getHookEvent(path, context.machine) ?? ""))),
+        withLintStaged(createCodeFinding(file, toHookHeader(getHookEvent(path, context.machine) ?? ""))),
       ),
     ),
 };
