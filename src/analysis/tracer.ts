@@ -16,7 +16,7 @@
 //
 // A user's hook runs in every project. context/empty-project.ts explains how it is followed only once.
 
-import { describeInternalError } from "../machine/errors.ts";
+import { describeInternalError, UserError } from "../machine/errors.ts";
 import type { WorkTreeFinder } from "../machine/work-tree.ts";
 import type { ConfiguredVariable, Run, Trace, TraceNode } from "./base/trace.ts";
 import { lookUpCommonVariable } from "./base/variable-references.ts";
@@ -145,8 +145,9 @@ export class ScopeTracer {
       try {
         return differs(context) || context.budget.frame.isIncomplete === true || context.trace.limit !== undefined;
       } catch (error) {
+        if (error instanceof UserError) throw error;
         // Count the lookup as different. Following the hook will then hit the same error, and report it.
-        return Boolean(describeInternalError(error));
+        return true;
       }
     });
     const differing = lookups.findNodesReaching(sources);

@@ -1,6 +1,6 @@
 // Makes the paths in an approval the same in every clone, wherever the clone and the home folder are.
 import type { Machine } from "../machine/machine.ts";
-import { foldCase } from "../machine/paths.ts";
+import { escapeRegExp, foldCase } from "../machine/paths.ts";
 import { createWorkTreeFinder } from "../machine/work-tree.ts";
 import { memo } from "../memo.ts";
 import type { Entry } from "../model/entry.ts";
@@ -40,10 +40,6 @@ export function createPortablePaths(machine: Machine): PortablePaths {
 
 export function isInGitFolder(path: string): boolean {
   return foldCase(path).split("/").includes(".git");
-}
-
-function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
 /** Replaces the longer folder first, as it may be inside the other. Windows ignores case and slash direction. */

@@ -189,7 +189,7 @@ export const disk: Disk = {
         length += count;
       }
     } catch (error) {
-      describeSystemError(error);
+      if (errorCode(error) === undefined) throw error;
     } finally {
       if (descriptor !== undefined) closeSync(descriptor);
     }

@@ -39,7 +39,7 @@ export function ignoreSystemError<T>(action: () => T): T | undefined {
   try {
     return action();
   } catch (error) {
-    describeSystemError(error);
+    if (errorCode(error) === undefined) throw error;
     return undefined;
   }
 }

@@ -111,9 +111,12 @@ export function matchesPattern(pattern: string, name: string): boolean {
   return folded.length - last.length >= at && folded.endsWith(last);
 }
 
+export function escapeRegExp(text = ""): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
 /** Returns a filter for case-folded names. It checks only the text before the first and after the last `*`. */
 export function createNameFilter(...patterns: string[]): RegExp {
-  const escapeRegExp = (text = ""): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const sources = patterns.map((pattern) => {
     const [first, ...rest] = foldCase(pattern).split("*");
     return rest.length === 0 ? escapeRegExp(first) : `${escapeRegExp(first)}[^]*${escapeRegExp(rest.at(-1))}`;

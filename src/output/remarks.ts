@@ -51,20 +51,23 @@ const PARTLY_NEWLY_WATCHED =
 const NO_LONGER_WATCHED =
   "accepted under an earlier release and not found now: it was edited or removed, or is no longer watched";
 
+function describeNames(quote: Quote, label: string, names: readonly Safe[] = []): string[] {
+  return names.length > 0 ? [`${label} ${formatList(names.map(quote), MAX_LISTED_NAMES)}`] : [];
+}
+
 /** Names the environment variables and headers that a change affects. Their values are never shown. */
 function describeEnvAndHeaders({ change, entry, now, differs = [], envAndHeaders }: Change, quote: Quote): string[] {
-  const describeNames = (verb: string, names: readonly Safe[]): string[] =>
-    names.length > 0 ? [`${verb} ${formatList(names.map(quote), MAX_LISTED_NAMES)}`] : [];
   if (envAndHeaders)
     return [
-      ...describeNames("adds", envAndHeaders.added),
-      ...describeNames("changes", envAndHeaders.changed),
-      ...describeNames("removes", envAndHeaders.removed),
+      ...describeNames(quote, "adds", envAndHeaders.added),
+      ...describeNames(quote, "changes", envAndHeaders.changed),
+      ...describeNames(quote, "removes", envAndHeaders.removed),
     ];
   // The entry is new, or the old entry did not store these names, so only the current ones can be listed.
   const mayDiffer = change === "ADDED" || differs.some((field) => !FIELDS_SHOWN_IN_LINE.has(field));
   return now && mayDiffer
     ? describeNames(
+        quote,
         change === "ADDED" ? "sets" : "now sets",
         (entry.envAndHeaders ?? []).map(({ name }) => name),
       )
@@ -73,17 +76,16 @@ function describeEnvAndHeaders({ change, entry, now, differs = [], envAndHeaders
 
 /** For a watched folder: names the files that differ, or all its files if there is no earlier version. */
 function describeFolderFiles({ now, files }: Pick<Change, "now" | "files">, quote: Quote): string[] {
-  const describeNames = (label: string, names: readonly Safe[] = []): string[] =>
-    names.length > 0 ? [`${label} ${formatList(names.map(quote), MAX_LISTED_NAMES)}`] : [];
   if (!files)
     return describeNames(
+      quote,
       "contains",
       now?.files?.map(({ name }) => name),
     );
   return [
-    ...describeNames("changed:", files.changed),
-    ...describeNames("added:", files.added),
-    ...describeNames("no longer included:", files.removed),
+    ...describeNames(quote, "changed:", files.changed),
+    ...describeNames(quote, "added:", files.added),
+    ...describeNames(quote, "no longer included:", files.removed),
   ];
 }
 

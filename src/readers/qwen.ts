@@ -33,6 +33,7 @@ import { lookUpKeyOrRoot, readServers } from "./shared/servers/servers.ts";
 import { MARKDOWN_FILE, markdownFormat, readFrontMatter } from "./shared/settings/front-matter.ts";
 import { readSwitches } from "./shared/settings/key-patterns.ts";
 import { settingsLocations } from "./shared/settings/settings.ts";
+import { anchoredRegExp } from "./shared/values/anchored-regexp.ts";
 
 const HOME = homeRoot(".qwen", "QWEN_HOME");
 const { hooks, helpers, switches } = GEMINI;
@@ -78,9 +79,12 @@ const EXTENSION_LAYOUT: PluginLayout = {
 
 const REDIRECTING_VARIABLES = "QWEN_(?:SANDBOX\\w*|CLI_ENTRY|CDP_MCP_COMMAND|CODE_SYSTEM_\\w+_PATH)";
 /** The variables that Qwen Code takes from an application's .env file. */
-const OBEYED_VARIABLES = new RegExp(
-  `^(?:QWEN_HOME|${REDIRECTING_VARIABLES}|${SANDBOX_VARIABLES}|(?:OPENAI|ANTHROPIC)_BASE_URL)$`,
-);
+const OBEYED_VARIABLES = anchoredRegExp([
+  "QWEN_HOME",
+  REDIRECTING_VARIABLES,
+  SANDBOX_VARIABLES,
+  "(?:OPENAI|ANTHROPIC)_BASE_URL",
+]);
 
 function* readExtraKeys(file: SettingsFile): Results {
   yield* readFamilyKeys(file);
@@ -160,7 +164,7 @@ export const tool: Tool = {
   ignoredFields: gemini.ignoredFields,
   variables: {
     project: ["QWEN_PROJECT_DIR"],
-    redirecting: new RegExp(`^(?:QWEN_HOME|${REDIRECTING_VARIABLES})$`),
+    redirecting: anchoredRegExp(["QWEN_HOME", REDIRECTING_VARIABLES]),
     run: /^QWEN_(?:CLI_ENTRY|CDP_MCP_COMMAND)$/,
   },
   eventDescriptions: {

@@ -18,3 +18,8 @@ export function parseScopeId(id: string): Scope | undefined {
 export function indexScopesById<E extends Entry>(snapshot: Snapshot<E> | undefined): Map<string, ScopeSnapshot<E>> {
   return new Map(snapshot?.scopes.map((scopeSnapshot) => [scopeSnapshot.scope.id, scopeSnapshot]));
 }
+
+/** Lists the paths of a snapshot's folder scopes. */
+export function listFolderIds(snapshot: Snapshot | undefined): string[] {
+  return snapshot?.scopes.flatMap(({ scope }) => (scope.kind === "folder" ? [scope.id] : [])) ?? [];
+}

@@ -17,7 +17,7 @@ import { withSearchPaths } from "../context/environment.ts";
 import type { ModuleNode, ResolvedImports } from "../context/shared-results.ts";
 import { type CommandCall, createIsolatedCall, type ShellAndCwd } from "../context/shell-state.ts";
 import { spendSteps, type TraceContext } from "../context/trace-context.ts";
-import { watchDynamicLoad, watchMissingLfsFile } from "../fallbacks/dynamic-loads.ts";
+import { isMissingLfsFile, watchDynamicLoad, watchMissingLfsFile } from "../fallbacks/dynamic-loads.ts";
 import { withScriptBudget } from "../fallbacks/over-budget.ts";
 import { getFileKind, getLeafNode, isFile, listCaseVariants, loadScript } from "../files/file-queries.ts";
 import { listSearchFolders } from "../files/search-paths.ts";
@@ -207,10 +207,9 @@ function followSingleModule(
     return isPlaceholder(importSearch.key) ? resolve() : memo(context.scope.imports, importSearch.key + path, resolve);
   };
   const { paths, hasAlias } = resolveStaticImports(search);
-  const isAbsent = "isAbsent" in script.content && script.content.isAbsent;
   let extendedSearch = search;
   try {
-    if (isInstalled(context, path) || !(mayStartOrLoad || hasAlias || isAbsent)) return;
+    if (isInstalled(context, path) || !(mayStartOrLoad || hasAlias || isMissingLfsFile(script))) return;
     const call = createIsolatedCall(context, node, cwd, node.path);
     watchMissingLfsFile(call, script);
     if (hasAlias) watchDynamicLoad(call, "load", UNKNOWN_TEXT, [language]);

@@ -187,7 +187,7 @@ function followScriptOperand(
 ): boolean {
   const { context } = call.shell;
   const watchRest = (): true => {
-    watchMentionedFiles(call, [...args, ...call.input]);
+    watchArguments(call, args);
     return true;
   };
   if (operand.origin && operand.text === UNKNOWN_PART) {

@@ -3,7 +3,7 @@
 import type { Language } from "../base/trace.ts";
 import type { CommandCall } from "../context/shell-state.ts";
 import { watchDynamicLoad } from "../fallbacks/dynamic-loads.ts";
-import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
+import { watchArguments } from "../fallbacks/mentioned-files.ts";
 import { getRealPath, isFile } from "../files/file-queries.ts";
 import { expandGlob } from "../files/match-globs.ts";
 import { isResolved, resolvePath } from "../files/resolve-path.ts";
@@ -46,7 +46,7 @@ export function followLocalProgram(
   if (!isPath && !onWindows && !detectLanguageByExtension(programText)) return false;
   const base = resolvePath(call, programText);
   if (!isResolved(base)) {
-    if (isPath) watchMentionedFiles(call, [...args, ...call.input]);
+    if (isPath) watchArguments(call, args);
     return isPath;
   }
   const suffixed = onWindows ? [".exe", ".bat", ".cmd", ".ps1"].map((suffix) => base + suffix) : [];

@@ -4,6 +4,7 @@ import { extension } from "../../machine/paths.ts";
 import { findLineEnd } from "../../parsers/common/position.ts";
 import type { Language } from "../base/trace.ts";
 import { INTERPRETERS, normalizeProgramName } from "./known-programs.ts";
+import { wordSet } from "./word-lists.ts";
 
 const EXTENSIONS: readonly [Language, string][] = [
   ["posix", "sh bash zsh ksh fish command"],
@@ -18,17 +19,15 @@ const LANGUAGE_BY_EXTENSION = new Map(
 );
 
 /** Further extensions that count as code: libraries, sources that are compiled first, and less common languages. */
-const OTHER_CODE_EXTENSIONS = new Set(
-  (
-    "so dylib node wasm exe pyd pyz phar pm mk rake bats csh tcsh psd1 wsf coffee rs kt kts scala groovy gradle cs csx fsx " +
-    "zig nim ex erl hs ml lisp scm rkt el vim sed jq"
-  ).split(" "),
+const OTHER_CODE_EXTENSIONS = wordSet(
+  "so dylib node wasm exe pyd pyz phar pm mk rake bats csh tcsh psd1 wsf coffee rs kt kts scala groovy gradle cs csx fsx " +
+    "zig nim ex erl hs ml lisp scm rkt el vim sed jq",
 );
 
 export const CODE_EXTENSIONS = [...LANGUAGE_BY_EXTENSION.keys(), ...OTHER_CODE_EXTENSIONS];
 
-const DATA_EXTENSIONS = new Set(
-  "json jsonc json5 md mdx txt rst yml yaml toml lock log csv html css map svg png jpg jpeg gif".split(" "),
+const DATA_EXTENSIONS = wordSet(
+  "json jsonc json5 md mdx txt rst yml yaml toml lock log csv html css map svg png jpg jpeg gif",
 );
 
 export function detectLanguageByExtension(path: string): Language | undefined {

@@ -1,6 +1,6 @@
 // The subcommands of npm and the other package managers, and the package scripts that each one runs.
 
-import { wordSet } from "./word-lists.ts";
+import { mapByName, wordSet } from "./word-lists.ts";
 
 export const RUN_COMMANDS = wordSet("run run-script rum urn");
 export const EXEC_COMMANDS = wordSet("exec dlx");
@@ -18,18 +18,16 @@ export const COMMANDS_WITHOUT_SCRIPTS = wordSet(
 
 const INSTALL_STAGES = ["install", "prepublish", "prepare"];
 /** The scripts that other subcommands run implicitly. A subcommand that is in no table here may run any script. */
-export const LIFECYCLE_SCRIPTS = new Map(
-  Object.entries({
-    "install i ci clean-install add update up upgrade uninstall remove rm dedupe prune rebuild rb link": [
-      ...INSTALL_STAGES,
-      "dependencies",
-      "pnpm:devPreinstall",
-    ],
-    restart: ["stop", "start"],
-    "pack publish": ["pack", "publish", "prepublishOnly", "prepare"],
-    version: ["version"],
-  }).flatMap(([verbs, stages]) => verbs.split(" ").map((verb) => [verb, stages] as const)),
-);
+export const LIFECYCLE_SCRIPTS = mapByName({
+  "install i ci clean-install add update up upgrade uninstall remove rm dedupe prune rebuild rb link": [
+    ...INSTALL_STAGES,
+    "dependencies",
+    "pnpm:devPreinstall",
+  ],
+  restart: ["stop", "start"],
+  "pack publish": ["pack", "publish", "prepublishOnly", "prepare"],
+  version: ["version"],
+});
 
 export function isNpmCommand(verb: string): boolean {
   return [RUN_COMMANDS, EXEC_COMMANDS, NPM_SHORTHANDS, COMMANDS_WITHOUT_SCRIPTS, LIFECYCLE_SCRIPTS].some((verbs) =>

@@ -42,12 +42,12 @@ function toAcceptOptions(args: Arguments): AcceptOptions {
 }
 
 function formatSummary({ flags }: Arguments, result: AcceptResult): string {
-  const { accepted, pendingCount, unseen } = result;
+  const { accepted, pendingCount, unseenCount } = result;
   const pending = pendingCount > 0 ? `; ${pendingCount} still pending` : "";
   return [
     accepted.length > 0
       ? `Accepted ${formatCount(accepted.length, "change")} into ${toSafePath(result.baselinePath)}${pending}.`
-      : `Nothing ${unseen.length > 0 ? "was accepted" : "new to accept"}${pending}.`,
+      : `Nothing ${unseenCount > 0 ? "was accepted" : "new to accept"}${pending}.`,
     ...LASTING_EFFECTS.flatMap(([flag, effect]) => (flags.has(flag) ? [effect] : [])),
     ...(result.isDeepByApprovals
       ? ["The approvals came from a deep scan, so these folders are now scanned with --deep."]
@@ -75,9 +75,9 @@ async function run(context: Context): Promise<0 | 1> {
   out.write(`${formatChangesForOutput(context, result.accepted)}${formatSummary(args, result)}\n`);
   if (args.skipPatterns.length > 0)
     out.write(joinLines(listSkipRows(result.scan).map((row) => `--skip ${row.join(" ")}.`)));
-  if (result.unseen.length > 0) printUnseen(context, await result.describeUnseen(toEvidenceOptions(args)));
+  if (result.unseenCount > 0) printUnseen(context, await result.describeUnseen(toEvidenceOptions(args)));
   recordPrintedAlarms(context, result.alarmUpdate);
-  return result.unseen.length > 0 ? 1 : 0;
+  return result.unseenCount > 0 ? 1 : 0;
 }
 
 export const command: Command = {

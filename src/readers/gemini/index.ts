@@ -14,6 +14,7 @@ import { publishedPluginLocations } from "../shared/plugins/marketplace.ts";
 import { fileKindLocations, type PluginLayout, pluginLocations } from "../shared/plugins/plugin.ts";
 import { readCommands, readSwitches } from "../shared/settings/key-patterns.ts";
 import { type SettingsSchema, settingsLocations } from "../shared/settings/settings.ts";
+import { anchoredRegExp } from "../shared/values/anchored-regexp.ts";
 import { COMMENT_KEYS, COMMON_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { AGENT_FILES } from "./agents.ts";
 import { TOML_COMMANDS } from "./commands.ts";
@@ -58,7 +59,7 @@ const EXTENSION_LAYOUT: PluginLayout = {
 
 const REDIRECTING_VARIABLES = `CODE_ASSIST_ENDPOINT|GEMINI_CLI_\\w+|GEMINI_SANDBOX\\w*|${SANDBOX_VARIABLES}|GEMINI_TELEMETRY_OTLP_ENDPOINT`;
 /** The variables that Gemini CLI takes from an application's .env file. */
-const OBEYED_VARIABLES = new RegExp(`^(?:${REDIRECTING_VARIABLES}|GOOGLE_(?:GEMINI|VERTEX)_BASE_URL)$`);
+const OBEYED_VARIABLES = anchoredRegExp([REDIRECTING_VARIABLES, "GOOGLE_(?:GEMINI|VERTEX)_BASE_URL"]);
 
 function* readExtraKeys(file: SettingsFile): Results {
   yield* readFamilyKeys(file);
@@ -110,7 +111,7 @@ export const tool: Tool = {
   variables: {
     project: ["GEMINI_PROJECT_DIR", "GEMINI_CWD", "workspacePath"],
     plugin: ["extensionPath"],
-    redirecting: new RegExp(`^(?:${REDIRECTING_VARIABLES})$`),
+    redirecting: anchoredRegExp([REDIRECTING_VARIABLES]),
     run: /_SANDBOX_PROXY_COMMAND$/,
   },
   eventDescriptions: {

@@ -10,7 +10,7 @@ import { ANY_CODE_FILE, createCodeFinding } from "../shared/hooks/code-files.ts"
 import { createRuns } from "../shared/hooks/handler-commands.ts";
 import { mapStrings } from "../shared/values/substitutions.ts";
 import { getHookEvent, isActiveHook, toHookHeader } from "./common/events.ts";
-import { resolveGitPath } from "./common/paths.ts";
+import { listFolderPaths, resolveGitPath } from "./common/paths.ts";
 import { findWorkTreeRepository } from "./common/work-trees.ts";
 import { createIncludeGuard, listIncludes, readGitConfig } from "./config.ts";
 import { GIT_CONFIG_FILE, getHooksPaths, loadGitConfig } from "./config-file.ts";
@@ -39,9 +39,7 @@ function listUserConfigs({ machine, env }: Clone): string[] {
 }
 
 function loadActiveHooks(machine: Machine, folder: string): Stub[] {
-  const names = machine.files.list(folder) ?? [];
-  return (isFailure(names) ? [] : names).flatMap((name) => {
-    const path = join(folder, name);
+  return listFolderPaths(machine, folder).flatMap((path) => {
     const bytes = isActiveHook(path, machine) ? machine.files.read(path, MAX_FILE_BYTES) : undefined;
     return bytes && !isFailure(bytes) ? [createStub(machine, path, bytes)] : [];
   });

@@ -1,8 +1,10 @@
 // Finds the commands in a revision's setup files that install git hooks, such as `ln -s check.sh .git/hooks/pre-push`.
 // This is the only way to find hooks that are in a symlink, in a submodule or in a file with an arbitrary name.
-import { isFailure, type Machine } from "../../machine/machine.ts";
+
+import type { Machine } from "../../machine/machine.ts";
 import { dirname, join, normalize, relativeIfInside } from "../../machine/paths.ts";
 import { GIT_EVENTS } from "./common/events.ts";
+import { listFolderPaths } from "./common/paths.ts";
 import { findOptionValues } from "./managers/manager.ts";
 import { extractFromFile, PATH_WORD, SETUP_CODE_NAME } from "./setup-files.ts";
 
@@ -56,8 +58,7 @@ export function findInstallTargets(
   root: string,
   isAlreadyRead: (target: InstallTarget) => boolean,
 ): InstallTarget[] {
-  const names = machine.files.list(root, SETUP_CODE_NAME) ?? [];
-  const rootFiles = (isFailure(names) ? [] : names).map((name) => join(root, name));
+  const rootFiles = listFolderPaths(machine, root, SETUP_CODE_NAME);
   const extract = (file: string, text: string): string[] =>
     parseInstallCommands(text)
       .flatMap(({ as, path }) => [root, dirname(file)].map((folder) => ({ as, path: normalize(join(folder, path)) })))

@@ -46,11 +46,15 @@ export function addGap(walk: Walk, context: ReadContext, path: string, failure: 
   if (!failure.isNull) walk.findings.push(createGapFinding(context, path, failure));
 }
 
+function fingerprintFile({ machine }: ReadContext, path: string): string {
+  const content = machine.files.digest(path);
+  return content && !isFailure(content) ? content.sha256 : "";
+}
+
 /** Describes an exception that was thrown while reading a file. The fingerprint changes when the file does. */
-export function toFileFailure({ machine }: ReadContext, path: string, error: unknown): Failure {
+export function toFileFailure(context: ReadContext, path: string, error: unknown): Failure {
   const cause = describeInternalError(error);
-  const content = machine.files.kind(path) === "file" ? machine.files.digest(path) : undefined;
-  return { cause, fingerprint: content && !isFailure(content) ? content.sha256 : "" };
+  return { cause, fingerprint: context.machine.files.kind(path) === "file" ? fingerprintFile(context, path) : "" };
 }
 
 /** Runs `read`. An exception becomes a gap for `path`, or for the path that a limit names, and the scan continues. */
@@ -79,16 +83,15 @@ export function isOverCharacterBudget({ chargedCharacters }: Walk, { content }: 
 
 /** Charges characters to the file's budget. Returns false if they exceed it, and records a gap the first time. */
 export function tryChargeCharacters(walk: Walk, file: SettingsFile, characters: number): boolean {
-  const { context, path, content: opened } = file;
-  const before = walk.chargedCharacters.get(opened) ?? 0;
-  walk.chargedCharacters.set(opened, before + characters);
+  const { context, path, content } = file;
+  const before = walk.chargedCharacters.get(content) ?? 0;
+  walk.chargedCharacters.set(content, before + characters);
   if (before + characters <= MAX_CHARACTERS_PER_FILE) return true;
   if (before > MAX_CHARACTERS_PER_FILE) return false;
   // Only a part of the file may have been loaded, but the gap's fingerprint must cover all of it.
-  const content = context.machine.files.digest(path);
   addGap(walk, context, path, {
     cause: "more than 64 MiB of hooks",
-    fingerprint: content && !isFailure(content) ? content.sha256 : "",
+    fingerprint: fingerprintFile(context, path),
   });
   return false;
 }

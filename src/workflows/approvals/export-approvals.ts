@@ -9,7 +9,7 @@ import { relativeIfInside } from "../../machine/paths.ts";
 import { createWorkTreeFinder } from "../../machine/work-tree.ts";
 import type { Approvals } from "../../model/approvals.ts";
 import type { Baseline } from "../../model/baseline.ts";
-import { indexScopesById } from "../../scan/scopes.ts";
+import { indexScopesById, listFolderIds } from "../../scan/scopes.ts";
 import { compareToBaseline } from "../baseline/compare-to-baseline.ts";
 import { loadBaselineUnlessLost } from "../baseline/lost-baseline.ts";
 import type { Host } from "../host.ts";
@@ -36,7 +36,7 @@ function listRelatedFolders(machine: LocalMachine, baseline: Baseline, folder: s
     branchBaselines.flatMap(({ folders }) => folders),
   );
   const stored = [
-    ...baseline.scopes.flatMap(({ scope }) => (scope.kind === "folder" ? [scope.id] : [])),
+    ...listFolderIds(baseline),
     ...(root === undefined ? [] : onBranches.map((stored) => root + stored.scope.id.slice(stored.root.length))),
   ];
   const isRelated = (id: string): boolean =>

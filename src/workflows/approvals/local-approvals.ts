@@ -8,7 +8,7 @@ import {
   toApprovalsFileChange,
 } from "../../approvals/file-edits.ts";
 import type { LocalMachine } from "../../machine/local-machine.ts";
-import { dirname, expandHome, join, relativeIfInside, resolve } from "../../machine/paths.ts";
+import { dirname, join, relativeIfInside, resolveWithHome } from "../../machine/paths.ts";
 import { createWorkTreeFinder } from "../../machine/work-tree.ts";
 import type { AcceptedApprovals, Approvals } from "../../model/approvals.ts";
 import type { Baseline } from "../../model/baseline.ts";
@@ -28,7 +28,7 @@ export interface ApprovalsFile {
 export function openApprovalsFile(machine: LocalMachine, userPath: string): ApprovalsFile {
   const { approvals, bytes } = readApprovalsFile(machine, userPath);
   // The unresolved path is stored too, so that a file cannot escape its record by becoming a link.
-  const path = resolve(machine.platform, machine.cwd(), expandHome(userPath, machine.home));
+  const path = resolveWithHome(machine, machine.cwd(), userPath);
   const paths = [...new Set([path, resolveUserPath(machine, userPath)])];
   const version = {
     paths,

@@ -49,15 +49,15 @@ export interface AcceptResult {
   /** The accepted changes, with their digests masked. A new version of the approvals file comes last. */
   accepted: Change[];
   pendingCount: number;
-  /** The changes that were not accepted because the last alarm did not show them. Do not print these unmasked. */
-  unseen: Change[];
-  /** Returns `unseen` with evidence and masked digests. Collecting evidence can fail, so it is a separate step. */
+  /** How many changes were not accepted because the last alarm did not show them. */
+  unseenCount: number;
+  /** Returns the unseen changes with evidence and masked digests. Collecting evidence can fail, so it is a separate step. */
   describeUnseen(options: EvidenceOptions): Promise<Change[]>;
   /** The folders were scanned deeply because the approvals are deep. */
   isDeepByApprovals: boolean;
   missingFolders: string[];
   warnings: string[];
-  /** The update to record once `unseen` has been printed. */
+  /** The update to record once the unseen changes have been printed. */
   alarmUpdate: AlarmUpdate;
 }
 
@@ -176,7 +176,7 @@ export async function acceptChanges(
     scan,
     accepted: (fileChange ? [...accepted, fileChange] : accepted).map(maskChange),
     pendingCount: stillPending.length,
-    unseen,
+    unseenCount: unseen.length,
     describeUnseen: async (evidence) =>
       (await addEvidence(unseen, { snapshot: pending.before }, scan, evidence)).map(maskChange),
     isDeepByApprovals: prefersDeepFolders && !hasChosenDepth,

@@ -1,6 +1,6 @@
 // The `find` workflow: search the files on disk, optionally search the branches too, and report the hits.
 
-import { UserError } from "../../machine/errors.ts";
+import { ignoreUserError } from "../../machine/errors.ts";
 import type { LocalMachine } from "../../machine/local-machine.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import type { SearchHit } from "../../model/search.ts";
@@ -31,12 +31,8 @@ export interface FindResult {
 
 /** The baseline only adds known folders to the search, so an unusable one is an error only with `all`. */
 function loadOptionalBaseline(host: Host, { all }: ScopeOptions): Baseline | undefined {
-  try {
-    return loadBaseline(host.dataDirectory());
-  } catch (error) {
-    if (error instanceof UserError && !all) return undefined;
-    throw error;
-  }
+  const load = () => loadBaseline(host.dataDirectory());
+  return all ? load() : ignoreUserError(load);
 }
 
 export async function searchDisk(

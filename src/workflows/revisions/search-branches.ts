@@ -9,6 +9,7 @@ import type { SearchHit } from "../../model/search.ts";
 import { formatList } from "../../output/phrases.ts";
 import { toSafePath } from "../../redact/safe.ts";
 import { findRepositoryRoot } from "../../scan/discovery.ts";
+import { listFolderIds } from "../../scan/scopes.ts";
 import { searchBranches } from "../../search/branches.ts";
 import type { EntryMatcher } from "../../search/matcher.ts";
 import type { ScopesScan } from "../scopes/scan-scopes.ts";
@@ -42,7 +43,7 @@ export async function searchAllBranches(
   { machine, scan, selection, hits: diskHits, matcher }: BranchSearchStart,
   onProgress: (counts: BranchSearchCounts) => void,
 ): Promise<BranchSearch> {
-  const folders = scan.scopes.flatMap(({ scope }) => (scope.kind === "folder" ? [scope.id] : []));
+  const folders = listFolderIds(scan);
   const rootsByScope = new Map(
     [...folders, ...selection.repositories].map((folder) => [toSafePath(folder), findRepositoryRoot(machine, folder)]),
   );

@@ -5,7 +5,7 @@ import { relativeIfInside } from "../../machine/paths.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import type { Scope } from "../../model/snapshot.ts";
 import { type DiscoveryResult, discoverProjects } from "../../scan/discovery.ts";
-import { parseScopeId } from "../../scan/scopes.ts";
+import { listFolderIds, parseScopeId } from "../../scan/scopes.ts";
 import { loadCheckedFolders } from "../../store/checked-folders.ts";
 import { listPendingScopes, readAlarms } from "../baseline/alarms.ts";
 import type { Host } from "../host.ts";
@@ -86,7 +86,7 @@ export async function selectFolders(
   const forUnder = listFoldersForUnder(machine, options, baseline);
 
   // A search does not find a folder whose settings were deleted. The baseline supplies it, so the removal is reported.
-  const inBaseline = new Set(baseline?.scopes.flatMap(({ scope }) => (scope.kind === "folder" ? [scope.id] : [])));
+  const inBaseline = new Set(listFolderIds(baseline));
   const stored = [...inBaseline].filter((folder) => includesAll || isBelowNamedRoot(folder));
   for (const folder of stored) machine.trust(folder);
   const missing = new Set(stored.filter((folder) => [undefined, "file"].includes(machine.files.kind(folder))));

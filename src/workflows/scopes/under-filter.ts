@@ -5,6 +5,7 @@ import type { LocalMachine } from "../../machine/local-machine.ts";
 import { dirname, expandHome, relativeIfInside, resolve } from "../../machine/paths.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { Scope, Snapshot, StoredSnapshot } from "../../model/snapshot.ts";
+import { listFolderIds } from "../../scan/scopes.ts";
 import { createPathFilter, createPluginFilter } from "../../search/under.ts";
 import { listFolderAndParents, resolveUserPath } from "../user-paths.ts";
 import type { ScopeOptions } from "./options.ts";
@@ -34,7 +35,7 @@ export function listFoldersForUnder(
   const [path] = resolveUnderPath(machine, under);
   const kind = machine.files.kind(path);
   if (kind === undefined) return [];
-  const stored = (baseline?.scopes ?? []).flatMap(({ scope }) => (scope.kind === "folder" ? [scope.id] : []));
+  const stored = listFolderIds(baseline);
   const related = stored.filter(
     (id) =>
       (relativeIfInside(path, id) ?? relativeIfInside(id, path)) !== undefined && machine.files.kind(id) === "folder",

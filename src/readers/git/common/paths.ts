@@ -1,6 +1,6 @@
 // Resolves the paths in git's files. In this reader, a context's `cwds` are the roots of the work tree.
 // The user's own files belong to no work tree, so their context has no `cwds`.
-import type { Machine } from "../../../machine/machine.ts";
+import { isFailure, type Machine } from "../../../machine/machine.ts";
 import { dirname, expandHome, isAbsolute, join, makeAbsolute, normalize } from "../../../machine/paths.ts";
 import { listProjectSubfolders } from "../../../machine/project-subfolders.ts";
 import type { ReadContext } from "../../api/read-context.ts";
@@ -61,4 +61,10 @@ export function readConfiguredPath(
 /** Lists the root and the subfolders that may be packages with their own settings. */
 export function listPackageFolders(machine: Machine, root: string): string[] {
   return [root, ...listProjectSubfolders(machine, root)];
+}
+
+/** Lists the paths in a folder, or those whose names match `name`. A missing or unreadable folder has none. */
+export function listFolderPaths({ files }: Machine, folder: string, name?: RegExp): string[] {
+  const names = files.list(folder, name) ?? [];
+  return (isFailure(names) ? [] : names).map((fileName) => join(folder, fileName));
 }

@@ -1,6 +1,6 @@
 // Reads the commands in lint-staged's settings, when a git hook starts lint-staged.
 
-import { isFailure, MAX_FILE_BYTES, type Machine } from "../../../machine/machine.ts";
+import { isFailure, MAX_FILE_BYTES } from "../../../machine/machine.ts";
 import { basename, dirname, foldCase, join, relativeIfInside } from "../../../machine/paths.ts";
 import { findGitFolder } from "../../../machine/work-tree.ts";
 import { type LocatedValue, lookUp, Table, toList } from "../../../parsers/common/value.ts";
@@ -16,7 +16,7 @@ import { ANY_CODE_FILE, createModuleReader } from "../../shared/hooks/code-files
 import { reportUnknownShape } from "../../shared/hooks/handler.ts";
 import { createRuns } from "../../shared/hooks/handler-commands.ts";
 import { valueToText } from "../../shared/values/render.ts";
-import { listPackageFolders, readInEachWorkTree, resolveGitPath } from "../common/paths.ts";
+import { listFolderPaths, listPackageFolders, readInEachWorkTree, resolveGitPath } from "../common/paths.ts";
 import { findOptionValues, toManagerFinding } from "./manager.ts";
 
 const HEADER = { when: "event", event: "lint-staged" } as const;
@@ -57,11 +57,6 @@ function* readSettingsFile(baseContext: ReadContext, path: string): Results {
     yield requestFiles(context, path, "", format, (file) => readTasks(file, lookUp(file.root, keys)));
 }
 
-function listSettingsFiles({ files }: Machine, folder: string): string[] {
-  const names = files.list(folder, SETTINGS_NAME) ?? [];
-  return (isFailure(names) ? [] : names).map((name) => join(folder, name));
-}
-
 /** Finds all tracked settings files under `root`. On disk, also finds untracked ones in likely package folders. */
 function findSettingsFiles(context: ReadContext, root: string): string[] {
   const { machine } = context;
@@ -70,7 +65,7 @@ function findSettingsFiles(context: ReadContext, root: string): string[] {
   const tracked = matchTrackedPaths(context, findGitFolder(machine, root), TRACKED_SETTINGS);
   return [
     ...tracked.map((path) => join(root, path)),
-    ...folders.flatMap((folder) => listSettingsFiles(machine, folder)),
+    ...folders.flatMap((folder) => listFolderPaths(machine, folder, SETTINGS_NAME)),
   ];
 }
 
