@@ -7,15 +7,21 @@ import { link } from "../support/scratch.ts";
 
 const MISSING_FILE_ERROR = /not in this clone.*--filter.*actions\/checkout.*filter and sparse-checkout/;
 
+/** Commits `before` and then `after`, and clones the repository to `../ci` without any blob. */
+function cloneWithoutBlobs(before, after) {
+  const repo = repository(before);
+  repo.commit(after);
+  repo.git("config", "uploadpack.allowFilter", "true");
+  repo.git("clone", "--filter=blob:none", "--no-checkout", `file://${repo.project}`, "../ci");
+  return repo;
+}
+
 /**
  * Makes a sparse clone as actions/checkout does, and returns a function that runs `diff HEAD~` in it. The clone has
  * both commits' blobs for README and the paths in `sparse`, and no others.
  */
 function sparseClone(before, after, ...sparse) {
-  const repo = repository({ README: "one", ...before });
-  repo.commit({ README: "two", ...after });
-  repo.git("config", "uploadpack.allowFilter", "true");
-  repo.git("clone", "--filter=blob:none", "--no-checkout", `file://${repo.project}`, "../ci");
+  const repo = cloneWithoutBlobs({ README: "one", ...before }, { README: "two", ...after });
   repo.git("-C", "../ci", "sparse-checkout", "set", "--no-cone", "/README", ...sparse);
   for (const revision of ["main~", "main"]) repo.git("-C", "../ci", "checkout", revision);
   return (...args) => repo.run("diff", "-C", "../ci", "HEAD~", ...args);
@@ -99,10 +105,7 @@ test("a missing Codex config causes only a warning if no changed TOML file would
 
 /** Makes a clone that has the settings but not .gitattributes. It skips the checkout, which would fetch both. */
 function cloneWithoutAttributes(after) {
-  const repo = repository({ ".gitattributes": "* text=auto\n", [SETTINGS]: {} });
-  repo.commit(after);
-  repo.git("config", "uploadpack.allowFilter", "true");
-  repo.git("clone", "--filter=blob:none", "--no-checkout", `file://${repo.project}`, "../ci");
+  const repo = cloneWithoutBlobs({ ".gitattributes": "* text=auto\n", [SETTINGS]: {} }, after);
   for (const revision of ["HEAD~", "HEAD"]) repo.git("-C", "../ci", "cat-file", "blob", `${revision}:${SETTINGS}`);
   return (...args) => repo.run("diff", "-C", "../ci", "HEAD~", ...args);
 }
@@ -127,11 +130,8 @@ test("diff of a harmless edit to plain settings works without the unchanged .git
 });
 
 /** Makes a clone that has the blobs of the checked-out commit, and no others. */
-function bloblessClone(before, after, checkedOut = "main") {
-  const repo = repository(before);
-  repo.commit(after);
-  repo.git("config", "uploadpack.allowFilter", "true");
-  repo.git("clone", "--filter=blob:none", "--no-checkout", `file://${repo.project}`, "../ci");
+function cloneOneCommit(before, after, checkedOut = "main") {
+  const repo = cloneWithoutBlobs(before, after);
   repo.git("-C", "../ci", "checkout", checkedOut);
   return {
     diff: (...args) => repo.run("diff", "-C", "../ci", "main~", "main", ...args),
@@ -150,7 +150,7 @@ test("diff --deep needs the old version of a set-up file only if the new version
   const usualInstall = "git config core.hooksPath .githooks\n";
   const hooks = { ".githooks/pre-push": "echo\n", "etc/x/pre-push": "echo\n" };
   for (const [files, more] of [[{}], [hooks, usualInstall]]) {
-    const clone = bloblessClone({ ...files, ...setUpFiles("1", more) }, setUpFiles("2", more));
+    const clone = cloneOneCommit({ ...files, ...setUpFiles("1", more) }, setUpFiles("2", more));
     for (const { code, out, err } of [clone.diff("--deep"), clone.log("--deep")])
       assert.deepEqual([code, out, err], [0, "", ""]);
   }
@@ -158,18 +158,18 @@ test("diff --deep needs the old version of a set-up file only if the new version
     setUpFiles("2", "git config core.hooksPath etc/x\n"),
     { "package.json": { husky: { hooks: { "pre-push": "a" } } } },
   ])
-    assert.match(bloblessClone({ ...hooks, ...setUpFiles("1") }, after).diff("--deep").err, MISSING_FILE_ERROR);
+    assert.match(cloneOneCommit({ ...hooks, ...setUpFiles("1") }, after).diff("--deep").err, MISSING_FILE_ERROR);
 });
 
 test("diff --deep warns if the new Makefile is missing, and fails if the new package.json is missing", () => {
-  const { code, err } = bloblessClone(setUpFiles("1"), { Makefile: "" }, "main~").diff("--deep");
+  const { code, err } = cloneOneCommit(setUpFiles("1"), { Makefile: "" }, "main~").diff("--deep");
   assert.equal(code, 0);
   assert.match(err, /lacks the set-up file Makefile, so a git hook/);
-  assert.match(bloblessClone(setUpFiles("1"), setUpFiles("2"), "main~").diff("--deep").err, MISSING_FILE_ERROR);
+  assert.match(cloneOneCommit(setUpFiles("1"), setUpFiles("2"), "main~").diff("--deep").err, MISSING_FILE_ERROR);
 });
 
 test("the error for a missing file suggests --no-deep only if the depth came from the baseline", () => {
-  const clone = bloblessClone({ ".mcp.json": {} }, { ".mcp.json": { mcpServers: {} } });
+  const clone = cloneOneCommit({ ".mcp.json": {} }, { ".mcp.json": { mcpServers: {} } });
   clone.run("accept", "--deep");
   for (const run of [clone.diff, clone.log]) {
     assert.match(run().err, /add --no-deep/);

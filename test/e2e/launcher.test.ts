@@ -80,7 +80,7 @@ test("a cached check still warns when it cannot write its report", () => {
   box.run("check", "--json");
   rmSync(join(box.data, "latest.json"));
   mkdirSync(join(box.data, "latest.json"));
-  const { code, out, err } = box.run("check", "--json");
+  const { code, out, err } = box.runProcess({}, "check", "--json");
   assert.deepEqual([code, JSON.parse(out).status], [0, "match"]);
   assert.match(err, /^gledach-snare: cannot write .*latest\.json.*\n$/);
 });

@@ -3,7 +3,6 @@
 import { posix } from "node:path";
 
 const FOLDERS = ["", "tools", "tools/steps", ".claude/hooks", "lib"];
-const EXTENSIONS = { sh: "sh", js: "js", py: "py" };
 const RUNNERS = { sh: "bash", js: "node", py: "python3" };
 
 /** The start of a file in each language, which records that the file ran. */
@@ -143,7 +142,7 @@ export function generateProgram(rng, size) {
     const language = rng.pick(["sh", "sh", "js", "py"]);
     const caller = id === 0 ? hook : rng.pick(nodes.slice(1));
     const [folder, stem] = [rng.pick(FOLDERS) || ".", `step${id}x`];
-    const name = `${stem}.${EXTENSIONS[language]}`;
+    const name = `${stem}.${language}`;
     const file = posix.join(folder, name);
     const hidden = { name: `NAME_${id}`, path: `PATH_${id}` };
     Object.assign(env, { [hidden.name]: name, [hidden.path]: file });

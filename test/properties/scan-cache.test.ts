@@ -84,32 +84,29 @@ const CONTENTS = {
 };
 const FOLDERS = ["~/app", "~/app/pkg", "~/b", "~/c", "~/d"];
 
-/**
- * Each scenario has a number of edits, the arguments for `accept`, and the argument lists to choose from for `check`.
- * The length of its key is the random seed, so renaming a key changes the cases.
- */
+/** Each scenario has a seed, a number of edits, the arguments for `accept`, and argument lists for `check`. */
 const SCENARIOS = {
-  "one folder": { title: "one deep folder", edits: 2 * ROUNDS, accept: ["--deep"], checkArgs: [[], ["--json"]] },
-  "a sweep": {
-    title: "several deep folders",
+  "one deep folder": { seed: 10, edits: 2 * ROUNDS, accept: ["--deep"], checkArgs: [[], ["--json"]] },
+  "several deep folders": {
+    seed: 7,
     edits: 2 * ROUNDS,
     accept: ["--deep", ...FOLDERS],
     checkArgs: [["--all"]],
   },
-  "a shallow sweep": {
-    title: "several shallow folders",
+  "several shallow folders": {
+    seed: 15,
     edits: 10 * ROUNDS,
     accept: FOLDERS,
     checkArgs: [["--all", "--json"], ["--all", "."], ["~/alias"]],
   },
-  "a search": {
-    title: "a deep recursive scan",
+  "a deep recursive scan": {
+    seed: 8,
     edits: 2 * ROUNDS,
     accept: ["--deep", "-r", "~"],
     checkArgs: [["--all"]],
   },
-  "a shallow search": {
-    title: "a shallow recursive scan",
+  "a shallow recursive scan": {
+    seed: 16,
     edits: 4 * ROUNDS,
     accept: ["-r", "~"],
     checkArgs: [["-r", "~"]],
@@ -124,8 +121,8 @@ const withoutTime = (text) => text.replace(/"generatedAt": "[^"]*"/, "");
  * `keeps` damages the cache on purpose: only the probes that pass it are kept.
  */
 async function compareWithFresh(name, { only, keeps } = {}) {
-  const { edits, accept, checkArgs } = SCENARIOS[name];
-  const { below, pick } = createRandom(name.length);
+  const { seed, edits, accept, checkArgs } = SCENARIOS[name];
+  const { below, pick } = createRandom(seed);
   const initialFiles = Object.entries(CONTENTS).flatMap(([path, [content]]) =>
     content === null ? [] : [[path, content]],
   );
@@ -245,8 +242,8 @@ async function compareWithFresh(name, { only, keeps } = {}) {
   return { counts };
 }
 
-for (const [name, { title, edits }] of Object.entries(SCENARIOS)) {
-  test(`for ${title}, a cached check equals a fresh one after each of ${edits} edits`, async () => {
+for (const [name, { edits }] of Object.entries(SCENARIOS)) {
+  test(`for ${name}, a cached check equals a fresh one after each of ${edits} edits`, async () => {
     const { counts, edit, cached, fresh } = await compareWithFresh(name);
     assert.deepEqual({ edit, seen: cached }, { edit, seen: fresh });
     assert.ok(counts.cacheHits > edits / 20 && counts.alarms > edits / 20, JSON.stringify(counts));
@@ -255,17 +252,17 @@ for (const [name, { title, edits }] of Object.entries(SCENARIOS)) {
 
 /** For each kind of probe: a scenario that depends on it, and the edit that shows soonest that it is missing. */
 const SCENARIO_BY_PROBE = {
-  kind: ["a shallow sweep", "~/.cursor/hooks.json"],
-  real: ["a shallow sweep", "~/alias"],
-  read: ["a shallow sweep", `~/d/${SETTINGS}`],
-  part: ["one folder", "~/.claude.json"],
-  digest: ["one folder", "~/user.sh"],
-  list: ["a shallow sweep", "~/b/w.code-workspace"],
-  browse: ["a shallow search", `~/empty/new/${SETTINGS}`],
-  subfolders: ["one folder", "pkg/inner/.claude/skills/s/SKILL.md"],
-  executable: ["one folder", "mode"],
-  marked: ["one folder", "~/shared/absent.sh"],
-  variable: ["a shallow sweep", "variable"],
+  kind: ["several shallow folders", "~/.cursor/hooks.json"],
+  real: ["several shallow folders", "~/alias"],
+  read: ["several shallow folders", `~/d/${SETTINGS}`],
+  part: ["one deep folder", "~/.claude.json"],
+  digest: ["one deep folder", "~/user.sh"],
+  list: ["several shallow folders", "~/b/w.code-workspace"],
+  browse: ["a shallow recursive scan", `~/empty/new/${SETTINGS}`],
+  subfolders: ["one deep folder", "pkg/inner/.claude/skills/s/SKILL.md"],
+  executable: ["one deep folder", "mode"],
+  marked: ["one deep folder", "~/shared/absent.sh"],
+  variable: ["several shallow folders", "variable"],
 };
 for (const kind of Object.keys(RESULT_ENCODERS)) {
   test(`a cached check differs from a fresh one if the "${kind}" probes are removed from the cache`, async () => {
