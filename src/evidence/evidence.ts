@@ -43,6 +43,8 @@ const MAX_NOTE_LENGTH = 300;
 export interface EvidenceOptions {
   /** Include patches, commit history and full commands, as `--patch` does. */
   patch: boolean;
+  /** Include what the terminal shows in place of two hashes: `lineCounts`, `smallEdit` and `history`. */
+  overview?: boolean;
   extent: PatchExtent;
   /** Find the number of the first line that differs, which SARIF points at. */
   firstLine: boolean;

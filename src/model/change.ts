@@ -1,6 +1,7 @@
 // The result of comparing two snapshots.
 import type { Entry, ScannedEntry, StoredEntry } from "./entry.ts";
 import type { Evidence } from "./evidence.ts";
+import type { Assessment } from "./risk.ts";
 import type { Safe } from "./safe.ts";
 import type { ScannedScope } from "./snapshot.ts";
 
@@ -27,6 +28,10 @@ export interface Change {
   envAndHeaders?: Record<"added" | "removed" | "changed", Safe[]>;
   /** For a CHANGED watched folder: the files that differ. */
   files?: Change["envAndHeaders"];
+  /** For CHANGED: a script has moved from `old.source`, and its contents are the same. */
+  isMoved?: true;
+  /** The change's risk and its new signals. They are added once the changes to report are known. */
+  assessment?: Assessment;
   /** Further detail for the user, such as a patch. It is added just before the change is printed. */
   evidence?: Evidence;
 }

@@ -4,6 +4,7 @@
 // An entry is a finding that has been hashed and redacted, so it contains no raw text. These types are never serialized
 // directly: the baseline and the JSON reports have codecs of their own.
 import type { EntryDetail } from "./detail.ts";
+import type { Assessment, ContentSummary } from "./risk.ts";
 import type { Safe } from "./safe.ts";
 
 /** When an entry runs, earliest first: when the tool starts, whenever the tool needs it, or on an event. */
@@ -47,6 +48,11 @@ export interface NamedDigest {
   name: Safe;
   /** A truncated SHA-256 of the value or of the file's contents. */
   digest: string;
+}
+
+/** A file in a watched folder. */
+export interface WatchedFile extends NamedDigest {
+  summary?: ContentSummary;
 }
 
 /** The plugin that contains an entry's file. */
@@ -96,7 +102,11 @@ export interface Entry {
   /** The environment variables and HTTP headers that the entry sets. */
   envAndHeaders?: NamedDigest[];
   /** For a watched folder: its files, named by their paths within it. */
-  files?: NamedDigest[];
+  files?: WatchedFile[];
+  /** What the entry can do. It is added when the entry is accepted, and a watched folder has one for each file. */
+  summary?: ContentSummary;
+  /** The entry is a hook that can block an action, so removing it takes a protection away. */
+  canBlock?: boolean;
   /** The plugin that contains the entry's file, if any. */
   plugin?: PluginRef;
   /** Present if adding the entry, or removing it, can only make things safer and so raises no alarm. */
@@ -140,6 +150,8 @@ export interface ScannedEntry extends Entry {
   hasSubstitutedValues?: boolean;
   /** Present only in a scan for `explain`. */
   detail?: EntryDetail;
+  /** Present only in `audit` and in a first run. */
+  assessment?: Assessment;
 }
 
 /** An entry in the baseline. */

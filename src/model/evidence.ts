@@ -14,6 +14,10 @@ export interface Evidence {
   fullLine?: Safe;
   /** A diff of the old text against the new. */
   patch?: Patch;
+  /** For a script or a watched folder: how many lines the change adds and removes. Absent if that is unknown. */
+  lineCounts?: { added: number; removed: number };
+  /** For an edit of a few lines to a script: those lines, each starting with `+` or `-`, and no context. */
+  smallEdit?: Safe[];
   /** The commits or the plugin update that made the change. */
   history?: History;
   /** The script has changed again since the scan, so the change no longer describes it. */

@@ -80,7 +80,10 @@ export function createScriptScanner(
         for (const limit of toEntries(findLimits(result), toEntry)) found.push(limit);
       }
       return [...ownership.assignOwners(scans, followed)].map(({ scripts, ...scan }) => {
-        const reached = toEntries(findOwnedScripts(scan.scope, scripts, createCountingSkipFilter(scan.skips)), toEntry);
+        const reached = toEntries(
+          findOwnedScripts(scan.scope, scripts, createCountingSkipFilter(scan.skips), files),
+          toEntry,
+        );
         const found = scan.found.concat(reached);
         if (explain) for (const { entry, finding } of found) entry.detail ??= buildDetail(finding);
         return { ...scan, found, scriptsOwnedElsewhere: listSourcesOwnedElsewhere(scripts).map(toSafePath) };

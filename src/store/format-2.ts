@@ -18,7 +18,9 @@ import {
   type PluginRef,
   QUIET_WHENS,
   VALUE_DIGEST_LENGTH,
+  type WatchedFile,
 } from "../model/entry.ts";
+import { type ContentSummary, SIGNAL_KINDS } from "../model/risk.ts";
 import type { StoredScope } from "../model/snapshot.ts";
 import {
   createTextDecoders,
@@ -48,12 +50,51 @@ function readScannerVersion(value: unknown): number {
     : throwMalformed("the scanner version (`rules`)");
 }
 
-/** Reads a list of `[name, digest]` pairs: an entry's variables and headers, or the files of a watched folder. */
-function readMembers(value: unknown, { path }: TextDecoders, what: string, length: number): NamedDigest[] {
+/** Reads an entry's variables and headers, each stored as `[name, digest]`. */
+function readEnvAndHeaders(value: unknown, { path }: TextDecoders): NamedDigest[] {
+  const what = "an entry's `sets`";
   return expectArray(value, what).map((pair) => {
     const [name, digest] = expectArray(pair, what);
-    return { name: path(name, what), digest: expectHex(digest, what, length) };
+    return { name: path(name, what), digest: expectHex(digest, what, VALUE_DIGEST_LENGTH) };
   });
+}
+
+/** Reads the files of a watched folder, each stored as `[name, digest, signals, lines]`. The last two may be absent. */
+function readWatchedFiles(value: unknown, texts: TextDecoders): WatchedFile[] {
+  const what = "an entry's files";
+  return expectArray(value, what).map((file) => {
+    const [name, digest, signals, lines] = expectArray(file, what);
+    return {
+      name: texts.path(name, what),
+      digest: expectHex(digest, what, FILE_DIGEST_LENGTH),
+      summary: signals === undefined ? undefined : readSummary(signals, lines, texts),
+    };
+  });
+}
+
+/** A kind of signal that only a later release knows is dropped. */
+function readSummary(storedSignals: unknown, lines: unknown, { path }: TextDecoders): ContentSummary {
+  const what = "an entry's `signals`";
+  const signals = expectArray(storedSignals, what).flatMap((signal) => {
+    const { kind: storedKind, host, digest } = expectObject(signal, what);
+    const kind = SIGNAL_KINDS.find((known) => known === storedKind);
+    if (!kind) return [];
+    return {
+      kind,
+      host: host === undefined ? undefined : path(host, what),
+      digest: digest === undefined ? undefined : expectHex(digest, what, DIGEST_LENGTH),
+    };
+  });
+  if (lines !== undefined && typeof lines !== "string") throwMalformed("an entry's `lines`");
+  return { signals, lineDigests: lines };
+}
+
+function formatSignals({ signals }: ContentSummary): object[] {
+  return signals.map(({ kind, host, digest }) => ({ kind, host, digest }));
+}
+
+function formatWatchedFile({ name, digest, summary }: WatchedFile): unknown[] {
+  return [name, digest, summary && formatSignals(summary), summary?.lineDigests].filter((item) => item !== undefined);
 }
 
 function readPlugin(value: unknown, { path }: TextDecoders): PluginRef {
@@ -155,8 +196,10 @@ function createScopeReader(texts: TextDecoders): Parameters<typeof readScopes>[1
       if (stored.blocking !== undefined) entry.blocking = readBlocking(stored.blocking);
       if (outline !== undefined) entry.chunkDigests = expectHex(outline, "an entry's `outline`", `${outline}`.length);
       if (stored.if !== undefined) entry.condition = texts.label(stored.if, "an entry's `if`");
-      if (sets !== undefined) entry.envAndHeaders = readMembers(sets, texts, "an entry's `sets`", VALUE_DIGEST_LENGTH);
-      if (files !== undefined) entry.files = readMembers(files, texts, "an entry's files", FILE_DIGEST_LENGTH);
+      if (sets !== undefined) entry.envAndHeaders = readEnvAndHeaders(sets, texts);
+      if (files !== undefined) entry.files = readWatchedFiles(files, texts);
+      if (stored.signals !== undefined) entry.summary = readSummary(stored.signals, stored.lines, texts);
+      if (stored.blocks !== undefined) entry.canBlock = expectBoolean(stored.blocks, "an entry's `blocks`");
       if (plugin !== undefined) entry.plugin = readTableItem(plugins, plugin, "plugin");
       if (quietWhen !== undefined)
         entry.quietWhen = QUIET_WHENS.find((when) => when === quietWhen) ?? throwMalformed("an entry's `quietWhen`");
@@ -214,10 +257,11 @@ function formatScope({ scope, entries, coverage }: StoredScope, root?: string): 
       outline: entry.chunkDigests,
       if: entry.condition,
       sets: entry.envAndHeaders?.map(({ name, digest }) => [name, digest]),
-      files: entry.files?.map(({ name, digest }) => [name, digest]),
+      files: entry.files?.map(formatWatchedFile),
       plugin: entry.plugin && tables.plugin.intern({ name: entry.plugin.name, version: entry.plugin.version }),
       quietWhen: entry.quietWhen,
       blocking: entry.blocking && { switches: entry.blocking.switches, plainKey: entry.blocking.plainKey },
+      blocks: entry.canBlock,
       deep: entry.deep,
       reachedBy: entry.reachedBy && internHookList(entry.reachedBy),
       notes: entry.notes,
@@ -232,6 +276,8 @@ function formatScope({ scope, entries, coverage }: StoredScope, root?: string): 
       accepted:
         entry.accepted &&
         tables.accepted.intern({ at: entry.accepted.at, by: entry.accepted.by, note: entry.accepted.note }),
+      signals: entry.summary && formatSignals(entry.summary),
+      lines: entry.summary?.lineDigests,
     }),
   );
   const formatSection = (name: string, rows: string[]): string =>

@@ -16,6 +16,7 @@ const LAYERS = [
   "store/",
   "compare/",
   "scan/",
+  "risk/",
   "redact/",
   "readers/",
   "readers/shared/",

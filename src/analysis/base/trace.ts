@@ -64,6 +64,8 @@ export interface Script {
   holdsOnlyValues?: boolean;
   /** How the file is used, if known. A file with a `#!` line counts as a program until a script sources it. */
   role?: "program" | "sourced";
+  /** The language of the interpreter that a command gives the file to, as in `node x`. */
+  language?: Language;
   /** The variables set by this file whose values are executed. See shell/executed-variables.ts. */
   runVariables?: Set<string>;
 }

@@ -190,6 +190,16 @@ export class ScriptFiles {
     return isBinaryFile(head) ? "" : decodeAllWays(head)[0];
   }
 
+  /** Returns the bytes that a script's hash covers, or undefined if the file cannot be read or has changed since. */
+  readBytes(script: Script): Buffer | undefined {
+    const { body, content, real } = script;
+    if (body !== undefined) return Buffer.from(body);
+    if (isFailure(content)) return undefined;
+    const cached = this.heads.get(script);
+    const result = cached ? undefined : this.machine.files.digest(real);
+    return result && !isFailure(result) && result.sha256 === content.sha256 ? result.head : cached;
+  }
+
   readPackage(path: string): Package | null {
     return memo(this.packages, path, () => {
       const bytes = this.machine.files.read(path, MAX_FILE_BYTES, MANIFEST_PART);

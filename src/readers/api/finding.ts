@@ -1,12 +1,30 @@
 // A finding: something that runs by itself, a setting that decides what does, or a gap (something unreadable).
 // A finding is raw, so its text may contain secrets. scan/entries/ hashes and redacts it into an entry.
-import type { Observation, Run, Script } from "../../analysis/base/trace.ts";
+import type { Language, Observation, Run, Script } from "../../analysis/base/trace.ts";
 import type { Failure } from "../../machine/machine.ts";
 import type { ModAbility } from "../../model/detail.ts";
 import type { BlockingSwitch, QuietWhen, When } from "../../model/entry.ts";
 import type { Gap } from "../../model/snapshot.ts";
 import { Table } from "../../parsers/common/value.ts";
 import { type Origin, type ReadContext, toSourceName } from "./read-context.ts";
+
+/** What a setting does to the user's safety, where only the tool's reader can tell. */
+export type SettingEffect =
+  /** Sends the agent's API requests, or its package downloads, to another address. `address` is a URL or a host. */
+  | { kind: "redirect"; address: string }
+  /** Lets the agent run any command without asking. */
+  | { kind: "prompts-off" }
+  /** Turns off hooks, which may include ones that can block. */
+  | { kind: "disables-hooks" };
+
+/** The code of a script, or of one file in a watched folder. */
+export interface ScriptCode {
+  path: string;
+  /** The language of the interpreter that a hook gives the file to, if there is one. */
+  language?: Language;
+  /** Returns the bytes that were hashed, or their start for a very large file. Undefined if the file has since changed. */
+  read(): Buffer | undefined;
+}
 
 export interface Finding<File extends Origin = Origin> {
   /** Distinguishes a finding from a read request in a reader's results. */
@@ -46,7 +64,10 @@ export interface Finding<File extends Origin = Origin> {
    * from `fields`, so that a change which only makes the hook stricter need not raise an alarm.
    */
   switches?: BlockingSwitch[];
-  /** Returns the commands for the analysis to follow. It is called only in scans that follow scripts. */
+  /** True for a hook that can block the action that it fires on. */
+  canBlock?: boolean;
+  effects?: SettingEffect[];
+  /** Returns the commands that the finding runs. It is called only to follow scripts or to find signals. */
   runs?: () => Run[];
   /** Set if the reader knows that part of what runs cannot be followed: the reason, to show to the user. */
   notFollowedReason?: string;
@@ -54,8 +75,10 @@ export interface Finding<File extends Origin = Origin> {
   envValues?: string[];
   /** True if the finding is only input to the analysis, and is not listed as an entry. */
   isUnlisted?: boolean;
-  // The next four fields are set by scan/reach/, for the scripts and folders that hooks reach. Readers do not set them.
+  // The next five fields are set by scan/reach/, for the scripts and folders that hooks reach. Readers do not set them.
 
+  /** For a script: its code, under the name "". For a watched folder: each file's code, by its path in the folder. */
+  code?: Map<string, ScriptCode>;
   /** For a watched folder: the digest of each file, by its path within the folder. */
   fileDigests?: Map<string, string>;
   /** True for a script that only sets variables. Its plain digest could be used to guess their values. */

@@ -165,6 +165,7 @@ export function createEntryMaker(findWorkTree: WorkTreeFinder): EntryMaker {
     if (file.context.nearby) entry.nearbyFolder = redactPath(file.context.nearby.source);
     if (fileInfo.plugin) entry.plugin = fileInfo.plugin;
     if (finding.quietWhen) entry.quietWhen = finding.quietWhen;
+    if (finding.canBlock) entry.canBlock = true;
     if (switches) entry.blocking = { switches, plainKey };
     if (findingHidesValue(finding, entry)) entry.hasHiddenValue = true;
     return { finding, entry };

@@ -2,6 +2,7 @@
 // decides what runs, and a gap for each settings file whose hooks hit a limit.
 
 import type { Script } from "../../analysis/base/trace.ts";
+import type { ScriptFiles } from "../../analysis/context/script-files.ts";
 import { isFailure } from "../../machine/machine.ts";
 import { join } from "../../machine/paths.ts";
 import { sha256 } from "../../machine/sha256.ts";
@@ -9,7 +10,7 @@ import { memo } from "../../memo.ts";
 import type { Scope } from "../../model/snapshot.ts";
 import { toCanonicalText } from "../../parsers/common/canonical.ts";
 import { Table } from "../../parsers/common/value.ts";
-import { createGapFinding, type Finding } from "../../readers/api/finding.ts";
+import { createGapFinding, type Finding, type ScriptCode } from "../../readers/api/finding.ts";
 import type { Origin, ReadContext } from "../../readers/api/read-context.ts";
 import { NOT_SHOWN_WORDS } from "../../readers/shared/values/render.ts";
 import { formatFolderLine, formatScriptLine } from "../entries/script-digests.ts";
@@ -29,6 +30,8 @@ export interface ReachedFinding {
 
 /** Returns whether `--skip` excludes the file that has these sources. */
 export type IsSkipped = (sources: readonly string[]) => boolean;
+
+type CodeMaker = (script: Script, path: string) => ScriptCode;
 
 /** A reached script is found in the scope that is being scanned, even if its hook comes from another scope. */
 function toScopeContext(scope: Scope, context: ReadContext): ReadContext {
@@ -55,8 +58,14 @@ export function* findOwnedScripts(
   scope: Scope,
   uses: Map<Script, OwnedScriptUse>,
   isSkipped: IsSkipped,
+  scriptFiles: ScriptFiles,
 ): Iterable<ReachedFinding> {
   const merge = createHookSetMerger();
+  const toCode = (script: Script, path: string): ScriptCode => ({
+    path,
+    language: script.kind === "npm script" ? "posix" : script.language,
+    read: () => scriptFiles.readBytes(script),
+  });
   const getFirstSource = (use: OwnedScriptUse | undefined): string =>
     [...((use?.owner ?? use)?.names.keys() ?? [])].sort()[0] ?? "";
   // Each file is in one entry: its own if it has one, or else that of the outermost watched folder.
@@ -80,8 +89,8 @@ export function* findOwnedScripts(
     const isExcluded =
       !script.files && !script.variable && !isFailure(script.content) && isSkipped([...use.names.keys()]);
     const finding = script.files
-      ? toWatchedFolderFinding(file, files, earliest, isSkipped)
-      : toScriptFinding(script, file, links, earliest);
+      ? toWatchedFolderFinding(file, files, earliest, isSkipped, toCode)
+      : toScriptFinding(script, file, links, earliest, toCode);
     const fileDetails = script.files || script.variable ? {} : { links, notes: use.notes };
     if (use.failure && !isExcluded)
       yield {
@@ -110,6 +119,7 @@ function toWatchedFolderFinding(
   candidates: [string, Script][],
   { when }: Finding,
   isSkipped: IsSkipped,
+  toCode: CodeMaker,
 ): Finding | undefined {
   const source = toFolderSource(folder.source);
   const getDigest = ({ content }: Script): string =>
@@ -127,6 +137,7 @@ function toWatchedFolderFinding(
     type: "script",
     fields: Table.of({ contents }),
     text: formatFolderLine(files.size, contents),
+    code: new Map(kept.map(([name, file]) => [name, toCode(file, join(folder.path, name))])),
     fileDigests: files,
     sourcedFiles: new Map(kept.flatMap(([name, file]) => (mayBeSourced(file) ? [[name, file]] : []))),
   };
@@ -137,7 +148,7 @@ function mayBeSourced({ role }: Script): boolean {
 }
 
 /** Returns the finding for a file, an npm script or a variable, or a gap if it could not be read. */
-function toScriptFinding(script: Script, file: Origin, links: Origin[], { when }: Finding): Finding {
+function toScriptFinding(script: Script, file: Origin, links: Origin[], { when }: Finding, toCode: CodeMaker): Finding {
   const { content, npmName: name, variable } = script;
   if (isFailure(content)) return { ...createGapFinding(file.context, file.path, content), file };
   if (variable !== undefined) {
@@ -160,6 +171,7 @@ function toScriptFinding(script: Script, file: Origin, links: Origin[], { when }
     type: "script",
     fields,
     text,
+    code: new Map([["", toCode(script, file.path)]]),
     holdsOnlyValues,
     sourced: mayBeSourced(script) ? script : undefined,
   };

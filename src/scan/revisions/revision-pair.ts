@@ -59,7 +59,7 @@ async function scanBoth(
   const [before, after] = [base.reopen(openOptions), tip.reopen(openOptions)];
   // An unchanged hook may reach a changed script, so a deep scan needs unchanged files too.
   const partial = (options.deep ? tolerateMissingParts : tolerateMissingUnchangedFiles)(before.machine, after.machine);
-  const old = await before.scan(options, partial.machines[0]);
+  const old = await before.scan({ ...options, keepsFinding: () => true }, partial.machines[0]);
   const now = await after.scan({ ...options, keepsFinding: () => true }, partial.machines[1]);
   async function checkMissing(): ReturnType<PairScans["checkMissing"]> {
     if (!("listUncertainFiles" in partial))

@@ -11,6 +11,7 @@ import { formatJsonReport } from "../../output/json.ts";
 import { createErrorReport, createReport, type Report, type ReportProducer } from "../../output/report.ts";
 import { pathContainsSecret } from "../../redact/redact.ts";
 import { toSafePath } from "../../redact/safe.ts";
+import { listEntries } from "../../scan/entries/order.ts";
 import type { Scan } from "../../scan/scan.ts";
 import { indexScopesById } from "../../scan/scopes.ts";
 import { applyAccepted, createAcceptance, createEmptyBaseline } from "../../store/apply-accepted.ts";
@@ -28,6 +29,7 @@ import type { Host } from "../host.ts";
 import { addEvidence } from "../reports/add-evidence.ts";
 import { createDigestMasker } from "../reports/mask-digests.ts";
 import { redactMessage } from "../reports/messages.ts";
+import { loadAssessor, rankChanges } from "../reports/rank.ts";
 import { resolveSearchRoots, type ScopeOptions } from "../scopes/options.ts";
 import { type ScanObserver, type ScanRequest, type ScopesScan, scanSelectedScopes } from "../scopes/scan-scopes.ts";
 import type { CacheLookup } from "./cache-lookup.ts";
@@ -65,11 +67,14 @@ export interface CheckResult {
 }
 
 /** Saves the scan as the first baseline. If a concurrent run saved one first, that baseline is returned instead. */
-function recordFirstBaseline(
+async function recordFirstBaseline(
   host: Host,
   options: ScopeOptions,
   { scan, transientScopes }: ScopesScan,
-): Baseline | undefined {
+): Promise<Baseline | undefined> {
+  const assessor = await loadAssessor(scan);
+  assessor.addSummaries(undefined);
+  for (const entry of listEntries(scan)) entry.assessment = assessor.assessEntry(entry);
   const acceptance = createAcceptance(host.machine.userName());
   const diffs = compare({ scopes: [] }, scan).filter(({ after }) => !transientScopes.has(after.scope.id));
   return editBaseline(host, (loaded, save) => {
@@ -80,11 +85,10 @@ function recordFirstBaseline(
   }).result;
 }
 
-/** Returns a test for the entries that may turn out to be changes. The scan keeps their raw findings for evidence. */
+/** Returns a test for the entries that may turn out to be changes. The scan keeps their raw findings. */
 function createMayChangeTest(baseline: Baseline | undefined, hasApprovals: boolean): (entry: Entry) => boolean {
-  if (!baseline) return () => hasApprovals;
   // Approvals are matched against raw findings, and any entry may be new to the baseline of another branch.
-  if (hasApprovals || baseline.repositories.length > 0) return () => true;
+  if (!baseline || hasApprovals || baseline.repositories.length > 0) return () => true;
   const acceptedIds = new Set<string>();
   for (const { entries } of baseline.scopes) for (const { id } of entries) acceptedIds.add(id);
   return ({ id }) => !acceptedIds.has(id);
@@ -136,18 +140,19 @@ export async function runFullCheck(
   const { scan, selection, transientScopes } = scanned;
 
   // A first run trusts everything that it finds, unless it has approvals. Then it trusts only those.
-  const stored = loaded ?? (trusted ? undefined : recordFirstBaseline(host, scopes, scanned));
+  const stored = loaded ?? (trusted ? undefined : await recordFirstBaseline(host, scopes, scanned));
   const baseline = stored ?? (trusted && createEmptyBaseline());
   const comparison = baseline && compareToBaseline(host, scan, baseline);
   const { before, diffs } = comparison ?? { before: scan, diffs: [] };
   const { unapproved, summary } = await dropApprovedChanges(trusted?.approvals, scan, diffs);
   const changes = trusted?.fileChange ? [...unapproved, trusted.fileChange] : unapproved;
+  const ranked = await rankChanges(changes, before, scan);
   const isUpgradeRecorded = comparison?.recordUpgradedScopes(unapproved);
 
   const scannedScopes = indexScopesById(scan);
   const pendingElsewhere = listPendingScopes(host, readAlarms(host)).filter((id) => !scannedScopes.has(id));
   const unmasked: Report = {
-    ...createReport(!baseline ? "recorded" : changes.length > 0 ? "changed" : "match", scan, changes),
+    ...createReport(!baseline ? "recorded" : changes.length > 0 ? "changed" : "match", scan, ranked),
     pending: pendingElsewhere.length > 0 ? pendingElsewhere.map(toSafePath) : undefined,
     gone: scopes.all ? selection.missing.map(toSafePath) : undefined,
     unsearched: selection.unsearched?.map(({ folder }) => toSafePath(folder)),
@@ -170,8 +175,8 @@ export async function runFullCheck(
     approvals: summary && { ...summary, impliesDeep, hasFileChanged: trusted?.fileChange !== undefined },
     warning,
     async addEvidence(options) {
-      const detailed = await addEvidence(changes, { snapshot: before }, scan, options);
-      return detailed === changes ? report : maskReport({ ...unmasked, changes: detailed });
+      const detailed = await addEvidence(ranked, { snapshot: before }, scan, options);
+      return detailed === ranked ? report : maskReport({ ...unmasked, changes: detailed });
     },
     async finish({ isForPerson, printsJson, isOutputDiscarded, warnings }) {
       const shown = isForPerson ? changes : undefined;

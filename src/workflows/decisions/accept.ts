@@ -22,6 +22,7 @@ import { editBaseline } from "../baseline/save-baseline.ts";
 import type { Host } from "../host.ts";
 import { addEvidence } from "../reports/add-evidence.ts";
 import { createDigestMasker } from "../reports/mask-digests.ts";
+import { createNeedsSummaryTest, loadAssessor } from "../reports/rank.ts";
 import type { ScopeOptions } from "../scopes/options.ts";
 import { type ScanObserver, type ScanRequest, scanSelectedScopes } from "../scopes/scan-scopes.ts";
 import { requirePatternsInScopes } from "../scopes/skip-patterns.ts";
@@ -125,7 +126,7 @@ export async function acceptChanges(
   const baseline = toUsableBaseline(initial);
 
   const prefersDeepFolders = impliesDeepScan(file?.approvals, scopes.deep);
-  const keepsFinding = (): boolean => file !== undefined || alarms.byScope.size > 0;
+  const keepsFinding = file || alarms.byScope.size > 0 ? () => true : createNeedsSummaryTest(baseline);
   const request: ScanRequest = {
     scopes,
     baseline,
@@ -136,6 +137,8 @@ export async function acceptChanges(
   const scanned = await scanSelectedScopes(host, request, observer);
   const { scan } = scanned;
   requirePatternsInScopes(machine, scopes, scan);
+  const assessor = await loadAssessor(scan);
+  assessor.addSummaries(baseline);
   const approvalMatcher = file && (await createApprovalMatcher(file.approvals, scan));
   if (approvalMatcher) observer.onApprovalsMatched(approvalMatcher.unmatched);
   const findPending = createPendingChangeFinder(host, scanned, {
@@ -174,11 +177,13 @@ export async function acceptChanges(
   return {
     baselinePath: baselinePath(directory),
     scan,
-    accepted: (fileChange ? [...accepted, fileChange] : accepted).map(maskChange),
+    accepted: assessor.rankChanges(fileChange ? [...accepted, fileChange] : accepted, pending.before).map(maskChange),
     pendingCount: stillPending.length,
     unseenCount: unseen.length,
     describeUnseen: async (evidence) =>
-      (await addEvidence(unseen, { snapshot: pending.before }, scan, evidence)).map(maskChange),
+      (
+        await addEvidence(assessor.rankChanges(unseen, pending.before), { snapshot: pending.before }, scan, evidence)
+      ).map(maskChange),
     isDeepByApprovals: prefersDeepFolders && !hasChosenDepth,
     missingFolders: scanned.selection.missing,
     warnings: warnings.filter((warning) => warning !== undefined),

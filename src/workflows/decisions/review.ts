@@ -11,6 +11,7 @@ import { loadBaselineUnlessLost } from "../baseline/lost-baseline.ts";
 import { editBaseline } from "../baseline/save-baseline.ts";
 import type { Host } from "../host.ts";
 import { createDigestMasker } from "../reports/mask-digests.ts";
+import { createNeedsSummaryTest, loadAssessor, rankChanges } from "../reports/rank.ts";
 import type { ScopeOptions } from "../scopes/options.ts";
 import { type ScanObserver, scanSelectedScopes } from "../scopes/scan-scopes.ts";
 import { createPendingChangeFinder } from "./pending-changes.ts";
@@ -46,9 +47,11 @@ export async function startReview(
   const scanned = await scanSelectedScopes(host, { scopes, baseline, keepsFinding: () => true }, observer);
   const findPending = createPendingChangeFinder(host, scanned, { scopes, baseline });
   const { before, selected } = findPending(baseline);
+  const assessor = await loadAssessor(scanned.scan);
+  assessor.addSummaries(baseline);
   const userName = host.machine.userName();
   return {
-    changes: selected,
+    changes: assessor.rankChanges(selected, before),
     hasBaseline: baseline !== undefined,
     missingFolders: scanned.selection.missing,
     addEvidence: await createEvidenceFinder({ snapshot: before }, scanned.scan, evidence),
@@ -73,14 +76,20 @@ export async function finishReview(
   observer: ScanObserver,
 ): Promise<ReviewOutcome> {
   const baseline = loadBaseline(host.dataDirectory());
-  const scanned = await scanSelectedScopes(host, { scopes, baseline }, observer);
-  const { diffs, selected, all } = createPendingChangeFinder(host, scanned, { scopes, baseline })(baseline);
+  const scanned = await scanSelectedScopes(
+    host,
+    { scopes, baseline, keepsFinding: createNeedsSummaryTest(baseline) },
+    observer,
+  );
+  const { before, diffs, selected, all } = createPendingChangeFinder(host, scanned, { scopes, baseline })(baseline);
   const known = new Set(selectChangesById(initial.map(computeChangeId), selected));
   const newChanges = selected.filter((change) => !known.has(change));
   const shownAndPending = selectChangesById(shown.map(computeChangeId), selected);
   return {
     pendingCount: selected.length,
-    newChanges: newChanges.map(createDigestMasker(host, [scanned.scan]).maskChange),
+    newChanges: (await rankChanges(newChanges, before, scanned.scan)).map(
+      createDigestMasker(host, [scanned.scan]).maskChange,
+    ),
     alarmUpdate: { diffs, pending: all, shown: [...shownAndPending, ...newChanges], isDecision: true },
   };
 }

@@ -17,6 +17,7 @@ import { loadCommittedApprovals } from "../approvals/committed-approvals.ts";
 import type { Host } from "../host.ts";
 import { addEvidence } from "../reports/add-evidence.ts";
 import { createDigestMasker } from "../reports/mask-digests.ts";
+import { rankChanges } from "../reports/rank.ts";
 import { toRepositoryPatterns } from "../scopes/skip-patterns.ts";
 import { resolveExistingFolder } from "../user-paths.ts";
 import { type DepthObserver, isStoredAsDeep, suggestShallowScan } from "./depth.ts";
@@ -100,8 +101,8 @@ async function compareSides(
   if (summary) observer.onApprovalsApplied(summary);
   observer.onCompared([...listReplacementWarnings(objects), ...pair.verify(unapproved)]);
   const changes = [
-    ...(await addEvidence(unapproved, { snapshot: old, range }, now, options.evidence)),
-    ...(trusted?.fileChange ? [trusted.fileChange] : []),
+    ...(await addEvidence(await rankChanges(unapproved, old, now), { snapshot: old, range }, now, options.evidence)),
+    ...(await rankChanges(trusted?.fileChange ? [trusted.fileChange] : [], old, now)),
   ];
 
   const status = changes.length > 0 ? "changed" : "match";

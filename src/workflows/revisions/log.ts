@@ -11,6 +11,7 @@ import { createEntryMatcher } from "../../search/matcher.ts";
 import type { Host } from "../host.ts";
 import type { Progress } from "../progress.ts";
 import { addEvidence } from "../reports/add-evidence.ts";
+import { rankChanges } from "../reports/rank.ts";
 import { toRepositoryPatterns } from "../scopes/skip-patterns.ts";
 import { resolveExistingFolder } from "../user-paths.ts";
 import { type DepthObserver, isStoredAsDeep, suggestShallowScan } from "./depth.ts";
@@ -76,7 +77,7 @@ async function readCommits(
       if (isShallowBoundary) shallowEnds.push(commit);
       if (isShallowBoundary || commit.changes.length === 0) continue;
       const detailed = await addEvidence(
-        commit.changes,
+        await rankChanges(commit.changes, old, now),
         { snapshot: old, range: { top, ...treeIds, commits: () => undefined } },
         now,
         options.evidence,

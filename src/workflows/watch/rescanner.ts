@@ -27,6 +27,7 @@ import { requireNoLostBaseline } from "../baseline/lost-baseline.ts";
 import type { Host } from "../host.ts";
 import { addEvidence } from "../reports/add-evidence.ts";
 import { createDigestMasker } from "../reports/mask-digests.ts";
+import { rankChanges } from "../reports/rank.ts";
 import type { ScopeOptions } from "../scopes/options.ts";
 import {
   planScan,
@@ -87,6 +88,17 @@ function createPause(previousRescan: Promise<void>): () => Promise<void> {
   };
 }
 
+/** Only a change that has just appeared can be ranked, because the files of the others may be gone. */
+async function rankNewChanges(batch: WatchEvent[], before: StoredSnapshot, scan: Scan): Promise<WatchEvent[]> {
+  if (batch[0]?.kind !== "appeared") return batch;
+  const ranked = await rankChanges(
+    batch.map(({ change }) => change),
+    before,
+    scan,
+  );
+  return batch.map((event, index) => ({ ...event, change: ranked[index] ?? event.change }));
+}
+
 /** Throws if the baseline is lost or unusable at the start. */
 export function createRescanner(dataHost: Host, options: RescanOptions, observer: RescanObserver): Rescanner {
   const { scopes } = options;
@@ -122,8 +134,9 @@ export function createRescanner(dataHost: Host, options: RescanOptions, observer
     return JSON.stringify([loadCheckedFolders(directory), alarmed]);
   }
 
-  async function publish(batches: WatchEvent[][], scan: Scan, before: StoredSnapshot): Promise<void> {
-    if (batches.length === 0) return;
+  async function publish(unranked: WatchEvent[][], scan: Scan, before: StoredSnapshot): Promise<void> {
+    if (unranked.length === 0) return;
+    const batches = await Promise.all(unranked.map((batch) => rankNewChanges(batch, before, scan)));
     ensureSecret(directory);
     const { maskChange } = createDigestMasker(dataHost, [scan, before]);
     // Write the journal first, because the output may be blocked or have no reader.
