@@ -60,14 +60,15 @@ function isNameCharacter(char: string): boolean {
 
 /**
  * Returns a function that yields the next token: a name, a symbol, a string (as `"` followed by its content), a newline
- * outside brackets, or "" at the end of the text.
+ * outside brackets, or "" at the end of the text. `position.offset` is set to where that token starts.
  */
-export function createPythonTokenizer(text: string): () => string {
+export function createPythonTokenizer(text: string, position = { offset: 0 }): () => string {
   let at = 0;
   let brackets = 0;
   return () => {
     while (at < text.length) {
       const start = at;
+      position.offset = start;
       const char = text.charAt(at++);
       if (char === "#") at = findLineEnd(text, at);
       else if (char === "\\") at = findLineEnd(text, at) + 1;

@@ -95,7 +95,7 @@ export function evaluatePowerShellAssignment(
   const variable = target?.[0];
   if (shell.dialect !== "windows" || variable?.kind !== "variable" || getLiteralText(sign) !== "=") return false;
   const [firstWord] = rest;
-  const command: Command = { words: rest, next: ";" };
+  const command: Command = { offset: 0, words: rest, next: ";" };
   const values =
     firstWord && rest.length === 1
       ? expandWord(firstWord, shell)

@@ -38,7 +38,12 @@ export function isName(token = ""): boolean {
   return ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a) || code === 0x5f || code === 0x24 || code >= 0x80;
 }
 
-function tokenizeJavascript(text: string, templateStarts: Set<number>): string[] {
+/** Records `offset` for each token that has none yet. */
+function fillOffsets(offsets: number[] | undefined, list: string[], offset: number): void {
+  while (offsets && offsets.length < list.length) offsets.push(offset);
+}
+
+function tokenizeJavascript(text: string, templateStarts: Set<number>, offsets?: number[]): string[] {
   const list: string[] = [];
   const lexer = new Lexer(text);
   for (let token = lexer.next(); token.kind !== "end"; token = lexer.next()) {
@@ -52,12 +57,15 @@ function tokenizeJavascript(text: string, templateStarts: Set<number>): string[]
       );
     } else if (kind === "string") list.push(`"${token.text}`);
     else list.push(kind === "computed" || isString(token.text) ? "0" : token.text === "?." ? "." : token.text);
+    fillOffsets(offsets, list, offset);
   }
   return list;
 }
 
-function tokenizePython(text: string, list: string[] = []): string[] {
-  const next = createPythonTokenizer(text);
+function tokenizePython(text: string, offsets?: number[]): string[] {
+  const list: string[] = [];
+  const position = { offset: 0 };
+  const next = createPythonTokenizer(text, position);
   for (let token = next(); token !== ""; token = next()) {
     // A string prefix, such as `f` or `rb`, arrives as a separate token just before the string.
     const prefix = isString(token) && /^(?:[rbuf]|[bf]r|r[bf])$/i.test(list.at(-1) ?? "") ? (list.pop() ?? "") : "";
@@ -76,13 +84,16 @@ function tokenizePython(text: string, list: string[] = []): string[] {
       }
       list.push(")");
     }
+    fillOffsets(offsets, list, position.offset);
   }
   return list;
 }
 
-export function tokenize(text: string, language: ModuleLanguage): Tokens {
+/** If `offsets` is given, it is filled with each token's position in the text. */
+export function tokenize(text: string, language: ModuleLanguage, offsets?: number[]): Tokens {
   const templateStarts = new Set<number>();
-  const list = language === "python" ? tokenizePython(text) : tokenizeJavascript(text, templateStarts);
+  const list =
+    language === "python" ? tokenizePython(text, offsets) : tokenizeJavascript(text, templateStarts, offsets);
   const [matchingBracket, enclosingBracket] = [
     new Int32Array(list.length).fill(list.length),
     new Int32Array(list.length),

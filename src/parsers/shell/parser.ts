@@ -79,12 +79,13 @@ function readCommands(source: ShellInput, nested: boolean): Command[] {
 }
 
 function readCommand(source: ShellInput, pending: HereDocument[]): Command {
-  const command: Command = { words: [], next: ";" };
+  skipSpace(source);
+  const command: Command = { offset: source.at, words: [], next: ";" };
   const { words } = command;
   const { text } = source;
   /** The index of the command's name, after any `if` or `then`. */
   let nameIndex = 0;
-  for (skipSpace(source); source.at < text.length; skipSpace(source)) {
+  for (; source.at < text.length; skipSpace(source)) {
     const char = text.charAt(source.at);
     if (char === "(" || ((char === "<" || char === ">") && text[source.at + 1] === "(")) {
       readParenthesis(source, command, words.length === nameIndex);
@@ -160,6 +161,10 @@ function readRedirection(source: ShellInput, command: Command, pending: HereDocu
     command.outputFile = operator === ">&" ? [] : target;
   else if (operator === "<<<") command.inputText = target;
   else if (operator.startsWith("<<")) pending.push({ command, delimiter: target, stripTabs: operator === "<<-" });
+  if (!operator.startsWith("<<") && command.inputFile !== target && command.outputFile !== target) {
+    command.otherTargets ??= [];
+    command.otherTargets.push(target);
+  }
   return true;
 }
 

@@ -13,6 +13,8 @@ export type WordPart =
 export type Word = WordPart[];
 
 export interface Command {
+  /** Where the command starts. Inside backticks or a here-document, this is relative to that text. */
+  offset: number;
   words: Word[];
   /** The commands inside `( … )`. */
   subshell?: Command[];
@@ -24,6 +26,8 @@ export interface Command {
   inputText?: Word;
   /** The file in `> file`. For `>&2` it is an empty word. */
   outputFile?: Word;
+  /** The targets of all other redirections, such as `3` in `<&3` and `file` in `2> file`. */
+  otherTargets?: Word[];
   /** How the next command is joined to this one. */
   next: "|" | "&&" | "||" | ";";
 }

@@ -1,0 +1,322 @@
+// Describes the library functions that run code, start processes, use files and use the network, in all languages.
+//
+// A key is a global function (`eval`), a function of a module (`os.system`), or a name that means the same whatever it
+// is called on (`*.execSync`). Any other call returns an unknown value that is made from its receiver and arguments.
+import { mapByName, wordSet } from "../../analysis/tables/word-lists.ts";
+import type { CodeSyntax, Origin, Place, Recorder } from "./action.ts";
+import { copyToFile, readFile, writeToFile } from "./file-programs.ts";
+import { download, openSocket } from "./network-programs.ts";
+import { runFile, runProgram } from "./programs.ts";
+import {
+  type Alternatives,
+  concatenate,
+  describeVariable,
+  findHost,
+  isUrl,
+  listVariants,
+  PLACEHOLDERS,
+  unite,
+} from "./texts.ts";
+import { type CallArguments, createNamedValue, isEnvironment, mergeValues, type Value } from "./values.ts";
+
+export interface FunctionCall extends CallArguments {
+  recorder: Recorder;
+  place: Place;
+  syntax: CodeSyntax;
+  callee: Value;
+}
+
+/** Records what a call does, and returns its result. It returns undefined if this call is not what the row is about. */
+type CallHandler = (call: FunctionCall) => Value | Alternatives | undefined;
+
+function getArgument({ items }: FunctionCall, position: number): Alternatives {
+  return items.at(position)?.texts ?? [];
+}
+
+function getReceiver({ callee }: FunctionCall): Alternatives {
+  return callee.receiver?.texts ?? [];
+}
+
+/** Returns an option that is passed by name, or as a field of an argument. */
+function getOption({ items, fields }: FunctionCall, ...names: string[]): Value | undefined {
+  const tables = [fields, ...items.map((item) => item.fields)];
+  return names.flatMap((name) => tables.flatMap((table) => table?.get(name) ?? []))[0];
+}
+
+function listArgumentTexts({ items, fields }: FunctionCall): string[] {
+  return [...items, ...fields.values()].flatMap(({ texts }) => texts);
+}
+
+function derive(call: FunctionCall, ...more: Origin[]): Alternatives {
+  const { recorder } = call;
+  return [
+    recorder.createUnknown([...more, ...recorder.findOrigins([...getReceiver(call), ...listArgumentTexts(call)])]),
+  ];
+}
+
+function decode(call: FunctionCall): Alternatives {
+  return derive(call, { kind: "decoded", encoded: getArgument(call, 0)[0] ?? "" });
+}
+
+function evaluateCode(call: FunctionCall, position = 0): Alternatives {
+  const { recorder, syntax, place } = call;
+  return getArgument(call, position).map((text) =>
+    recorder.spend(text.length) ? recorder.readCode(text, syntax, place) : "",
+  );
+}
+
+function startProcess(call: FunctionCall): Alternatives {
+  const { recorder, place, items } = call;
+  recorder.add({ kind: "start-process", place });
+  const listed = [getOption(call, "args", "cmd") ?? [], items]
+    .flat()
+    .filter((item) => !item.definition && !item.fields);
+  const words = listed.flatMap((item) => item.items ?? item).map(({ texts }) => texts);
+  const [input] = getOption(call, "input")?.texts ?? [];
+  const isShellLine = words.length === 1 || /^true$/i.test(getOption(call, "shell")?.reference ?? "");
+  const outputs = listVariants(words).map((variant) => {
+    if (!isShellLine || (input !== undefined && !/[|;&]/.test(variant.join(""))))
+      return runProgram({ recorder, place, input }, isShellLine ? variant.join(" ").split(" ") : variant);
+    const line = variant.join(" ");
+    return recorder.readCode(line, /^(?:powershell|pwsh|cmd)\b/i.test(line) ? "windows" : "posix", place);
+  });
+  return [recorder.createUnknown(recorder.findOrigins(outputs))];
+}
+
+function startProgram(call: FunctionCall, ...words: string[]): Alternatives {
+  return startProcess({ ...call, items: [...words.map((word) => ({ texts: [word] })), ...call.items] });
+}
+
+function request(call: FunctionCall): Alternatives {
+  const { recorder } = call;
+  const candidates = [
+    getOption(call, "url", "hostname", "host")?.texts ?? [],
+    ...call.items.slice(0, 3).map(({ texts }) => texts),
+  ];
+  // A request may have been prepared earlier, as in `urlopen(Request(url))` and `HTTPSConnection(host).request(…)`.
+  const prepared = recorder
+    .findOrigins([...getArgument(call, 0), ...getReceiver(call)])
+    .flatMap((origin) => (origin.kind === "download" ? origin.address : []));
+  const known = candidates.flat().filter((text) => isUrl(text) || (/^[\w.-]+(?::\d+)?$/.test(text) && findHost(text)));
+  const addresses = known.length > 0 ? known : [prepared[0] ?? ""];
+  const sent = listArgumentTexts(call);
+  return [recorder.createUnknown(recorder.findOrigins(addresses.map((address) => download(call, address, sent))))];
+}
+
+/** A method such as `get` is a request only on an HTTP client, or with a URL. */
+function requestWithMethod(call: FunctionCall): Alternatives | undefined {
+  const isClient =
+    /(?:^|\.)(?:https?2?|https?x|HTTP|axios|got|ky|requests|urllib3|aiohttp|superagent|undici|needle|reqwest|ureq|Faraday|HTTParty)\b/;
+  return isClient.test(call.callee.reference ?? "") ||
+    ([...getArgument(call, 0), ...getArgument(call, 1)].some(isUrl) &&
+      getArgument(call, 0).some((text) => isUrl(text) || /^[A-Z]+$/.test(text)))
+    ? request(call)
+    : undefined;
+}
+
+function connect(call: FunctionCall): Alternatives {
+  const candidates = [
+    ...(getOption(call, "host", "PeerAddr")?.texts ?? []),
+    ...call.items.flatMap(({ texts }) => texts),
+  ];
+  const address = candidates.find((text) => findHost(text) && !text.includes("/"));
+  return [openSocket(call, address ?? "")];
+}
+
+function read(call: FunctionCall, paths = getArgument(call, 0)): Alternatives {
+  return paths.map((path) => (isUrl(path) ? download(call, path) : readFile(call, path)));
+}
+
+function write(call: FunctionCall, paths = getArgument(call, 0), contents = getArgument(call, 1)): Alternatives {
+  for (const path of paths) writeToFile(call, path, contents);
+  // The result is a handle, through which more can be written.
+  return paths.map((path) => call.recorder.createUnknown([{ kind: "file", path }]));
+}
+
+/** `modes` holds a mode such as `"w"` or `O_WRONLY`. Perl puts the mode first, or at the start of the path. */
+function open(call: FunctionCall, paths: Alternatives, modes: (Value | undefined)[]): Alternatives {
+  const isWritten = modes.some(
+    (mode) =>
+      mode?.texts.some((text) => /^(?:[wax][bt+x]*|r[bt]?\+b?|>>?)$/.test(text)) ||
+      /O_(?:WRONLY|RDWR|APPEND|CREAT)/.test(mode?.reference ?? ""),
+  );
+  const files = paths.map((path) => path.replace(/^[<>]+\s*/, ""));
+  return isWritten || paths.some((path) => path.startsWith(">")) ? write(call, files, []) : read(call, files);
+}
+
+function openFile(call: FunctionCall): Alternatives {
+  const { items, syntax } = call;
+  const isPerl = syntax === "ruby-like" && (items.length > 2 || /^[<>]/.test(getArgument(call, 1)[0] ?? ""));
+  return open(call, getArgument(call, isPerl ? -1 : 0), [items[1], getOption(call, "mode")]);
+}
+
+/** Records that `contents` go into a file, a request, a socket or an interpreter, whichever `target` is. */
+function transfer(call: FunctionCall, target: Alternatives, contents: Alternatives): Alternatives {
+  const { recorder, place } = call;
+  const origins = recorder.findOrigins(contents);
+  for (const origin of origins.length > 0 ? recorder.findOrigins(target) : []) {
+    if (origin.kind === "file") writeToFile(call, origin.path, contents);
+    else if (origin.kind === "interpreter") recorder.add({ kind: "run", origins, place });
+    else if (origin.kind === "download" || origin.kind === "socket")
+      recorder.add({ kind: "request", address: origin.kind === "download" ? origin.address : "", origins, place });
+  }
+  return [recorder.createUnknown(origins)];
+}
+
+function copy(call: FunctionCall, from = 0, to = 1): Alternatives {
+  for (const [source = "", destination = ""] of listVariants([getArgument(call, from), getArgument(call, to)]))
+    copyToFile(call, source, destination);
+  return getArgument(call, to);
+}
+
+function load(call: FunctionCall): Value {
+  const [name = ""] = getArgument(call, 0);
+  for (const text of getArgument(call, 0)) {
+    const encoded = /^data:.{0,40};base64,(.*)/s.exec(text)?.[1];
+    if (encoded !== undefined)
+      runFile(call, call.recorder.createUnknown([{ kind: "decoded", encoded }, ...call.recorder.findOrigins([text])]));
+    else if (isUrl(text) || /[\ue000$]|^[/~]/.test(text)) runFile(call, text);
+  }
+  return createNamedValue(call.recorder, name);
+}
+
+const ACTIONS = mapByName<CallHandler>({
+  "eval *.runInThisContext *.runInNewContext *.runInContext *.compileFunction vm.Script *._compile *.instance_eval":
+    evaluateCode,
+  "Function AsyncFunction Function.constructor constructor.constructor": (call) => evaluateCode(call, -1),
+  exec: (call) => (call.syntax === "python" ? evaluateCode(call) : startProcess(call)),
+  "require import __require __import__ *.import_module *.getBuiltinModule *.run_path": load,
+  ["child_process.exec child_process.spawn *.execSync *.execFile *.execFileSync *.spawnSync *.execa *.execaSync " +
+    "*.execaCommand *.execaCommandSync Bun.spawn Deno.Command shelljs.exec spawn subprocess.run subprocess.call " +
+    "*.check_call *.check_output *.Popen *.getoutput *.getstatusoutput os.system *.popen pty.spawn os.execv os.execvp " +
+    "os.execl os.execlp os.startfile *.create_subprocess_shell *.create_subprocess_exec system shell_exec passthru " +
+    "Process.spawn Open3.capture2 Open3.capture3 Open3.popen3 exec.Command ProcessBuilder getRuntime.exec"]:
+    startProcess,
+  "$ zx.$ bun.$ Bun.$ execa.$": (call) =>
+    call.place.text[call.place.offset + 1] === "`" ? startProcess(call) : undefined,
+  "exec.CommandContext": (call) => startProcess({ ...call, items: call.items.slice(1) }),
+  "child_process.fork": (call) => startProgram(call, "node"),
+  "*.chmod *.chmodSync *.Chmod"(call) {
+    const paths = call.items.length > 1 ? getArgument(call, 0) : getReceiver(call);
+    const isExecutable = getArgument(call, -1).some(
+      (mode) => /^(?:0o?)?[57]\d\d$|^493$/.test(mode) || mode.includes("\ue000"),
+    );
+    return isExecutable ? paths.map((path) => runFile(call, path)) : undefined;
+  },
+
+  ["fetch node-fetch undici.fetch axios got ky *.urlopen request.Request *.HTTPSConnection *.HTTPConnection " +
+    "*.NewRequest *.NewRequestWithContext *.sendBeacon WebSocket *.get_response *.post_form"]: request,
+  "*.get *.post *.put *.patch *.request *.stream *.Get *.Post *.PostForm": requestWithMethod,
+  "*.urlretrieve *.getstore": (call) =>
+    write(call, getArgument(call, 1), request({ ...call, items: call.items.slice(0, 1) })),
+  ["net.connect tls.connect *.createConnection net.Socket net.createServer socket.socket *.create_connection " +
+    "Socket.connect socket.connect net.Dial tls.Dial TCPSocket.new TCPSocket.open INET.new fsockopen inet_aton TcpStream.connect"]:
+    connect,
+
+  "*.readFile *.readFileSync *.createReadStream *.readTextFile Bun.file *.ReadFile os.Open File.read File.readlines IO.read URI.open *.file_get_contents *.read_to_string sqlite3.connect":
+    (call) => read(call),
+  "*.read_text *.read_bytes": (call) => read(call, getReceiver(call)),
+  "*.writeFile *.writeFileSync *.appendFile *.appendFileSync *.createWriteStream *.outputFile *.outputFileSync *.writeTextFile *.writeJson *.writeJsonSync Bun.write *.WriteFile os.Create File.write IO.write fs.write *.file_put_contents":
+    (call) => write(call),
+  "*.write_text *.write_bytes": (call) => write(call, getReceiver(call), getArgument(call, 0)),
+  "open io.open codecs.open os.open fs.open *.openSync *.OpenFile File.open File.new fopen": openFile,
+  "*.open": (call) =>
+    call.syntax === "python" ? open(call, getReceiver(call), [call.items[0], getOption(call, "mode")]) : undefined,
+  ["*.copyFile *.copyFileSync *.cpSync fs.cp *.renameSync fs.rename *.symlinkSync shutil.copy shutil.copy2 shutil.copyfile " +
+    "shutil.copytree shutil.move os.rename os.replace os.Rename FileUtils.cp FileUtils.cp_r"]: (call) => copy(call),
+  "shutil.make_archive": (call) => copy(call, -1, 0),
+  "*.write *.end *.send *.sendall *.communicate *.Write *.WriteString *.puts": (call) =>
+    transfer(call, getReceiver(call), listArgumentTexts(call)),
+  "*.pipe *.extractall": (call) =>
+    call.callee.reference?.endsWith("pipe")
+      ? transfer(call, getArgument(call, 0), getReceiver(call))
+      : write(call, getArgument(call, 0), getReceiver(call)),
+  "*.pipeline *.copyfileobj": (call) =>
+    transfer(call, unite(call.items.slice(1).map(({ texts }) => texts)), getArgument(call, 0)),
+  "io.Copy": (call) => transfer(call, getArgument(call, 0), getArgument(call, 1)),
+});
+
+/** These calls are no actions, but they make the values that actions use. */
+const CONVERSIONS = mapByName<CallHandler>({
+  ["atob *.b64decode *.urlsafe_b64decode *.b32decode *.b85decode *.a85decode *.decodebytes *.fromhex *.unhexlify " +
+    "*.decompress codecs.decode *.inflateSync *.gunzipSync *.brotliDecompressSync *.createDecipheriv *.decrypt " +
+    "*.decode64 *.strict_decode64 *.decode_base64 *.base64_decode *.gzinflate *.DecodeString"]: decode,
+  // Parsers use these on single characters all the time, so they count only with a list of numbers from the script.
+  "*.fromCharCode *.fromCodePoint chr bytes unescape *.pack"(call) {
+    const numbers = [...getReceiver(call), ...listArgumentTexts(call)].join(" ").replace(PLACEHOLDERS, "");
+    return numbers.split(/\b\d/, 7).length > 6 ? derive(call, { kind: "decoded", encoded: numbers }) : undefined;
+  },
+  "Buffer.from Buffer": (call) =>
+    getArgument(call, 1).some((name) => /^(?:base64|hex)/.test(name)) ? decode(call) : getArgument(call, 0),
+  "*.join *.Join *.resolve *.joinpath Path pathlib.Path"(call) {
+    const { items, callee } = call;
+    const separator = callee.receiver?.items
+      ? (getArgument(call, 0)[0] ?? ",")
+      : items[0]?.items
+        ? (getReceiver(call)[0] ?? "")
+        : "/";
+    const parts =
+      callee.receiver?.items ??
+      items[0]?.items ??
+      (callee.reference?.endsWith("joinpath") ? [callee.receiver ?? { texts: [] }, ...items] : items);
+    if (parts.length === 0 || (parts === items && items.length === 1 && /join$/.test(callee.reference ?? "")))
+      return unite([getReceiver(call), getArgument(call, 0)]);
+    return concatenate(
+      parts.map(({ texts }) => texts),
+      separator,
+    );
+  },
+  "*.expanduser *.expandvars *.expand_path *.normalize *.abspath *.realpath *.pathToFileURL *.promisify str String string byte URI URI.parse shlex.split *.glob":
+    (call) => call.items[0] ?? { texts: getReceiver(call) },
+  URL: (call) =>
+    isUrl(getArgument(call, 0)[0] ?? "") || call.items.length < 2
+      ? getArgument(call, 0)
+      : concatenate([getArgument(call, 1), getArgument(call, 0)], "/"),
+  "*.toString *.trim *.strip *.encode *.decode *.split *.filter *.to_s *.unwrap": ({ callee }) =>
+    callee.receiver && { texts: callee.receiver.texts, items: callee.receiver.items },
+  "*.values *.items *.entries": (call) => {
+    const fields = (call.items[0] ?? call.callee.receiver)?.fields;
+    return fields?.size ? mergeValues([...fields.values()]).texts : undefined;
+  },
+  "*.format *.Sprintf *.sprintf"(call) {
+    const [template = [], ...values] = call.callee.reference?.endsWith("format")
+      ? [getReceiver(call), ...call.items.map(({ texts }) => texts)]
+      : call.items.map(({ texts }) => texts);
+    const parts = (template[0] ?? "").split(/%[svd]|\{\d?\}/);
+    return parts.length > 1 ? concatenate(parts.flatMap((part, index) => [[part], values[index] ?? []])) : undefined;
+  },
+  "*.getenv *.Getenv env.var": (call) => unite([getArgument(call, 1), getArgument(call, 0).map(describeVariable)]),
+  "os.Environ env.vars env.toObject": ({ recorder }) => [recorder.createUnknown([{ kind: "environment" }])],
+  "*.tmpdir *.gettempdir *.TempDir": () => ["/tmp"],
+  "*.readdirSync *.readdir *.listdir *.iterdir": (call) =>
+    call.items.length > 0 ? ["*"] : getReceiver(call).map((folder) => `${folder}/*`),
+  "*.createRequire": ({ recorder }) => createNamedValue(recorder, "require"),
+});
+
+const ACTION_NAMES = wordSet([...ACTIONS.keys()].map((key) => key.replace(/.*\./, "")).join(" "));
+
+/** Whether a call to a function of this name may be an action. */
+export function isActionName(name: string): boolean {
+  return ACTION_NAMES.has(name);
+}
+
+export function callKnownFunction(call: FunctionCall): Value {
+  const { callee, recorder } = call;
+  const { reference = "?", receiver } = callee;
+  if (receiver && isEnvironment(receiver) && /\.(?:get|fetch)$/.test(reference))
+    return { texts: unite([getArgument(call, 1), getArgument(call, 0).map(describeVariable)]) };
+  const names = reference.split(".");
+  for (const key of [names.slice(-2).join("."), `*.${names.at(-1)}`]) {
+    const result = (ACTIONS.get(key) ?? CONVERSIONS.get(key))?.(call);
+    if (result)
+      return Array.isArray(result)
+        ? { texts: result.length > 0 ? result : [recorder.createUnknown()], reference }
+        : result;
+  }
+  if (callee.texts[0] === "~") return callee;
+  // A function from one of the project's own modules takes what it needs from the environment, and returns only that.
+  const origins = recorder
+    .findOrigins(derive(call))
+    .filter(({ kind }) => kind !== "environment" || !reference.startsWith("."));
+  return { texts: [recorder.createUnknown(origins)], reference };
+}

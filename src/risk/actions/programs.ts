@@ -1,0 +1,156 @@
+// Records what one command does. It looks through wrappers such as `sudo`, and reads the code that is given to an
+// interpreter. To describe a further program, add a row to a table here, in file-programs.ts or in network-programs.ts.
+import {
+  INTERPRETERS,
+  type Interpreter,
+  normalizeProgramName,
+  WRAPPERS,
+  type Wrapper,
+} from "../../analysis/tables/known-programs.ts";
+import { mapByName } from "../../analysis/tables/word-lists.ts";
+import type { ProgramCall, ProgramHandler, Syntax } from "./action.ts";
+import { FILE_PROGRAMS, filterInput, listOperands } from "./file-programs.ts";
+import { download, NETWORK_PROGRAMS } from "./network-programs.ts";
+import { isPlaceholder, isUrl, normalizePath } from "./texts.ts";
+
+type Caller = Omit<ProgramCall, "name" | "args">;
+
+const MAX_WRAPPERS = 8;
+
+function printEnvironment({ recorder }: ProgramCall): string {
+  return recorder.createUnknown([{ kind: "environment" }]);
+}
+
+function decode({ recorder }: Caller, encoded: string): string {
+  return recorder.createUnknown([{ kind: "decoded", encoded }, ...recorder.findOrigins([encoded])]);
+}
+
+/** Returns the handler of a filter that decodes its input if one of its arguments matches. */
+function decodesWith(option: RegExp): ProgramHandler {
+  return (call) =>
+    call.args.some((arg) => option.test(arg)) ? decode(call, call.input ?? filterInput(call)) : filterInput(call);
+}
+
+function print(call: ProgramCall): string {
+  const words = call.args.filter((arg, index) => index > 0 || !/^-[neE]+$|^--$|^%[sb](?:\\n)?$/.test(arg));
+  const text = words.join(" ");
+  return /(?:\\x[\da-f]{2}|\\[0-7]{3}){6}/i.test(text) ? decode(call, text) : text;
+}
+
+const OTHER_PROGRAMS = mapByName<ProgramHandler>({
+  "echo printf write-output": print,
+  "eval iex invoke-expression": (call) =>
+    runCode(call, call.args.join(" ") || (call.input ?? ""), call.name === "eval" ? "posix" : "windows"),
+  trap: (call) => runCode(call, call.args[0] ?? "", "posix"),
+  "source . mshta msiexec invoke-item": (call) => runFile(call, call.args.find(isUrl) ?? call.args[0] ?? ""),
+  // Making a file executable stands for running it, which may happen in another script.
+  chmod(call) {
+    const [mode = "", ...paths] = listOperands(call.args);
+    for (const path of /\+\w*x|^0?[57]\d\d$/.test(mode) ? paths : []) runFile(call, path);
+    return "";
+  },
+  "printenv set export declare": (call) =>
+    call.args.every((arg) => /^-[p0x]$/.test(arg)) ? printEnvironment(call) : "",
+  "get-childitem gci dir ls": (call) => (/^env:[\\/*]*$/i.test(call.args.at(-1) ?? "") ? printEnvironment(call) : ""),
+  "base64 base32 basenc openssl gpg gzip xz zstd bzip2": decodesWith(
+    /^-[a-z]?[dD][a-z]?$|^--de(?:code|crypt|compress)$/,
+  ),
+  xxd: decodesWith(/^-p?r/),
+  tr: decodesWith(/^n-za-m/i),
+  "rev gunzip zcat uudecode": (call) => decode(call, call.input ?? filterInput(call)),
+  "join-path": ({ args }) => listOperands(args).filter(Boolean).join("/"),
+  "wc md5 md5sum shasum sha1sum sha256sum cksum": ({ recorder }) => recorder.createUnknown(),
+});
+
+/** Records that text is run as code, and reads what is known of it. */
+function runCode(call: Caller, code: string, syntax: Syntax): string {
+  return call.recorder.readCode(code, syntax, call.place, call.variables);
+}
+
+/** Records that a file is run. The word may also be a URL, or stand for the code itself, as in `sh <(curl …)`. */
+export function runFile(call: Caller, word: string): string {
+  const { recorder, place, cwd, input } = call;
+  const [start = ""] = word.trim().split(/\s/, 1);
+  const code = isUrl(word) ? download(call, word) : /^(?:-|\/dev\/stdin)$/.test(word) ? input : undefined;
+  const origins = recorder.findOrigins([code ?? (isPlaceholder(start) ? start : "")]);
+  recorder.add({ kind: "run", origins: [...origins, { kind: "file", path: normalizePath(word, cwd) }], place });
+  return recorder.createUnknown();
+}
+
+/** Returns the command that a wrapper runs, or undefined if it runs none. */
+function unwrap({ valueOptions, verbs, operandsBeforeCommand }: Wrapper, args: string[]): string[] | undefined {
+  let [needsVerb, operandsLeft] = [verbs.size > 0, operandsBeforeCommand];
+  for (let index = 0; index < args.length; index++) {
+    const arg = args[index] ?? "";
+    if (valueOptions.has(arg) || /^-windowstyle$/i.test(arg)) index++;
+    else if (arg === "" || /^-|^\w+=|^\/\w$/.test(arg)) continue;
+    else if (needsVerb && !verbs.has(arg)) return undefined;
+    else if (needsVerb) needsVerb = false;
+    else if (operandsLeft-- <= 0) return args.slice(index);
+  }
+  return undefined;
+}
+
+/** PowerShell accepts any prefix of `-EncodedCommand`. */
+function isEncodedCommandOption(option: string): boolean {
+  return option === "-ec" || (option.length > 1 && "-encodedcommand".startsWith(option));
+}
+
+function runInterpreter(call: ProgramCall, interpreter: Interpreter): string {
+  const { recorder, place, args, input } = call;
+  const { language, codeOptions, preloadOptions, valueOptions, verbs } = interpreter;
+  const syntax = language === "other" ? "ruby-like" : language;
+  for (let index = 0; index < args.length; index++) {
+    const [arg = "", next = ""] = [args[index], args[index + 1]];
+    const option =
+      language === "windows" ? arg.toLowerCase() : language === "posix" ? arg.replace(/^-[a-z]+c$/, "-c") : arg;
+    if (language === "windows" && isEncodedCommandOption(option)) {
+      runFile(call, decode(call, next));
+      return runCode(call, Buffer.from(next, "base64").toString("utf16le"), syntax);
+    }
+    if (codeOptions.has(option) && next !== "-")
+      return runCode(call, language === "windows" ? args.slice(index + 1).join(" ") : next, syntax);
+    if (option === "-m" && language === "python") return runProgram(call, args.slice(index + 1));
+    if (option === "-" || (option === "-s" && language === "posix")) break;
+    if (/^(?:--version|-[vV]|--check)$/.test(option) || (option === "-n" && language === "posix")) return "";
+    if (preloadOptions.has(option)) runFile(call, next);
+    if (preloadOptions.has(option) || valueOptions.has(option)) index++;
+    else if (arg.startsWith("-") || verbs.has(arg)) runFile(call, /^--(?:import|require)=(.*)/s.exec(arg)?.[1] ?? "");
+    else if (language === "windows" && /\s/.test(arg) && !/\.ps1$/i.test(arg)) return runCode(call, arg, syntax);
+    else return runFile(call, arg);
+  }
+  // With no script, the code comes from standard input.
+  const origins = recorder.findOrigins([input]);
+  const isFromUser = input === undefined || (isPlaceholder(input) && origins.every(({ kind }) => kind !== "download"));
+  if (isFromUser && (language === "posix" || language === "windows")) recorder.add({ kind: "open-shell", place });
+  if (input === undefined) return recorder.createUnknown([{ kind: "interpreter" }]);
+  return isPlaceholder(input) ? runFile(call, "-") : runCode(call, input, syntax);
+}
+
+/** Records what a program does with its arguments, and returns what it prints. */
+export function runProgram(caller: Caller, words: string[], depth = 0): string {
+  // A recipe in a Makefile or a batch file may start with `@`.
+  const [program = "", ...args] = words.map((word, index) => (index === 0 ? word.replace(/^@/, "") : word));
+  const call: ProgramCall = { ...caller, name: program === "." ? "." : normalizeProgramName(program), args };
+  const { recorder, place, name } = call;
+  recorder.add({ kind: "command", line: [name, ...args].join(" "), place });
+  if (/[/\\$\ue000]|\.(?:exe|bat|cmd|ps1)$/.test(program)) runFile(call, program);
+  if (name === "command" && /^-[vV]$/.test(args[0] ?? "")) return args[1] ?? "";
+  const wrapper = WRAPPERS.get(name === "uvx" ? "npx" : name);
+  const wrapped = wrapper && depth < MAX_WRAPPERS ? unwrap(wrapper, args) : undefined;
+  if (wrapped) {
+    // `xargs` turns its input into arguments.
+    const rest = name === "xargs" && call.input ? [call.input] : [];
+    const command = [...wrapped.map((word) => (word === "{}" ? (rest[0] ?? word) : word)), ...rest];
+    return runProgram(
+      call,
+      command.filter((word) => !/^-(?:argumentlist|filepath)$/i.test(word)),
+      depth + 1,
+    );
+  }
+  if (name === "env") return printEnvironment(call);
+  const handler = OTHER_PROGRAMS.get(name) ?? FILE_PROGRAMS.get(name) ?? NETWORK_PROGRAMS.get(name);
+  const interpreter = INTERPRETERS.get(name);
+  if (handler) return handler(call);
+  return interpreter ? runInterpreter(call, interpreter) : recorder.createUnknown(recorder.findOrigins([call.input]));
+}

@@ -1,0 +1,3 @@
+export function mayHaveHighSignal(text: string): boolean {
+  return text.length > 0;
+}

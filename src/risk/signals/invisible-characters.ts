@@ -1,0 +1,38 @@
+// High: characters that print as nothing carry hidden text, change a name, or reorder a line.
+// Emoji, a byte-order mark, and the joiners and direction marks of ordinary writing are no signal.
+import { getLineAround, type RawSignal, type Subject } from "./signal.ts";
+
+/** The flag of a region, such as Scotland's, is a black flag followed by a few invisible letters. */
+const FLAG = /^[\u{e0061}-\u{e007a}]{4,6}\u{e007f}\ufe0f?$/u;
+const REORDERS = /[\u202a-\u202e\u2066-\u2069]/;
+const RIGHT_TO_LEFT = /[\u0590-\u08ff]/;
+/** JavaScript takes these for letters, so they can be a variable's whole name. */
+const FILLER = /[\u115f\u1160\u3164\uffa0]/;
+const MIN_HIDDEN_LENGTH = 4;
+
+function isHiding(run: string, before: string, after: string): boolean {
+  // A guard lists the characters that it forbids in a pattern, or one in each string.
+  const isListed = /\[[^\]\s]{0,60}$/.test(before) && /^[^[\s]{0,60}\]/.test(after);
+  const isQuoted = /["']$/.test(before) && after.startsWith(before.slice(-1));
+  const characters = [...run];
+  if (
+    characters.length < 30 &&
+    new Set(characters).size === characters.length &&
+    (isListed || (isQuoted && characters.length === 1))
+  )
+    return false;
+  if (characters.length >= MIN_HIDDEN_LENGTH) return !(before.endsWith("🏴") && FLAG.test(run));
+  if (REORDERS.test(run)) return !RIGHT_TO_LEFT.test(before + after);
+  return FILLER.test(run) || (run !== "\u00ad" && /[\w./-]$/.test(before) && /^[\w./(-]/.test(after));
+}
+
+export function findInvisibleCharacters({ text }: Subject): RawSignal[] {
+  const signals: RawSignal[] = [];
+  for (const { 0: run, index: offset } of text.matchAll(/\p{Default_Ignorable_Code_Point}{1,5000}/gu)) {
+    const [{ before }, { after }] = [getLineAround(text, offset), getLineAround(text, offset + run.length)];
+    if (!isHiding(run, before, after)) continue;
+    const sentence = "contains invisible characters";
+    signals.push({ kind: "invisible-characters", sentence, detail: run, place: { text, offset } });
+  }
+  return signals;
+}
