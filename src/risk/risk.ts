@@ -6,16 +6,15 @@
 //
 // To add a signal, write its module, add it to a list below and to `SIGNAL_KINDS`, give it a risk in `getRisk`, and
 // extend the quick filter. docs/risk.md describes each signal for users.
+import type { Run } from "../analysis/base/trace.ts";
 import { detectLanguage, isNamedLikeData } from "../analysis/tables/languages.ts";
 import { extension } from "../machine/paths.ts";
 import type { Risk, SignalKind } from "../model/risk.ts";
-import { isBinaryFile } from "../parsers/binary-files.ts";
-import { decodeAllWays } from "../parsers/common/decode.ts";
 import type { Finding, ScriptCode } from "../readers/api/finding.ts";
-import type { Action, Syntax } from "./actions/action.ts";
-import { findActions } from "./actions/find-actions.ts";
+import type { Syntax } from "./actions/action.ts";
+import { findActions, findOffset } from "./actions/find-actions.ts";
 import { isUrl } from "./actions/texts.ts";
-import { mayHaveHighSignal } from "./quick-filter.ts";
+import { findSuspectExcerpts } from "./quick-filter.ts";
 import type { SettingsPathTest } from "./settings-paths.ts";
 import { findContacts, guessContacts, toContactSignals } from "./signals/contacts-host.ts";
 import { findDecodeAndRun } from "./signals/decode-and-run.ts";
@@ -56,36 +55,40 @@ export function getRisk(kind: SignalKind, isFromProject: boolean): Risk {
   return kind === "contacts-host" || kind === "starts-processes" || kind === "weakens-guard" ? "medium" : "high";
 }
 
-function findSignals(subject: Subject): RawSignal[] {
-  const finders = [
-    ...(subject.actions.length > 0 ? ACTION_SIGNALS : []),
-    ...(/[^\0-\xff]/.test(subject.text) ? CHARACTER_SIGNALS : []),
-    findPadding,
-  ];
-  return finders.flatMap((find) => find(subject));
+/** A signal whose place has been reduced to an offset in the script. A command's signals have none. */
+export interface FoundSignal extends Omit<RawSignal, "place"> {
+  offset?: number;
+}
+
+function findSignals(finders: ((subject: Subject) => RawSignal[])[], subject: Subject, start?: number): FoundSignal[] {
+  return finders
+    .flatMap((find) => find(subject))
+    .map(({ place, ...signal }) => ({ ...signal, offset: place && start !== undefined ? start + findOffset(place) : undefined }));
+}
+
+function listTextSignals(text: string): ((subject: Subject) => RawSignal[])[] {
+  return /[^\0-\xff]/.test(text) ? [...CHARACTER_SIGNALS, findPadding] : [findPadding];
+}
+
+function findCommandSignals({ command, dialect, env = [] }: Run, isSettingsPath: SettingsPathTest): FoundSignal[] {
+  const text = typeof command === "string" ? command : command.join(" ");
+  // A command that is not specific to one OS may be meant for PowerShell.
+  const mayBeWindows = !dialect && text === command && /powershell|pwsh|\bcmd\b|\$env:|::|new-object/i.test(text);
+  const actions = (mayBeWindows ? (["posix", "windows"] as const) : [dialect ?? "posix"]).flatMap((syntax) =>
+    findActions(command, syntax, new Map(env.map(([name, value]) => [name, [value]]))),
+  );
+  return findSignals([...ACTION_SIGNALS, ...listTextSignals(text)], { text, isCommand: true, actions, isSettingsPath });
 }
 
 /** Returns the signals of a hook, a task, a server or a setting. */
-export function findEntrySignals(
-  { text, runs, effects = [], type }: Finding,
-  isSettingsPath: SettingsPathTest,
-): RawSignal[] {
-  const commands = (runs?.() ?? []).map(({ command, dialect, env = [] }) => {
-    const line = typeof command === "string" ? command : command.join(" ");
-    const mayBeWindows = typeof command === "string" && /powershell|pwsh|\bcmd\b|\$env:|::|new-object/i.test(line);
-    const actions = (
-      dialect ? [dialect] : mayBeWindows ? (["posix", "windows"] as const) : (["posix"] as const)
-    ).flatMap((syntax): Action[] => findActions(command, syntax, new Map(env.map(([name, value]) => [name, [value]]))));
-    return findSignals({ text: line, isCommand: true, actions, isSettingsPath });
-  });
+export function findEntrySignals({ text, runs, effects = [] }: Finding, isSettingsPath: SettingsPathTest): FoundSignal[] {
+  const commands = runs?.() ?? [];
+  const subject: Subject = { text, isCommand: true, actions: [], isSettingsPath };
   return [
-    ...commands.flat(),
-    ...(type === "unreadable" || commands.length > 0
-      ? []
-      : findSignals({ text: text.replace(/\s+/g, " "), isCommand: true, actions: [], isSettingsPath })),
+    ...commands.flatMap((run) => findCommandSignals(run, isSettingsPath)),
     ...SETTING_SIGNALS.flatMap((find) => find(effects)),
-    ...(isUrl(text) ? toContactSignals(text) : []),
-  ].map((signal) => ({ ...signal, place: undefined }));
+    ...(isUrl(text) ? [...findSignals(CHARACTER_SIGNALS, subject), ...toContactSignals(text)] : []),
+  ];
 }
 
 /** Returns undefined for a file of data, which has no actions. */
@@ -97,25 +100,25 @@ function detectSyntax({ path, language: givenTo }: ScriptCode, text: string): Sy
 }
 
 /**
- * Returns the signals of a script. With `isQuick`, a script that shows no sign of a high signal is not parsed. Its
- * medium signals are then estimated, and may include some that it lacks.
+ * Returns the signals of a script. With `isQuick`, only the parts that quick-filter.ts picks are parsed. The medium
+ * signals of the rest are estimated, and may include some that the script lacks.
  */
 export function findScriptSignals(
   code: ScriptCode,
-  bytes: Buffer,
+  text: string,
   isSettingsPath: SettingsPathTest,
   isQuick: boolean,
-): RawSignal[] {
-  if (isBinaryFile(bytes)) return [];
-  return decodeAllWays(bytes).flatMap((text) => {
-    const syntax = detectSyntax(code, text);
-    const isSkipped = isQuick && !mayHaveHighSignal(text);
-    const actions = syntax && !isSkipped ? findActions(text, syntax) : [];
-    const isShell = syntax === "posix" || syntax === "windows";
-    return [
-      ...findCodeInMediaFile(code.path, text),
-      ...findSignals({ text, isCommand: false, actions, isSettingsPath }),
-      ...(syntax && isSkipped ? [...guessContacts(text), ...guessProcessStarts(text)] : []),
-    ].filter(({ kind }) => !isShell || kind !== "starts-processes");
-  });
+): FoundSignal[] {
+  const syntax = detectSyntax(code, text);
+  const subject: Subject = { text, isCommand: false, actions: [], isSettingsPath };
+  const signals = findSignals([() => findCodeInMediaFile(code.path, text), ...listTextSignals(text)], subject, 0);
+  if (!syntax) return signals;
+  const excerpts = isQuick ? findSuspectExcerpts(text) : [{ start: 0, end: text.length }];
+  const parsed = excerpts.flatMap(({ start, end }) =>
+    findSignals(ACTION_SIGNALS, { ...subject, actions: findActions(text.slice(start, end), syntax) }, start),
+  );
+  const isShell = syntax === "posix" || syntax === "windows";
+  return [...signals, ...parsed, ...(isQuick ? [...guessContacts(text), ...guessProcessStarts(text)] : [])].filter(
+    ({ kind }) => !isShell || kind !== "starts-processes",
+  );
 }

@@ -10,6 +10,7 @@ const LAYERS = [
   "workflows/",
   "output/",
   "search/",
+  "rank/",
   "evidence/",
   "approvals/",
   "cache/",

@@ -20,6 +20,9 @@ export type SettingEffect =
 /** The code of a script, or of one file in a watched folder. */
 export interface ScriptCode {
   path: string;
+  /** The SHA-256 and the size of the contents. */
+  digest: string;
+  size: number;
   /** The language of the interpreter that a hook gives the file to, if there is one. */
   language?: Language;
   /** Returns the bytes that were hashed, or their start for a very large file. Undefined if the file has since changed. */

@@ -4,7 +4,7 @@ import type { Action, ActionOf, Origin, Place, Recorder, Syntax } from "./action
 import { readSourceCode } from "./expressions.ts";
 import { runProgram } from "./programs.ts";
 import { readShell } from "./shell.ts";
-import { formatPlaceholder, hasPlaceholder, PLACEHOLDERS } from "./texts.ts";
+import { formatPlaceholder, hasPlaceholder, listPlaceholders } from "./texts.ts";
 
 const MAX_NESTING = 6;
 const MAX_ORIGINS = 24;
@@ -22,9 +22,8 @@ function createRecorder(actions: Action[], size: number): Recorder {
       const found = new Set<Origin>();
       for (const text of texts) {
         if (!text || !hasPlaceholder(text)) continue;
-        for (const [, index] of text.matchAll(PLACEHOLDERS))
-          for (const origin of unknowns[Number(index)] ?? [])
-            if (found.size < MAX_ORIGINS || origin.kind !== "file") found.add(origin);
+        for (const index of listPlaceholders(text))
+          for (const origin of unknowns[index] ?? []) if (found.size < MAX_ORIGINS || origin.kind !== "file") found.add(origin);
       }
       return [...found].slice(0, 2 * MAX_ORIGINS);
     },

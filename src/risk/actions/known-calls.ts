@@ -14,7 +14,7 @@ import {
   findHost,
   isUrl,
   listVariants,
-  PLACEHOLDERS,
+  dropUnknown,
   unite,
 } from "./texts.ts";
 import { type CallArguments, createNamedValue, isEnvironment, mergeValues, type Value } from "./values.ts";
@@ -243,7 +243,7 @@ const CONVERSIONS = mapByName<CallHandler>({
     "*.decode64 *.strict_decode64 *.decode_base64 *.base64_decode *.gzinflate *.DecodeString"]: decode,
   // Parsers use these on single characters all the time, so they count only with a list of numbers from the script.
   "*.fromCharCode *.fromCodePoint chr bytes unescape *.pack"(call) {
-    const numbers = [...getReceiver(call), ...listArgumentTexts(call)].join(" ").replace(PLACEHOLDERS, "");
+    const numbers = dropUnknown([...getReceiver(call), ...listArgumentTexts(call)].join(" "));
     return numbers.split(/\b\d/, 7).length > 6 ? derive(call, { kind: "decoded", encoded: numbers }) : undefined;
   },
   "Buffer.from Buffer": (call) =>

@@ -8,10 +8,16 @@ const MAX_ALTERNATIVES = 40;
 const MAX_COMBINATIONS = 16;
 
 /** A placeholder is a number between two private-use characters, which every parser takes for part of a word. */
-export const PLACEHOLDERS = /\ue000(\d+)\ue001/g;
-
 export function formatPlaceholder(index: number): string {
   return `\ue000${index}\ue001`;
+}
+
+/** Returns the number of each placeholder in a text. */
+export function listPlaceholders(text: string): number[] {
+  const indexes: number[] = [];
+  for (let at = text.indexOf("\ue000"); at !== -1; at = text.indexOf("\ue000", at + 1))
+    indexes.push(Number.parseInt(text.slice(at + 1, at + 10), 10));
+  return indexes;
 }
 
 export function hasPlaceholder(text: string): boolean {

@@ -2,6 +2,7 @@
 // decides what runs, and a gap for each settings file whose hooks hit a limit.
 
 import type { Script } from "../../analysis/base/trace.ts";
+import { getScriptSize } from "../../analysis/context/budget.ts";
 import type { ScriptFiles } from "../../analysis/context/script-files.ts";
 import { isFailure } from "../../machine/machine.ts";
 import { join } from "../../machine/paths.ts";
@@ -63,6 +64,8 @@ export function* findOwnedScripts(
   const merge = createHookSetMerger();
   const toCode = (script: Script, path: string): ScriptCode => ({
     path,
+    digest: isFailure(script.content) ? "" : script.content.sha256,
+    size: getScriptSize(script),
     language: script.kind === "npm script" ? "posix" : script.language,
     read: () => scriptFiles.readBytes(script),
   });

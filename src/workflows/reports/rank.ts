@@ -3,12 +3,12 @@
 import type { Change } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { Snapshot } from "../../model/snapshot.ts";
-import type { Assessor } from "../../scan/assess.ts";
+import type { Assessor } from "../../rank/assessor.ts";
 import { listEntries } from "../../scan/entries/order.ts";
 import type { Scan } from "../../scan/scan.ts";
 
 export async function loadAssessor(scan: Scan): Promise<Assessor> {
-  return (await import("../../scan/assess.ts")).createAssessor(scan);
+  return (await import("../../rank/assessor.ts")).createAssessor(scan);
 }
 
 /** Returns copies of the changes with their `assessment`. */
