@@ -54,7 +54,7 @@ export async function startReview(
     changes: assessor.rankChanges(selected, before),
     hasBaseline: baseline !== undefined,
     missingFolders: scanned.selection.missing,
-    addEvidence: await createEvidenceFinder({ snapshot: before }, scanned.scan, evidence),
+    addEvidence: await createEvidenceFinder(selected, { snapshot: before }, scanned.scan, evidence),
     maskChange: createDigestMasker(host, [scanned.scan]).maskChange,
     accept(changes, note) {
       const { result, warning } = editBaseline(host, (latest, save) => {
