@@ -1,5 +1,5 @@
 // Finds the signals that a script, a file of a watched folder or a command had before a change.
-import { findOldText } from "../evidence/old-text.ts";
+import { openDiskHistory, searchFileHistory } from "../evidence/file-history.ts";
 import { sha256 } from "../machine/sha256.ts";
 import type { Change } from "../model/change.ts";
 import type { Entry, WatchedFile } from "../model/entry.ts";
@@ -7,6 +7,7 @@ import type { StoredSignal } from "../model/risk.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import { toSafePath } from "../redact/safe.ts";
 import { listEntries } from "../scan/entries/order.ts";
+import { extractScript } from "../scan/file-versions.ts";
 import type { Scan } from "../scan/scan.ts";
 import { type SignalFinder, toSignalKey, toStoredSignal } from "./entry-signals.ts";
 
@@ -27,11 +28,15 @@ interface Version {
   file?: WatchedFile;
 }
 
+/** Each search for an old text takes a few runs of git. */
+const MAX_SEARCHES = 30;
+
 function toSource({ source }: Entry, name = ""): string {
   return source === "./" ? name : source + name;
 }
 
 export function createOldSignalFinder(before: Snapshot | Scan, scan: Scan, finder: SignalFinder): OldSignalFinder {
+  let searchesLeft = MAX_SEARCHES;
   let bySource: Map<string, Version> | undefined;
 
   /** A file is found by its path, because it may have had an entry of its own and now be in a folder's, or the reverse. */
@@ -55,12 +60,15 @@ export function createOldSignalFinder(before: Snapshot | Scan, scan: Scan, finde
     return (code ? finder.findInCode(code, "full") : finder.findInEntry(finding)).map(toStoredSignal);
   }
 
-  function analyseOldText({ now }: Change, name: string, { entry, file }: Version): StoredSignal[] | undefined {
-    const finding = now && scan.raw.findings.get(now);
+  function analyseOldText(change: Change, name: string, { entry, file }: Version): StoredSignal[] | undefined {
+    const finding = change.now && scan.raw.findings.get(change.now);
     const code = finding?.code?.get(name);
-    const old = file ? { ...entry, source: toSafePath(toSource(entry, file.name)), hash: file.digest } : entry;
-    const text = finding && code && findOldText(old, code.path, finding.file.context);
-    return code && text && finder.findInCode({ ...code, digest: sha256(text), read: () => text }, "full").map(toStoredSignal);
+    if (!finding || !code || searchesLeft-- <= 0) return undefined;
+    const { machine, plugin } = finding.file.context;
+    const old = file ? { ...entry, hash: file.digest } : entry;
+    const history = openDiskHistory(machine, code.path, plugin, old, undefined, false);
+    const { text } = searchFileHistory({ ...change, old }, history, ({ bytes }) => extractScript(bytes(), old), false);
+    return text && finder.findInCode({ ...code, digest: sha256(text), read: () => text }, "full").map(toStoredSignal);
   }
 
   return {
