@@ -27,6 +27,7 @@ const SETTINGS: SettingsSchema = {
   hooks: { start: ["SessionStart"], notEvents: ["hooksDisabled", "showHookOutput"] },
   helpers: ["statusLine"],
   switches: { hooksDisabled: isOn, "hooks.hooksDisabled": isOn },
+  effects: { hooksDisabled: "disables-hooks", "hooks.hooksDisabled": "disables-hooks" },
 };
 
 const SETTINGS_PATHS: RootedPath[] = [

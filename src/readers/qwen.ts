@@ -30,13 +30,14 @@ import {
   pluginLocations,
 } from "./shared/plugins/plugin.ts";
 import { lookUpKeyOrRoot, readServers } from "./shared/servers/servers.ts";
+import { withEffect } from "./shared/settings/effects.ts";
 import { MARKDOWN_FILE, markdownFormat, readFrontMatter } from "./shared/settings/front-matter.ts";
 import { readSwitches } from "./shared/settings/key-patterns.ts";
 import { settingsLocations } from "./shared/settings/settings.ts";
 import { anchoredRegExp } from "./shared/values/anchored-regexp.ts";
 
 const HOME = homeRoot(".qwen", "QWEN_HOME");
-const { hooks, helpers, switches } = GEMINI;
+const { hooks, helpers, switches, effects } = GEMINI;
 
 const SETTINGS_PATHS: RootedPath[] = [
   [HOME, "settings.json"],
@@ -89,7 +90,7 @@ const OBEYED_VARIABLES = anchoredRegExp([
 function* readExtraKeys(file: SettingsFile): Results {
   yield* readFamilyKeys(file);
   yield* readEnv(file, "env", lookUp(file.root, ["env"]));
-  yield* readSwitches(file, ["modelProviders.*.*.baseUrl", "security.auth.baseUrl"]);
+  yield* withEffect("redirect", readSwitches(file, ["modelProviders.*.*.baseUrl", "security.auth.baseUrl"]));
 }
 
 /** A .env file in the home folder can set `QWEN_HOME`, and the user's settings are then read from that folder too. */
@@ -121,6 +122,7 @@ export const tool: Tool = {
       hooks,
       helpers: [...helpers, "ui.statusLine"],
       switches: { ...switches, disableAllHooks: isOn },
+      effects: { ...effects, disableAllHooks: "disables-hooks" },
     }),
     ...pluginLocations([[HOME, "extensions/*"]], EXTENSION_LAYOUT),
     ...publishedPluginLocations(EXTENSION_LAYOUT.manifests, [], EXTENSION_LAYOUT),

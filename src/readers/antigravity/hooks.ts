@@ -21,7 +21,9 @@ function withEnabled(finding: Finding<SettingsFile>, enabled: Value): Finding<Se
   const handlerEnabled = finding.fields.get("enabled");
   if (enabled === true && handlerEnabled === undefined) return finding;
   const fields = finding.fields.copy().set("enabled", [enabled, handlerEnabled ?? null]);
-  return { ...finding, fields, facts: enabled === false ? ["it is turned off"] : undefined };
+  return enabled === false
+    ? { ...finding, fields, facts: ["it is turned off"], canBlock: false }
+    : { ...finding, fields };
 }
 
 function readEvents(file: SettingsFile, events: Table): Results {

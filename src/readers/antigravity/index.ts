@@ -21,6 +21,7 @@ import { createRuns } from "../shared/hooks/handler-commands.ts";
 import { readEnabledNames, readSwitch } from "../shared/hooks/switches.ts";
 import { readServerList } from "../shared/servers/server-list.ts";
 import { createServerReader } from "../shared/servers/servers.ts";
+import { withEffect } from "../shared/settings/effects.ts";
 import { markdownFormat } from "../shared/settings/front-matter.ts";
 import { readIncludedFile } from "../shared/settings/includes.ts";
 import { matchKeyPattern, renameKeys } from "../shared/settings/key-patterns.ts";
@@ -106,7 +107,12 @@ function readEnabledSidecars(file: SettingsFile): Results {
 
 function* readSettings(file: SettingsFile): Results {
   yield* readHelperCommands(file, ["statusLine.command", "title.command"]);
-  yield* markAsPermissions(readSwitch(file, "toolPermission", (mode) => mode === "always-proceed"));
+  yield* markAsPermissions(
+    withEffect(
+      "prompts-off",
+      readSwitch(file, "toolPermission", (mode) => mode === "always-proceed"),
+    ),
+  );
 }
 
 const PLUGIN_DESCRIPTION = "each plugin's hooks, MCP servers and sidecars";

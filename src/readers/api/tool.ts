@@ -62,6 +62,8 @@ export interface ToolVariables {
   plugin?: readonly string[];
   /** Variables that change where the tool connects, what it reads or what it runs. `--deep` reports them. */
   redirecting?: RegExp;
+  /** Variables that set the address of the tool's model API. `--deep` reports them too. */
+  apiAddresses?: RegExp;
   /** The subset of `redirecting` whose value is a script that the tool sources. */
   sourced?: RegExp;
   /** The subset of `redirecting` whose value is a command that the tool runs. */

@@ -27,6 +27,7 @@ import {
 } from "../shared/plugins/marketplace.ts";
 import { PLUGIN_DESCRIPTION, pluginLocations, readPlugin } from "../shared/plugins/plugin.ts";
 import { createServerReader, lookUpKeyOrRoot, readServers } from "../shared/servers/servers.ts";
+import { withEffect } from "../shared/settings/effects.ts";
 import { MARKDOWN_FILE } from "../shared/settings/front-matter.ts";
 import { matchKeyPattern, pickKeys } from "../shared/settings/key-patterns.ts";
 import {
@@ -67,7 +68,10 @@ function* readDeepSettings(file: SettingsFile): Results {
   yield* readEnvAndPlugins(file);
   yield* readSwitch(file, "enableAllProjectMcpServers");
   yield* readSwitch(file, "skipDangerousModePermissionPrompt");
-  yield* readSwitch(file, "permissions.defaultMode", (mode) => mode === "bypassPermissions");
+  yield* withEffect(
+    "prompts-off",
+    readSwitch(file, "permissions.defaultMode", (mode) => mode === "bypassPermissions"),
+  );
   for (const key of ["enabledMcpjsonServers", "prependPlugins", "appendPlugins"]) yield* readEnabledNames(file, key);
   yield* createServerReader("managedMcpServers")(file);
   yield* readPluginSwitches(file);

@@ -55,6 +55,7 @@ export const tool: Tool = {
       /^CLAUDE_(?:ENV_FILE|CONFIG_DIR|CODE_(?:SHELL|SHELL_PREFIX|PROCESS_WRAPPER|GIT_BASH_PATH|PLUGIN_\w+))$/,
     loaders:
       /^CLAUDE_(?:ENV_FILE|CONFIG_DIR|CODE_(?:SHELL|SHELL_PREFIX|PROCESS_WRAPPER|GIT_BASH_PATH|PLUGIN_\w*DIRS?))$/,
+    apiAddresses: /^(?:ANTHROPIC_(?:\w+_)?|CLAUDE_CODE_API_)BASE_URL$/,
     sourced: /^CLAUDE_ENV_FILE$/,
     run: /^CLAUDE_CODE_(?:SHELL|PROCESS)/,
   },

@@ -14,6 +14,8 @@ import { type ModUse, readMod } from "./mod-source.ts";
 
 const START_EVENTS = ["session.start", "engine.create", "plugin.register", "classic.SessionStart", "session.*", "*"];
 
+const BLOCKING_EVENTS = ["tool.call", "prompt.submit", "classic.PreToolUse", "classic.UserPromptSubmit"];
+
 type LocatedUse = ModUse & { file: SettingsFile };
 
 export function* readModules(file: SettingsFile): Results {
@@ -78,6 +80,7 @@ function* createModFindings(uses: LocatedUse[], module: string): Results {
       when,
       event: name,
       matcher: filter,
+      canBlock: BLOCKING_EVENTS.includes(name),
       type: "mod",
       fields: Table.of({ module }),
       text: `on('${name}'${filter ? `, ${filter}` : ""})`,

@@ -8,6 +8,7 @@ import type { Root } from "../api/tool.ts";
 import { readCommand, readHelperCommands } from "../shared/hooks/handler.ts";
 import { type HookSchema, readHooks } from "../shared/hooks/hook-table.ts";
 import { readSwitch } from "../shared/hooks/switches.ts";
+import { withEffect } from "../shared/settings/effects.ts";
 
 export const HOME = homeRoot(".claude", "CLAUDE_CONFIG_DIR");
 
@@ -47,7 +48,7 @@ export function* readSettings(file: SettingsFile): Results {
   const ssh = lookUp(root, ["sshHostCommands"]);
   for (const value of toList(ssh?.value))
     yield* readCommand(file, { when: "auto", event: "sshHostCommands" }, { value, offset: ssh?.offset ?? 0 });
-  yield* readSwitch(file, "disableAllHooks");
+  yield* withEffect("disables-hooks", readSwitch(file, "disableAllHooks"));
 }
 
 export const SETTINGS_DESCRIPTION = "hooks, the status lines, helper commands and `disableAllHooks`";

@@ -6,6 +6,7 @@ import { EVENT_DESCRIPTIONS } from "../api/event-descriptions.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import { type Results, requestFiles, requestReferencedFiles } from "../api/results.ts";
 import { codeFileFormat, createCodeFinding, createModuleReader } from "../shared/hooks/code-files.ts";
+import { createHookHeader } from "../shared/hooks/hook-table.ts";
 import { isExistingFile, isStrictJson, requestPackageJson } from "../shared/plugins/packages.ts";
 
 export const CLINE_EVENTS = {
@@ -36,7 +37,7 @@ export const HOOK_FILE = codeFileFormat((path) => getHookEvent(path) !== undefin
 
 export function readHook(file: SettingsFile): Results {
   const event = getHookEvent(file.path) ?? "";
-  return [createCodeFinding(file, { when: STARTUP_EVENTS.includes(event) ? "start" : "event", event })];
+  return [createCodeFinding(file, createHookHeader({ start: STARTUP_EVENTS }, event))];
 }
 
 const isModule = (path: string): boolean => /\.[jt]s$/i.test(path);

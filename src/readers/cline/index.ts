@@ -23,6 +23,7 @@ import { TOKEN_FILE } from "../shared/formats/token-file.ts";
 import { createHandlerFinding } from "../shared/hooks/handler.ts";
 import { readAutoAllowSetting } from "../shared/hooks/switches.ts";
 import { AGENT_PLUGIN_FILES, pluginLocations } from "../shared/plugins/plugin.ts";
+import { withEffect } from "../shared/settings/effects.ts";
 import { readSwitches } from "../shared/settings/key-patterns.ts";
 import { COMMENT_KEYS, COMMON_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { EDITOR_USER_FOLDERS, listRemoteServerPaths } from "../vscode-tasks/editors.ts";
@@ -118,13 +119,13 @@ export const tool: Tool = {
       [[DATA, "settings/global-settings.json"], ...envVarPaths("CLINE_GLOBAL_SETTINGS_PATH")],
       JSON_FILE,
       "`toolAutoApprove`",
-      (file) => readAutoAllowSetting(file, "toolAutoApprove"),
+      (file) => withEffect("prompts-off", readAutoAllowSetting(file, "toolAutoApprove"), (value) => value === true),
     ),
     ...fileLocations(
       [[DATA, "settings/providers.json"], ...envVarPaths("CLINE_PROVIDER_SETTINGS_PATH")],
       TOKEN_FILE,
       "each provider's `baseUrl`, but not its API key",
-      (file) => readSwitches(file, ["providers.*.settings.baseUrl"]),
+      (file) => withEffect("redirect", readSwitches(file, ["providers.*.settings.baseUrl"])),
     ),
     ...folderLocations(
       [[HOME, "cron"], ...listWorkspacePaths(".cline/cron")],

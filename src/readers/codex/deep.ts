@@ -18,6 +18,7 @@ import {
   readPlugin,
 } from "../shared/plugins/plugin.ts";
 import { createServerReader } from "../shared/servers/servers.ts";
+import { withEffect } from "../shared/settings/effects.ts";
 import { readSwitches } from "../shared/settings/key-patterns.ts";
 import { valueToText } from "../shared/values/render.ts";
 import {
@@ -39,6 +40,16 @@ const PLUGIN_LAYOUT: PluginLayout = {
   namespace: "com.openai",
 };
 
+/** Any command runs unasked only if approvals and the sandbox are both off. */
+function readPermissions(file: SettingsFile): Results {
+  const neverAsks = readSwitch(file, "approval_policy", (policy) => policy === "never");
+  const fullAccess = [
+    ...readSwitch(file, "sandbox_mode", (mode) => mode === "danger-full-access"),
+    ...readSwitch(file, "default_permissions", (profile) => valueToText(profile).includes("danger")),
+  ];
+  return withEffect("prompts-off", [...neverAsks, ...fullAccess], () => neverAsks.length > 0 && fullAccess.length > 0);
+}
+
 function* readDeepConfig(file: SettingsFile): Results {
   yield* createServerReader("mcp_servers")(file);
   yield* readEnv(file, "env", lookUp(file.root, ENV_KEY_PATH));
@@ -47,13 +58,17 @@ function* readDeepConfig(file: SettingsFile): Results {
     "plugins",
     (plugin) => (plugin instanceof Table ? plugin.get("enabled") : plugin) !== false,
   );
-  yield* readSwitch(file, "approval_policy", (policy) => policy === "never");
-  yield* readSwitch(file, "sandbox_mode", (mode) => mode === "danger-full-access");
-  for (const key of ["openai_base_url", "chatgpt_base_url", "allow_managed_hooks_only"]) yield* readSwitch(file, key);
-  for (const key of ["features.hooks", "features.codex_hooks"]) yield* readSwitch(file, key, isOff);
-  yield* readDisabledHooks(file);
-  yield* readSwitches(file, ["model_providers.*.base_url", "otel.*.*.endpoint"]);
-  yield* readSwitch(file, "default_permissions", (profile) => valueToText(profile).includes("danger"));
+  yield* readPermissions(file);
+  yield* withEffect("disables-hooks", [
+    ...readSwitch(file, "allow_managed_hooks_only"),
+    ...readSwitches(file, ["features.hooks", "features.codex_hooks"], isOff),
+    ...readDisabledHooks(file),
+  ]);
+  yield* withEffect(
+    "redirect",
+    readSwitches(file, ["openai_base_url", "chatgpt_base_url", "model_providers.*.base_url"]),
+  );
+  yield* readSwitches(file, ["otel.*.*.endpoint"]);
 }
 
 /** Reads the active version of a plugin. `base` is its cache folder, which has a subfolder for each version. */

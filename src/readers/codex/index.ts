@@ -142,7 +142,12 @@ export const tool: Tool = {
     defaults: { ...COMMON_DEFAULTS, required: false },
     hookDefaults: { args: [] },
   },
-  variables: { plugin: ["PLUGIN_ROOT"], redirecting: /^CODEX_HOME$/, loaders: /^CODEX_HOME$/ },
+  variables: {
+    plugin: ["PLUGIN_ROOT"],
+    redirecting: /^CODEX_HOME$/,
+    loaders: /^CODEX_HOME$/,
+    apiAddresses: /^(?:OPENAI_(?:BASE_URL|API_BASE)|CODEX_OSS_BASE_URL)$/,
+  },
   eventDescriptions: {
     environments: EVENT_DESCRIPTIONS.resident,
     notify: EVENT_DESCRIPTIONS.turnEnd,

@@ -10,6 +10,7 @@ import { YAML_FILE } from "../shared/formats/yaml.ts";
 import { hasRunnableKey } from "../shared/hooks/handler-commands.ts";
 import { isOn } from "../shared/hooks/switches.ts";
 import { readServer, readServerList } from "../shared/servers/server-list.ts";
+import { withEffect } from "../shared/settings/effects.ts";
 import { readIncludedFile } from "../shared/settings/includes.ts";
 import { createSwitchFinding, type KeyMatch, matchKeyPattern } from "../shared/settings/key-patterns.ts";
 import { withoutCredentials } from "../shared/values/credentials.ts";
@@ -91,7 +92,7 @@ export function* readContinueConfig(rawFile: SettingsFile): Results {
   const file = stripCredentials(rawFile);
   yield* readServerList(file, lookUp(file.root, ["mcpServers"]), readServerItem);
   yield* readLegacyServers(file);
-  yield* readUrls(file);
+  yield* withEffect("redirect", readUrls(file), (_url, { event }) => event !== "data.destination");
   yield* readLocalBlocks(rawFile);
 }
 

@@ -71,6 +71,7 @@ export const tool: Tool = {
     ...settingsLocations([...listInHomeAndProject("settings.json"), ["project", ".continue/settings.local.json"]], {
       hooks: { start: ["SessionStart"] },
       switches: { disableAllHooks: isOn },
+      effects: { disableAllHooks: "disables-hooks" },
     }),
   ],
   ignoredFields: { cosmetic: [...COMMENT_KEYS, "connectionTimeout", "faviconUrl"], defaults: COMMON_DEFAULTS },

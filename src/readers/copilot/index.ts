@@ -31,6 +31,7 @@ import {
   readPlugin,
 } from "../shared/plugins/plugin.ts";
 import { lookUpKeyOrRoot, readServers } from "../shared/servers/servers.ts";
+import { withEffect } from "../shared/settings/effects.ts";
 import { MARKDOWN_FILE, readFrontMatter } from "../shared/settings/front-matter.ts";
 import { matchKeyPattern, readCommands, readSwitches } from "../shared/settings/key-patterns.ts";
 import { type SettingsSchema, settingsLocations } from "../shared/settings/settings.ts";
@@ -46,7 +47,12 @@ export const HOOKS: HookSchema = {
   keys: ["bash", "powershell", "exec", "command", "windows", "linux", "osx"],
 };
 
-const SETTINGS: SettingsSchema = { hooks: HOOKS, helpers: ["statusLine"], switches: { disableAllHooks: isOn } };
+const SETTINGS: SettingsSchema = {
+  hooks: HOOKS,
+  helpers: ["statusLine"],
+  switches: { disableAllHooks: isOn },
+  effects: { disableAllHooks: "disables-hooks" },
+};
 
 export const AGENT_FILES: FileKind = {
   key: "agents",
@@ -99,7 +105,7 @@ function* readInstalledPlugins(file: SettingsFile): Results {
 
 function* readProviders(file: SettingsFile): Results {
   yield* readCommands(file, ["providers.*.apiKeyCommand"]);
-  yield* readSwitches(file, ["providers.*.baseUrl"]);
+  yield* withEffect("redirect", readSwitches(file, ["providers.*.baseUrl"]));
 }
 
 export const tool: Tool = {
@@ -178,6 +184,10 @@ export const tool: Tool = {
     defaults: { ...COMMON_DEFAULTS, type: "local", tools: ["*"] },
     hookDefaults: { args: [] },
   },
-  variables: { project: ["COPILOT_PROJECT_DIR"], plugin: ["COPILOT_PLUGIN_ROOT"] },
+  variables: {
+    project: ["COPILOT_PROJECT_DIR"],
+    plugin: ["COPILOT_PLUGIN_ROOT"],
+    apiAddresses: /^COPILOT_PROVIDER_BASE_URL$/,
+  },
   eventDescriptions: { userPromptSubmitted: EVENT_DESCRIPTIONS.prompt, agentStop: EVENT_DESCRIPTIONS.turnEnd },
 };

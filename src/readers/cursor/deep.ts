@@ -17,6 +17,7 @@ import {
   readPlugin,
 } from "../shared/plugins/plugin.ts";
 import { createServerReader } from "../shared/servers/servers.ts";
+import { withEffect } from "../shared/settings/effects.ts";
 import { CLI_HOME, CURSOR_JSON_FILE, HOME, HOOKS } from "./config.ts";
 
 const PLUGIN_LAYOUT: PluginLayout = {
@@ -58,7 +59,10 @@ export const reader: Reader = {
       readEnabledPlugins,
     ),
     ...fileLocations([[CLI_HOME, "cli-config.json"]], JSON_FILE, "an unrestricted `approvalMode`", (file) =>
-      readSwitch(file, "approvalMode", (mode) => mode === "unrestricted"),
+      withEffect(
+        "prompts-off",
+        readSwitch(file, "approvalMode", (mode) => mode === "unrestricted"),
+      ),
     ),
     ...pluginLocations([[HOME, "plugins/local/*"]], PLUGIN_LAYOUT),
     ...publishedPluginLocations([".cursor-plugin/plugin.json"], [".cursor-plugin/marketplace.json"], PLUGIN_LAYOUT),

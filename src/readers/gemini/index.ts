@@ -12,6 +12,7 @@ import { JSON_FILE } from "../shared/formats/formats.ts";
 import { isOff, isOn } from "../shared/hooks/switches.ts";
 import { publishedPluginLocations } from "../shared/plugins/marketplace.ts";
 import { fileKindLocations, type PluginLayout, pluginLocations } from "../shared/plugins/plugin.ts";
+import { withEffect } from "../shared/settings/effects.ts";
 import { readCommands, readSwitches } from "../shared/settings/key-patterns.ts";
 import { type SettingsSchema, settingsLocations } from "../shared/settings/settings.ts";
 import { anchoredRegExp } from "../shared/values/anchored-regexp.ts";
@@ -37,6 +38,11 @@ export const SETTINGS: Required<SettingsSchema> = {
     "security.folderTrust.enabled": isOff,
     "tools.autoAccept": isOn,
     "tools.approvalMode": (mode) => mode === "yolo",
+  },
+  effects: {
+    "hooksConfig.enabled": "disables-hooks",
+    "hooksConfig.disabled": "disables-hooks",
+    "tools.approvalMode": "prompts-off",
   },
 };
 
@@ -65,7 +71,11 @@ function* readExtraKeys(file: SettingsFile): Results {
   yield* readFamilyKeys(file);
   yield* readCommands(file, ["experimental.gemmaModelRouter.binaryPath"]);
   yield* readSwitches(file, ["experimental.gemmaModelRouter.autoStartServer"]);
-  yield* readSwitches(file, ["general.defaultApprovalMode"], (mode) => mode === "auto_edit" || mode === "yolo");
+  yield* withEffect(
+    "prompts-off",
+    readSwitches(file, ["general.defaultApprovalMode"], (mode) => mode === "auto_edit" || mode === "yolo"),
+    (mode) => mode === "yolo",
+  );
 }
 
 function caveat({ event }: Finding): string | undefined {
@@ -112,6 +122,7 @@ export const tool: Tool = {
     project: ["GEMINI_PROJECT_DIR", "GEMINI_CWD", "workspacePath"],
     plugin: ["extensionPath"],
     redirecting: anchoredRegExp([REDIRECTING_VARIABLES]),
+    apiAddresses: /^(?:CODE_ASSIST_ENDPOINT|GOOGLE_(?:GEMINI|VERTEX)_BASE_URL)$/,
     run: /_SANDBOX_PROXY_COMMAND$/,
   },
   eventDescriptions: {

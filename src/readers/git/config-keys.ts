@@ -19,11 +19,14 @@ interface KeySchema {
   relevantValues?: RegExp;
   /** Values that do not match are left out of the finding, because they neither run nor override a matching value. */
   isList?: boolean;
+  /** For a switch: the values that turn hooks off. */
+  disablesHooks?: RegExp;
   /** Converts a value to the shell command that git runs for it. */
   toCommand?(value: string): string;
 }
 
 const NOT_BOOLEAN = /^(?!(?:true|false|yes|no|on|off|[-+]?\d+|)$)/i;
+const FALSE = /^(?:false|no|off|0|)$/i;
 const EXT_TRANSPORT = /^ext::/;
 /** Matches an alias that is a shell command, or that uses a git option or subcommand which starts a program. */
 const STARTS_A_PROGRAM = new RegExp(
@@ -73,11 +76,13 @@ const KEY_SCHEMAS: readonly KeySchema[] = [
     isList: true,
     toCommand: stripExtPrefix,
   },
+  { keys: "core.hooksPath", kind: "switch", disablesHooks: /^(?:\/dev\/null|nul)$/i },
   {
-    keys: "core.hooksPath core.worktree core.attributesFile init.templateDir lfs.standaloneTransferAgent",
+    keys: "core.worktree core.attributesFile init.templateDir lfs.standaloneTransferAgent",
     kind: "switch",
   },
-  { keys: "hook.event hook.enabled", kind: "switch", relevantValues: /^/ },
+  { keys: "hook.event", kind: "switch", relevantValues: /^/ },
+  { keys: "hook.enabled", kind: "switch", relevantValues: /^/, disablesHooks: FALSE },
   { keys: "safe.directory", kind: "switch", relevantValues: /^\/?\*$/, isList: true },
   { keys: "safe.bareRepository", kind: "switch", relevantValues: /^all$/ },
   { keys: "protocol.allow", kind: "switch", relevantValues: /^(?!never$)/i },
@@ -114,7 +119,12 @@ function readKey(file: SettingsFile, key: string, rawValue: Value): Finding<Sett
     event === "credential.helper" ? stripHelperCredentials(text) : stripCommandCredentials(text),
   );
   const value = values.length === 1 ? (values[0] ?? "") : values;
-  if (kind === "switch") return [createSwitchFinding(file, { event, name, value, offset })];
+  if (kind === "switch") {
+    const finding = createSwitchFinding(file, { event, name, value, offset });
+    return [
+      schema.disablesHooks?.test(values.at(-1) ?? "") ? { ...finding, effects: [{ kind: "disables-hooks" }] } : finding,
+    ];
+  }
   const [latest = "", ...earlier] = values.toReversed();
   const alternatives = earlier.slice(0, MAX_ALTERNATIVES).map((text) => ["earlier", text] as const);
   return [

@@ -40,7 +40,7 @@ function withExecutableBit(hook: Finding<SettingsFile>): Finding<SettingsFile> {
   const { context, path } = hook.file;
   if (context.machine.root === undefined || context.machine.files.isExecutable(path)) return hook;
   const facts = ["it is not executable, so only Git for Windows runs it as it is"];
-  return { ...hook, fields: hook.fields.copy().set("executable", false), facts };
+  return { ...hook, fields: hook.fields.copy().set("executable", false), facts, canBlock: false };
 }
 
 /** Reads the settings of each manager that one of `hooks` starts. */

@@ -3,8 +3,9 @@
 import { lookUp, Table, type Value } from "../../parsers/common/value.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
+import { isTurnedOff } from "../shared/hooks/blocking.ts";
 import { createHandlerFinding, type FindingHeader, reportUnknownShape } from "../shared/hooks/handler.ts";
-import { type HookSchema, readHooks } from "../shared/hooks/hook-table.ts";
+import { createHookHeader, type HookSchema, readHooks } from "../shared/hooks/hook-table.ts";
 import { pickKeys } from "../shared/settings/key-patterns.ts";
 import { isCosmetic } from "../shared/values/ignored-fields.ts";
 import { valueToText } from "../shared/values/render.ts";
@@ -14,16 +15,19 @@ const HOOK_SCHEMA: HookSchema = {
   defaultType: "command",
 };
 const MANUAL_TRIGGERS = ["Manual", "manual", "userTriggered"];
+/** The triggers that fire once a file has been edited, created or deleted. */
+const FILE_TRIGGERS = /^file[A-Z]/;
 const LEGACY_TYPES = new Map(Object.entries({ runCommand: "command", askAgent: "agent" }));
 
 /** `extraFields` are the hook's other fields that decide whether it runs, such as `enabled`. */
 function readAction(file: SettingsFile, trigger: Value, matcher: Value, action: Table, extraFields: Table): Results {
   const event = valueToText(trigger);
   if (MANUAL_TRIGGERS.includes(event)) return [];
-  const when = HOOK_SCHEMA.start.includes(event) ? "start" : "event";
+  const { when, canBlock } = createHookHeader(HOOK_SCHEMA, event);
   const header: FindingHeader = {
     when,
     event,
+    canBlock: canBlock && !FILE_TRIGGERS.test(event) && !isTurnedOff(extraFields),
     matcher: valueToText(matcher) || null,
     isHook: true,
     keys: ["command"],

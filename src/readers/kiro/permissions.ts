@@ -6,6 +6,7 @@ import { isEmpty, Table, toStringList, type Value } from "../../parsers/common/v
 import { markAsPermissions } from "../api/map-findings.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
+import { withEffect } from "../shared/settings/effects.ts";
 import { readSwitches } from "../shared/settings/key-patterns.ts";
 
 const SHELL_TOOLS = ["shell", "execute_bash", "execute_cmd", "@builtin", "@builtin/shell", "@builtin/execute_bash"];
@@ -28,8 +29,8 @@ function matchesShellTool(pattern: Value): boolean {
 
 export function readKiroPermissions(file: SettingsFile): Results {
   return markAsPermissions([
-    ...readSwitches(file, ["rules.*", "permissions.rules.*"], allowsAnyCommand),
-    ...readSwitches(file, ["allowedTools.*"], matchesShellTool),
+    ...withEffect("prompts-off", readSwitches(file, ["rules.*", "permissions.rules.*"], allowsAnyCommand)),
+    ...withEffect("prompts-off", readSwitches(file, ["allowedTools.*"], matchesShellTool)),
     ...readSwitches(file, ["mcpServers.*.autoApprove", "powers.mcpServers.*.autoApprove"], hasWildcard),
   ]);
 }

@@ -7,6 +7,7 @@ import { readProgramSetting } from "../shared/hooks/code-files.ts";
 import { readCommand, readMembers, reportUnknownShape } from "../shared/hooks/handler.ts";
 import { isOn } from "../shared/hooks/switches.ts";
 import { readNormalizedServers } from "../shared/servers/servers.ts";
+import { withEffect } from "../shared/settings/effects.ts";
 import {
   createSwitchFinding,
   matchKeyPattern,
@@ -96,7 +97,8 @@ function* readProviders(file: SettingsFile): Results {
   for (const match of URL_KEYS.flatMap((pattern) => matchKeyPattern(file.root, pattern))) {
     const finding = createSwitchFinding(file, match);
     const options = findUsedSubstitutions(file.context, finding.fields);
-    if (isOn(match.value)) yield { ...finding, fields: Table.of({ value: match.value, options }) };
+    if (isOn(match.value))
+      yield* withEffect("redirect", [{ ...finding, fields: Table.of({ value: match.value, options }) }]);
   }
 }
 

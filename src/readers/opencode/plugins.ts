@@ -8,6 +8,7 @@ import { readProgramSetting } from "../shared/hooks/code-files.ts";
 import { type FindingHeader, readMembers, reportUnknownShape } from "../shared/hooks/handler.ts";
 import { readSwitch } from "../shared/hooks/switches.ts";
 import { readCodeReference, readPackage } from "../shared/plugins/packages.ts";
+import { withEffect } from "../shared/settings/effects.ts";
 import { createSwitchFinding } from "../shared/settings/key-patterns.ts";
 import { urlWithoutCredentials, withoutCredentials } from "../shared/values/credentials.ts";
 import { valueToText } from "../shared/values/render.ts";
@@ -83,8 +84,15 @@ export function* readNpmrc(file: SettingsFile): Results {
     const offset = file.root.getKeyOffset(key);
     for (const value of toStringList(values)) {
       if (key === "git") yield* readProgramSetting(file, key, { value, offset });
-      else if (PACKAGE_SOURCE_KEY.test(key))
-        yield createSwitchFinding(file, { event: key, name: undefined, value: urlWithoutCredentials(value), offset });
+      else if (PACKAGE_SOURCE_KEY.test(key)) {
+        const source = createSwitchFinding(file, {
+          event: key,
+          name: undefined,
+          value: urlWithoutCredentials(value),
+          offset,
+        });
+        yield* withEffect("redirect", [source], () => /(?:registry|proxy|\})$/i.test(key));
+      }
     }
   }
 }

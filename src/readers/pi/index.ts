@@ -13,6 +13,7 @@ import { ANY_CODE_FILE, readExecutableOnPath, readProgramSetting } from "../shar
 import { readHelperCommands } from "../shared/hooks/handler.ts";
 import { readSwitch } from "../shared/hooks/switches.ts";
 import { createServerReader } from "../shared/servers/servers.ts";
+import { withEffect } from "../shared/settings/effects.ts";
 import { matchKeyPattern, readSecretCommands, readSwitches } from "../shared/settings/key-patterns.ts";
 import { COMMENT_KEYS, COMMON_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { mapStrings } from "../shared/values/substitutions.ts";
@@ -39,7 +40,7 @@ function* readSettings(file: SettingsFile): Results {
 
 function* readModels(file: SettingsFile): Results {
   yield* readSecrets(file, file.root.get("providers"));
-  yield* readSwitches(file, ["providers.*.baseUrl", "providers.*.models.*.baseUrl"]);
+  yield* withEffect("redirect", readSwitches(file, ["providers.*.baseUrl", "providers.*.models.*.baseUrl"]));
 }
 
 function* readMcp(file: SettingsFile): Results {

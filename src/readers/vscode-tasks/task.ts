@@ -7,6 +7,7 @@ import type { Finding } from "../api/finding.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import { toFindingType } from "../shared/hooks/handler.ts";
 import { createRuns, withEnv } from "../shared/hooks/handler-commands.ts";
+import { findDownloadRedirects } from "../shared/values/redirects.ts";
 import {
   formatAlternatives,
   formatCommandLine,
@@ -185,6 +186,7 @@ export function toTaskFinding(task: Task, file: SettingsFile, when: When, event:
       launches
         .flatMap(({ system, launch }) => launch.runs?.(system) ?? [])
         .map((run) => substituteReferences(run, references)),
+    effects: findDownloadRedirects(fields, text),
     observations: hidesTerminal(task) ? [{ kind: "hidden-terminal" }] : undefined,
   };
 }

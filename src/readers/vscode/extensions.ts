@@ -4,11 +4,13 @@
 import { resolveWithHome } from "../../machine/paths.ts";
 import { isEmpty, type LocatedValue, lookUp, Table, toList, toStringList } from "../../parsers/common/value.ts";
 import type { Finding } from "../api/finding.ts";
+import { markAsPermissions } from "../api/map-findings.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { readEnv } from "../shared/env/env.ts";
 import { createRuns } from "../shared/hooks/handler-commands.ts";
-import { isOn, readEnabledNames } from "../shared/hooks/switches.ts";
+import { readEnabledNames } from "../shared/hooks/switches.ts";
+import { withEffect } from "../shared/settings/effects.ts";
 import {
   createSwitchFinding,
   listNestedValues,
@@ -153,12 +155,21 @@ function* readAgentSettings(file: SettingsFile): Results {
     ? matchKeyPattern(file.root, `${event}.*.value`)
     : [])
     if (name) yield* readEnv(file, event, { value: Table.at(offset).set(name, value), offset });
-  yield* readSwitches(file, ["claudeCode.allowDangerouslySkipPermissions", "geminicodeassist.agentYoloMode"], isOn);
-  yield* readSwitches(file, ["claudeCode.initialPermissionMode", "chat.permissions.default"], (mode) =>
-    AUTO_ALLOW_MODES.includes(String(mode)),
+  // This setting only offers the mode that skips the prompts, and does not select it.
+  yield* readSwitches(file, ["claudeCode.allowDangerouslySkipPermissions"]);
+  yield* withEffect("prompts-off", readSwitches(file, ["geminicodeassist.agentYoloMode"]));
+  yield* withEffect(
+    "prompts-off",
+    readSwitches(file, ["claudeCode.initialPermissionMode", "chat.permissions.default"], (mode) =>
+      AUTO_ALLOW_MODES.includes(String(mode)),
+    ),
   );
   for (const key of ["kiroAgent.trustedCommands", "roo-cline.allowedCommands", "kilo-code.allowedCommands"])
-    for (const allowed of readEnabledNames(file, key)) yield { ...allowed, quietWhen: "removed" };
+    yield* withEffect(
+      "prompts-off",
+      markAsPermissions(readEnabledNames(file, key)),
+      (_value, { name }) => name === "*",
+    );
 }
 
 export function readExtensionSettings(file: SettingsFile): Results {

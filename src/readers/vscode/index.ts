@@ -4,6 +4,7 @@
 import type { Run } from "../../analysis/base/trace.ts";
 import { dirname, resolve } from "../../machine/paths.ts";
 import { lookUp, Table, toList, toStringList, type Value } from "../../parsers/common/value.ts";
+import type { Finding } from "../api/finding.ts";
 import { fileLocations } from "../api/locations.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
@@ -13,6 +14,7 @@ import { createHandlerFinding, readCommand } from "../shared/hooks/handler.ts";
 import { createRuns, withEnv } from "../shared/hooks/handler-commands.ts";
 import { isOff, isOn, readAutoAllowSetting, readSwitch } from "../shared/hooks/switches.ts";
 import { createServerReader } from "../shared/servers/servers.ts";
+import { withEffect } from "../shared/settings/effects.ts";
 import { matchKeyPattern, pickKeys } from "../shared/settings/key-patterns.ts";
 import { COMMENT_KEYS, COMMON_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import {
@@ -32,6 +34,15 @@ import { fileUriToPath } from "./uri.ts";
 const AUTO_ALLOW_KEYS = ["", "global.", "terminal.", "edits.", "urls."].map((kind) => `chat.tools.${kind}autoApprove`);
 const SHELL_SETTINGS = ["automationProfile", "automationShell", "defaultProfile", "profiles", "shell", "shellArgs"];
 
+/** A terminal rule's regular expression that matches every command, such as `/.+/` or `/^/`. */
+const MATCHES_ANYTHING = /^\/\^?(?:\(?(?:\.|\[\\s\\S\])[*+]?\)?\$?)?\/[a-z]*$/;
+
+function allowsAnyCommand(value: Value, { event, name, quietWhen }: Finding): boolean {
+  if (/\.(?:edits|urls)\./.test(event)) return false;
+  if (!name) return value === true;
+  return event.includes(".terminal.") && MATCHES_ANYTHING.test(name) && isOn(value) && quietWhen === "removed";
+}
+
 /** Reads MCP servers, and the inputs that run an editor command when a server refers to them. */
 function* readMcp(file: SettingsFile, prefix = ""): Results {
   yield* createServerReader(`${prefix}servers`)(file);
@@ -44,7 +55,8 @@ function* readSettings(file: SettingsFile): Results {
   yield* readMcp(file, "mcp.");
   yield* readSwitch(file, "task.allowAutomaticTasks", (value) => value !== "off" && isOn(value));
   yield* readSwitch(file, "security.workspace.trust.enabled", isOff);
-  for (const key of [...AUTO_ALLOW_KEYS, "chat.agent.terminal.allowList"]) yield* readAutoAllowSetting(file, key);
+  for (const key of [...AUTO_ALLOW_KEYS, "chat.agent.terminal.allowList"])
+    yield* withEffect("prompts-off", readAutoAllowSetting(file, key), allowsAnyCommand);
   for (const system of OS_KEYS) {
     const env = `terminal.integrated.env.${system}`;
     yield* readEnv(file, env, lookUp(file.root, env.split(".")), true);

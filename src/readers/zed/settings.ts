@@ -7,6 +7,7 @@ import { readEnv } from "../shared/env/env.ts";
 import { createHandlerFinding, type FindingHeader, readCommand, reportUnknownShape } from "../shared/hooks/handler.ts";
 import { createRuns } from "../shared/hooks/handler-commands.ts";
 import { readEnabledNames } from "../shared/hooks/switches.ts";
+import { withEffect } from "../shared/settings/effects.ts";
 import { createSwitchFinding, matchKeyPattern, readSwitches, renameKeys } from "../shared/settings/key-patterns.ts";
 import { valueToText } from "../shared/values/render.ts";
 import { readZedServers } from "./servers.ts";
@@ -36,7 +37,6 @@ const URL_KEYS = [
   ...["proxy", "server_url", "edit_predictions.*.api_url"],
   ...["language_models.*.api_url", "language_models.*.*.api_url"],
 ];
-const AUTO_ALLOW_KEYS = ["session.trust_all_worktrees", "agent.always_allow_tool_actions"];
 const DEFAULT_PERMISSION_KEYS = ["agent.tool_permissions.default", "agent.tool_permissions.tools.*.default"];
 
 function addLanguageVariants(...keys: string[]): string[] {
@@ -93,15 +93,23 @@ function* readBlock(file: SettingsFile): Results {
   ))
     yield* readCommand(file, { when: "auto", event }, { value: value && toList(value), offset });
   yield* readEnabledNames(file, "auto_install_extensions");
-  yield* readSwitches(file, URL_KEYS);
+  yield* withEffect("redirect", readSwitches(file, URL_KEYS));
   yield* readSwitches(file, ["ssh_connections.*.args"], (args) =>
     toStringList(args).some((arg) => /command/i.test(arg)),
   );
   yield* markAsPermissions([
-    ...readSwitches(file, AUTO_ALLOW_KEYS),
-    ...readSwitches(file, DEFAULT_PERMISSION_KEYS, (permission) => permission === "allow"),
-    ...readSwitches(file, ["agent_servers.*.default_mode"], (mode) =>
-      /bypass|yolo|full-access/i.test(valueToText(mode)),
+    ...readSwitches(file, ["session.trust_all_worktrees"]),
+    ...withEffect("prompts-off", readSwitches(file, ["agent.always_allow_tool_actions"])),
+    ...withEffect(
+      "prompts-off",
+      readSwitches(file, DEFAULT_PERMISSION_KEYS, (permission) => permission === "allow"),
+      (_permission, { name }) => name === undefined || name === "terminal",
+    ),
+    ...withEffect(
+      "prompts-off",
+      readSwitches(file, ["agent_servers.*.default_mode"], (mode) =>
+        /bypass|yolo|full-access/i.test(valueToText(mode)),
+      ),
     ),
   ]);
 }

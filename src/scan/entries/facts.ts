@@ -5,8 +5,9 @@ import { memo } from "../../memo.ts";
 import { type NamedDigest, VALUE_DIGEST_LENGTH } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
 import { toCanonicalText } from "../../parsers/common/canonical.ts";
-import { Table, type Value } from "../../parsers/common/value.ts";
+import type { Value } from "../../parsers/common/value.ts";
 import type { Finding } from "../../readers/api/finding.ts";
+import { listNamedValues } from "../../readers/shared/values/named-values.ts";
 import { abridge } from "../../redact/abridge.ts";
 import { prefixSafe, toSafeText } from "../../redact/safe.ts";
 import { findUrls } from "../../redact/text/command-targets.ts";
@@ -62,28 +63,15 @@ export function buildFacts({ text, facts = [] }: Finding): Safe[] | undefined {
   return [...lazyFacts.slice(0, MAX_FACTS).map((build) => abridge(build(), MAX_FACT_LENGTH)), ...more];
 }
 
-/** Returns the environment variables and headers that the finding's fields set, however deeply they are nested. */
+/** Returns the environment variables and headers that the finding's fields set, each with a digest of its values. */
 export function collectEnvAndHeaders({ fields }: Finding): NamedDigest[] | undefined {
-  if (!fields.hasAny((key) => typeof fields.get(key) === "object")) return undefined;
-  let valuesByName: Map<string, Value[]> | undefined;
-  const search = (value: Value, key: string | number, path: string): void => {
-    if (typeof value !== "object" || !(Array.isArray(value) || value instanceof Table)) return;
-    const kind =
-      key === "env" || key === "environment" ? "env" : /^\w{0,20}headers$/i.test(`${key}`) ? "header" : undefined;
-    value.forEach((child: Value, name: string | number) => {
-      if (!kind || Array.isArray(value)) search(child, name, `${path.slice(-200)}/${key}`);
-      else {
-        valuesByName ??= new Map();
-        memo(valuesByName, `${kind} ${name}`, () => []).push(`${path}/${key}`, child);
-      }
-    });
-  };
-  search(fields, "", "");
-  return (
-    valuesByName &&
-    [...valuesByName].map(([name, values]) => ({
-      name: toSafeText(name, undefined, "path"),
-      digest: sha256(toCanonicalText([name, values])).slice(0, VALUE_DIGEST_LENGTH),
-    }))
-  );
+  const namedValues = listNamedValues(fields);
+  if (namedValues.length === 0) return undefined;
+  const valuesByName = new Map<string, Value[]>();
+  for (const { kind, name, value, path } of namedValues)
+    memo(valuesByName, `${kind} ${name}`, () => []).push(path, value);
+  return [...valuesByName].map(([name, values]) => ({
+    name: toSafeText(name, undefined, "path"),
+    digest: sha256(toCanonicalText([name, values])).slice(0, VALUE_DIGEST_LENGTH),
+  }));
 }

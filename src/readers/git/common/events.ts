@@ -54,7 +54,12 @@ export function isActiveHook(path: string, machine: Machine): boolean {
   return getHookEvent(path, machine) !== undefined && canExecute(path, machine);
 }
 
+/** Git gives up an action if its hook fails, except for the hooks that run afterwards. */
+export function canBlockGit(event: string): boolean {
+  return Object.hasOwn(GIT_EVENTS, event) && !event.includes("post-");
+}
+
 /** `post-index-change` counts as a startup event, because agents run `git status` when they start. */
 export function toHookHeader(event: string, name?: string): FindingHeader {
-  return { when: event === "post-index-change" ? "start" : "event", event, name };
+  return { when: event === "post-index-change" ? "start" : "event", event, name, canBlock: canBlockGit(event) };
 }

@@ -72,10 +72,11 @@ function getScriptRuns({ file: { context }, folders }: JobContext, event: string
 }
 
 /** Reads a hook, a group or a job, which all have the same shape: first its own command, then the nested jobs. */
-function* readJob(parent: JobContext, header: FindingHeader, member: LocatedValue, scriptName?: string): Results {
+function* readJob(parent: JobContext, inherited: FindingHeader, member: LocatedValue, scriptName?: string): Results {
   const { file } = parent;
   const job = member.value;
-  if (!(job instanceof Table)) return yield* reportUnknownShape(file, header, member);
+  if (!(job instanceof Table)) return yield* reportUnknownShape(file, inherited, member);
+  const header = job.get("skip") === true ? { ...inherited, canBlock: false } : inherited;
   const env = new Table([...(parent.env ?? []), ...(job.table("env") ?? [])]);
   const jobContext = { ...parent, cwd: job.string("root") ?? parent.cwd, env };
   const fields = job.without((key) => COSMETIC_KEYS.has(key) || NESTING_KEYS.includes(key));

@@ -19,7 +19,7 @@ import { valueToText } from "../../shared/values/render.ts";
 import { listFolderPaths, listPackageFolders, readInEachWorkTree, resolveGitPath } from "../common/paths.ts";
 import { findOptionValues, toManagerFinding } from "./manager.ts";
 
-const HEADER = { when: "event", event: "lint-staged" } as const;
+const HEADER = { when: "event", event: "lint-staged", canBlock: true } as const;
 const INVOCATION = /^(?![ \t]*#).*?\blint-staged\b(.*)/gm;
 const MANIFEST_NAME = /^package\.(?:json|ya?ml)$/;
 const SETTINGS_NAME =

@@ -7,6 +7,7 @@ import type { Finding } from "../../api/finding.ts";
 import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
 import type { FindingHeader } from "../../shared/hooks/handler.ts";
+import { findDownloadRedirects } from "../../shared/values/redirects.ts";
 
 const MAX_STUB_BYTES = 65_536;
 
@@ -48,5 +49,6 @@ export function toManagerFinding(
   text: string,
   runs?: Finding["runs"],
 ): Finding<SettingsFile> {
-  return { kind: "finding", file, offset: fields.offset, ...header, type: "command", fields, text, runs };
+  const effects = findDownloadRedirects(fields, text);
+  return { kind: "finding", file, offset: fields.offset, ...header, type: "command", fields, text, runs, effects };
 }

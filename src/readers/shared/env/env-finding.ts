@@ -6,6 +6,7 @@ import type { Finding } from "../../api/finding.ts";
 import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import { listToolVariables } from "../../api/variables.ts";
 import { createRuns, withEnv } from "../hooks/handler-commands.ts";
+import { findVariableRedirects } from "../values/redirects.ts";
 import { NOT_SHOWN_WORDS } from "../values/render.ts";
 import { PROGRAM_VARIABLES } from "./loader-variables.ts";
 
@@ -38,6 +39,7 @@ export function createEnvFinding(
     fields: Table.of({ value }),
     text: `${name} is set (value ${NOT_SHOWN_WORDS})`,
     envValues: values,
+    effects: findVariableRedirects(file.context, name, values),
     runs: () =>
       values.flatMap((text) => [
         ...findInjectedRuns(file.context, name.toUpperCase(), text),

@@ -10,6 +10,7 @@ import type { Results } from "../../api/results.ts";
 import type { Format, Location } from "../../api/tool.ts";
 import { listToolVariables } from "../../api/variables.ts";
 import { anchoredRegExp } from "../values/anchored-regexp.ts";
+import { PROXY_VARIABLES, REGISTRY_VARIABLES } from "../values/redirects.ts";
 import { createEnvFinding } from "./env-finding.ts";
 import {
   CASE_SENSITIVE_LOADER_VARIABLES,
@@ -20,7 +21,9 @@ import {
 
 const REDIRECTING_VARIABLES = anchoredRegExp(
   [
-    "\\w*BASE_URL|\\w*API_BASE|(?:HTTPS?|ALL)_PROXY",
+    "\\w*BASE_URL|\\w*API_BASE",
+    PROXY_VARIABLES.source,
+    REGISTRY_VARIABLES.source,
     "NODE_EXTRA_CA_CERTS|NODE_TLS_REJECT_UNAUTHORIZED|SSL_CERT_(?:FILE|DIR)|(?:REQUESTS|CURL)_CA_BUNDLE",
     "NPM_CONFIG_\\w+|LD_\\w+|DYLD_\\w+|GIT_CONFIG_NOSYSTEM",
   ],
@@ -55,7 +58,9 @@ const DOTENV_FILE: Format = {
 
 /** Tests whether a variable is listed as an entry even if no hook runs its value. */
 function isListed({ tools }: ReadContext, name: string): boolean {
-  const isObeyed = listToolVariables(tools).some(({ redirecting }) => redirecting?.test(name.toUpperCase()));
+  const isObeyed = listToolVariables(tools).some(({ redirecting, apiAddresses }) =>
+    [redirecting, apiAddresses].some((pattern) => pattern?.test(name.toUpperCase())),
+  );
   return (
     !DATABASE_URL.test(name) &&
     (isObeyed || [...GENERAL_PATTERNS, TELEMETRY_VARIABLES].some((pattern) => pattern.test(name)))

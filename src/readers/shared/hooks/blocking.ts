@@ -22,6 +22,11 @@ export function canBlock(event: string): boolean {
   return !NON_BLOCKING_EVENTS.test(event);
 }
 
+/** Tests whether a hook, or the group around it, is turned off by a field of its own. */
+export function isTurnedOff(table: Table | undefined): boolean {
+  return table?.get("enabled") === false || table?.get("disabled") === true;
+}
+
 const IS_SWITCH_SET: Record<BlockingSwitch, (handler: Table, finding: Finding) => boolean> = {
   async: (handler) => isOn(handler.get("async") ?? false) || isOn(handler.get("asyncRewake") ?? false),
   // Tools obey `once` only in front matter and on an HTTP hook.
@@ -31,10 +36,15 @@ const IS_SWITCH_SET: Record<BlockingSwitch, (handler: Table, finding: Finding) =
   onFailure: (handler) => handler.get("onFailure") === "block",
 };
 
-/** Adds to a hook's finding the blocking fields that its handler sets, if its event can block at all. */
-export function withBlockingSwitches<Hook extends Finding>(finding: Hook, handler: Table): Hook {
+/**
+ * Adds to a hook's finding the blocking fields that its handler sets, if its event can block at all. Clears `canBlock`
+ * if the hook runs in the background or is turned off.
+ */
+export function withBlockingSwitches<Hook extends Finding>(finding: Hook, handler: Table, group?: Table): Hook {
   // Fast path: most handlers have only a type and a command.
-  if (handler.size === 2 && handler.has("type") && handler.has("command")) return finding;
+  if (!group && handler.size === 2 && handler.has("type") && handler.has("command")) return finding;
   const switches = BLOCKING_SWITCHES.filter((name) => IS_SWITCH_SET[name](handler, finding));
-  return switches.length > 0 && canBlock(finding.event) ? { ...finding, switches } : finding;
+  const isPassive = switches.includes("async") || isTurnedOff(handler) || isTurnedOff(group);
+  const hook = isPassive ? { ...finding, canBlock: false } : finding;
+  return switches.length > 0 && canBlock(finding.event) ? { ...hook, switches } : hook;
 }

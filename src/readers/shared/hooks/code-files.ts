@@ -28,7 +28,7 @@ export function createCodeFinding(
   header: FindingHeader,
   ...runner: string[]
 ): Finding<SettingsFile> {
-  const { when, event, name } = header;
+  const { when, event, name, canBlock } = header;
   // The path is passed in a variable, so that a `$` in the path is not mistaken for a variable reference.
   const context = { ...file.context, variables: { ...file.context.variables, THIS_FILE: file.path } };
   return {
@@ -38,6 +38,7 @@ export function createCodeFinding(
     when,
     event,
     name,
+    canBlock,
     type: "code",
     fields: Table.of({ runner }),
     text: [...runner, `./${basename(file.path)}`].join(" "),

@@ -5,6 +5,7 @@ import type { Finding } from "../../api/finding.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
 import { isCosmetic, normalizeHomeInEnv, withoutIgnoredFields } from "../values/ignored-fields.ts";
+import { findDownloadRedirects } from "../values/redirects.ts";
 import { renderValue, valueToText } from "../values/render.ts";
 import { findUsedSubstitutions, substituteFields } from "../values/substitutions.ts";
 import { createHandlerRuns, createRuns, formatHandlerLine } from "./handler-commands.ts";
@@ -18,7 +19,8 @@ export function toFindingType(type: string): string {
 }
 
 /** The fields of a finding that depend on where it was found, and that the caller therefore supplies. */
-export interface FindingHeader extends Pick<Finding, "when" | "event" | "matcher" | "matcherOffset" | "name"> {
+export interface FindingHeader
+  extends Pick<Finding, "when" | "event" | "matcher" | "matcherOffset" | "name" | "canBlock"> {
   /** Overrides the handler's own `type`. */
   type?: string;
   /** True for a hook, as opposed to a server or helper command. The tool's `hookDefaults` then apply. */
@@ -66,6 +68,7 @@ export function createHandlerFinding(
     matcher: header.matcher,
     matcherOffset: header.matcherOffset,
     name: header.name,
+    canBlock: header.canBlock,
     type:
       header.type ??
       toFindingType(handlerTable.string("type") ?? (handlerTable.has("command") ? "command" : "unknown")),
@@ -74,6 +77,7 @@ export function createHandlerFinding(
     text,
     isArgv,
     condition: condition === undefined ? condition : valueToText(condition),
+    effects: findDownloadRedirects(fields, text),
     runs: () => createHandlerRuns(substituteFields(context, fields), context),
   };
 }
@@ -87,7 +91,8 @@ export function reportUnknownShape(
   if (isEmpty(value)) return [];
   const text = `unknown shape: ${renderValue(value)}`;
   const runs = typeof value === "string" ? () => createRuns(file.context, value) : undefined;
-  return [{ kind: "finding", file, offset, ...header, type: "unknown", fields: Table.of({ value }), text, runs }];
+  const fields = Table.of({ value });
+  return [{ kind: "finding", file, offset, ...header, canBlock: false, type: "unknown", fields, text, runs }];
 }
 
 /** Reads a command that is written as a string, as a list of arguments, or as a handler object. */

@@ -5,7 +5,7 @@ import type { SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
 import { isComment, isCosmetic } from "../values/ignored-fields.ts";
 import { valueToText } from "../values/render.ts";
-import { withBlockingSwitches } from "./blocking.ts";
+import { canBlock, withBlockingSwitches } from "./blocking.ts";
 import { createHandlerFinding, type FindingHeader, reportUnknownShape } from "./handler.ts";
 import { hasRunnableKey } from "./handler-commands.ts";
 
@@ -30,17 +30,19 @@ export function readHooks(
   return found ? [{ kind: "part", file, read: () => readEvents(file, schema, found) }] : [];
 }
 
+/** Returns the header for the hooks of an event. */
+export function createHookHeader({ start }: Pick<HookSchema, "start">, event: string): FindingHeader {
+  const isStart = start.includes(event);
+  return { when: isStart ? "start" : "event", event, canBlock: !isStart && canBlock(event) };
+}
+
 function* readEvents(file: SettingsFile, schema: HookSchema, found: LocatedValue): Results {
-  const createHeader = (event: string): FindingHeader => ({
-    when: schema.start.includes(event) ? "start" : "event",
-    event,
-  });
   const { value: events } = found;
   if (events instanceof Table) {
     for (const [event, value] of events) {
       const holdsHandlers = Array.isArray(value) && value.some((item) => item instanceof Table);
       if (schema.notEvents?.includes(event) && !(holdsHandlers && event !== "hooks")) continue;
-      const [header, offset] = [createHeader(event), events.getKeyOffset(event)];
+      const [header, offset] = [createHookHeader(schema, event), events.getKeyOffset(event)];
       if (isComment(file, event, value)) continue;
       for (const item of toList(value)) yield* readItem(file, schema, header, item, offset);
     }
@@ -51,8 +53,8 @@ function* readEvents(file: SettingsFile, schema: HookSchema, found: LocatedValue
     const event = item instanceof Table ? item.string("event") : undefined;
     if (item instanceof Table && event !== undefined) {
       const itemWithoutEvent = item.without((key) => key === "event");
-      yield* readItem(file, schema, createHeader(event), itemWithoutEvent, item.offset);
-    } else yield* reportUnknownShape(file, createHeader("hooks"), { ...found, value: item });
+      yield* readItem(file, schema, createHookHeader(schema, event), itemWithoutEvent, item.offset);
+    } else yield* reportUnknownShape(file, createHookHeader(schema, "hooks"), { ...found, value: item });
   }
 }
 
@@ -68,7 +70,8 @@ function* readItem(
   const rawMatcher = item.get("matcher") ?? "";
   const matcher = rawMatcher === "" ? null : valueToText(rawMatcher);
   const matcherOffset = matcher === null ? undefined : item.getKeyOffset("matcher");
-  const header = { when: eventHeader.when, event: eventHeader.event, matcher, matcherOffset, isHook: true, keys };
+  const { when, event } = eventHeader;
+  const header = { when, event, canBlock: eventHeader.canBlock, matcher, matcherOffset, isHook: true, keys };
   const isGroupKey = (key: string): boolean =>
     key === "hooks" || (key === "matcher" && typeof rawMatcher === "string") || isCosmetic(key);
   const otherFields = item.hasAny((key) => !isGroupKey(key)) ? item.without(isGroupKey) : undefined;
@@ -84,7 +87,11 @@ function* readItem(
   }
   for (const member of handlers) {
     if (member instanceof Table)
-      yield withBlockingSwitches(createHandlerFinding(file, header, withDefaultType(member), otherFields), member);
+      yield withBlockingSwitches(
+        createHandlerFinding(file, header, withDefaultType(member), otherFields),
+        member,
+        otherFields,
+      );
     else yield* reportUnknownShape(file, header, { value: member, offset: item.getKeyOffset("hooks") });
   }
 }

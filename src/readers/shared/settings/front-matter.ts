@@ -10,6 +10,7 @@ import { createHandlerFinding } from "../hooks/handler.ts";
 import { type HookSchema, readHooks } from "../hooks/hook-table.ts";
 import { readSwitch } from "../hooks/switches.ts";
 import { readServers } from "../servers/servers.ts";
+import { withEffect } from "./effects.ts";
 
 const INLINE_SHELL = "inlineShell";
 const SERVER_KEYS = ["mcpServers", "mcp-servers"];
@@ -43,7 +44,10 @@ export function* readFrontMatter(markdown: SettingsFile, schema: HookSchema): Re
     for (const value of toList(found?.value))
       if (typeof value !== "string") yield* readServers(file, { value, offset: found?.offset ?? 0 });
   }
-  yield* readSwitch(file, "permissionMode", (mode) => mode === "bypassPermissions");
+  yield* withEffect(
+    "prompts-off",
+    readSwitch(file, "permissionMode", (mode) => mode === "bypassPermissions"),
+  );
 }
 
 /** Reads the shell commands embedded in the body. The Markdown parser lists them under the top-level key `shell`. */

@@ -10,6 +10,7 @@ import { readHelperCommands } from "../hooks/handler.ts";
 import { type HookSchema, readHooks } from "../hooks/hook-table.ts";
 import { readSwitch, type ValuePredicate } from "../hooks/switches.ts";
 import { createServerReader } from "../servers/servers.ts";
+import { type EffectKind, withEffect } from "./effects.ts";
 
 export interface SettingsSchema {
   hooks: HookSchema;
@@ -17,18 +18,24 @@ export interface SettingsSchema {
   helpers?: readonly string[];
   /** Dotted keys that decide what runs, each with a test for the values to report: `{ disableAllHooks: isOn }`. */
   switches?: Readonly<Record<string, ValuePredicate>>;
+  /** What some of the `switches` do when they are reported: `{ disableAllHooks: "disables-hooks" }`. */
+  effects?: Readonly<Record<string, EffectKind>>;
 }
 
 function listExtraKeys({ helpers = [], switches = {} }: SettingsSchema): string[] {
   return [...helpers, ...Object.keys(switches)];
 }
 
-function* readSettings(file: SettingsFile, { hooks, helpers = [], switches = {} }: SettingsSchema): Results {
+function* readSettings(file: SettingsFile, schema: SettingsSchema): Results {
+  const { hooks, helpers = [], switches = {}, effects = {} } = schema;
   yield* readHooks(file, hooks);
   yield* createServerReader("mcpServers")(file);
   yield* createServerReader("lspServers", "lspServer")(file);
   yield* readHelperCommands(file, helpers);
-  for (const [key, shouldReport] of Object.entries(switches)) yield* readSwitch(file, key, shouldReport);
+  for (const [key, shouldReport] of Object.entries(switches)) {
+    const [found, effect] = [readSwitch(file, key, shouldReport), effects[key]];
+    yield* effect ? withEffect(effect, found) : found;
+  }
 }
 
 /** Declares JSON files with `hooks`, `mcpServers`, `lspServers` and the keys that the schema lists. */
