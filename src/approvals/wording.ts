@@ -9,6 +9,7 @@ import { renderField, unwrapAddedField } from "../readers/shared/values/render.t
 import { prefixSafe, toSafeText } from "../redact/safe.ts";
 import { asScanned } from "../scan/entries/as-scanned.ts";
 import { getSwitches, type Switches } from "../scan/entries/blocking.ts";
+import { FIELD_FACT_PREFIX } from "../scan/entries/field-facts.ts";
 import { FIELDS_SHOWN_IN_LINE } from "../scan/entries/hidden-values.ts";
 import type { Scan } from "../scan/scan.ts";
 
@@ -63,7 +64,7 @@ export function buildWording(
       ...fieldLines,
       ...switches.map((switchName) => toSafeText(`${switchName}: ${switchName === "onFailure" ? '"block"' : true}`)),
     ]),
-    facts: sortUnlessEmpty(facts),
+    facts: sortUnlessEmpty(facts?.filter((fact) => !fact.startsWith(`${FIELD_FACT_PREFIX}"`))),
     files: sortUnlessEmpty(files?.map((file) => file.name)),
   };
 }

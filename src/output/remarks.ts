@@ -8,9 +8,10 @@ import type { Evidence, History } from "../model/evidence.ts";
 import type { Safe } from "../model/safe.ts";
 import { findCommandTargets, formatCommandTargets } from "../redact/abridge.ts";
 import { REDACTED } from "../redact/redact.ts";
-import { MAX_LINE_LENGTH } from "../redact/safe.ts";
+import { MAX_LINE_LENGTH, prefixSafe } from "../redact/safe.ts";
 import { asScanned } from "../scan/entries/as-scanned.ts";
 import { getSwitches, listWeakenedSwitches } from "../scan/entries/blocking.ts";
+import { FIELD_FACT_PREFIX } from "../scan/entries/field-facts.ts";
 import { FIELDS_SHOWN_IN_LINE } from "../scan/entries/hidden-values.ts";
 import { formatCount, formatList, type Quote } from "./phrases.ts";
 
@@ -200,7 +201,9 @@ export function createRemarkFormatter(quote: Quote, isRevision = false): RemarkF
         : now && !isComplete
           ? describeTruncatedPart(now, quote, formatPatchHint)
           : []),
-      ...describeFacts(entry, now && old),
+      ...describeFacts(entry, now && old).filter(
+        (fact) => !values.some((value) => fact === quote(prefixSafe(FIELD_FACT_PREFIX, value))),
+      ),
       ...(change.acceptedIn ? [`identical to an entry accepted in ${quote(change.acceptedIn)}`] : []),
       ...(change.newlyWatched ? [old ? PARTLY_NEWLY_WATCHED : NEWLY_WATCHED] : []),
       ...(change.noLongerWatched ? [NO_LONGER_WATCHED] : []),

@@ -37,7 +37,12 @@ export const tool: Tool = {
       ),
     ),
   ],
-  ignoredFields: { cosmetic: COMMENT_KEYS, defaults: COMMON_DEFAULTS, hookDefaults: { args: [] } },
+  ignoredFields: {
+    cosmetic: COMMENT_KEYS,
+    defaultFolder: { key: "working_directory", values: ["."] },
+    defaults: COMMON_DEFAULTS,
+    hookDefaults: { args: [] },
+  },
   variables: { project: ["DEVIN_PROJECT_DIR"] },
   eventDescriptions: {
     pre_user_prompt: EVENT_DESCRIPTIONS.prompt,

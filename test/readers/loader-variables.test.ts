@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { readAllFiles } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
 const SETTINGS = ".claude/settings.json";
@@ -49,14 +50,15 @@ const LOADER_VARIABLES = [
   ["JDK_JAVA_OPTIONS", "@planted"],
 ];
 for (const [name, value] of LOADER_VARIABLES) {
-  test(`${name}=${JSON.stringify(value)} raises one alarm with or without --deep, and its value is not shown`, async () => {
+  test(`${name}=${JSON.stringify(value)} raises one alarm with or without --deep, and its value is shown but not stored`, async () => {
     const box = world();
     await box.run("accept");
     box.write(claudeEnv({ [name]: value }));
     for (const depthFlags of [[], ["--deep"]]) {
       const report = await box.json("check", ...depthFlags);
       assert.deepEqual(summarizeChanges(report), [`ADDED ${name}`]);
-      assert.doesNotMatch(JSON.stringify(report), /planted/);
+      assert.match(report.changes[0].entry.facts.join(), /planted/);
+      assert.doesNotMatch(readAllFiles(box.data), /planted/);
     }
   });
 }

@@ -22,15 +22,15 @@ export interface RehashResult {
   withNewFields: Set<ScannedEntry>;
 }
 
-function toEventKey({ source, event }: Entry): string {
+function toEventKey({ source, event }: { source: string; event: string }): string {
   return JSON.stringify([source, event]);
 }
 
 /** Returns the id and hash, joined, that the finding would have if only the named fields were hashed. */
 function computeIdentityWithFields(finding: Finding, names: readonly string[]): string {
-  const { file, fields, rawFields = fields } = finding;
+  const { file, fields, rawFields = fields, rawEvent: event = finding.event } = finding;
   const hash = sha256(toCanonicalText(rawFields.without((name) => !names.includes(toSafeText(name)))));
-  return computeEntryId(file.context.scope.id, file.source, finding, hash) + hash;
+  return computeEntryId(file.context.scope.id, file.source, { ...finding, event }, hash) + hash;
 }
 
 export function findRehashed(
@@ -50,7 +50,9 @@ export function findRehashed(
     for (const now of oldByIdentity.size > 0 ? after.entries : []) {
       const finding = findings.get(now);
       if (!finding || oldIds?.has(now.id)) continue;
-      for (const names of fieldNamesByEvent.get(toEventKey(now))?.values() ?? []) {
+      for (const names of fieldNamesByEvent
+        .get(toEventKey({ ...now, event: finding.rawEvent ?? now.event }))
+        ?.values() ?? []) {
         const old = oldByIdentity.get(computeIdentityWithFields(finding, names))?.pop();
         if (!old) continue;
         const hasSameFields = now.fields.names.every((name) => old.fields.names.includes(name));
@@ -71,7 +73,7 @@ export function createIdUpdater(unchanged: RehashResult["unchanged"]): (old: Sto
     memo(lists, hooks, () => hooks.map((hook) => ({ ...hook, id: ids.get(hook.id) ?? hook.id })));
   return (old) => {
     const now = unchanged.get(old);
-    if (now) return { ...old, id: now.id, hash: now.hash, fields: now.fields };
+    if (now) return { ...old, id: now.id, event: now.event, hash: now.hash, fields: now.fields };
     return old.reachedBy && ids.size > 0 ? { ...old, reachedBy: updateHookIds(old.reachedBy) } : old;
   };
 }

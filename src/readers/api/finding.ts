@@ -49,6 +49,8 @@ export interface Finding<File extends Origin = Origin> {
   fields: Table;
   /** `fields` before ignored keys were dropped and spellings normalised. Used to verify an older scanner's hash. */
   rawFields?: Table;
+  /** `event` as the file has it, if the reader replaced it. Also used to verify an older scanner's id. */
+  rawEvent?: string;
   /** The line to show to the user, usually the command. It is redacted before it is printed or stored. */
   text: string;
   /** True if `text` is a program and its arguments that no shell parses. Redaction splits the two kinds differently. */
@@ -57,6 +59,8 @@ export interface Finding<File extends Origin = Origin> {
   condition?: string;
   /** Sentences to print with the entry, about anything that affects what runs and does not show in `text`. */
   facts?: string[];
+  /** The hashed fields that `text` leaves out, such as `cwd`. Each is printed as a fact, except variables and headers. */
+  otherFields?: Table;
   /** The kind of change that only tightens security, and so raises no alarm: `removed` for a permission. */
   quietWhen?: QuietWhen;
   /**

@@ -47,6 +47,8 @@ export interface IgnoredFields {
   defaults?: Readonly<Record<string, Value>>;
   /** Defaults that apply only to hooks, and not to servers or helper commands. */
   hookDefaults?: Readonly<Record<string, Value>>;
+  /** The key of the working folder, and the values that mean its default in a project's settings, such as `.`. */
+  defaultFolder?: { key: string; values: readonly string[] };
   /** True if the tool rewrites `$HOME` in an `env` table as the actual path. Both spellings then hash alike. */
   expandsHome?: boolean;
 }

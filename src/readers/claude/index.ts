@@ -17,7 +17,7 @@ import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
 import { readLoaderVariables } from "../shared/env/loader-findings.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
-import { COMMENT_KEYS, COMMON_DEFAULTS } from "../shared/values/ignored-fields.ts";
+import { COMMENT_KEYS, COMMON_DEFAULTS, RELATIVE_CWD } from "../shared/values/ignored-fields.ts";
 import { readSettings, SETTINGS_DESCRIPTION, SETTINGS_PATHS } from "./settings.ts";
 
 function* readSettingsAndEnv(file: SettingsFile): Results {
@@ -47,7 +47,7 @@ export const tool: Tool = {
   caveat,
   loadDeepReader: () => import("./deep.ts"),
   // `args: []` is not listed as a default, because even an empty `args` makes the command run without a shell.
-  ignoredFields: { cosmetic: COMMENT_KEYS, defaults: COMMON_DEFAULTS },
+  ignoredFields: { cosmetic: COMMENT_KEYS, defaultFolder: RELATIVE_CWD, defaults: COMMON_DEFAULTS },
   variables: {
     project: ["CLAUDE_PROJECT_DIR"],
     plugin: ["CLAUDE_PLUGIN_ROOT"],

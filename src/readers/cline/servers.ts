@@ -43,7 +43,9 @@ function flattenTransport(rawServer: Table): Table {
 export function* readMcpSettings(file: SettingsFile): Results {
   yield* mapFindings(readNormalizedServers(file, lookUp(file.root, ["mcpServers"]), flattenTransport), (finding) => {
     const [legacyFields] = toList(finding.fields.get("overridden"));
-    return legacyFields ? { ...finding, facts: [`older versions take ${renderValue(legacyFields)} instead`] } : finding;
+    if (!legacyFields) return finding;
+    const otherFields = finding.otherFields?.without((key) => key === "overridden");
+    return { ...finding, otherFields, facts: [`older versions take ${renderValue(legacyFields)} instead`] };
   });
   yield* markAsPermissions(readSwitches(file, ["mcpServers.*.autoApprove.*"]));
 }

@@ -20,7 +20,7 @@ import { createHandlerFinding, reportUnknownShape } from "../shared/hooks/handle
 import { createRuns } from "../shared/hooks/handler-commands.ts";
 import { readHooks } from "../shared/hooks/hook-table.ts";
 import { readSwitch } from "../shared/hooks/switches.ts";
-import { COMMENT_KEYS, COMMON_DEFAULTS } from "../shared/values/ignored-fields.ts";
+import { COMMENT_KEYS, COMMON_DEFAULTS, RELATIVE_CWD } from "../shared/values/ignored-fields.ts";
 import { formatAlternatives, PLATFORM_KEYS } from "../shared/values/render.ts";
 import { CONFIG_PATHS, ENV_KEY_PATH, HOME, HOOKS, readConfigCommands, SYSTEM, withSubagentFiles } from "./config.ts";
 
@@ -139,6 +139,7 @@ export const tool: Tool = {
   loadDeepReader: () => import("./deep.ts"),
   ignoredFields: {
     cosmetic: COMMENT_KEYS,
+    defaultFolder: RELATIVE_CWD,
     defaults: { ...COMMON_DEFAULTS, required: false },
     hookDefaults: { args: [] },
   },

@@ -35,7 +35,7 @@ import { withEffect } from "../shared/settings/effects.ts";
 import { MARKDOWN_FILE, readFrontMatter } from "../shared/settings/front-matter.ts";
 import { matchKeyPattern, readCommands, readSwitches } from "../shared/settings/key-patterns.ts";
 import { type SettingsSchema, settingsLocations } from "../shared/settings/settings.ts";
-import { COMMENT_KEYS, COMMON_DEFAULTS } from "../shared/values/ignored-fields.ts";
+import { COMMENT_KEYS, COMMON_DEFAULTS, RELATIVE_CWD } from "../shared/values/ignored-fields.ts";
 
 const HOME = homeRoot(".copilot", "COPILOT_HOME");
 const SYSTEM = systemRoot("/etc/github-copilot", "/etc/github-copilot", "GitHub/Copilot");
@@ -181,6 +181,7 @@ export const tool: Tool = {
   combine: createLocalPluginCombiner({ catalogues: CATALOGUE_PATHS, plugins: PLUGIN_LAYOUT }),
   ignoredFields: {
     cosmetic: COMMENT_KEYS,
+    defaultFolder: RELATIVE_CWD,
     defaults: { ...COMMON_DEFAULTS, type: "local", tools: ["*"] },
     hookDefaults: { args: [] },
   },

@@ -16,7 +16,7 @@ import { withEffect } from "../shared/settings/effects.ts";
 import { readCommands, readSwitches } from "../shared/settings/key-patterns.ts";
 import { type SettingsSchema, settingsLocations } from "../shared/settings/settings.ts";
 import { anchoredRegExp } from "../shared/values/anchored-regexp.ts";
-import { COMMENT_KEYS, COMMON_DEFAULTS } from "../shared/values/ignored-fields.ts";
+import { COMMENT_KEYS, COMMON_DEFAULTS, RELATIVE_CWD } from "../shared/values/ignored-fields.ts";
 import { AGENT_FILES } from "./agents.ts";
 import { TOML_COMMANDS } from "./commands.ts";
 import {
@@ -114,6 +114,7 @@ export const tool: Tool = {
   serverKeys: ["httpUrl", "url"],
   ignoredFields: {
     cosmetic: COMMENT_KEYS,
+    defaultFolder: RELATIVE_CWD,
     defaults: { ...COMMON_DEFAULTS, trust: false, sequential: false },
     hookDefaults: { args: [] },
     expandsHome: true,

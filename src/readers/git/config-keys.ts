@@ -8,6 +8,7 @@ import { createSwitchFinding } from "../shared/settings/key-patterns.ts";
 import { urlWithoutCredentials } from "../shared/values/credentials.ts";
 import { formatAlternatives, MAX_ALTERNATIVES, valueToText } from "../shared/values/render.ts";
 import { expandGitPath } from "./common/paths.ts";
+import { GIT_FALSE, splitByEvent, withEarliestEvent } from "./config-hooks.ts";
 import { stripCommandCredentials, stripHelperCredentials } from "./credentials.ts";
 
 interface KeySchema {
@@ -26,7 +27,6 @@ interface KeySchema {
 }
 
 const NOT_BOOLEAN = /^(?!(?:true|false|yes|no|on|off|[-+]?\d+|)$)/i;
-const FALSE = /^(?:false|no|off|0|)$/i;
 const EXT_TRANSPORT = /^ext::/;
 /** Matches an alias that is a shell command, or that uses a git option or subcommand which starts a program. */
 const STARTS_A_PROGRAM = new RegExp(
@@ -82,7 +82,7 @@ const KEY_SCHEMAS: readonly KeySchema[] = [
     kind: "switch",
   },
   { keys: "hook.event", kind: "switch", relevantValues: /^/ },
-  { keys: "hook.enabled", kind: "switch", relevantValues: /^/, disablesHooks: FALSE },
+  { keys: "hook.enabled", kind: "switch", relevantValues: /^/, disablesHooks: GIT_FALSE },
   { keys: "safe.directory", kind: "switch", relevantValues: /^\/?\*$/, isList: true },
   { keys: "safe.bareRepository", kind: "switch", relevantValues: /^all$/ },
   { keys: "protocol.allow", kind: "switch", relevantValues: /^(?!never$)/i },
@@ -145,5 +145,10 @@ function readKey(file: SettingsFile, key: string, rawValue: Value): Finding<Sett
 
 /** Yields one finding for each relevant key. Its values stay in order, because for most keys the last one wins. */
 export function* readConfigKeys(file: SettingsFile): Iterable<Finding<SettingsFile>> {
-  for (const [key, values] of file.root) yield* readKey(file, key, values);
+  for (const [key, values] of file.root)
+    for (const finding of readKey(file, key, values)) {
+      const hook = key.slice("hook.".length, key.lastIndexOf("."));
+      if (finding.event === "hook.command") yield* splitByEvent(finding, hook);
+      else yield finding.event === "hook.event" ? withEarliestEvent(finding, hook) : finding;
+    }
 }

@@ -80,7 +80,7 @@ export const tool: Tool = {
     "filter.smudge": "when git checks a file out",
     "credential.helper": "when a fetch or a push needs a password",
     "core.sshCommand": "on each fetch and push over SSH",
-    "hook.command": "on the events that `hook.event` lists for this hook",
+    "hook.command": "on the events that `hook.event` lists for this hook, in any config file",
     alias: "when git is called with the alias's name",
     husky: "before each of husky's hooks",
     lefthook: "with each of lefthook's hooks",

@@ -6,7 +6,7 @@ import { EVENT_DESCRIPTIONS } from "../api/event-descriptions.ts";
 import { fileLocations, homeRoot, rootedPaths } from "../api/locations.ts";
 import type { Tool } from "../api/tool.ts";
 import { MARKDOWN_FILE, readInlineShell } from "../shared/settings/front-matter.ts";
-import { COMMENT_KEYS, COMMON_DEFAULTS } from "../shared/values/ignored-fields.ts";
+import { COMMENT_KEYS, COMMON_DEFAULTS, RELATIVE_CWD } from "../shared/values/ignored-fields.ts";
 import { defineOpenCodeLocations } from "./locations.ts";
 
 const SHARED_SKILLS = [".agents/skills/**/SKILL.md", ".claude/skills/**/SKILL.md"];
@@ -26,7 +26,11 @@ export const tool: Tool = {
       readInlineShell,
     ),
   ],
-  ignoredFields: { cosmetic: COMMENT_KEYS, defaults: { ...COMMON_DEFAULTS, environment: COMMON_DEFAULTS.env } },
+  ignoredFields: {
+    cosmetic: COMMENT_KEYS,
+    defaultFolder: RELATIVE_CWD,
+    defaults: { ...COMMON_DEFAULTS, environment: COMMON_DEFAULTS.env },
+  },
   variables: { redirecting: /^OPENCODE_(?:CONFIG(?:_DIR|_CONTENT)?|TUI_CONFIG)$/ },
   eventDescriptions: {
     plugin: EVENT_DESCRIPTIONS.sessionStart,

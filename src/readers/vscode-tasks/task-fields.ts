@@ -3,8 +3,6 @@
 import { memo } from "../../memo.ts";
 import { toCanonicalText } from "../../parsers/common/canonical.ts";
 import { isEmpty, Table, toList, type Value } from "../../parsers/common/value.ts";
-import type { Tool } from "../api/tool.ts";
-import { withoutIgnoredFields } from "../shared/values/ignored-fields.ts";
 import { valueToText } from "../shared/values/render.ts";
 import { mergeTables, OS_KEYS, type Task } from "./task-groups.ts";
 
@@ -120,16 +118,6 @@ export function getOwnTaskFields({ table, system }: Task): Table {
     fields.set("dependsOn", inSequence ? targets.map(toCanonicalText) : targets.map(toCanonicalText).sort());
   if (table.get("dependsOrder") === "parallel") fields.delete("dependsOrder");
   return system ? fields.set("only on", [system, fields.get("only on") ?? null]) : fields;
-}
-
-/** Removes comments and explicit defaults. An empty `env` is a default only if it does not override another `env`. */
-export function removeTaskDefaults(tool: Tool, fields: Table): Table {
-  const options = fields.table("options");
-  const inheritsNothing = !fields.has("file-level fields");
-  const explicitOptions = options?.without(
-    (key) => inheritsNothing && ["env", "shell"].includes(key) && isEmpty(options.get(key)),
-  );
-  return withoutIgnoredFields(tool, false, explicitOptions ? fields.copy().set("options", explicitOptions) : fields);
 }
 
 export function getTargetName(target: Value): string {

@@ -2,7 +2,7 @@
 
 import type { Run } from "../../analysis/base/trace.ts";
 import type { When } from "../../model/entry.ts";
-import { Table, toList, toStringList } from "../../parsers/common/value.ts";
+import { Table, toList, toStringList, type Value } from "../../parsers/common/value.ts";
 import type { Finding } from "../api/finding.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import { toFindingType } from "../shared/hooks/handler.ts";
@@ -17,6 +17,7 @@ import {
   valueToText,
 } from "../shared/values/render.ts";
 import { resolveReferences } from "./references.ts";
+import { getShownFolder, INHERITED_FIELD, removeTaskDefaults } from "./task-defaults.ts";
 import {
   applyOsBlock,
   COSMETIC_TASK_KEYS,
@@ -27,15 +28,18 @@ import {
   getTaskName,
   isCommandTask,
   isValidCommand,
-  removeTaskDefaults,
   toCommandText,
 } from "./task-fields.ts";
 import { mergeTables, OS_KEYS, type Task } from "./task-groups.ts";
+
+const REFERENCES_FIELD = "inputs and settings";
 
 interface Launch {
   text: string;
   /** The shell that the task chooses, with its arguments. */
   shell?: string;
+  /** The working folder, unless it is the default. */
+  cwd?: string;
   runs?: (system: string) => Run[];
 }
 
@@ -57,8 +61,13 @@ function getArgs(table: Table): string[] {
 /** `taskFields` is the task as it applies on one OS, and `inheritedFields` is what it inherits from the file there. */
 function getLaunch(taskFields: Table, inheritedFields: Table, context: ReadContext): Launch {
   const ownCommand = toCommandText(taskFields.get("command"));
+  const options = mergeTables(
+    inheritedFields.table("options") ?? new Table(),
+    taskFields.table("options") ?? new Table(),
+  );
+  const cwd = getShownFolder(options.string("cwd"));
   if (!isCommandTask(taskFields) && (!ownCommand || getProviderSubject(taskFields) !== undefined))
-    return getProviderLaunch(taskFields, context);
+    return { ...getProviderLaunch(taskFields, context), cwd };
   const command = isValidCommand(taskFields.get("command"))
     ? ownCommand
     : toCommandText(inheritedFields.get("command")) || ownCommand;
@@ -69,10 +78,6 @@ function getLaunch(taskFields: Table, inheritedFields: Table, context: ReadConte
   const args =
     command === ownCommand ? getArgs(taskFields) : [...getArgs(inheritedFields), ...name, ...getArgs(taskFields)];
   const text = formatCommandLine(command, args);
-  const options = mergeTables(
-    inheritedFields.table("options") ?? new Table(),
-    taskFields.table("options") ?? new Table(),
-  );
   const shell = options.table("shell");
   const executable = shell?.string("executable");
   const runs = (system: string): Run[] => {
@@ -89,7 +94,7 @@ function getLaunch(taskFields: Table, inheritedFields: Table, context: ReadConte
       options.table("env"),
     );
   };
-  return { text, runs, shell: shell && formatCommandLine(executable ?? "", getArgs(shell)).trim() };
+  return { text, runs, cwd, shell: shell && formatCommandLine(executable ?? "", getArgs(shell)).trim() };
 }
 
 function hidesTerminal({ table, group }: Task): boolean {
@@ -102,14 +107,47 @@ function hidesTerminal({ table, group }: Task): boolean {
   );
 }
 
+/** Returns the answer that an input suggests, unless the input asks for a password. */
+function getDefaultAnswer(input: Value): Value | undefined {
+  return input instanceof Table && !input.get("password") ? input.get("default") : undefined;
+}
+
+/** The fields that a task's line or its other facts show. Each dependency is an entry of its own. */
+const SHOWN_KEYS = new Set([
+  ...[
+    "type",
+    "command",
+    "args",
+    "options",
+    "script",
+    "task",
+    "tsconfig",
+    "path",
+    "taskName",
+    "dependsOn",
+    "dependsOrder",
+  ],
+  ...[...OS_KEYS, INHERITED_FIELD, REFERENCES_FIELD, "only on"],
+]);
+
+/** Returns the folder and the fields that the line leaves out, such as the `file` of a gulp task. */
+function collectOtherFields(fields: Table, cwd: string): Table | undefined {
+  // The line of an extension's task that has neither a subject nor a command already has all its fields.
+  const isShownWhole = !isCommandTask(fields) && getProviderSubject(fields) === undefined && !fields.has("command");
+  const otherFields = fields.without((key) => isShownWhole || SHOWN_KEYS.has(key));
+  if (cwd) otherFields.set("cwd", cwd);
+  return otherFields.size > 0 ? otherFields : undefined;
+}
+
 /**
- * Describes the value of each setting that the task refers to. Redaction hides the value in `name = value` if the name
- * looks like a secret's. A setting that is the program must stay visible, so it is written as `name is: value`.
+ * Describes the value of each setting and input that the task refers to. Redaction hides the value in `name = value` if
+ * the name looks like a secret's. A value that is the program must stay visible, so it is written as `name is: value`.
  */
 function describeSettings(references: Table, commands: string[]): string[] {
-  return [...references].flatMap(([key, value]) => {
+  return [...references].flatMap(([key, referenced]) => {
     const variable = `\${${key}}`;
-    if (!key.startsWith("config:")) return [];
+    const value = key.startsWith("config:") ? referenced : getDefaultAnswer(referenced);
+    if (value === undefined) return [];
     const isProgram = commands.some((command) => command.startsWith(variable));
     return [isProgram ? `${variable} is: ${valueToText(value)}` : `${variable} = ${renderValue(value)}`];
   });
@@ -151,10 +189,10 @@ export function toTaskFinding(task: Task, file: SettingsFile, when: When, event:
   // If the task has a real key with the same name, both values are hashed, so that one cannot mask the other.
   const addSyntheticField = (baseFields: Table, key: string, value: Table): Table =>
     value.size > 0 ? baseFields.copy().set(key, [value, baseFields.get(key) ?? null]) : baseFields;
-  const directFields = addSyntheticField(getOwnTaskFields(task), "file-level fields", inheritedByOs);
+  const directFields = addSyntheticField(getOwnTaskFields(task), INHERITED_FIELD, inheritedByOs);
   const references = resolveReferences(task, directFields);
-  const fields = addSyntheticField(directFields, "inputs and settings", references);
-  const formatPerOs = (part: "text" | "shell"): string => {
+  const fields = addSyntheticField(directFields, REFERENCES_FIELD, references);
+  const formatPerOs = (part: "text" | "shell" | "cwd"): string => {
     const labelledTexts = launches.map(({ system, launch }): LabelledText => [system, launch[part] ?? ""]);
     return formatAlternatives(
       labelledTexts.filter(([system]) => system === currentSystem),
@@ -170,6 +208,7 @@ export function toTaskFinding(task: Task, file: SettingsFile, when: When, event:
     text += ` [${key}: ${formatCommandLine(toCommandText(input.get("command")), toList(input.get("args")).map(valueToText))}]`;
   }
   const shell = formatPerOs("shell");
+  const hashedFields = removeTaskDefaults(context.tool, fields);
   return {
     kind: "finding",
     file,
@@ -178,10 +217,11 @@ export function toTaskFinding(task: Task, file: SettingsFile, when: When, event:
     event,
     name: getTaskName(table),
     type: toFindingType(table.string("type") ?? group.fileFields.string("type") ?? "process"),
-    fields: removeTaskDefaults(context.tool, fields),
+    fields: hashedFields,
     rawFields: fields,
     text,
     facts: [...(shell ? [`given to the shell: ${shell}`] : []), ...describeSettings(references, [text, shell])],
+    otherFields: collectOtherFields(hashedFields, formatPerOs("cwd")),
     runs: () =>
       launches
         .flatMap(({ system, launch }) => launch.runs?.(system) ?? [])

@@ -115,7 +115,11 @@ export const tool: Tool = {
   title: "VS Code and its forks",
   docs: "https://code.visualstudio.com/docs/agents/reference/mcp-configuration",
   ignores: "All other settings, and the code of extensions.",
-  ignoredFields: { cosmetic: COMMENT_KEYS, defaults: COMMON_DEFAULTS },
+  ignoredFields: {
+    cosmetic: COMMENT_KEYS,
+    defaultFolder: { key: "cwd", values: ["${workspaceFolder}", "."] },
+    defaults: COMMON_DEFAULTS,
+  },
   caveat: getCaveat,
   locations: [
     ...defineEditorFiles(

@@ -54,7 +54,11 @@ export const tool: Tool = {
       fileLocations([["subfolders", ".zed/tasks.json"]], TASKS_FILE, TASKS_DESCRIPTION, readZedTasks),
     ),
   ],
-  ignoredFields: { cosmetic: COMMENT_KEYS, defaults: { ...COMMON_DEFAULTS, remote: false } },
+  ignoredFields: {
+    cosmetic: COMMENT_KEYS,
+    defaultFolder: { key: "cwd", values: ["$ZED_WORKTREE_ROOT", "${ZED_WORKTREE_ROOT}"] },
+    defaults: { ...COMMON_DEFAULTS, remote: false },
+  },
   variables: { project: ["ZED_WORKTREE_ROOT", "ZED_MAIN_GIT_WORKTREE"] },
   eventDescriptions: {
     create_worktree: EVENT_DESCRIPTIONS.worktree,

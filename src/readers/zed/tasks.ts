@@ -27,11 +27,11 @@ function* readTask(file: SettingsFile, task: Table): Results {
   const events = toList(task.get("hooks")).map((hook) =>
     hook === "create_git_worktree" ? "create_worktree" : valueToText(hook),
   );
-  for (const event of new Set(events))
-    yield withExtraRuns(
-      { ...createHandlerFinding(file, { when: "auto", event, type: "command" }, fields), isArgv: false, facts },
-      runs,
-    );
+  for (const event of new Set(events)) {
+    const finding = createHandlerFinding(file, { when: "auto", event, type: "command" }, fields);
+    const otherFields = finding.otherFields?.without((key) => key === "shell" && shell !== undefined);
+    yield withExtraRuns({ ...finding, isArgv: false, facts, otherFields }, runs);
+  }
 }
 
 export function* readZedTasks(file: SettingsFile): Results {

@@ -11,6 +11,8 @@ import { listNamedValues } from "../../readers/shared/values/named-values.ts";
 import { abridge } from "../../redact/abridge.ts";
 import { prefixSafe, toSafeText } from "../../redact/safe.ts";
 import { findUrls } from "../../redact/text/command-targets.ts";
+import { describeFields } from "./field-facts.ts";
+import { describeVariables } from "./variable-facts.ts";
 
 const MAX_FACT_LENGTH = 1000;
 const MAX_FACTS = 20;
@@ -44,22 +46,33 @@ function findDisguisedHosts(text: string): string[] {
   });
 }
 
-/** Returns the entry's facts, redacted: decoded PowerShell commands, the reader's own facts, and disguised hosts. */
-export function buildFacts({ text, facts = [] }: Finding): Safe[] | undefined {
-  if (facts.length === 0 && !/@|pwsh|powershell/i.test(text)) return undefined;
+/**
+ * Returns the entry's facts, redacted: decoded PowerShell commands, the reader's own facts, disguised hosts, and the
+ * variables and fields that decide what runs. Each of the last two has its own limit, so neither can hide the other.
+ */
+export function buildFacts(finding: Finding): Safe[] | undefined {
+  const { text, facts = [], otherFields } = finding;
+  const variables = describeVariables(finding);
+  if (facts.length + variables.length === 0 && !otherFields && !/@|pwsh|powershell/i.test(text)) return undefined;
   const decoded = [text, ...facts].flatMap(decodePowerShellCommands);
   const hosts = new Set(findDisguisedHosts(text));
-  const count = facts.length + decoded.length + hosts.size;
-  if (count === 0) return undefined;
   // The command is redacted without its label, because redaction takes the first word for the program's name.
   const labelCommand = (label: string, command: string): Safe =>
     prefixSafe(label, toSafeText(command, Number.POSITIVE_INFINITY));
-  const lazyFacts = [
-    ...decoded.map((command) => () => labelCommand("-EncodedCommand is: ", command)),
-    ...facts.map((fact) => () => toSafeText(fact, Number.POSITIVE_INFINITY)),
-    ...[...hosts].map((host) => () => toSafeText(`the address's real host is ${host}`, MAX_FACT_LENGTH, "path")),
+  const allFacts = [
+    ...buildUpToLimit([
+      ...decoded.map((command) => () => labelCommand("-EncodedCommand is: ", command)),
+      ...facts.map((fact) => () => toSafeText(fact, Number.POSITIVE_INFINITY)),
+      ...[...hosts].map((host) => () => toSafeText(`the address's real host is ${host}`, MAX_FACT_LENGTH, "path")),
+    ]),
+    ...buildUpToLimit(describeFields(finding)),
+    ...buildUpToLimit(variables.map((fact) => () => fact)),
   ];
-  const more = count > MAX_FACTS ? [toSafeText(`and ${count - MAX_FACTS} more such facts`)] : [];
+  return allFacts.length > 0 ? allFacts : undefined;
+}
+
+function buildUpToLimit(lazyFacts: readonly (() => Safe)[]): Safe[] {
+  const more = lazyFacts.length > MAX_FACTS ? [toSafeText(`and ${lazyFacts.length - MAX_FACTS} more such facts`)] : [];
   return [...lazyFacts.slice(0, MAX_FACTS).map((build) => abridge(build(), MAX_FACT_LENGTH)), ...more];
 }
 

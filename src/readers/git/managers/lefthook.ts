@@ -98,7 +98,8 @@ function* readJob(parent: JobContext, inherited: FindingHeader, member: LocatedV
       ...(script === undefined ? [] : getScriptRuns(jobContext, header.event, script, job)),
     ];
     const text = formatAlternatives([["run", line]], helpers.slice(0, MAX_ALTERNATIVES)) || renderValue(fields);
-    yield* withLintStaged(toManagerFinding(file, header, fields, text, () => withEnv(runs(), env)));
+    const finding = toManagerFinding(file, header, fields, text, () => withEnv(runs(), env));
+    yield* withLintStaged({ ...finding, otherFields: Table.of({ root: jobContext.cwd }) });
   }
   for (const key of ["commands", "scripts"])
     yield* readMembers(file, header, lookUp(job, [key]), (name, member) =>

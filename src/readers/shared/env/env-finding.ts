@@ -1,4 +1,4 @@
-// Creates the finding for one environment variable. The value is hashed, and never shown.
+// Creates the finding for one environment variable. The value is hashed, and left out of the entry's line.
 
 import type { Run } from "../../../analysis/base/trace.ts";
 import { type LocatedValue, Table, toStringList } from "../../../parsers/common/value.ts";

@@ -1,5 +1,5 @@
 // Reads `env` tables and .env files for variables that redirect a tool's traffic or inject code into the programs that
-// it starts. Values are hashed, and never shown. Variables that only one tool obeys are declared in `Tool.variables`.
+// it starts. Values are hashed, and not stored. Variables that only one tool obeys are declared in `Tool.variables`.
 import { decodeAllWays } from "../../../parsers/common/decode.ts";
 import { type LocatedValue, Table, toStringList, type Value } from "../../../parsers/common/value.ts";
 import { listDotenvVariants, parseDotenv } from "../../../parsers/dotenv.ts";

@@ -67,6 +67,18 @@ export function hasRunnableKey(table: Table): boolean {
   return COMMAND_KEYS.some(({ key }) => table.has(key)) || NON_COMMAND_KEYS.some(({ key }) => table.has(key));
 }
 
+/** The keys that a handler's line, or another part of its entry, shows. */
+const SHOWN_KEYS = new Set([
+  ...[...COMMAND_KEYS, ...NON_COMMAND_KEYS].map(({ key }) => key),
+  ...["args", "server", "input", "type", "if", "name", "env", "headers"],
+]);
+
+/** Returns the fields that a handler's line leaves out. The line of a handler that runs nothing has all its fields. */
+export function findOtherFields(handler: Table): Table | undefined {
+  const hasOthers = handler.hasAny((key) => !SHOWN_KEYS.has(key)) && hasRunnableKey(handler);
+  return hasOthers ? handler.without((key) => SHOWN_KEYS.has(key)) : undefined;
+}
+
 function getCommandWords(handler: Table, { key, takesArguments }: CommandKey): string[] {
   const words = toList(handler.get(key));
   return (takesArguments && words.length > 0 ? words.concat(toList(handler.get("args"))) : words).map(valueToText);

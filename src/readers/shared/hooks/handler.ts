@@ -4,11 +4,16 @@ import { isEmpty, type LocatedValue, lookUp, Table } from "../../../parsers/comm
 import type { Finding } from "../../api/finding.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
-import { isCosmetic, normalizeHomeInEnv, withoutIgnoredFields } from "../values/ignored-fields.ts";
+import {
+  isCosmetic,
+  normalizeHomeInEnv,
+  withoutDefaultFolder,
+  withoutIgnoredFields,
+} from "../values/ignored-fields.ts";
 import { findDownloadRedirects } from "../values/redirects.ts";
 import { renderValue, valueToText } from "../values/render.ts";
 import { findUsedSubstitutions, substituteFields } from "../values/substitutions.ts";
-import { createHandlerRuns, createRuns, formatHandlerLine } from "./handler-commands.ts";
+import { createHandlerRuns, createRuns, findOtherFields, formatHandlerLine } from "./handler-commands.ts";
 
 /** Finding types with a special meaning to the scanner. A settings file must not be able to claim one of them. */
 const RESERVED_TYPES = new Set(["unreadable", "script", "mod", "switch", "env"]);
@@ -57,6 +62,8 @@ export function createHandlerFinding(
   const withSubstitutions = (table: Table): Table =>
     substitutions ? table.copy().set("options", [substitutions, table.get("options") ?? null]) : table;
   const normalize = (table: Table): Table => normalizeHomeInEnv(context, withoutIgnoredFields(tool, isHook, table));
+  const ownFields = withoutDefaultFolder(context, handlerTable.without(isCosmetic), group);
+  const hashedFields = mergeWithGroup(normalize(ownFields), group && normalize(group));
   const { text, isArgv } = formatHandlerLine(fields, context.machine.platform, keys);
   const condition = handlerTable.get("if") ?? group?.get("if");
   return {
@@ -72,10 +79,11 @@ export function createHandlerFinding(
     type:
       header.type ??
       toFindingType(handlerTable.string("type") ?? (handlerTable.has("command") ? "command" : "unknown")),
-    fields: withSubstitutions(mergeWithGroup(normalize(handlerTable.without(isCosmetic)), group && normalize(group))),
+    fields: withSubstitutions(hashedFields),
     rawFields: withSubstitutions(raw),
     text,
     isArgv,
+    otherFields: findOtherFields(hashedFields),
     condition: condition === undefined ? condition : valueToText(condition),
     effects: findDownloadRedirects(fields, text),
     runs: () => createHandlerRuns(substituteFields(context, fields), context),

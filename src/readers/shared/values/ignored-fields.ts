@@ -22,6 +22,8 @@ export function isCosmetic(key: string): boolean {
 export const COMMENT_KEYS = ["_comment", "comment", "$comment", "_comments", "comments", "//"];
 /** For `IgnoredFields.defaults`: the default values that most tools share. */
 export const COMMON_DEFAULTS = { disabled: false, enabled: true, env: new Table(), headers: new Table() };
+/** For `IgnoredFields.defaultFolder`: a tool that resolves a relative `cwd` against its default one. */
+export const RELATIVE_CWD = { key: "cwd", values: ["."] };
 
 /** Removes the tool's own cosmetic fields, and any field that only spells out its default value. */
 export function withoutIgnoredFields({ ignoredFields = {} }: Tool, isHook: boolean, table: Table): Table {
@@ -33,6 +35,28 @@ export function withoutIgnoredFields({ ignoredFields = {} }: Tool, isHook: boole
   const isIgnored = (key: string): boolean =>
     cosmetic?.includes(key) || hasDefaultValue(defaults, key) || (isHook && hasDefaultValue(hookDefaults, key));
   return table.hasAny(isIgnored) ? table.without(isIgnored) : table;
+}
+
+/** Tests whether a value is one of these folders. It may end in `/` or `/.`, but `..` could lead through a link. */
+export function isSameFolder(value: Value | undefined, folders: readonly string[]): boolean {
+  return (
+    typeof value === "string" && folders.some((folder) => ["", "/", "/.", "/./"].some((end) => value === folder + end))
+  );
+}
+
+/**
+ * Removes a working folder that is the tool's default. That is known only for a project's own settings: in the user's
+ * settings or in a plugin, the same words can mean another folder.
+ */
+export function withoutDefaultFolder(
+  { tool, project, plugin, nearby }: ReadContext,
+  handler: Table,
+  group?: Table,
+): Table {
+  const { key = "", values = [] } = tool.ignoredFields?.defaultFolder ?? {};
+  const isDefault =
+    isSameFolder(handler.get(key), values) && project !== undefined && !plugin && !nearby && !group?.has(key);
+  return isDefault ? handler.without((name) => name === key) : handler;
 }
 
 /** Tests whether an item among events or servers is only a comment, such as `"_comment": "text"`. */
