@@ -47,6 +47,8 @@ export interface IgnoredFields {
   defaults?: Readonly<Record<string, Value>>;
   /** Defaults that apply only to hooks, and not to servers or helper commands. */
   hookDefaults?: Readonly<Record<string, Value>>;
+  /** The key of the working folder, and the values that mean its default in a project's settings, such as `.`. */
+  defaultFolder?: { key: string; values: readonly string[] };
   /** True if the tool rewrites `$HOME` in an `env` table as the actual path. Both spellings then hash alike. */
   expandsHome?: boolean;
 }
@@ -62,6 +64,8 @@ export interface ToolVariables {
   plugin?: readonly string[];
   /** Variables that change where the tool connects, what it reads or what it runs. `--deep` reports them. */
   redirecting?: RegExp;
+  /** Variables that set the address of the tool's model API. `--deep` reports them too. */
+  apiAddresses?: RegExp;
   /** The subset of `redirecting` whose value is a script that the tool sources. */
   sourced?: RegExp;
   /** The subset of `redirecting` whose value is a command that the tool runs. */

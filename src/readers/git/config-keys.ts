@@ -8,6 +8,7 @@ import { createSwitchFinding } from "../shared/settings/key-patterns.ts";
 import { urlWithoutCredentials } from "../shared/values/credentials.ts";
 import { formatAlternatives, MAX_ALTERNATIVES, valueToText } from "../shared/values/render.ts";
 import { expandGitPath } from "./common/paths.ts";
+import { GIT_FALSE, splitByEvent, withEarliestEvent } from "./config-hooks.ts";
 import { stripCommandCredentials, stripHelperCredentials } from "./credentials.ts";
 
 interface KeySchema {
@@ -19,6 +20,8 @@ interface KeySchema {
   relevantValues?: RegExp;
   /** Values that do not match are left out of the finding, because they neither run nor override a matching value. */
   isList?: boolean;
+  /** For a switch: the values that turn hooks off. */
+  disablesHooks?: RegExp;
   /** Converts a value to the shell command that git runs for it. */
   toCommand?(value: string): string;
 }
@@ -73,11 +76,13 @@ const KEY_SCHEMAS: readonly KeySchema[] = [
     isList: true,
     toCommand: stripExtPrefix,
   },
+  { keys: "core.hooksPath", kind: "switch", disablesHooks: /^(?:\/dev\/null|nul)$/i },
   {
-    keys: "core.hooksPath core.worktree core.attributesFile init.templateDir lfs.standaloneTransferAgent",
+    keys: "core.worktree core.attributesFile init.templateDir lfs.standaloneTransferAgent",
     kind: "switch",
   },
-  { keys: "hook.event hook.enabled", kind: "switch", relevantValues: /^/ },
+  { keys: "hook.event", kind: "switch", relevantValues: /^/ },
+  { keys: "hook.enabled", kind: "switch", relevantValues: /^/, disablesHooks: GIT_FALSE },
   { keys: "safe.directory", kind: "switch", relevantValues: /^\/?\*$/, isList: true },
   { keys: "safe.bareRepository", kind: "switch", relevantValues: /^all$/ },
   { keys: "protocol.allow", kind: "switch", relevantValues: /^(?!never$)/i },
@@ -114,7 +119,12 @@ function readKey(file: SettingsFile, key: string, rawValue: Value): Finding<Sett
     event === "credential.helper" ? stripHelperCredentials(text) : stripCommandCredentials(text),
   );
   const value = values.length === 1 ? (values[0] ?? "") : values;
-  if (kind === "switch") return [createSwitchFinding(file, { event, name, value, offset })];
+  if (kind === "switch") {
+    const finding = createSwitchFinding(file, { event, name, value, offset });
+    return [
+      schema.disablesHooks?.test(values.at(-1) ?? "") ? { ...finding, effects: [{ kind: "disables-hooks" }] } : finding,
+    ];
+  }
   const [latest = "", ...earlier] = values.toReversed();
   const alternatives = earlier.slice(0, MAX_ALTERNATIVES).map((text) => ["earlier", text] as const);
   return [
@@ -135,5 +145,10 @@ function readKey(file: SettingsFile, key: string, rawValue: Value): Finding<Sett
 
 /** Yields one finding for each relevant key. Its values stay in order, because for most keys the last one wins. */
 export function* readConfigKeys(file: SettingsFile): Iterable<Finding<SettingsFile>> {
-  for (const [key, values] of file.root) yield* readKey(file, key, values);
+  for (const [key, values] of file.root)
+    for (const finding of readKey(file, key, values)) {
+      const hook = key.slice("hook.".length, key.lastIndexOf("."));
+      if (finding.event === "hook.command") yield* splitByEvent(finding, hook);
+      else yield finding.event === "hook.event" ? withEarliestEvent(finding, hook) : finding;
+    }
 }

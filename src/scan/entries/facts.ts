@@ -5,11 +5,14 @@ import { memo } from "../../memo.ts";
 import { type NamedDigest, VALUE_DIGEST_LENGTH } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
 import { toCanonicalText } from "../../parsers/common/canonical.ts";
-import { Table, type Value } from "../../parsers/common/value.ts";
+import type { Value } from "../../parsers/common/value.ts";
 import type { Finding } from "../../readers/api/finding.ts";
+import { listNamedValues } from "../../readers/shared/values/named-values.ts";
 import { abridge } from "../../redact/abridge.ts";
 import { prefixSafe, toSafeText } from "../../redact/safe.ts";
 import { findUrls } from "../../redact/text/command-targets.ts";
+import { describeFields } from "./field-facts.ts";
+import { describeVariables } from "./variable-facts.ts";
 
 const MAX_FACT_LENGTH = 1000;
 const MAX_FACTS = 20;
@@ -43,47 +46,45 @@ function findDisguisedHosts(text: string): string[] {
   });
 }
 
-/** Returns the entry's facts, redacted: decoded PowerShell commands, the reader's own facts, and disguised hosts. */
-export function buildFacts({ text, facts = [] }: Finding): Safe[] | undefined {
-  if (facts.length === 0 && !/@|pwsh|powershell/i.test(text)) return undefined;
+/**
+ * Returns the entry's facts, redacted: decoded PowerShell commands, the reader's own facts, disguised hosts, and the
+ * variables and fields that decide what runs. Each of the last two has its own limit, so neither can hide the other.
+ */
+export function buildFacts(finding: Finding): Safe[] | undefined {
+  const { text, facts = [], otherFields } = finding;
+  const variables = describeVariables(finding);
+  if (facts.length + variables.length === 0 && !otherFields && !/@|pwsh|powershell/i.test(text)) return undefined;
   const decoded = [text, ...facts].flatMap(decodePowerShellCommands);
   const hosts = new Set(findDisguisedHosts(text));
-  const count = facts.length + decoded.length + hosts.size;
-  if (count === 0) return undefined;
   // The command is redacted without its label, because redaction takes the first word for the program's name.
   const labelCommand = (label: string, command: string): Safe =>
     prefixSafe(label, toSafeText(command, Number.POSITIVE_INFINITY));
-  const lazyFacts = [
-    ...decoded.map((command) => () => labelCommand("-EncodedCommand is: ", command)),
-    ...facts.map((fact) => () => toSafeText(fact, Number.POSITIVE_INFINITY)),
-    ...[...hosts].map((host) => () => toSafeText(`the address's real host is ${host}`, MAX_FACT_LENGTH, "path")),
+  const allFacts = [
+    ...buildUpToLimit([
+      ...decoded.map((command) => () => labelCommand("-EncodedCommand is: ", command)),
+      ...facts.map((fact) => () => toSafeText(fact, Number.POSITIVE_INFINITY)),
+      ...[...hosts].map((host) => () => toSafeText(`the address's real host is ${host}`, MAX_FACT_LENGTH, "path")),
+    ]),
+    ...buildUpToLimit(describeFields(finding)),
+    ...buildUpToLimit(variables.map((fact) => () => fact)),
   ];
-  const more = count > MAX_FACTS ? [toSafeText(`and ${count - MAX_FACTS} more such facts`)] : [];
+  return allFacts.length > 0 ? allFacts : undefined;
+}
+
+function buildUpToLimit(lazyFacts: readonly (() => Safe)[]): Safe[] {
+  const more = lazyFacts.length > MAX_FACTS ? [toSafeText(`and ${lazyFacts.length - MAX_FACTS} more such facts`)] : [];
   return [...lazyFacts.slice(0, MAX_FACTS).map((build) => abridge(build(), MAX_FACT_LENGTH)), ...more];
 }
 
-/** Returns the environment variables and headers that the finding's fields set, however deeply they are nested. */
+/** Returns the environment variables and headers that the finding's fields set, each with a digest of its values. */
 export function collectEnvAndHeaders({ fields }: Finding): NamedDigest[] | undefined {
-  if (!fields.hasAny((key) => typeof fields.get(key) === "object")) return undefined;
-  let valuesByName: Map<string, Value[]> | undefined;
-  const search = (value: Value, key: string | number, path: string): void => {
-    if (typeof value !== "object" || !(Array.isArray(value) || value instanceof Table)) return;
-    const kind =
-      key === "env" || key === "environment" ? "env" : /^\w{0,20}headers$/i.test(`${key}`) ? "header" : undefined;
-    value.forEach((child: Value, name: string | number) => {
-      if (!kind || Array.isArray(value)) search(child, name, `${path.slice(-200)}/${key}`);
-      else {
-        valuesByName ??= new Map();
-        memo(valuesByName, `${kind} ${name}`, () => []).push(`${path}/${key}`, child);
-      }
-    });
-  };
-  search(fields, "", "");
-  return (
-    valuesByName &&
-    [...valuesByName].map(([name, values]) => ({
-      name: toSafeText(name, undefined, "path"),
-      digest: sha256(toCanonicalText([name, values])).slice(0, VALUE_DIGEST_LENGTH),
-    }))
-  );
+  const namedValues = listNamedValues(fields);
+  if (namedValues.length === 0) return undefined;
+  const valuesByName = new Map<string, Value[]>();
+  for (const { kind, name, value, path } of namedValues)
+    memo(valuesByName, `${kind} ${name}`, () => []).push(path, value);
+  return [...valuesByName].map(([name, values]) => ({
+    name: toSafeText(name, undefined, "path"),
+    digest: sha256(toCanonicalText([name, values])).slice(0, VALUE_DIGEST_LENGTH),
+  }));
 }

@@ -1,4 +1,4 @@
-// Creates the finding for one environment variable. The value is hashed, and never shown.
+// Creates the finding for one environment variable. The value is hashed, and left out of the entry's line.
 
 import type { Run } from "../../../analysis/base/trace.ts";
 import { type LocatedValue, Table, toStringList } from "../../../parsers/common/value.ts";
@@ -6,6 +6,7 @@ import type { Finding } from "../../api/finding.ts";
 import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import { listToolVariables } from "../../api/variables.ts";
 import { createRuns, withEnv } from "../hooks/handler-commands.ts";
+import { findVariableRedirects } from "../values/redirects.ts";
 import { NOT_SHOWN_WORDS } from "../values/render.ts";
 import { PROGRAM_VARIABLES } from "./loader-variables.ts";
 
@@ -38,6 +39,7 @@ export function createEnvFinding(
     fields: Table.of({ value }),
     text: `${name} is set (value ${NOT_SHOWN_WORDS})`,
     envValues: values,
+    effects: findVariableRedirects(file.context, name, values),
     runs: () =>
       values.flatMap((text) => [
         ...findInjectedRuns(file.context, name.toUpperCase(), text),

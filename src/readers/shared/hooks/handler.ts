@@ -4,10 +4,16 @@ import { isEmpty, type LocatedValue, lookUp, Table } from "../../../parsers/comm
 import type { Finding } from "../../api/finding.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
-import { isCosmetic, normalizeHomeInEnv, withoutIgnoredFields } from "../values/ignored-fields.ts";
+import {
+  isCosmetic,
+  normalizeHomeInEnv,
+  withoutDefaultFolder,
+  withoutIgnoredFields,
+} from "../values/ignored-fields.ts";
+import { findDownloadRedirects } from "../values/redirects.ts";
 import { renderValue, valueToText } from "../values/render.ts";
 import { findUsedSubstitutions, substituteFields } from "../values/substitutions.ts";
-import { createHandlerRuns, createRuns, formatHandlerLine } from "./handler-commands.ts";
+import { createHandlerRuns, createRuns, findOtherFields, formatHandlerLine } from "./handler-commands.ts";
 
 /** Finding types with a special meaning to the scanner. A settings file must not be able to claim one of them. */
 const RESERVED_TYPES = new Set(["unreadable", "script", "mod", "switch", "env"]);
@@ -18,7 +24,8 @@ export function toFindingType(type: string): string {
 }
 
 /** The fields of a finding that depend on where it was found, and that the caller therefore supplies. */
-export interface FindingHeader extends Pick<Finding, "when" | "event" | "matcher" | "matcherOffset" | "name"> {
+export interface FindingHeader
+  extends Pick<Finding, "when" | "event" | "matcher" | "matcherOffset" | "name" | "canBlock"> {
   /** Overrides the handler's own `type`. */
   type?: string;
   /** True for a hook, as opposed to a server or helper command. The tool's `hookDefaults` then apply. */
@@ -55,6 +62,8 @@ export function createHandlerFinding(
   const withSubstitutions = (table: Table): Table =>
     substitutions ? table.copy().set("options", [substitutions, table.get("options") ?? null]) : table;
   const normalize = (table: Table): Table => normalizeHomeInEnv(context, withoutIgnoredFields(tool, isHook, table));
+  const ownFields = withoutDefaultFolder(context, handlerTable.without(isCosmetic), group);
+  const hashedFields = mergeWithGroup(normalize(ownFields), group && normalize(group));
   const { text, isArgv } = formatHandlerLine(fields, context.machine.platform, keys);
   const condition = handlerTable.get("if") ?? group?.get("if");
   return {
@@ -66,14 +75,17 @@ export function createHandlerFinding(
     matcher: header.matcher,
     matcherOffset: header.matcherOffset,
     name: header.name,
+    canBlock: header.canBlock,
     type:
       header.type ??
       toFindingType(handlerTable.string("type") ?? (handlerTable.has("command") ? "command" : "unknown")),
-    fields: withSubstitutions(mergeWithGroup(normalize(handlerTable.without(isCosmetic)), group && normalize(group))),
+    fields: withSubstitutions(hashedFields),
     rawFields: withSubstitutions(raw),
     text,
     isArgv,
+    otherFields: findOtherFields(hashedFields),
     condition: condition === undefined ? condition : valueToText(condition),
+    effects: findDownloadRedirects(fields, text),
     runs: () => createHandlerRuns(substituteFields(context, fields), context),
   };
 }
@@ -87,7 +99,8 @@ export function reportUnknownShape(
   if (isEmpty(value)) return [];
   const text = `unknown shape: ${renderValue(value)}`;
   const runs = typeof value === "string" ? () => createRuns(file.context, value) : undefined;
-  return [{ kind: "finding", file, offset, ...header, type: "unknown", fields: Table.of({ value }), text, runs }];
+  const fields = Table.of({ value });
+  return [{ kind: "finding", file, offset, ...header, canBlock: false, type: "unknown", fields, text, runs }];
 }
 
 /** Reads a command that is written as a string, as a list of arguments, or as a handler object. */
