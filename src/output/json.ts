@@ -3,6 +3,7 @@
 //   the top level             formatJsonReport (in `topLevel`)
 //   an item of `entries`      entryToJson, plus hitToJson for `find`
 //   an item of `changes`      changeToJson, plus evidenceToJson
+//   `risk` and `signals`      assessmentToJson, for a change or an entry
 //   an item of `commits`      commitToJson
 //   a line of `watch --json`  formatWatchEventJson
 //
@@ -11,6 +12,7 @@
 
 import type { Change, WatchEvent } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
+import type { Assessment } from "../model/risk.ts";
 import type { LoggedCommit, SearchHit } from "../model/search.ts";
 import { findCommandTargets } from "../redact/abridge.ts";
 import { MAX_LINE_LENGTH } from "../redact/safe.ts";
@@ -45,6 +47,16 @@ function entryToJson(entry: Entry, isStored: boolean): object {
   };
 }
 
+function assessmentToJson({ risk, signals, mayNotBeNew }: Assessment): object {
+  return {
+    risk,
+    signals: signals.map(({ kind, risk, sentence, host, path, file, line, lineNumber }) => {
+      return { kind, risk, sentence, host, path, file, line, lineNumber };
+    }),
+    mayNotBeNew,
+  };
+}
+
 function evidenceToJson({ now, evidence = {} }: Change): object {
   const { values = [], windows = [], fullLine, patch, history } = evidence;
   return {
@@ -75,11 +87,13 @@ function changeToJson(change: Change, isStored: boolean): object {
       removed: envAndHeaders.removed,
     },
     files: files && { added: files.added, changed: files.changed, removed: files.removed },
+    moved: change.isMoved,
     acceptedIn,
     newlyWatched,
     noLongerWatched,
     byMerge: change.byMerge,
     lineNumber: now?.lineNumber,
+    ...(change.assessment && assessmentToJson(change.assessment)),
     ...(!isStored && evidenceToJson(change)),
   };
 }
@@ -146,7 +160,8 @@ export function* formatJsonReport(report: Report, producer: ReportProducer, isSt
 
   yield* formatArrayItems(entries, countObjects, (entry) => {
     const hit = hits?.get(entry);
-    return hit ? { ...entryToJson(entry, isStored), ...hitToJson(hit) } : entryToJson(entry, isStored);
+    const json = entryToJson(entry, isStored);
+    return Object.assign(json, hit && hitToJson(hit), entry.assessment && assessmentToJson(entry.assessment));
   });
   yield '],\n  "changes": [';
   yield* formatArrayItems(

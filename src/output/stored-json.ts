@@ -20,6 +20,9 @@ const PATH_KEYS = new Set([
   "added",
   "changed",
   "removed",
+  "host",
+  "path",
+  "file",
 ]);
 
 /**

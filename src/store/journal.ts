@@ -6,11 +6,13 @@ import { MIB } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
 import { WATCH_EVENT_KINDS, type WatchEvent } from "../model/change.ts";
 import type { ScannedEntry } from "../model/entry.ts";
+import { type Assessment, RISKS, type Risk, SIGNAL_KINDS, type Signal } from "../model/risk.ts";
 import { SCANNER_VERSION } from "../model/scanner-version.ts";
 import { decodeAllWays } from "../parsers/common/decode.ts";
 import { appendToFile, readDataFile, renameOver } from "./data-files.ts";
 import {
   createTextDecoders,
+  expectArray,
   expectObject,
   MalformedDataError,
   readEntry,
@@ -40,6 +42,32 @@ export function addToJournal(directory: string, lines: readonly string[]): strin
   }
 }
 
+function readRisk(value: unknown): Risk {
+  return RISKS.find((risk) => risk === value) ?? throwMalformed("a risk");
+}
+
+function readSignal(value: unknown, texts: TextDecoders): Signal[] {
+  const stored = expectObject(value, "a signal");
+  const kind = SIGNAL_KINDS.find((known) => known === stored.kind);
+  // A later release may have more kinds, and the change is still worth showing without them.
+  if (!kind) return [];
+  const [host, path, file] = [stored.host, stored.path, stored.file].map((text) =>
+    text === undefined ? undefined : texts.path(text, "a signal"),
+  );
+  const sentence = texts.note(stored.sentence, "a signal");
+  const line = stored.line === undefined ? undefined : texts.note(stored.line, "a signal");
+  const lineNumber = typeof stored.lineNumber === "number" ? stored.lineNumber : undefined;
+  return [{ kind, risk: readRisk(stored.risk), sentence, host, path, file, line, lineNumber }];
+}
+
+function readAssessment({ risk, signals, mayNotBeNew }: JsonObject, texts: TextDecoders): Assessment {
+  return {
+    risk: readRisk(risk),
+    signals: expectArray(signals, "the signals").flatMap((signal) => readSignal(signal, texts)),
+    mayNotBeNew: mayNotBeNew === true || undefined,
+  };
+}
+
 function readWatchEvent(stored: JsonObject, texts: TextDecoders): WatchEvent {
   const readJournalEntry = (value: unknown): ScannedEntry => {
     const entry = expectObject(value, "an entry");
@@ -59,7 +87,14 @@ function readWatchEvent(stored: JsonObject, texts: TextDecoders): WatchEvent {
     at: texts.path(stored.at, "a time"),
     kind: WATCH_EVENT_KINDS.find((kind) => kind === stored.state) ?? throwMalformed("a state"),
     atStart: stored.atStart === true || undefined,
-    change: { change, entry, old, now: change === "REMOVED" ? undefined : entry },
+    change: {
+      change,
+      entry,
+      old,
+      now: change === "REMOVED" ? undefined : entry,
+      isMoved: stored.moved === true || undefined,
+      assessment: stored.risk === undefined ? undefined : readAssessment(stored, texts),
+    },
   };
 }
 

@@ -7,6 +7,7 @@ import { sha256 } from "../../machine/sha256.ts";
 import { memo } from "../../memo.ts";
 import type { Change } from "../../model/change.ts";
 import type { Entry, HookRef } from "../../model/entry.ts";
+import type { Assessment } from "../../model/risk.ts";
 import type { Snapshot } from "../../model/snapshot.ts";
 import type { Report } from "../../output/report.ts";
 import { toSafeText } from "../../redact/safe.ts";
@@ -51,13 +52,22 @@ function maskAllDigests<E extends Entry>(secret: string | undefined, entry: E): 
   return { ...entry, id: mask(id), hash: mask(hash), key: key && mask(key), line };
 }
 
+/** Whether a signal quotes a line of a script with a value redacted. That line may be the whole script. */
+function quotesRedactedLine(assessment: Assessment | undefined): boolean {
+  return assessment?.signals.some(({ line }) => hasPlaceholder(line)) === true;
+}
+
 /**
- * Both sides of a script's change are masked if the patch redacts a value: the patch shows the rest of the script, so
- * the true digest would let a reader test guesses. They are also masked if the new side has a redacted value, because
- * the old side may come from an older scanner, which did not record that.
+ * Both sides of a script's change are masked if a value is redacted in the lines that are shown of it: with the rest of
+ * the script, the true digest would let a reader test guesses. They are also masked if the new side has a redacted
+ * value, because the old side may come from an older scanner, which did not record that.
  */
-function needsBothSidesMasked({ evidence, now }: Change): boolean {
-  return evidence?.patch?.lines.some(hasPlaceholder) === true || (now?.type === "script" && hasHiddenValue(now));
+function needsBothSidesMasked({ evidence, assessment, now }: Change): boolean {
+  return (
+    [evidence?.patch?.lines, evidence?.smallEdit].some((lines) => lines?.some(hasPlaceholder)) ||
+    quotesRedactedLine(assessment) ||
+    (now?.type === "script" && hasHiddenValue(now))
+  );
 }
 
 /**
@@ -74,7 +84,8 @@ export function createDigestMasker(
   let entriesById: Map<string, Entry> | undefined;
   const maskedEntries = new Map<Entry, Entry>();
   const maskedHookLists = new Map<readonly HookRef[], readonly HookRef[]>();
-  const isSensitive = (entry: Entry): boolean => hasHiddenValue(entry) && !isPublic?.(entry);
+  const isSensitive = (entry: Entry): boolean =>
+    (hasHiddenValue(entry) || quotesRedactedLine(asScanned(entry)?.assessment)) && !isPublic?.(entry);
 
   /**
    * A hook with no entry, such as a variable that is only followed, may contain a secret too, so it is always masked.
