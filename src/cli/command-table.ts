@@ -18,6 +18,7 @@ const COMMAND_GROUPS: Readonly<Record<string, Readonly<Record<string, CommandLoa
     forget: () => import("./commands/forget.ts"),
   },
   "See what runs": {
+    audit: () => import("./commands/audit.ts"),
     list: () => import("./commands/list.ts"),
     explain: () => import("./commands/explain.ts"),
   },

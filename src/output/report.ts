@@ -1,6 +1,6 @@
 // src/output/ turns results into text. Start with `Report` here, the result of a run, which each format can print:
 // text.ts (alarms and lists), json.ts, markdown.ts and sarif.ts. remarks.ts has the explanatory lines under an entry or
-// a change, and explain/ has the output of the `explain` command.
+// a change. audit.ts and explain/ have the output of those two commands.
 
 import type { Change } from "../model/change.ts";
 import type { ScannedEntry } from "../model/entry.ts";
@@ -30,9 +30,9 @@ export interface Report {
   gone?: Safe[];
   /** For `check`: the scopes that this run did not scan, and whose last check raised an alarm. */
   pending?: Safe[];
-  /** For `-r` and `find`: the folders, repositories and files that could not be searched. */
+  /** For `-r`, `audit` and `find`: the folders, repositories and files that could not be searched. */
   unsearched?: Safe[];
-  /** For `find` with no hit: the hooks that could only be partly followed. */
+  /** For `audit`, and `find` with no hit: the hooks that could only be partly followed. */
   partlyFollowed?: Safe[];
   /** With `--approved`: the number of changes that were approved and so not reported. */
   approved?: number;

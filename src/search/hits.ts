@@ -1,10 +1,11 @@
 // Searches the entries of one scan, and lists the files that could not be searched.
-import { formatTooLarge, isFailure, MAX_FILE_BYTES } from "../machine/machine.ts";
+import { isFailure } from "../machine/machine.ts";
 import type { ScannedEntry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import type { SearchHit } from "../model/search.ts";
 import { listEntries } from "../scan/entries/order.ts";
 import type { Scan } from "../scan/scan.ts";
+import { describeMissingBytes } from "../scan/unread.ts";
 import type { EntryMatcher } from "./matcher.ts";
 
 export interface SearchResult {
@@ -21,8 +22,7 @@ function findUnsearchedCause(entry: ScannedEntry, { raw }: Scan): string | undef
   if (!finding || finding.fileDigests || !(isGap || (entry.type === "script" && entry.notes?.length))) return undefined;
   const content = raw.machine.files.digest(finding.file.path);
   if (finding.hides === "reach" || !content || isFailure(content)) return entry.line;
-  if (content.isAbsent) return "it is in Git LFS, and not in this clone";
-  return content.head.length < content.size ? formatTooLarge(MAX_FILE_BYTES) : undefined;
+  return describeMissingBytes(content);
 }
 
 /** Runs a matcher over a scan, which must have kept the finding of every entry. */

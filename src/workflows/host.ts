@@ -4,7 +4,7 @@
 //
 //   scopes/     choose the scopes, and scan them        check/      `check`, and its scan cache
 //   baseline/   compare with the baseline, and save it  decisions/  `accept`, `review` and `forget`
-//   approvals/  `--approved FILE` and `export`          inspect/    `list`, `explain`, `find` and `doctor`
+//   approvals/  `--approved FILE` and `export`          inspect/    `audit`, `list`, `explain`, `find` and `doctor`
 //   reports/    add evidence, and mask digests          revisions/  `diff`, `log` and `find --branches`
 //                                                       watch/      `watch`
 

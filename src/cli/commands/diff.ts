@@ -1,6 +1,9 @@
 // The `diff` command.
 
+import { UserError } from "../../machine/errors.ts";
 import { type DiffOptions, diffRevisions } from "../../workflows/revisions/diff.ts";
+import { FAIL_ON_LEVELS, type FailOn } from "../../workflows/revisions/fail-on.ts";
+import type { Arguments } from "../invocation/arguments.ts";
 import type { Command, Context } from "../invocation/command.ts";
 import { getFormat, toEvidenceOptions, toRevisionOptions } from "../invocation/options.ts";
 import { printApprovalsSummary } from "../printing/approvals.ts";
@@ -10,14 +13,22 @@ import { printChanges, printErrorReport, printFilesRead } from "../printing/repo
 import { formatSkipHint } from "../printing/skip-hint.ts";
 import { warnMany } from "../printing/warnings.ts";
 
+function getFailOn({ flags }: Arguments): FailOn {
+  const value = flags.get("--fail-on") ?? "any";
+  const level = FAIL_ON_LEVELS.find((known) => known === value);
+  if (!level) throw new UserError(`--fail-on takes one of ${FAIL_ON_LEVELS.join(", ")}, not ${value}`);
+  return level;
+}
+
 async function run(context: Context): Promise<0 | 1> {
   const { host, args, err } = context;
   const options: DiffOptions = {
     ...toRevisionOptions(args),
     approvalsFile: args.flags.get("--approved"),
     evidence: toEvidenceOptions(args),
+    failOn: getFailOn(args),
   };
-  const { report, scan, filesRead } = await diffRevisions(host, options, {
+  const { report, verdict, scan, filesRead } = await diffRevisions(host, options, {
     ...createDepthObserver(context),
     onApprovalsApplied: (summary) => printApprovalsSummary(context, summary),
     onCompared: (caveats) => warnMany(context, caveats),
@@ -26,7 +37,11 @@ async function run(context: Context): Promise<0 | 1> {
   printChanges(context, report);
   printFilesRead(context, filesRead, report);
   if (getFormat(args) === "text") err.write(formatPatchHint(context, changes) + formatSkipHint(context, scan, changes));
-  return changes.length > 0 ? 1 : 0;
+  warnMany(
+    context,
+    verdict.unranked.map(({ source, cause }) => `${source} cannot be ranked, so it fails --fail-on high: ${cause}`),
+  );
+  return verdict.fails ? 1 : 0;
 }
 
 export const command: Command = {
@@ -36,7 +51,18 @@ export const command: Command = {
   details:
     "Compares the tracked files of two git revisions, or of one revision and the working tree, with the operands of\n" +
     "git diff. The default is HEAD...@{upstream}. It needs no baseline and writes nothing. Exits 1 if they differ.",
-  flags: ["--deep", "--no-deep", "--approved", "--skip", "-C", "--patch", "--verbose", "--format", "--json"],
+  flags: [
+    "--deep",
+    "--no-deep",
+    "--approved",
+    "--skip",
+    "--fail-on",
+    "-C",
+    "--patch",
+    "--verbose",
+    "--format",
+    "--json",
+  ],
   formats: ["text", "json", "sarif", "markdown"],
   run,
   onFailure: printErrorReport,

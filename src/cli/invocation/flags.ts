@@ -23,6 +23,10 @@ export const FLAGS = {
   },
   "--no-skip": { help: "Clear the stored --skip patterns" },
   "--patch": { help: "Show each script's edit, and the commits or plugin versions that made a change" },
+  "--fail-on": {
+    value: "LEVEL",
+    help: "Which changes exit 1: any (the default), high (with those that cannot be ranked) or never",
+  },
   "--fresh": { help: "Ignore the scan cache and scan everything again" },
   "--interval": {
     value: "SECONDS",

@@ -21,12 +21,14 @@ import { rankChanges } from "../reports/rank.ts";
 import { toRepositoryPatterns } from "../scopes/skip-patterns.ts";
 import { resolveExistingFolder } from "../user-paths.ts";
 import { type DepthObserver, isStoredAsDeep, suggestShallowScan } from "./depth.ts";
+import { decideVerdict, type FailOn, type Verdict } from "./fail-on.ts";
 import type { RevisionOptions } from "./options.ts";
 import { listReplacementWarnings } from "./replacement-warnings.ts";
 
 export interface DiffOptions extends RevisionOptions {
   approvalsFile?: string;
   evidence: EvidenceOptions;
+  failOn: FailOn;
 }
 
 /** In a partial clone, any step can fail on a missing file. These events report what is known before the next step. */
@@ -38,6 +40,7 @@ export interface DiffObserver extends DepthObserver {
 
 export interface DiffResult {
   report: Report;
+  verdict: Verdict;
   /** The scan of the newer side. */
   scan: ScannedSnapshot;
   filesRead: number;
@@ -117,6 +120,7 @@ async function compareSides(
   const report = isWorkingTree ? await maskUncommitted(host, unmasked, [old, now], scanHead) : unmasked;
   return {
     report: { ...report, changes: report.changes.map(pair.annotate) },
+    verdict: decideVerdict(options.failOn, changes, now),
     scan: now,
     filesRead: old.filesRead + now.filesRead,
   };

@@ -1,0 +1,34 @@
+// The `audit` command.
+
+import { formatAudit } from "../../output/audit.ts";
+import { isHighRisk } from "../../output/signals.ts";
+import { runAudit } from "../../workflows/inspect/audit.ts";
+import type { Command, Context } from "../invocation/command.ts";
+import { getFormat, toScopeOptions } from "../invocation/options.ts";
+import { createScanObserver } from "../printing/observers.ts";
+import { getTextStyle, printErrorReport, printFilesRead, printJson } from "../printing/reports.ts";
+
+async function run(context: Context): Promise<0 | 1> {
+  const { host, args, out } = context;
+  // The report names the folders that could not be searched, so they need no warning.
+  const observer = { ...createScanObserver(context), onFoldersSelected() {} };
+  const { report, unread, filesRead } = await runAudit(host, toScopeOptions(args), observer);
+  if (getFormat(args) === "json") printJson(context, report);
+  else out.write(formatAudit(report, unread, getTextStyle(context)));
+  printFilesRead(context, filesRead, report);
+  return report.entries.some(isHighRisk) ? 1 : 0;
+}
+
+export const command: Command = {
+  name: "audit",
+  operands: "[folder…]",
+  summary: "Look for anything dangerous that already runs by itself",
+  details:
+    "Scans your user settings and the folders deeply, prints the entries of high risk with their evidence, and counts\n" +
+    "the rest. It ignores any baseline and writes nothing. Exits 1 if an entry is of high risk. Finding none is no proof.",
+  flags: ["--recursive", "--verbose", "--format", "--json"],
+  flagHelp: { "--verbose": "List all that was not read or followed, and every hook that reaches a script" },
+  formats: ["text", "json"],
+  run,
+  onFailure: printErrorReport,
+};

@@ -1,0 +1,93 @@
+// The text of `audit`: the counts, what was not read or followed, the entries of high risk, and what to do next.
+
+import { memo } from "../memo.ts";
+import { type HookRef, PARTLY_FOLLOWED, type ScannedEntry } from "../model/entry.ts";
+import { RISKS } from "../model/risk.ts";
+import type { Safe } from "../model/safe.ts";
+import { getPluginName } from "../scan/entries/sources.ts";
+import type { Unread } from "../scan/unread.ts";
+import { formatCount, formatList, NOTHING_FOUND } from "./phrases.ts";
+import type { Report } from "./report.ts";
+import { formatHighRiskItems, isHighRisk } from "./signals.ts";
+import { joinLines, type TextStyle } from "./text.ts";
+
+/** Without `--verbose`, a list of what was not read or followed has at most this many lines. */
+const MAX_LIST_LINES = 8;
+
+const NO_PROOF =
+  "Finding nothing is no proof: careful code can avoid the signals, and only what runs by itself was read.";
+const AFTER_HIGH_RISK = [
+  "Honest code can do these things too. If you did not expect one, do not open its folder in an agent or an editor:",
+  "remove it, and replace any credential that it could read. To search your other clones for it, run find TEXT -r ~",
+];
+const NEXT_STEPS =
+  "To see the rest, run list --deep. Once you trust it all, run accept --deep, and check will report any change.";
+
+function formatSummary({ entries, scopes }: Report): string {
+  const counts = RISKS.map((risk) => `${entries.filter((entry) => entry.assessment?.risk === risk).length} ${risk}`);
+  const places = `your user settings and ${formatCount(scopes.filter((id) => id !== "user").length, "folder")}`;
+  return `Audited ${formatCount(entries.length, "entry", "entries")} in ${places}. Risk: ${counts.join(", ")}.`;
+}
+
+function formatSection(heading: string, lines: readonly string[]): string[] {
+  return lines.length > 0 ? ["", heading, ...lines] : [];
+}
+
+/** Formats a line for each item. Past the limit, the last line names a few more of the items and counts the rest. */
+function formatShortList(items: readonly [name: string, detail: string][], { verbose }: TextStyle): string[] {
+  const shown = verbose || items.length <= MAX_LIST_LINES ? items : items.slice(0, MAX_LIST_LINES - 1);
+  const otherNames = items.slice(shown.length).map(([name]) => name);
+  return [
+    ...shown.map(([name, detail]) => `  ${name}: ${detail}`),
+    ...(otherNames.length > 0 ? [`  also ${formatList(otherNames, 3)}`] : []),
+  ];
+}
+
+/** Groups the reasons by the plugin or file of their hooks. Without `--verbose`, a group shows only its first one. */
+function formatPartlyFollowed(entries: readonly ScannedEntry[], style: TextStyle): string[] {
+  const reasonsByPlace = new Map<Safe, Set<string>>();
+  for (const entry of entries.filter(({ isPartlyFollowed }) => isPartlyFollowed)) {
+    const place = getPluginName(entry) ?? entry.source;
+    const reasons = memo(reasonsByPlace, place, () => new Set());
+    for (const note of entry.notes ?? []) reasons.add(note.replace(PARTLY_FOLLOWED, "").replace(`${place}/`, ""));
+  }
+  const items = [...reasonsByPlace].flatMap(([place, [...reasons]]): [string, string][] => {
+    if (style.verbose) return reasons.map((reason) => [place, reason]);
+    return [
+      [place, reasons[0] + (reasons.length > 1 ? ` (and ${formatCount(reasons.length - 1, "more reason")})` : "")],
+    ];
+  });
+  return formatShortList(items, style);
+}
+
+function formatReachingHooks(hooks: readonly HookRef[], { verbose }: TextStyle): string[] {
+  const names = [...new Set(hooks.map(({ event, source }) => `${event} in ${source}`))];
+  return names.length > 0 ? [`    reached by ${formatList(names, verbose ? names.length : 1)}`] : [];
+}
+
+/** The entries of high risk come after the lists, so that they are what stays on the screen. */
+export function formatAudit(report: Report, unread: readonly Unread[], style: TextStyle): string {
+  const { entries } = report;
+  const highLines = entries
+    .filter(isHighRisk)
+    .flatMap((entry) => [
+      ...formatHighRiskItems([{ entry, assessment: entry.assessment }]),
+      ...formatReachingHooks(entry.reachedBy ?? [], style),
+    ]);
+  const unreadLines = formatShortList(
+    unread.map(({ source, cause }) => [source, cause]),
+    style,
+  );
+  const hint = style.verbose ? "" : " (--verbose lists all)";
+  return joinLines([
+    formatSummary(report),
+    ...(entries.length > 0 ? [] : [NOTHING_FOUND]),
+    ...formatSection(`Not read in full${unread.length > unreadLines.length ? hint : ""}:`, unreadLines),
+    ...formatSection(`Only partly followed${hint}:`, formatPartlyFollowed(entries, style)),
+    ...formatSection("Look first:", highLines),
+    "",
+    ...(highLines.length > 0 ? AFTER_HIGH_RISK : ["Nothing of high risk was found."]),
+    NO_PROOF,
+    NEXT_STEPS,
+  ]);
+}
