@@ -1,18 +1,18 @@
 // The text of `audit`: the counts, what was not read or followed, the entries of high risk, and what to do next.
 
 import { memo } from "../memo.ts";
-import { type HookRef, PARTLY_FOLLOWED, type ScannedEntry } from "../model/entry.ts";
+import { PARTLY_FOLLOWED, type ScannedEntry } from "../model/entry.ts";
 import { RISKS } from "../model/risk.ts";
 import type { Safe } from "../model/safe.ts";
 import { getPluginName } from "../scan/entries/sources.ts";
 import type { Unread } from "../scan/unread.ts";
-import { formatCount, formatList, NOTHING_FOUND } from "./phrases.ts";
+import { describePartlyFollowed, formatCount, formatList, NOTHING_FOUND } from "./phrases.ts";
 import type { Report } from "./report.ts";
 import { formatHighRiskItems, isHighRisk } from "./signals.ts";
 import { joinLines, type TextStyle } from "./text.ts";
 
 /** Without `--verbose`, a list of what was not read or followed has at most this many lines. */
-const MAX_LIST_LINES = 8;
+const MAX_LIST_LINES = 10;
 
 const NO_PROOF =
   "Finding nothing is no proof: careful code can avoid the signals, and only what runs by itself was read.";
@@ -43,25 +43,29 @@ function formatShortList(items: readonly [name: string, detail: string][], { ver
   ];
 }
 
-/** Groups the reasons by the plugin or file of their hooks. Without `--verbose`, a group shows only its first one. */
+/** Counts the hooks by their plugin or file. With `--verbose`, it lists each hook's reasons instead. */
 function formatPartlyFollowed(entries: readonly ScannedEntry[], style: TextStyle): string[] {
-  const reasonsByPlace = new Map<Safe, Set<string>>();
-  for (const entry of entries.filter(({ isPartlyFollowed }) => isPartlyFollowed)) {
-    const place = getPluginName(entry) ?? entry.source;
-    const reasons = memo(reasonsByPlace, place, () => new Set());
-    for (const note of entry.notes ?? []) reasons.add(note.replace(PARTLY_FOLLOWED, "").replace(`${place}/`, ""));
-  }
-  const items = [...reasonsByPlace].flatMap(([place, [...reasons]]): [string, string][] => {
-    if (style.verbose) return reasons.map((reason) => [place, reason]);
-    return [
-      [place, reasons[0] + (reasons.length > 1 ? ` (and ${formatCount(reasons.length - 1, "more reason")})` : "")],
-    ];
-  });
-  return formatShortList(items, style);
+  if (style.verbose) return describePartlyFollowed(entries).map((line) => `  ${line.replace(PARTLY_FOLLOWED, "")}`);
+  const hooksByPlace = new Map<Safe, ScannedEntry[]>();
+  for (const entry of entries)
+    if (entry.isPartlyFollowed) memo(hooksByPlace, getPluginName(entry) ?? entry.source, () => []).push(entry);
+  return formatShortList(
+    [...hooksByPlace].map(([place, hooks]) => [place, formatCount(hooks.length, "hook")]),
+    style,
+  );
 }
 
-function formatReachingHooks(hooks: readonly HookRef[], { verbose }: TextStyle): string[] {
-  const names = [...new Set(hooks.map(({ event, source }) => `${event} in ${source}`))];
+function countSharedFolders(source: string, other: string): number {
+  const folders = other.split("/");
+  return source.split("/").findIndex((name, index, names) => name !== folders[index] || index === names.length - 1);
+}
+
+/** Names the hook whose file is nearest to the script first, since a user's hook can reach scripts in any project. */
+function formatReachingHooks({ source, reachedBy = [] }: ScannedEntry, { verbose }: TextStyle): string[] {
+  const hooks = reachedBy.toSorted(
+    (a, b) => countSharedFolders(source, b.source) - countSharedFolders(source, a.source),
+  );
+  const names = [...new Set(hooks.map((hook) => `${hook.event} in ${hook.source}`))];
   return names.length > 0 ? [`    reached by ${formatList(names, verbose ? names.length : 1)}`] : [];
 }
 
@@ -72,18 +76,22 @@ export function formatAudit(report: Report, unread: readonly Unread[], style: Te
     .filter(isHighRisk)
     .flatMap((entry) => [
       ...formatHighRiskItems([{ entry, assessment: entry.assessment }]),
-      ...formatReachingHooks(entry.reachedBy ?? [], style),
+      ...formatReachingHooks(entry, style),
     ]);
   const unreadLines = formatShortList(
     unread.map(({ source, cause }) => [source, cause]),
     style,
   );
-  const hint = style.verbose ? "" : " (--verbose lists all)";
+  const unreadHint = unread.length > unreadLines.length ? " (--verbose lists all)" : "";
+  const followedHint = style.verbose ? "" : " (--verbose lists all, and says why)";
   return joinLines([
     formatSummary(report),
     ...(entries.length > 0 ? [] : [NOTHING_FOUND]),
-    ...formatSection(`Not read in full${unread.length > unreadLines.length ? hint : ""}:`, unreadLines),
-    ...formatSection(`Only partly followed${hint}:`, formatPartlyFollowed(entries, style)),
+    ...formatSection(`Not read in full${unreadHint}:`, unreadLines),
+    ...formatSection(
+      `Only partly followed, so more code may run${followedHint}:`,
+      formatPartlyFollowed(entries, style),
+    ),
     ...formatSection("Look first:", highLines),
     "",
     ...(highLines.length > 0 ? AFTER_HIGH_RISK : ["Nothing of high risk was found."]),
