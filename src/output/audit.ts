@@ -4,6 +4,7 @@ import { memo } from "../memo.ts";
 import { PARTLY_FOLLOWED, type ScannedEntry } from "../model/entry.ts";
 import { RISKS } from "../model/risk.ts";
 import type { Safe } from "../model/safe.ts";
+import { toSafeText } from "../redact/safe.ts";
 import { getPluginName } from "../scan/entries/sources.ts";
 import type { Unread } from "../scan/unread.ts";
 import { describePartlyFollowed, formatCount, formatList, NOTHING_FOUND } from "./phrases.ts";
@@ -60,24 +61,30 @@ function countSharedFolders(source: string, other: string): number {
   return source.split("/").findIndex((name, index, names) => name !== folders[index] || index === names.length - 1);
 }
 
-/** Names the hook whose file is nearest to the script first, since a user's hook can reach scripts in any project. */
-function formatReachingHooks({ source, reachedBy = [] }: ScannedEntry, { verbose }: TextStyle): string[] {
+/**
+ * Returns a script's source, followed by the hooks that reach it. The hook whose file is nearest comes first, since a
+ * user's hook can reach scripts in any project.
+ */
+function formatSourceWithHooks({ source, reachedBy }: ScannedEntry, { verbose }: TextStyle): Safe {
+  if (!reachedBy) return source;
   const hooks = reachedBy.toSorted(
     (a, b) => countSharedFolders(source, b.source) - countSharedFolders(source, a.source),
   );
   const names = [...new Set(hooks.map((hook) => `${hook.event} in ${hook.source}`))];
-  return names.length > 0 ? [`    reached by ${formatList(names, verbose ? names.length : 1)}`] : [];
+  return toSafeText(
+    `${source}, reached by ${formatList(names, verbose ? names.length : 1)}`,
+    Number.POSITIVE_INFINITY,
+    "path",
+  );
 }
 
 /** The entries of high risk come after the lists, so that they are what stays on the screen. */
 export function formatAudit(report: Report, unread: readonly Unread[], style: TextStyle): string {
   const { entries } = report;
-  const highLines = entries
-    .filter(isHighRisk)
-    .flatMap((entry) => [
-      ...formatHighRiskItems([{ entry, assessment: entry.assessment }]),
-      ...formatReachingHooks(entry, style),
-    ]);
+  const highItems = entries.filter(isHighRisk).map((entry) => ({
+    entry: { ...entry, source: formatSourceWithHooks(entry, style) },
+    assessment: entry.assessment,
+  }));
   const unreadLines = formatShortList(
     unread.map(({ source, cause }) => [source, cause]),
     style,
@@ -92,9 +99,9 @@ export function formatAudit(report: Report, unread: readonly Unread[], style: Te
       `Only partly followed, so more code may run${followedHint}:`,
       formatPartlyFollowed(entries, style),
     ),
-    ...formatSection("Look first:", highLines),
+    ...formatSection("Look first:", formatHighRiskItems(highItems)),
     "",
-    ...(highLines.length > 0 ? AFTER_HIGH_RISK : ["Nothing of high risk was found."]),
+    ...(highItems.length > 0 ? AFTER_HIGH_RISK : ["Nothing of high risk was found."]),
     NO_PROOF,
     NEXT_STEPS,
   ]);

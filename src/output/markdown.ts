@@ -1,10 +1,14 @@
 // The Markdown format, for a pull-request comment. Text from a file appears only inside code spans and code blocks,
 // where links, mentions and HTML have no effect. Such text is `Safe`, so it has no line break that could end a span.
+import type { Change } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
+import type { Assessment } from "../model/risk.ts";
 import type { Safe } from "../model/safe.ts";
 import { formatCount, formatEntryLabels, NOT_WATCHED_HINT } from "./phrases.ts";
-import { createRemarkFormatter } from "./remarks.ts";
+import { createRemarkFormatter, type RemarkFormatter } from "./remarks.ts";
 import type { Report } from "./report.ts";
+import { describeAssessment } from "./risk-remarks.ts";
+import { isHighRisk, sortByRisk } from "./signals.ts";
 import { formatFirstRunSummary, joinLines } from "./text.ts";
 
 /** GitHub limits a comment to 65,536 characters. This limit leaves room for a few words from whoever posts it. */
@@ -33,21 +37,44 @@ function countBytes(textLines: readonly string[]): number {
   return Buffer.byteLength(joinLines(textLines));
 }
 
-/** Formats items in order until the next one would exceed `maxBytes`. Returns the lines of each item that fits. */
-function formatItemsThatFit<T>(
-  items: readonly T[],
-  maxBytes: number,
-  formatLines: (candidate: T) => string[],
-): string[][] {
+/** The room that is left in the comment. */
+interface Space {
+  /** Takes the room for the lines, unless they do not fit. */
+  take(lines: readonly string[]): boolean;
+}
+
+function createSpace(): Space {
+  let bytesLeft = MAX_COMMENT_BYTES;
+  return {
+    take(lines) {
+      const size = countBytes(lines);
+      if (size > bytesLeft) return false;
+      bytesLeft -= size;
+      return true;
+    },
+  };
+}
+
+/** Formats items in order until the next one does not fit. Returns the lines of each item that fits. */
+function formatItemsThatFit<T>(items: readonly T[], space: Space, formatLines: (item: T) => string[]): string[][] {
   const fitted: string[][] = [];
-  let bytesLeft = maxBytes;
-  for (const candidate of items) {
-    const itemLines = formatLines(candidate);
-    bytesLeft -= countBytes(itemLines);
-    if (bytesLeft < 0) break;
+  for (const item of items) {
+    const itemLines = formatLines(item);
+    if (!space.take(itemLines)) break;
     fitted.push(itemLines);
   }
   return fitted;
+}
+
+/** Adds further lines to each item for which they fit. Returns the number of items for which they do not. */
+function extendItems(items: string[][], space: Space, formatLines: (index: number) => string[]): number {
+  let omittedCount = 0;
+  for (const [index, itemLines] of items.entries()) {
+    const lines = formatLines(index);
+    if (space.take(lines)) itemLines.push(...lines);
+    else omittedCount++;
+  }
+  return omittedCount;
 }
 
 function formatOmittedNote(count: number, subject: string): string[] {
@@ -58,69 +85,88 @@ function formatOmittedNote(count: number, subject: string): string[] {
 
 function formatListItem(
   label: string,
-  entry: Entry,
-  lineNumber: number | undefined,
-  oldLine: Safe | undefined,
+  { entry, lineNumber, assessment }: { entry: Entry; lineNumber?: number; assessment?: Assessment },
+  oldVersion: string[] = [],
 ): string[] {
   const location = toCodeSpan(lineNumber ? `${entry.source}:${lineNumber}` : entry.source);
-  return [
-    `- **${label}** ${[`${entry.when} ${toCodeSpan(entry.event)} in ${location}`, ...formatEntryLabels(entry, toCodeSpan)].join(", ")}`,
-    // The line starts with a word, because three backticks at the start of a list item could open a code block.
-    `  - ${label === "REMOVED" ? "was" : "now"} ${toCodeSpan(entry.line)}`,
-    ...(oldLine === undefined ? [] : [`  - was ${toCodeSpan(oldLine)}`]),
+  const heading = [
+    `${entry.when} ${toCodeSpan(entry.event)} in ${location}`,
+    ...formatEntryLabels(entry, toCodeSpan),
+    ...(isHighRisk({ assessment }) ? ["**high risk**"] : []),
   ];
+  // Each line starts with a word, because three backticks at the start of a list item could open a code block.
+  const details = [
+    `${label === "REMOVED" ? "was" : "now"} ${toCodeSpan(entry.line)}`,
+    ...oldVersion,
+    ...describeAssessment(assessment, toCodeSpan),
+  ];
+  return [`- **${label}** ${heading.join(", ")}`, ...details.map((detail) => `  - ${detail}`)];
 }
 
-/** Formats a report within GitHub's size limit. Changes get the space first, in order, and patches get the rest. */
-export function formatMarkdownReport({ status, changes, entries, deep, isRevision }: Report): string {
-  if (status === "recorded") {
-    // Commands come before scripts, so that scripts are dropped first if the list is too long.
-    const inOrder = entries.toSorted((a, b) => Number(a.type === "script") - Number(b.type === "script"));
-    const items = formatItemsThatFit(inOrder, MAX_COMMENT_BYTES, (entry) =>
-      formatListItem("RECORDED", entry, entry.lineNumber, undefined),
-    );
-    const summary = `${formatFirstRunSummary(entries, "the baseline")}.`;
-    return joinLines([
-      "### gledach-snare",
-      "",
-      summary,
-      "",
-      ...items.flat(),
-      ...formatOmittedNote(entries.length - items.length, "entries are"),
-      ...(deep ? [] : ["", NOT_WATCHED_HINT]),
-    ]);
-  }
-  if (changes.length === 0)
-    return joinLines(["### gledach-snare: no change to what runs by itself", ...(deep ? [] : ["", SHALLOW_NOTE])]);
-  const remarks = createRemarkFormatter(toCodeSpan, isRevision);
-  const items = formatItemsThatFit(changes, MAX_COMMENT_BYTES, (change) => {
-    const remarkLines = remarks.forChange(change).map((remark) => `  - ${remark}`);
-    const shown = remarkLines.filter((remark) => remark.length <= MAX_REMARK_LENGTH).slice(0, 40);
-    const omittedNote =
-      shown.length < remarkLines.length
-        ? [`  - ${formatCount(remarkLines.length - shown.length, "more remark")} in the text format`]
-        : [];
-    return [
-      ...formatListItem(change.change, change.entry, change.now?.lineNumber, change.now && change.old?.line),
-      ...shown,
-      ...omittedNote,
-    ];
-  });
-  let bytesLeft = MAX_COMMENT_BYTES - countBytes(items.flat());
-  let omittedPatches = 0;
-  const withPatches = items.flatMap((itemLines, index) => {
-    const patch = changes[index]?.evidence?.patch?.lines ?? [];
-    const shown = patch.length > 0 ? formatDiffBlock(patch) : [];
-    const fits = countBytes(shown) <= bytesLeft;
-    if (fits) bytesLeft -= countBytes(shown);
-    else omittedPatches++;
-    return fits ? [...itemLines, ...shown] : itemLines;
+function formatChangeItem({ change, entry, now, old, isMoved, assessment }: Change): string[] {
+  const oldVersion =
+    now && old ? [isMoved ? `moved from ${toCodeSpan(old.source)}` : `was ${toCodeSpan(old.line)}`] : [];
+  return formatListItem(change, { entry, lineNumber: now?.lineNumber, assessment }, oldVersion);
+}
+
+function formatRemarks(change: Change | undefined, remarks: RemarkFormatter): string[] {
+  const remarkLines = change ? remarks.forChange(change).map((remark) => `  - ${remark}`) : [];
+  const shown = remarkLines.filter((remark) => remark.length <= MAX_REMARK_LENGTH).slice(0, 40);
+  const omittedCount = remarkLines.length - shown.length;
+  return omittedCount > 0 ? [...shown, `  - ${formatCount(omittedCount, "more remark")} in the text format`] : shown;
+}
+
+function formatFirstRun({ entries, deep }: Report): string {
+  // Within a risk, commands come before scripts, so that scripts are dropped first if the list is too long.
+  const inOrder = sortByRisk(entries.toSorted((a, b) => Number(a.type === "script") - Number(b.type === "script")));
+  const items = formatItemsThatFit(inOrder, createSpace(), (entry) => {
+    const { lineNumber, assessment } = entry;
+    return formatListItem("RECORDED", { entry, lineNumber, assessment: isHighRisk(entry) ? assessment : undefined });
   });
   return joinLines([
-    `### gledach-snare: ${formatCount(changes.length, "change")} to what runs by itself`,
+    "### gledach-snare",
     "",
-    ...withPatches,
+    `${formatFirstRunSummary(entries, "the baseline")}.`,
+    "",
+    ...items.flat(),
+    ...formatOmittedNote(entries.length - items.length, "entries are"),
+    ...(deep ? [] : ["", NOT_WATCHED_HINT]),
+  ]);
+}
+
+/**
+ * The room goes first to the changes of high risk with their signals, then to their remarks, then to the other changes,
+ * and last to patches. So no long remark or patch can push a change of high risk out.
+ */
+function formatChanges({ changes, isRevision }: Report): string {
+  const remarks = createRemarkFormatter(toCodeSpan, isRevision);
+  const inOrder = sortByRisk(changes);
+  const high = inOrder.filter(isHighRisk);
+  const space = createSpace();
+  const highItems = formatItemsThatFit(high, space, formatChangeItem);
+  const withoutRemarks = extendItems(highItems, space, (index) => formatRemarks(high[index], remarks));
+  const others = highItems.length < high.length ? [] : inOrder.slice(high.length);
+  const items = highItems.concat(
+    formatItemsThatFit(others, space, (change) => [...formatChangeItem(change), ...formatRemarks(change, remarks)]),
+  );
+  const omittedPatches = extendItems(items, space, (index) => {
+    const patch = inOrder[index]?.evidence?.patch?.lines ?? [];
+    return patch.length > 0 ? formatDiffBlock(patch) : [];
+  });
+  const highCount = high.length > 0 ? `, ${high.length} of high risk` : "";
+  return joinLines([
+    `### gledach-snare: ${formatCount(changes.length, "change")} to what runs by itself${highCount}`,
+    "",
+    ...items.flat(),
     ...formatOmittedNote(changes.length - items.length, "changes are"),
+    ...formatOmittedNote(withoutRemarks, withoutRemarks === 1 ? "list of remarks is" : "lists of remarks are"),
     ...formatOmittedNote(omittedPatches, omittedPatches === 1 ? "patch is" : "patches are"),
   ]);
+}
+
+/** Formats a report within GitHub's size limit, the highest risk first. */
+export function formatMarkdownReport(report: Report): string {
+  if (report.status === "recorded") return formatFirstRun(report);
+  if (report.changes.length > 0) return formatChanges(report);
+  return joinLines(["### gledach-snare: no change to what runs by itself", ...(report.deep ? [] : ["", SHALLOW_NOTE])]);
 }

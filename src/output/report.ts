@@ -1,6 +1,6 @@
 // src/output/ turns results into text. Start with `Report` here, the result of a run, which each format can print:
 // text.ts (alarms and lists), json.ts, markdown.ts and sarif.ts. remarks.ts has the explanatory lines under an entry or
-// a change. audit.ts and explain/ have the output of those two commands.
+// a change, and risk-remarks.ts those about signals in Markdown and SARIF. audit.ts and explain/ serve those commands.
 
 import type { Change } from "../model/change.ts";
 import type { ScannedEntry } from "../model/entry.ts";

@@ -1,18 +1,22 @@
-// The SARIF 2.1.0 format, for code scanning. Each change becomes one result.
+// The SARIF 2.1.0 format, for code scanning. Each change becomes one result, the highest risk first.
 
 import type { Change } from "../model/change.ts";
+import type { Risk } from "../model/risk.ts";
 import type { Safe } from "../model/safe.ts";
 import { toSafeUri } from "../redact/safe.ts";
 import { toCodeSpan } from "./markdown.ts";
 import { formatCount, formatEntryLabels, type Quote } from "./phrases.ts";
 import { createRemarkFormatter } from "./remarks.ts";
 import type { Report } from "./report.ts";
+import { describeAssessment } from "./risk-remarks.ts";
+import { sortByRisk } from "./signals.ts";
 
 const RULES = [
   { change: "ADDED", id: "added", name: "HookAdded", text: "Something new runs by itself" },
   { change: "CHANGED", id: "changed", name: "HookChanged", text: "Something that runs by itself has changed" },
   { change: "REMOVED", id: "removed", name: "HookRemoved", text: "Something no longer runs by itself" },
 ];
+const LEVELS: Record<Risk, string> = { high: "error", medium: "warning", low: "note" };
 const HELP = "A coding agent or an editor runs this without being asked. Make sure that the change is one you expect.";
 
 /** GitHub shows 5,000 results, and refuses a file of more than 10 MB once compressed. */
@@ -31,11 +35,21 @@ function escapeMessageText(text: Safe): string {
   return text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&");
 }
 
-/** Returns the URI of a change's file. For a watched folder, this is the first file in it that differs. */
-function getChangeUri({ entry, now, files }: Change, { root, home }: SarifContext): string {
+/** Returns where a result points: at the change's first signal if that has a place, or else at what differs first. */
+function findPlace({ entry, now, files, assessment, evidence }: Change): { fileInFolder?: Safe; startLine: number } {
+  // An npm script's lines are counted within the script, and not within its file.
+  const signal = now && entry.name === null ? assessment?.signals[0] : undefined;
+  if (signal?.file || signal?.lineNumber) return { fileInFolder: signal.file, startLine: signal.lineNumber ?? 1 };
+  return {
+    fileInFolder: files?.changed[0] ?? files?.added[0] ?? files?.removed[0] ?? entry.files?.[0]?.name,
+    // A removed entry has no line number, so its result points at line 1.
+    startLine: evidence?.firstLine ?? now?.lineNumber ?? 1,
+  };
+}
+
+function getChangeUri({ entry, now }: Change, fileInFolder: Safe | undefined, { root, home }: SarifContext): string {
   const entryUri =
     now?.uri ?? toSafeUri(root === undefined ? entry.source : entry.source.replace(/^home(?=\/)/, () => home));
-  const fileInFolder = files?.changed[0] ?? files?.added[0] ?? files?.removed[0] ?? entry.files?.[0]?.name;
   const uri = fileInFolder === undefined ? entryUri : entryUri.replace(/([^/])$/, "$1/") + toSafeUri(fileInFolder);
   const prefix = root === undefined ? undefined : `${toSafeUri(root)}/`;
   if (prefix && uri.startsWith(prefix)) return uri.slice(prefix.length);
@@ -54,23 +68,24 @@ function createChangeDescriber(quote: Quote, isRevision: boolean | undefined): (
     const heading = [`${kind} ${entry.when} ${quote(entry.event)}`, ...formatEntryLabels(entry, quote)].join(", ");
     return [
       `${heading}: ${quote(entry.line)}`,
-      ...(now && old ? [`was ${quote(old.line)}`] : []),
+      ...(now && old ? [change.isMoved ? `moved from ${quote(old.source)}` : `was ${quote(old.line)}`] : []),
+      ...describeAssessment(change.assessment, quote),
       ...remarks.forChange(change),
     ];
   };
 }
 
 function toSarifResult(change: Change, context: SarifContext, message: object): object {
-  const { change: kind, entry, now, evidence } = change;
+  const { change: kind, entry, assessment } = change;
   const ruleIndex = RULES.findIndex((rule) => rule.change === kind);
-  // A removed entry has no line number, so its result points at line 1.
-  const region = { startLine: evidence?.firstLine ?? now?.lineNumber ?? 1 };
+  const { fileInFolder, startLine } = findPlace(change);
+  const artifactLocation = { uri: getChangeUri(change, fileInFolder, context) };
   return {
     ruleId: RULES[ruleIndex]?.id,
     ruleIndex,
-    level: kind === "REMOVED" ? "note" : entry.when === "start" ? "error" : "warning",
+    level: LEVELS[assessment?.risk ?? "medium"],
     message,
-    locations: [{ physicalLocation: { artifactLocation: { uri: getChangeUri(change, context) }, region } }],
+    locations: [{ physicalLocation: { artifactLocation, region: { startLine } } }],
     partialFingerprints: { "entryId/v1": entry.id },
   };
 }
@@ -89,7 +104,7 @@ export function formatSarifReport({ changes, isRevision }: Report, context: Sari
   ];
   const results: object[] = [];
   let bytesLeft = MAX_REPORT_BYTES;
-  for (const [index, change] of changes.entries()) {
+  for (const [index, change] of sortByRisk(changes).entries()) {
     const remainingCount = changes.length - index;
     const message = { text: describeAsText(change).join("\n"), markdown: describeAsMarkdown(change).join("\n\n") };
     // The 800 bytes allow for the rest of the result's JSON.
