@@ -138,7 +138,7 @@ test("a one-byte edit to a library that seven hooks share is reported as a singl
 
 test("--deep adds entries and does not change the existing ones", () => {
   const box = scratch({ [SETTINGS]: hook("sh a.sh"), [TASKS]: task("sh a.sh"), "a.sh": "" });
-  const shallow = box.json("check").entries;
+  const shallow = box.json("check").entries.map(({ risk, signals, ...entry }) => entry);
   const { entries, changes } = box.json("check", "--deep");
   assert.deepEqual(
     changes.map(({ change, entry }) => [change, entry.source]),
