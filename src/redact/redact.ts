@@ -2,8 +2,8 @@
 //
 // `redact` works in three steps:
 //   1. Each rule marks the spans that it takes for secrets.
-//   2. The parts that say what runs (programs, packages, scripts and hosts) are unmarked again, so that a command
-//      cannot hide by looking like a secret.
+//   2. The parts that say what runs (programs, packages, scripts, hosts, and text that is evaluated) are unmarked
+//      again by unmark.ts, so that a command cannot hide by looking like a secret.
 //   3. The spans that are still marked are replaced.
 //
 // The rules are in rules/:
@@ -11,6 +11,7 @@
 //   named-values.ts    values with a telling name (`API_KEY=…`, `--password …`); secret-names.ts has the names
 //   urls.ts            passwords, query values and random path segments in URLs and connection strings
 //   client-options.ts  the password options of known programs (`mysql -p…`, `curl -u …`)
+//   password-words.ts  any other word that mixes letters, digits and symbols as a password does
 //   headers.ts         credentials and cookies in HTTP headers; called by the rules for names and for clients
 //
 // To add:
@@ -19,21 +20,24 @@
 //                         plain word stays visible (see `markAfterColon`).
 //   a program's option    add a row to CLIENTS in rules/client-options.ts
 //   a new rule            write a function in rules/ that finds where each secret starts and calls `markValue` there.
-//                         Add it to the list in `redact`, and extend MAY_CONTAIN_SECRET to match the texts it is for.
+//                         Add it to the list in `findMarks`, and extend MAY_CONTAIN_SECRET to match the texts it is for.
 // A rule must take linear time, so it must never start again inside text that it has already read.
 //
 // text/ has the rules' helpers: quoting, marking one value, telling random text from words, and finding what runs.
 // shell-assignments.ts is a separate, stricter pass for files such as `.env`. abridge.ts shortens long redacted text.
+// mixed-scripts.ts finds the words with look-alike letters, which safe.ts escapes.
 
 import { MAY_CONTAIN_CLIENT, markClientOptions } from "./rules/client-options.ts";
 import { markNamedValues } from "./rules/named-values.ts";
+import { markPasswordWords } from "./rules/password-words.ts";
 import { MAY_CONTAIN_SECRET_NAME } from "./rules/secret-names.ts";
 import { markKnownTokens, markPrivateKeys, markRandomTokens } from "./rules/tokens.ts";
 import { markUrls } from "./rules/urls.ts";
-import { findModules, findPrograms, findScripts, findUrls } from "./text/command-targets.ts";
-import { mentionsShell, parseLayout, type Span, type TextLayout } from "./text/layout.ts";
-import type { Marking } from "./text/marking.ts";
-import { isPlainWords, looksRandom, MIN_RANDOM_LENGTH } from "./text/randomness.ts";
+import { findUrls } from "./text/command-targets.ts";
+import { mentionsShell, parseLayout, type TextLayout } from "./text/layout.ts";
+import { type Marking, Strength } from "./text/marking.ts";
+import { isPlainWords, MIN_RANDOM_LENGTH } from "./text/randomness.ts";
+import { unmarkCommands, unmarkNames } from "./unmark.ts";
 
 export const REDACTED = "[redacted]";
 
@@ -48,22 +52,31 @@ export type TextKind = "command" | "words" | "path" | "shell file" | "code file"
 
 /** Quick tests that let most text skip the rules. Each must match every text in which its rules could find a secret. */
 const MAY_CONTAIN_SECRET = new RegExp(
-  `${MAY_CONTAIN_SECRET_NAME.source}|gh[pousr]_|gl\\w{2,3}-|xox|xapp|[sr]k[-_]|pypi-|a[ks]ia|aiza|ya29|npm_|hf_|whsec|eyj|://|:\\S{1,200}@|sqlplus|slack|discord|telegram`,
+  `${MAY_CONTAIN_SECRET_NAME.source}|gh[pousr]_|gl\\w{2,3}-|xox|xapp|[sr]k[-_]|pypi-|a[ks]ia|aiza|ya29|npm_|hf_|whsec|sg\\.|eyj|://|:\\S{1,200}@|sqlplus|slack|discord|telegram`,
   "i",
 );
 const MAY_CONTAIN_OPTION = new RegExp(MAY_CONTAIN_CLIENT, "i");
 const MAY_CONTAIN_RANDOM = /\d[A-Za-z]|[a-z][A-Z]|[A-Za-z]{18}|[a-f]\d{15}/;
+const MAY_CONTAIN_PASSWORD = /[A-Za-z][^\s\d]?\d|\d[^\s\d]?[A-Za-z]/;
 
-// The mark on each character. CERTAIN is like HIDDEN, but stays hidden where a program's name is expected.
-const [SHOWN, HIDDEN, CERTAIN] = [0, 1, 2];
+/** How deeply a command that is kept in a variable, or encoded, is examined for further such commands. */
+const MAX_DEPTH = 8;
 
 /** Returns the text with each secret that a rule recognises replaced with `[redacted]`. */
 export function redact(text: string, kind: TextKind = "command"): string {
+  const marks = findMarks(text, kind, 0);
+  return marks ? replaceMarkedSpans(text, marks, kind.endsWith("file")) : text;
+}
+
+/** Returns the strength of the mark on each character, or undefined if nothing is to be hidden. */
+function findMarks(text: string, kind: TextKind, depth: number): Buffer | undefined {
   const isPath = kind === "path";
   const mayContainSecret = MAY_CONTAIN_SECRET.test(text);
   const mayContainOption = !isPath && /\s/.test(text) && MAY_CONTAIN_OPTION.test(text);
   const mayContainRandom = !isPath && text.length >= MIN_RANDOM_LENGTH && MAY_CONTAIN_RANDOM.test(text);
-  if (!mayContainSecret && !mayContainOption && !mayContainRandom) return text;
+  const mayContainPassword = !isPath && MAY_CONTAIN_PASSWORD.test(text);
+  if (!mayContainSecret && !mayContainOption && !mayContainRandom && !mayContainPassword) return undefined;
+  if (depth > MAX_DEPTH) return Buffer.alloc(text.length, Strength.likely);
   const isFile = kind.endsWith("file");
   let layout: TextLayout | undefined;
   let marks: Buffer | undefined;
@@ -79,47 +92,29 @@ export function redact(text: string, kind: TextKind = "command"): string {
       );
       return layout;
     },
-    mark(start, end, isCertain) {
+    mark(start, end, strength = Strength.likely) {
       marks ??= Buffer.alloc(text.length);
-      for (let at = start; at < end; at++) if (marks[at] !== CERTAIN) marks[at] = isCertain ? CERTAIN : HIDDEN;
+      for (let at = start; at < end; at++) marks[at] = Math.max(marks[at] ?? 0, strength);
     },
   };
+  const findInnerMarks = (command: string): Buffer | undefined => findMarks(command, "command", depth + 1);
   // Step 1: the rules mark secrets.
   if (mayContainSecret) for (const rule of [markKnownTokens, markPrivateKeys, markUrls, markNamedValues]) rule(marking);
   if (mayContainOption) markClientOptions(marking);
-  if (mayContainRandom) markRandomTokens(marking, (decoded) => redact(decoded) !== decoded);
-  if (!marks) return text;
+  if (mayContainRandom) markRandomTokens(marking, findInnerMarks);
+  if (mayContainPassword) markPasswordWords(marking);
+  if (!marks) return undefined;
   // Step 2: the parts that say what runs are unmarked.
-  for (const { hosts } of marking.urls) for (const { start, end } of hosts) marks.fill(SHOWN, start, end);
-  for (const { start, end } of findModules(text)) marks.fill(SHOWN, start, end);
-  for (const { nameStart, end } of findScripts(text)) marks.fill(SHOWN, nameStart, end);
-  for (const words of isPath ? [] : marking.getLayout().commands)
-    for (const word of findPrograms(text, words)) unmarkProgram(text, marks, word, word === words[0]);
-  return replaceMarkedSpans(text, marks, isFile);
-}
-
-/**
- * Unmarks a word that stands where a program's name is expected. CERTAIN marks stay, except in the last segment of a
- * path. `isFirst` is true for the first word of a command.
- */
-function unmarkProgram(text: string, marks: Buffer, { start, end }: Span, isFirst: boolean): void {
-  const word = text.slice(start, end);
-  const isQuoted = /["']/.test(word);
-  // Some words in this position are really data, and stay marked: a setting (`a=b`), an address (`a:b`), a string in
-  // another language, or a random word that is quoted or fills a line of a list or here-document.
-  const fillsLine = text[start - 1] === "\n" && "\r\n".includes(text[end] ?? "\n");
-  if (/[=,\s]|:(?!\\)/.test(word) || (isQuoted && isFirst && !word.includes("/"))) return;
-  if ((fillsLine || isQuoted) && looksRandom(word) && !/^["']?[.~$/]/.test(word)) return;
-  const lastSlash = /^["']?[.~$/@]/.test(word) && word.includes("/") ? start + word.lastIndexOf("/") : end;
-  for (let at = start; at < end; at++) if (marks[at] === HIDDEN || at > lastSlash) marks[at] = SHOWN;
-  if (text[start - 1] === "\n" && marks[start] === SHOWN) marks[start - 1] = SHOWN;
+  unmarkNames(marking, marks, isPath);
+  if (!isPath) unmarkCommands(marking, marks, findInnerMarks);
+  return marks.some(Boolean) ? marks : undefined;
 }
 
 function replaceMarkedSpans(text: string, marks: Buffer, isFile: boolean): string {
   let result = "";
   let copiedUpTo = 0;
   for (let at = 0; at < text.length; at++) {
-    if (marks[at] === SHOWN || (isFile && text[at] === "\n")) continue;
+    if (marks[at] === Strength.none || (isFile && text[at] === "\n")) continue;
     // Marked words with a single space between them become one `[redacted]`.
     if (copiedUpTo === 0 || (at > copiedUpTo && text.slice(copiedUpTo, at) !== " "))
       result += text.slice(copiedUpTo, at) + REDACTED;

@@ -1,6 +1,8 @@
 // Creates and combines `Safe` text, the only text that may be stored or printed. Safe text is redacted, has its
-// invisible characters escaped, and is usually truncated. No other file may cast a string to `Safe`.
+// invisible characters and look-alike letters escaped, and is usually truncated. No other file may cast a string to
+// `Safe`.
 import type { Safe } from "../model/safe.ts";
+import { findMixedScriptWords } from "./mixed-scripts.ts";
 import { redact, type TextKind } from "./redact.ts";
 
 export const MAX_LINE_LENGTH = 160;
@@ -33,7 +35,20 @@ function formatCodePoint(char: string): string {
   return `\\u{${char.codePointAt(0)?.toString(16).toUpperCase()}}`;
 }
 
-/** Trims the text, collapses white space and escapes invisible characters. The caller truncates to `maxLength`. */
+/** Escapes the letters outside ASCII in each word that mixes scripts, so that it cannot pass for another word. */
+function escapeMixedScripts(text: string): string {
+  let [result, copiedUpTo] = ["", 0];
+  for (const { start, end } of findMixedScriptWords(text)) {
+    result += text.slice(copiedUpTo, start) + text.slice(start, end).replace(/[^ -~]/gu, formatCodePoint);
+    copiedUpTo = end;
+  }
+  return result + text.slice(copiedUpTo);
+}
+
+/**
+ * Trims the text, collapses white space, and escapes invisible characters and look-alike letters. The caller truncates
+ * to `maxLength`.
+ */
 function toPrintable(text: string, maxLength: number): string {
   if (!NEEDS_CLEANUP.test(text)) return text;
   // A line break ends a command or a comment, so it is shown as `\n` and not as a space.
@@ -43,12 +58,15 @@ function toPrintable(text: string, maxLength: number): string {
   });
   if (!/[^ -~]/.test(collapsed)) return collapsed;
   // Each run prints as at least one character, so text beyond this length would be truncated anyway.
-  return collapsed.slice(0, maxLength * MAX_INVISIBLE_RUN).replace(createInvisiblePattern(), (run) => {
-    const chars = [...run.replaceAll(" ", "")];
-    if (chars.length < 5) return escapeInvisible(run, formatCodePoint);
-    // Escaping every character of a long run would push the rest of the text past the length limit.
-    return `${formatCodePoint(chars[0] ?? "")}[and ${chars.length - 1} more invisible]${run.endsWith(" ") ? " " : ""}`;
-  });
+  return escapeMixedScripts(collapsed.slice(0, maxLength * MAX_INVISIBLE_RUN)).replace(
+    createInvisiblePattern(),
+    (run) => {
+      const chars = [...run.replaceAll(" ", "")];
+      if (chars.length < 5) return escapeInvisible(run, formatCodePoint);
+      // Escaping every character of a long run would push the rest of the text past the length limit.
+      return `${formatCodePoint(chars[0] ?? "")}[and ${chars.length - 1} more invisible]${run.endsWith(" ") ? " " : ""}`;
+    },
+  );
 }
 
 /** Truncates to `maxLength`, including the mark, without splitting a surrogate pair. */

@@ -1,7 +1,7 @@
 // The rule for the options through which well-known programs take a password, such as `mysql -p…` and `curl -u …`.
 
 import { getProgramName, type Span } from "../text/layout.ts";
-import { type Marking, markLiteral, markValue } from "../text/marking.ts";
+import { type Marking, markLiteral, markScriptLikePassword, markValue } from "../text/marking.ts";
 import { isPlainWords, looksRandom } from "../text/randomness.ts";
 import { markCookies, markHeader } from "./headers.ts";
 import { rateSecretName } from "./secret-names.ts";
@@ -116,7 +116,11 @@ function markOption(marking: Marking, options: Client["options"], word: Span, ne
   const value = isAttached ? { start: word.start + length, end: word.end } : next;
   const valueKind = options[option];
   if (!value || (valueKind === "attached" && !isAttached) || (!isAttached && text[value.start] === "-")) return;
-  if (valueKind === "password" || valueKind === "attached") return void markValue(marking, value.start);
+  if (valueKind === "password" || valueKind === "attached") {
+    markValue(marking, value.start);
+    markScriptLikePassword(marking, value.start);
+    return;
+  }
   const quoteLength = /^\\?["']/.exec(text.slice(value.start, value.start + 2))?.[0].length ?? 0;
   const [start, end] = [value.start + quoteLength, Math.max(value.start + quoteLength, value.end - quoteLength)];
   const unquoted = text.slice(start, end);
@@ -132,6 +136,7 @@ function markUserAndPassword(marking: Marking, pair: string, start: number, isQu
   if (user === undefined || /^\d{1,6}:\d{1,6}$/.test(pair) || /^(?:env|file|fd)$/.test(user)) return;
   // An API key is often passed as the user name, with an empty password.
   if (password === "" || looksRandom(user, 16)) markLiteral(marking, { start, end: start + user.length });
+  markScriptLikePassword(marking, start + user.length + 1);
   if (isQuoted) markLiteral(marking, { start: start + user.length + 1, end: start + pair.length });
   else if (password !== "") markValue(marking, start + user.length + 1);
 }

@@ -39,7 +39,7 @@ export function markCookies(marking: Marking, start: number, end: number): numbe
 /** Marks the value at `start`, whose end is not yet known, except for its scheme. Returns where marking stopped. */
 export function markCredential(marking: Marking, start: number, header = ""): number {
   const { text } = marking;
-  const quoteLength = measureMatch(/\\{0,3}["']/y, text, start);
+  const quoteLength = measureMatch(/\\{0,3}["'`]/y, text, start);
   const schemeLength = measureScheme(text, start + quoteLength, header);
   return markValue(marking, schemeLength ? start + quoteLength + schemeLength : start);
 }

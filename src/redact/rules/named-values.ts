@@ -2,10 +2,18 @@
 // `API_KEY=x`, `"token": "x"`. secret-names.ts decides which names count.
 
 import { memo } from "../../memo.ts";
-import { getRegion, type Marking, markLiteral, markValue, markVariableDefault, measureMatch } from "../text/marking.ts";
-import { isPlainWords } from "../text/randomness.ts";
+import {
+  getRegion,
+  type Marking,
+  markLiteral,
+  markScriptLikePassword,
+  markValue,
+  markVariableDefault,
+  measureMatch,
+} from "../text/marking.ts";
+import { hasOwnNumber, isIdentifier, isPlainWords, looksRandom } from "../text/randomness.ts";
 import { markCredential, markHeader, measureScheme } from "./headers.ts";
-import { MAY_CONTAIN_SECRET_NAME, type NameStrength, rateSecretName } from "./secret-names.ts";
+import { isPasswordName, MAY_CONTAIN_SECRET_NAME, type NameStrength, rateSecretName } from "./secret-names.ts";
 
 /** Matches the text between a name and its value: a closing quote, blanks, an operator such as `=`, and more blanks. */
 const NAME_VALUE_SEPARATOR =
@@ -67,6 +75,8 @@ function markValueAfterName(marking: Marking, name: string, index: number, stren
       // A comma counts in a list of arguments (`"--token", "x"`) and in a call such as `getenv("API_KEY", "default")`.
       if (!quote || !isQuoted || !(isOption || (isStrong && /\(\s*\\?["']$/.test(before))) || /^.-/.test(value))
         return 0;
+      // A string whose method is called, as in `", ".join(names)`, is part of an expression.
+      if (/^(["'])[^"']*\1\.(?:join|repeat)\(/.test(value)) return 0;
       break;
     case "||":
     case "??":
@@ -80,19 +90,25 @@ function markValueAfterName(marking: Marking, name: string, index: number, stren
       if (/^(?:password|pwd)$/i.test(name) && /=[^;=]*; ?$/.test(before) && !isQuoted)
         return markConnectionField(marking, start);
   }
+  if (isPasswordName(name)) markScriptLikePassword(marking, start);
   return markCredential(marking, start);
 }
 
 /**
  * Whether the value at `start` is too ordinary to be a token: a short number, a phrase in plain words (which may be a
- * command), or, in a file, even a single plain word. A password can be any of these, so this is false for passwords.
+ * command), a separator or, in a file, even a single word or name. A password can be any of these, so this is false for
+ * passwords.
  */
 function isHarmlessValue({ text, isFile }: Marking, start: number, strength: NameStrength): boolean {
   const [, quoted, bare = ""] =
     /^(?:\\?["']([^"'\n]*)["']|([^\s"'`;|&<>()]*))/.exec(text.slice(start, start + 300)) ?? [];
   const value = quoted ?? bare;
   if (strength === "password" || measureScheme(value, 0) > 0) return false;
-  if (/^\d{1,3}$/.test(value)) return true;
+  if (/^(?:\d{1,3}|\.{3}\W{0,3}|[…?+{[])$/.test(value) || /^\W{1,3}$/.test(quoted ?? "")) return true;
+  const isCompound = /[a-z][A-Z]|[A-Za-z][._][A-Za-z]/.test(value);
+  if (isFile && isCompound && isIdentifier(value) && !hasOwnNumber(value) && !looksRandom(value, 8)) return true;
+  // The fixed start of a computed name, as in `user:${id}`, is not a secret.
+  if (isFile && measureMatch(/["'`][A-Za-z]{1,20}(?:[:._-][A-Za-z]{1,20}){0,5}[:._-]\$?\{/y, text, start)) return true;
   return (
     (isFile || /\s/.test(value)) &&
     /[a-z]/.test(value) &&
@@ -106,13 +122,14 @@ function isExpression(marking: Marking, start: number, isStrong: boolean, isSpac
   const value = marking.text.slice(start, start + 100);
   if (/^(?:true|false|null|none|nil|undefined|[01])(?![^\s"';,)}\\])/i.test(value)) return true;
   const [, identifiers = "", nextChar = ""] = /^([A-Za-z_$]\w*(?:\??\.[\w$]+)*)?(.?)/s.exec(value) ?? [];
-  const isName = isPlainWords(identifiers.replace(/[$?]/g, ""));
+  const bareName = identifiers.replace(/[$?]/g, "");
+  const isName = isPlainWords(bareName) || isIdentifier(bareName);
   if (/["'`\\]/.test(value.charAt(0))) return false;
   const { syntax } = getRegion(marking, start);
   if (syntax === "code")
     return identifiers === ""
       ? !/^\d{4}/.test(value)
-      : isName && !/["']/.test(nextChar) && (/[(.[]/.test(identifiers + nextChar) || !/\d/.test(identifiers));
+      : isName && !/["']/.test(nextChar) && (/[(.[]/.test(identifiers + nextChar) || !hasOwnNumber(identifiers));
   if (identifiers !== "" && isName && (nextChar === "(" || nextChar === "[") && syntax !== "words") return true;
   if (/^(?:process\.env|os\.environ|this|self)\./.test(identifiers)) return true;
   return !isStrong && isSpaced && isName && !/\d/.test(identifiers) && identifiers !== "";
@@ -152,6 +169,7 @@ function markAfterColon(
   )
     return 0;
   if (!isHeader && isExpression(marking, start, strength !== "weak", !isUnspaced)) return 0;
+  if (isPasswordName(name)) markScriptLikePassword(marking, start);
   const fillsQuotes = !isField && region.syntax === "text" && region.quote !== "" && region.start === index;
   return fillsQuotes ? markHeader(marking, name, { start, end: region.end }) : markCredential(marking, start, name);
 }

@@ -8,7 +8,7 @@ const SECRET_WORD =
   /^(?:\w*tokens?|\w*(?:access|private|secret|auth|license)key|key|pass|passcode|pat|auth|authorization|bearer|cred(?:ential)?s?|cookie|sig|signature)$/;
 /** A name that ends in one of these words describes a secret without holding it, as `TOKEN_FILE` does. */
 const HARMLESS_LAST_WORD =
-  /^(?:file|path|dir|url|name|type|mode|stdin|env|helper|command|cmd|limit|count|length|size|usage|used)$/;
+  /^(?:file|path|dir|url|name|type|mode|stdin|env|helper|command|cmd|limit|count|length|size|usage|used|user|username|threshold|var|index)$/;
 
 /**
  * How strongly a name suggests a secret.
@@ -33,4 +33,9 @@ export function rateSecretName(name: string): NameStrength | undefined {
   if (words.length > 1 && words.at(-1) === "pass" && name.includes("_")) return "password";
   const hasSecretWord = words.some((word) => SECRET_WORD.test(word));
   return hasSecretWord ? (words.length > 1 || name === name.toUpperCase() ? "strong" : "weak") : undefined;
+}
+
+/** Whether a name is that of a password itself. `SECRET_SCANNER` and `SSH_ASKPASS` name programs, and are not. */
+export function isPasswordName(name: string): boolean {
+  return /(?:passw(?:or)?d|passphrase|(?<!ask)pass|pwd?|secret)$/i.test(name) && rateSecretName(name) === "password";
 }

@@ -1,6 +1,6 @@
 // The rules for secrets that are recognised by their own form: a vendor's prefix, a private key, or randomness.
 
-import { type Marking, measureMatch } from "../text/marking.ts";
+import { type Marking, measureMatch, Strength } from "../text/marking.ts";
 import { isPlainWords, looksRandom } from "../text/randomness.ts";
 import { markRandomSegments } from "./urls.ts";
 
@@ -11,6 +11,7 @@ const KNOWN_TOKEN = new RegExp(
     "(?:github_pat_|gh[pousr]_|gl(?:pat|dt|rt|ptt|cbt|oas)-|xox[a-z]-|xapp-\\d-|sk-(?:ant|proj)-(?=[\\w-]{16}))[\\w-]+",
     "(?<![A-Za-z0-9])(?:sk-ant-[\\w-]+|sk-[\\w-]{6}[\\w-]*|[sr]k_(?:live|test)_\\w+|xox[a-z]?[\\w.-]{6}[\\w.-]*|pypi-AgE[\\w-]+)",
     "(?:AKIA|ASIA)[A-Z0-9]{8}[A-Z0-9]*|AIza[\\w-]{20}[\\w-]*|ya29\\.[\\w-]{20}[\\w-]*|(?:npm|hf|whsec)_[A-Za-z0-9]{24}[A-Za-z0-9]*",
+    "(?<![\\w.-])SG\\.[\\w-]{16,64}\\.[\\w-]{1,64}(?![\\w./-])",
     "(?<![\\w-])eyJ[\\w-]{8}[\\w-]*\\.[\\w-]{8}[\\w-]*\\.[\\w-]*",
   ].join("|"),
   "g",
@@ -23,7 +24,7 @@ export function markKnownTokens({ text, mark }: Marking): void {
   for (const { 0: token, index } of text.matchAll(KNOWN_TOKEN)) {
     const isPlainName = isPlainWords(token);
     if (!isPlainName || !NAME_LIKE_A_TOKEN.test(token))
-      mark(index, index + token.length, !isPlainName && token.length >= 20);
+      mark(index, index + token.length, !isPlainName && token.length >= 20 ? Strength.certain : Strength.likely);
   }
 }
 
@@ -47,7 +48,7 @@ export function markPrivateKeys({ text, mark }: Marking): void {
       const markStart = hasBegun && !/["']/.test(separator) ? match.index : start;
       isKey ||= line.length >= 60;
       hasBegun = !metadata;
-      if (hasBegun) mark(markStart, end, isKey);
+      if (hasBegun) mark(markStart, end, isKey ? Strength.certain : Strength.likely);
     }
   }
 }
@@ -76,14 +77,30 @@ function isPath(token: string, before: string, after: string): boolean {
   return /(?:^|\/)(?:[a-z][a-z_.-]{3,20}|\.[a-z]+|tmp|var|usr|opt|bin|lib|src|Users)\//.test(token.slice(0, 300));
 }
 
-/** Whether a token is base64 of a command or script with no secret in it. That stays visible, because it may run. */
-function isEncodedCode(token: string, containsSecret: (text: string) => boolean): boolean {
-  const decoded = Buffer.from(token, "base64").toString("latin1").replaceAll("\0", "");
-  return /[ (]/.test(decoded) && !/[^\s!-~]/.test(decoded) && !containsSecret(decoded);
+/** Returns a true value if a command contains a secret. */
+type FindSecrets = (command: string) => unknown;
+
+function decode(token: string): string {
+  return Buffer.from(token, /[^\da-f]/i.test(token) ? "base64" : "hex")
+    .toString("latin1")
+    .replaceAll("\0", "");
+}
+
+/** Whether a token is hex or base64 of something with no secret in it. */
+export function isEncoded(token: string, findSecrets: FindSecrets): boolean {
+  if (!/^[\w+/-]+={0,2}$/.test(token)) return false;
+  const decoded = decode(token);
+  return /[^\s!-~]/.test(decoded) || !findSecrets(decoded);
+}
+
+/** Whether a token is hex or base64 of a command or script with no secret in it. That stays visible, as it may run. */
+function isEncodedCode(token: string, findSecrets: FindSecrets): boolean {
+  const decoded = decode(token);
+  return /[ (]/.test(decoded) && !/[^\s!-~]/.test(decoded) && !findSecrets(decoded);
 }
 
 /** The catch-all rule, which marks long random-looking words. It skips file paths, and URLs, which urls.ts handles. */
-export function markRandomTokens(marking: Marking, containsSecret: (text: string) => boolean): void {
+export function markRandomTokens(marking: Marking, findSecrets: FindSecrets): void {
   const { text, mark } = marking;
   const urls = marking.urls.toReversed();
   for (const { 0: token, index } of text.matchAll(LONG_WORDS)) {
@@ -100,6 +117,6 @@ export function markRandomTokens(marking: Marking, containsSecret: (text: string
     if (isNamed || isPath(token, before, after) || !looksRandom(token) || isCommitOrChecksum(token, before, after))
       continue;
     const prefixLength = /^-[A-Za-z](?=\w)/.test(token) ? 2 : Number(before.endsWith("\\"));
-    if (!isEncodedCode(token, containsSecret)) mark(index + prefixLength, end);
+    if (!isEncodedCode(token, findSecrets)) mark(index + prefixLength, end, Strength.guessed);
   }
 }

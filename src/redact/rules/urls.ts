@@ -2,8 +2,9 @@
 
 import { isScriptName, type UrlSpan } from "../text/command-targets.ts";
 import type { Span } from "../text/layout.ts";
-import { getRegion, type Marking, markLiteral } from "../text/marking.ts";
-import { isPlainWords, looksRandom } from "../text/randomness.ts";
+import { getRegion, type Marking, markLiteral, Strength } from "../text/marking.ts";
+import { isPlainWords, looksLikePassword, looksRandom } from "../text/randomness.ts";
+import { rateSecretName } from "./secret-names.ts";
 
 const WEBHOOKS =
   /(hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/|api\.telegram\.org\/bot)[\w/:-]+/g;
@@ -27,6 +28,7 @@ export function markUrls(marking: Marking): void {
   }
   for (const url of marking.urls) {
     markUserInfo(marking, url);
+    if (url.hosts.length === 0) markServiceTokens(marking, url);
     markPathAndQuery(marking, url);
   }
 }
@@ -40,17 +42,28 @@ function markUserInfo(marking: Marking, { userInfo }: UrlSpan): void {
   if (password !== undefined) markLiteral(marking, { start: userInfo.start + name.length + 1, end: userInfo.end });
 }
 
+/** Marks the tokens in a URL that has no host, such as `slack://TOKEN/channel`. */
+function markServiceTokens({ text, mark }: Marking, { start, end }: Span): void {
+  for (const { 0: word, index } of text.slice(start, end).matchAll(/[\w+~-]+/g))
+    if (looksRandom(word, 16) || looksLikePassword(word)) mark(start + index, start + index + word.length);
+}
+
+/** Matches the path before a commit on a forge: one that ends in a word such as `/blob/`. */
+const FORGE_PATH = /\/(?:commits?|blob|raw|tree|src|archive|(?:tar|zip)ball|tar\.gz|zip|resolve|compare)\/$/;
+/** Matches `/owner/repository/`, which a commit and a file follow on a host of raw files. */
+const REPOSITORY_PATH = /^(?:\/(?!(?:api|v\d+|\w*hooks?)\/)[^/]+){2}\/$/;
+
 /** Marks the random-looking segments of a URL's path, except for commit hashes. */
 export function markRandomSegments({ text, mark }: Marking, { start, end }: Span): void {
   const path = text.slice(start, end);
   const isScriptPath = isScriptName(path);
-  let depth = 0;
-  for (const { 0: segment, index } of path.matchAll(/[\w+=~%-]+|\//g)) {
-    if (segment === "/") depth++;
+  for (const { 0: segment, index } of path.matchAll(/[\w+=~%-]+/g)) {
     if (!looksRandom(segment, 16)) continue;
-    // A hex segment counts as a commit after an `@`, after an owner and a repository, or in the path of a script.
-    const isCommitPosition = text[start + index - 1] === "@" || (segment.length === 40 && (depth > 2 || isScriptPath));
-    if (!isCommitPosition || !/^[\da-f]{7,64}$/.test(segment)) mark(start + index, start + index + segment.length);
+    const before = path.slice(Math.max(0, index - 200), index);
+    const isOnForge = FORGE_PATH.test(before) || (REPOSITORY_PATH.test(before) && path[index + segment.length] === "/");
+    const isCommitPosition = before.endsWith("@") || (segment.length === 40 && (isOnForge || isScriptPath));
+    if (!isCommitPosition || !/^[\da-f]{7,64}$/.test(segment))
+      mark(start + index, start + index + segment.length, Strength.guessed);
   }
 }
 
@@ -69,6 +82,11 @@ function markPathAndQuery(marking: Marking, { pathStart, end, scheme }: UrlSpan)
     const isCommit =
       /^[\da-f]{7,40}$/.test(value) && (name ? /^(?:ref|rev|commit|sha|at)=/.test(name) : matched.startsWith("#"));
     const isName = isPlainWords(value.replace(/[)\]}\\]{1,9}$/, "")) && !/[a-z]{4}\d/i.test(value);
-    if (!isCommit && !isName) markLiteral(marking, { start: valueEnd - value.length, end: valueEnd });
+    const isAnchor = !name && matched.startsWith("#") && !looksRandom(value, 16) && !looksLikePassword(value);
+    if (isCommit || isName || isAnchor) continue;
+    const isNamedSecret =
+      name && (rateSecretName(name.slice(0, -1)) || /^(?:code|jwt|otp|sid|session\w*)=/i.test(name));
+    const strength = isNamedSecret ? Strength.likely : Strength.guessed;
+    markLiteral(marking, { start: valueEnd - value.length, end: valueEnd }, false, strength);
   }
 }

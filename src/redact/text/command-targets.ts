@@ -1,7 +1,7 @@
 // Finds the parts of a text that say what runs: programs, packages, modules, scripts and the hosts of URLs. Redaction
 // leaves these parts visible.
 
-import { INTERPRETERS, WRAPPERS } from "../../analysis/tables/known-programs.ts";
+import { INTERPRETERS, isRunner, WRAPPERS } from "../../analysis/tables/known-programs.ts";
 import { detectLanguageByExtension } from "../../analysis/tables/languages.ts";
 import { getProgramName, type Span } from "./layout.ts";
 
@@ -40,6 +40,29 @@ export function findPrograms(text: string, words: readonly Span[]): Span[] {
   return programs;
 }
 
+/**
+ * Returns the word that probably names what a command acts on, where `findPrograms` stops short of it: a package after
+ * an unknown option, a build's target, a folder to enter or a host to log in to. A longer word is more likely a token.
+ */
+export function findTarget(text: string, words: readonly Span[], programs: readonly Span[]): Span | undefined {
+  const last = programs.at(-1);
+  const name = last ? getProgramName(text, last) : "";
+  if (!last || !(isRunner(name) || /^(?:cd|pushd|ssh|nc|ncat)$/.test(name))) return undefined;
+  const operand = words.find(({ start }) => start > last.start && text[start] !== "-");
+  return operand && /^\w[\w-]{0,18}$/.test(text.slice(operand.start, operand.end)) ? operand : undefined;
+}
+
+/** Matches `@path`, and curl's `name=<path`. After a form's field, any name is a file's, even without a folder. */
+const FILE_ARGUMENTS =
+  /(?:(?<![^\s="'])@|=<)(?=[~.]{0,2}\/|[A-Z]:[\\/]|\.?[a-z][a-z_-]{0,40}(?:\/|\.[a-z]{2,5}\b)|\.[a-z]{3})([^\s"'`;|&<>()]+)|\s(?:-[A-Za-z]{0,6}F|--form|--field)[ =]?["']?[\w.[\]-]{1,100}=[@<]([^\s"'`;|&<>()]+)/g;
+
+/** Finds the arguments that name a file to send, as in `curl -F token=@id_rsa`. */
+export function findFileArguments(text: string): Span[] {
+  return [...text.matchAll(FILE_ARGUMENTS)].map(({ 0: matched, 1: path, 2: name = path ?? "", index }) => {
+    return { start: index + matched.length - name.length - 1, end: index + matched.length };
+  });
+}
+
 /** Finds the module names in `require("x")`, `import("x")` and `from "x"`. */
 export function findModules(text: string): Span[] {
   return [...text.matchAll(/\b(?:require\( ?|import\(? ?|from )\\?["']([\w@./-]{1,200})/g)].map(
@@ -69,7 +92,10 @@ export interface UrlSpan extends Span {
   scheme: string;
   /** The user name and password before the `@`, if there are any. */
   userInfo?: Span;
-  /** Usually one host. In `db://a:b/c@d`, a strict parser finds `a` and a lenient client finds `d`. Both count. */
+  /**
+   * Usually one host. In `db://a:b/c@d`, a strict parser finds `a` and a lenient client finds `d`. Both count. There is
+   * none in a service's own kind of URL, such as `slack://TOKEN/channel`.
+   */
   hosts: Span[];
   /** The offset at which the path, query or fragment starts. */
   pathStart: number;
@@ -87,6 +113,10 @@ export function findUrls(text: string): UrlSpan[] {
   }
   return urls;
 }
+
+/** Matches the schemes in which a host follows the `://`. A scheme that is computed or ends in a digit is empty. */
+const NETWORK_SCHEME =
+  /^$|http|ftp|ssh|git|sql|postgres|mongo|redis|amqp|mqtt|ldap|smtp|imap|socks|^(?:wss?|tcp|udp|tls|grpcs?|scp|rsync|smb|nfs|svn|telnet|nats|docker|oci|gs|file)$/;
 
 function findHost(rawText: string, start: number, from: number): Span {
   return { start: start + from, end: start + from + rawText.slice(from).search(/[/\\?#:;|&<>()]|$/) };
@@ -107,12 +137,14 @@ function parseUrl(rawText: string, start: number, scheme: string): UrlSpan {
   const hosts = [findHost(rawText, start, strictAtSign + 1)];
   if (atSign !== strictAtSign) hosts.splice(strictAtSign === -1 ? 1 : 0, 1, findHost(rawText, start, atSign + 1));
   const pathStart = start + atSign + 1 + rawText.slice(atSign + 1).search(/[/\\?#]|$/);
+  const isDomainName = (host: Span): boolean =>
+    /\.(?:[a-z]{2,12}|\d{1,3})$/.test(rawText.slice(host.start - start, host.end - start).slice(-13));
   return {
     start,
     end: start + rawText.length,
     scheme,
     userInfo: atSign === -1 ? undefined : { start, end: start + atSign },
-    hosts,
+    hosts: NETWORK_SCHEME.test(scheme) ? hosts : hosts.filter(isDomainName),
     pathStart,
   };
 }

@@ -8,6 +8,29 @@ export interface Span {
   end: number;
 }
 
+/** Sorts spans, and joins those that overlap. */
+export function mergeSpans(spans: readonly Span[]): Span[] {
+  const merged: Span[] = [];
+  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
+    const last = merged.at(-1);
+    if (last && start <= last.end) last.end = Math.max(last.end, end);
+    else merged.push({ start, end });
+  }
+  return merged;
+}
+
+/** Returns the span that contains an offset or ends at it. The spans must be sorted, and must not overlap. */
+export function findSpanAt<T extends Span>(spans: readonly T[], offset: number): T | undefined {
+  let [low, high] = [0, spans.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((spans[middle]?.end ?? 0) < offset) low = middle + 1;
+    else high = middle;
+  }
+  const found = spans[low];
+  return found && found.start <= offset ? found : undefined;
+}
+
 /**
  * How a region is interpreted: as `shell` code, as `words` (arguments that no shell interprets), as `code` in another
  * language, or as plain `text`, such as a comment or a string that is not run.
@@ -26,6 +49,8 @@ export interface TextLayout {
   root: Region;
   /** The words of each simple command, at any depth. */
   commands: Span[][];
+  /** Maps a command to the one whose output is piped into it. */
+  pipedFrom: Map<Span[], Span[]>;
   /** For source code: the string literals of each line, which may be a program and its arguments. */
   strings: Span[][];
 }
@@ -62,21 +87,15 @@ export function mentionsShell(text: string): boolean {
 /** With `isFile`, a quoted string cannot go past the end of its line, so a stray quote cannot spoil a whole file. */
 export function parseLayout(text: string, syntax: TextSyntax, isFile: boolean): TextLayout {
   const root: Region = { start: 0, end: text.length, syntax, quote: "", children: [] };
-  const layout: TextLayout = { root, commands: [], strings: [] };
+  const layout: TextLayout = { root, commands: [], pipedFrom: new Map(), strings: [] };
   parseRegion({ text, isFile, ...layout }, root, 0);
   return layout;
 }
 
 /** Returns the innermost region that contains an offset. A closing quote counts as inside its region. */
 export function findRegion(outer: Region, offset: number): Region {
-  let [low, high] = [0, outer.children.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((outer.children[middle]?.end ?? 0) < offset) low = middle + 1;
-    else high = middle;
-  }
-  const found = outer.children[low];
-  return found && found.start <= offset ? findRegion(found, offset) : outer;
+  const found = findSpanAt(outer.children, offset);
+  return found ? findRegion(found, offset) : outer;
 }
 
 interface LayoutParser extends TextLayout {
@@ -133,6 +152,9 @@ function parseRegion(parser: LayoutParser, region: Region, depth: number): void 
   const findCloser = createCloserFinder(parser, region);
   let words: Span[] = [];
   let wordStart: number | undefined;
+  /** The latest command, and whether a pipe has followed it. */
+  let previous: Span[] = [];
+  let isPiped = false;
   /** The syntax of inline code for the command so far: `code` after `node`, for example. */
   let inlineSyntax: TextSyntax = "text";
   /** The syntax of the next quoted word: `shell` after `sh -c`, for example. */
@@ -152,7 +174,12 @@ function parseRegion(parser: LayoutParser, region: Region, depth: number): void 
   };
   const endCommand = (at: number): void => {
     endWord(at);
-    if (words.length > 0) (hasWords ? parser.commands : parser.strings).push(words);
+    if (words.length > 0) {
+      (hasWords ? parser.commands : parser.strings).push(words);
+      if (isPiped) parser.pipedFrom.set(words, previous);
+      [previous, isPiped] = [words, false];
+    }
+    if (text[at] === "|") isPiped = text[at - 1] !== "|";
     [words, inlineSyntax, quotedSyntax] = [[], "text", "text"];
   };
   const addChild = (child: Region): void => {

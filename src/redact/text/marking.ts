@@ -3,6 +3,20 @@ import { isScriptName, type UrlSpan } from "./command-targets.ts";
 import { findRegion, type Region, type Span, type TextLayout, type TextSyntax } from "./layout.ts";
 import { isPlainWords, looksRandom } from "./randomness.ts";
 
+/** How sure a rule is of a secret. The stronger a mark is, the fewer reasons there are to remove it again. */
+export const Strength = {
+  none: 0,
+  /** Known only by its look. It is shown where it is the address of code, or encoded code. */
+  guessed: 1,
+  /** Known by its name or position. */
+  likely: 2,
+  /** Named as a password. It stays hidden even if it is spelled like a script. */
+  password: 3,
+  /** A vendor's token or a private key. It stays hidden even where a program's name is expected. */
+  certain: 4,
+} as const;
+export type Strength = (typeof Strength)[keyof typeof Strength];
+
 /** A text that is being redacted. A rule searches `text`, and calls `mark` or a helper below for each secret. */
 export interface Marking {
   text: string;
@@ -11,8 +25,8 @@ export interface Marking {
   urls: readonly UrlSpan[];
   /** Returns the text's quotes and commands, which are parsed on first use. */
   getLayout(): TextLayout;
-  /** Marks a span as secret. With `isCertain`, it stays hidden even where a program's name is expected. */
-  mark(start: number, end: number, isCertain?: boolean): void;
+  /** Marks a span as secret. The default strength is `likely`. */
+  mark(start: number, end: number, strength?: Strength): void;
 }
 
 const MAX_QUOTED_LENGTH = 8192;
@@ -61,7 +75,7 @@ function startsWithVariable(marking: Marking, start: number): boolean {
  * Shell operators stay visible. So do the plain words after one, if the value has spaces or `mayBeCommand` is set: in
  * `"abc; curl x"`, only `abc` is marked.
  */
-export function markLiteral(marking: Marking, { start, end }: Span, mayBeCommand = false): number {
+export function markLiteral(marking: Marking, { start, end }: Span, mayBeCommand = false, strength?: Strength): number {
   const { text } = marking;
   if (startsWithVariable(marking, start)) return start;
   const expansionOffset = text.slice(start, end + 2).search(marking.isFile ? EXPANSION_OR_FIELD : EXPANSION);
@@ -69,9 +83,9 @@ export function markLiteral(marking: Marking, { start, end }: Span, mayBeCommand
   const operatorOffset = mayBeCommand || /\s/.test(literal) ? literal.search(/[;|&<>()\n]/) : -1;
   for (const { 0: word, index } of literal.matchAll(VALUE_WORDS)) {
     const isShown = isPathOrUrl(word) || (operatorOffset !== -1 && index > operatorOffset && isCommandWord(word));
-    // A trailing backslash escapes the quote after it, and is not part of the value.
-    const escapesQuote = /["']/.test(text.charAt(start + index + word.length)) && word.endsWith("\\");
-    if (!isShown) marking.mark(start + index, start + index + word.length - Number(escapesQuote));
+    // A trailing backslash escapes the quote or the `$` after it, and is not part of the value.
+    const escapesQuote = /["'`$]/.test(text.charAt(start + index + word.length)) && word.endsWith("\\");
+    if (!isShown) marking.mark(start + index, start + index + word.length - Number(escapesQuote), strength);
   }
   if (expansionOffset !== -1) markVariableDefault(marking, start + expansionOffset);
   return start + literal.length;
@@ -124,4 +138,11 @@ export function markValue(marking: Marking, start: number): number {
     // In a shell, adjacent quoted and unquoted parts form one word, as in `abc"def"`.
     if (region.syntax !== "shell" || at >= region.end || !/[\w"'\\]/.test(text.charAt(at))) return at;
   }
+}
+
+/** Marks a password that is spelled like a script, such as `winter.pl`. With a folder before it, it is a script. */
+export function markScriptLikePassword({ text, mark }: Marking, start: number): void {
+  const [, quote = "", word = ""] =
+    /^(\\?["'])?([^\s"'`;|&<>()$/\\]+)(?=\\?["']|[\s;|&)]|$)/.exec(text.slice(start, start + 200)) ?? [];
+  if (isScriptName(word)) mark(start + quote.length, start + quote.length + word.length, Strength.password);
 }

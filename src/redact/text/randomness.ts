@@ -5,7 +5,12 @@ const WORD_PIECES = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 const HEX = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,}/i;
 const SHORT_WORDS = /^(?:a[nst]|b[ey]|do|go|i[dfnst]|js|my|no|o[fknr]|to|ui|up|db|io|os|v)$/i;
 
+/** Matches the technical terms that have a number in them, such as `Uint8`, `SHA-256`, `V2` and `i18n`. */
+const NUMBERED_TERMS =
+  /(?:int|float|utf|base|sha|md|crc|aes|rsa|hs|rs|es|ed|win|windows|arm|amd|aarch|ipv|http|html|oauth|tls|ssl|iso|rfc|pkcs|gpt|python|sqlite|mp|ec|fp|latin|system|curve)[_-]?\d+(?![a-z\d])|(?<![a-z])(?:[vx]\d+|s3|[23]d|2fa|e2e|p2p|w3c|i18n|l10n|a11y|k8s|b64)(?![a-z\d])/g;
+
 export const MIN_RANDOM_LENGTH = 20;
+export const MIN_PASSWORD_LENGTH = 8;
 
 function isPronounceable(letters: string): boolean {
   if (letters.length < 3) return SHORT_WORDS.test(letters);
@@ -27,6 +32,17 @@ export function looksRandom(text: string, minLength: number = MIN_RANDOM_LENGTH)
   return nonWordCount >= Math.min(token.length * 0.45, 14);
 }
 
+/** Whether a run is made of capitalised words. Random text changes case far more often, and is short of vowels. */
+function isCamelCase(run: string, pieces: readonly string[]): boolean {
+  const words = pieces.filter((piece) => /^[A-Za-z][a-z]{2,17}$/.test(piece) && /[aeiouy]/i.test(piece));
+  const letters = words.join("");
+  return (
+    words.length > 1 &&
+    letters.length >= Math.max(run.length * 0.7, words.length * 4.5) &&
+    letters.replace(/[^aeiouy]/gi, "").length >= letters.length * 0.25
+  );
+}
+
 /** Estimates how many characters in a run of letters and digits are not part of a pronounceable word. */
 function countNonWordChars(run: string): number {
   const pieces = run.match(WORD_PIECES) ?? [];
@@ -36,6 +52,7 @@ function countNonWordChars(run: string): number {
       ? run.length
       : 0;
   const isMixedCase = /[a-z]/.test(run) && /.[A-Z]/.test(run);
+  if (isMixedCase && isCamelCase(run, pieces)) return 0;
   if (pieces.length < 3 ? run.length < 16 : run.length < 12 && !isMixedCase) return 0;
   const weigh = (piece: string, index: number): number => {
     if (/\d/.test(piece)) return index < pieces.length - 1 ? piece.length + 2 : 1;
@@ -49,4 +66,52 @@ export function isPlainWords(text: string): boolean {
   const isPlainWord = (word: string): boolean =>
     /^(?:[A-Z]?[a-z]{0,15}(?:[A-Z][a-z]{2,15}){0,4}|[A-Z]{1,10})\d{0,4}$/.test(word);
   return text.length < 300 && text.split(/[_.,/\\~@*-]/).every(isPlainWord);
+}
+
+/** Whether a name has a digit that is not part of a technical term: `hunter2` has, and `Uint8Array` has not. */
+export function hasOwnNumber(name: string): boolean {
+  const words = name.replace(/([a-z\d])([A-Z][a-z]|V\d)/g, "$1 $2").replace(/(\d)([A-Z]{2})/g, "$1 $2");
+  return /\d/.test(words.toLowerCase().replace(NUMBERED_TERMS, ""));
+}
+
+/** Whether a text could be a name in a program, such as `form.tokenIn` or `sha256Hex`. */
+export function isIdentifier(text: string): boolean {
+  return (
+    /^[A-Za-z_][\w.-]{0,200}$/.test(text) &&
+    text.split(".").every((name) => !looksRandom(name, 12) && !(hasOwnNumber(name) && /\d[a-z]/.test(name)))
+  );
+}
+
+/** The forms that give a word another reading than a password. */
+const OTHER_READINGS = new RegExp(
+  [
+    /^[-$@.~+^*%#]|[^!-~]/, // An option, a variable, a selector, or text that is not ASCII.
+    /[/\\]|\.[a-z][a-z\d]*$/, // A path, a file or a host.
+    /\d\.\d|@(?:v?\d\d?|[a-z]+)$/, // A version, a package or an address.
+    /\d-\d\dT\d|\d{8}T\d|^(?:0x)?[\dA-Fa-f-]+$/, // A time or hex.
+    /a-[zf]|A-[ZF]|0-9|\.\*|\*\.|%[\dA-F]{2}|%.*%/, // A pattern or a format.
+    /^(?:[Cc]trl|[Aa]lt|[Ss]hift|[Cc]md)\+|\?\?|![01]\b/, // A key, or minified code.
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+);
+
+/** Matches capitalised words with a number, as in `Summer2024`, but not a numbered name such as `ChatTurn2`. */
+const WORDS_AND_NUMBER = /^(?!(?:[A-Z][a-z]+){2,}\d$)(?:[A-Z][a-z]+[-_@+\d]*)+(?:(?<![a-z])[a-z]+\d*)?$/;
+
+/**
+ * Whether a word looks like a password. It has a digit, has no other reading, and mixes its classes of characters in a
+ * way that names do not: with a symbol, with digits inside its words, at random, or as words and a number.
+ */
+export function looksLikePassword(word: string): boolean {
+  if (word.length < MIN_PASSWORD_LENGTH || word.length > 64 || !/\d/.test(word) || !/[A-Za-z]/.test(word)) return false;
+  const isMixedCase = /[a-z]/.test(word) && /[A-Z]/.test(word);
+  const hasSymbol = isMixedCase ? /[!#$%^*?]/.test(word) : /\d[!#$]+$/.test(word);
+  const isScattered = /^[A-Za-z\d]+$/.test(word) && /[a-z]\d+[a-z]+\d+[a-z]/i.test(word);
+  if ((!isMixedCase && !hasSymbol && !isScattered) || OTHER_READINGS.test(word)) return false;
+  if (hasSymbol) return true;
+  if (!hasOwnNumber(word)) return false;
+  if (WORDS_AND_NUMBER.test(word)) return true;
+  const hasInnerDigit = isScattered || /(?:[a-z]|\b[A-Z])\d+[a-z]/.test(word);
+  return word.replace(/[^A-Za-z]/g, "").length > 3 && (hasInnerDigit || looksRandom(word, MIN_PASSWORD_LENGTH));
 }
