@@ -57,7 +57,7 @@ const MAY_CONTAIN_SECRET = new RegExp(
 );
 const MAY_CONTAIN_OPTION = new RegExp(MAY_CONTAIN_CLIENT, "i");
 const MAY_CONTAIN_RANDOM = /\d[A-Za-z]|[a-z][A-Z]|[A-Za-z]{18}|[a-f]\d{15}/;
-const MAY_CONTAIN_PASSWORD = /[A-Za-z][^\s\d]?\d|\d[^\s\d]?[A-Za-z]/;
+const MAY_CONTAIN_PASSWORD = /[A-Z]|\d[!#$]|\d[a-f]*[g-z]|[g-z][a-f]*\d+[a-z]/;
 
 /** How deeply a command that is kept in a variable, or encoded, is examined for further such commands. */
 const MAX_DEPTH = 8;
@@ -74,7 +74,7 @@ function findMarks(text: string, kind: TextKind, depth: number): Buffer | undefi
   const mayContainSecret = MAY_CONTAIN_SECRET.test(text);
   const mayContainOption = !isPath && /\s/.test(text) && MAY_CONTAIN_OPTION.test(text);
   const mayContainRandom = !isPath && text.length >= MIN_RANDOM_LENGTH && MAY_CONTAIN_RANDOM.test(text);
-  const mayContainPassword = !isPath && MAY_CONTAIN_PASSWORD.test(text);
+  const mayContainPassword = !isPath && /\d/.test(text) && MAY_CONTAIN_PASSWORD.test(text);
   if (!mayContainSecret && !mayContainOption && !mayContainRandom && !mayContainPassword) return undefined;
   if (depth > MAX_DEPTH) return Buffer.alloc(text.length, Strength.likely);
   const isFile = kind.endsWith("file");

@@ -5,7 +5,7 @@ import { redact } from "../../src/redact/redact.ts";
 
 const PASSWORDS = [
   ...["Tr1cky-Horse7", "Autumn2031", "P@ssw0rd", "kT7vq2LmX9", "Maple!Leaf4", "spring31!", "l3tm31nn0w"],
-  ...["Blue7Horse42", "Hunter2-blue", "Admin@4821", "Qz8#rT2p", "c0rrect_Battery"],
+  ...["Blue7Horse42", "Hunter2-blue", "Admin@4821", "Qz8#rT2p", "c0rrect_Battery", "letMeGo2031", "Face1234"],
 ];
 
 /** Each text has a password at `§`, in a position that no other rule knows. */

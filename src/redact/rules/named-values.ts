@@ -11,7 +11,7 @@ import {
   markVariableDefault,
   measureMatch,
 } from "../text/marking.ts";
-import { hasOwnNumber, isIdentifier, isPlainWords, looksRandom } from "../text/randomness.ts";
+import { hasOwnNumber, isIdentifier, isPlainWords, looksLikePassword, looksRandom } from "../text/randomness.ts";
 import { markCredential, markHeader, measureScheme } from "./headers.ts";
 import { isPasswordName, MAY_CONTAIN_SECRET_NAME, type NameStrength, rateSecretName } from "./secret-names.ts";
 
@@ -106,7 +106,7 @@ function isHarmlessValue({ text, isFile }: Marking, start: number, strength: Nam
   if (strength === "password" || measureScheme(value, 0) > 0) return false;
   if (/^(?:\d{1,3}|\.{3}\W{0,3}|[…?+{[])$/.test(value) || /^\W{1,3}$/.test(quoted ?? "")) return true;
   const isCompound = /[a-z][A-Z]|[A-Za-z][._][A-Za-z]/.test(value);
-  if (isFile && isCompound && isIdentifier(value) && !hasOwnNumber(value) && !looksRandom(value, 8)) return true;
+  if (isFile && isCompound && isIdentifier(value)) return true;
   // The fixed start of a computed name, as in `user:${id}`, is not a secret.
   if (isFile && measureMatch(/["'`][A-Za-z]{1,20}(?:[:._-][A-Za-z]{1,20}){0,5}[:._-]\$?\{/y, text, start)) return true;
   return (
@@ -123,7 +123,8 @@ function isExpression(marking: Marking, start: number, isStrong: boolean, isSpac
   if (/^(?:true|false|null|none|nil|undefined|[01])(?![^\s"';,)}\\])/i.test(value)) return true;
   const [, identifiers = "", nextChar = ""] = /^([A-Za-z_$]\w*(?:\??\.[\w$]+)*)?(.?)/s.exec(value) ?? [];
   const bareName = identifiers.replace(/[$?]/g, "");
-  const isName = isPlainWords(bareName) || isIdentifier(bareName);
+  const isCalled = (nextChar === "(" || nextChar === "[") && !looksRandom(bareName, 12) && !looksLikePassword(bareName);
+  const isName = isCalled || isPlainWords(bareName) || isIdentifier(bareName);
   if (/["'`\\]/.test(value.charAt(0))) return false;
   const { syntax } = getRegion(marking, start);
   if (syntax === "code")

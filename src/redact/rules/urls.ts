@@ -67,6 +67,9 @@ export function markRandomSegments({ text, mark }: Marking, { start, end }: Span
   }
 }
 
+/** Matches a place in a page, such as `issuecomment-123` or `L10C2-L12`: words, numbers and line numbers. */
+const ANCHOR = /^(?:(?:[a-z]{1,30}|r?\d{1,12}|L\d{1,6}(?:C\d{1,4})?)(?:[-_]|[).,:>]{0,3}$))+$/;
+
 /** Marks random path segments, and the values in the query and fragment that are neither plain words nor commits. */
 function markPathAndQuery(marking: Marking, { pathStart, end, scheme }: UrlSpan): void {
   const rawText = marking.text.slice(pathStart, end);
@@ -82,7 +85,7 @@ function markPathAndQuery(marking: Marking, { pathStart, end, scheme }: UrlSpan)
     const isCommit =
       /^[\da-f]{7,40}$/.test(value) && (name ? /^(?:ref|rev|commit|sha|at)=/.test(name) : matched.startsWith("#"));
     const isName = isPlainWords(value.replace(/[)\]}\\]{1,9}$/, "")) && !/[a-z]{4}\d/i.test(value);
-    const isAnchor = !name && matched.startsWith("#") && !looksRandom(value, 16) && !looksLikePassword(value);
+    const isAnchor = !name && matched.startsWith("#") && ANCHOR.test(value.slice(0, 300)) && !looksRandom(value, 16);
     if (isCommit || isName || isAnchor) continue;
     const isNamedSecret =
       name && (rateSecretName(name.slice(0, -1)) || /^(?:code|jwt|otp|sid|session\w*)=/i.test(name));

@@ -35,6 +35,7 @@ export function looksRandom(text: string, minLength: number = MIN_RANDOM_LENGTH)
 /** Whether a run is made of capitalised words. Random text changes case far more often, and is short of vowels. */
 function isCamelCase(run: string, pieces: readonly string[]): boolean {
   const words = pieces.filter((piece) => /^[A-Za-z][a-z]{2,17}$/.test(piece) && /[aeiouy]/i.test(piece));
+  if (words.some((word) => /q[^ul]|j[^aeious]|[^aeiouy][xz]|[vz][^aeiouyz]/i.test(word))) return false;
   const letters = words.join("");
   return (
     words.length > 1 &&
@@ -76,19 +77,23 @@ export function hasOwnNumber(name: string): boolean {
 
 /** Whether a text could be a name in a program, such as `form.tokenIn` or `sha256Hex`. */
 export function isIdentifier(text: string): boolean {
-  return (
-    /^[A-Za-z_][\w.-]{0,200}$/.test(text) &&
-    text.split(".").every((name) => !looksRandom(name, 12) && !(hasOwnNumber(name) && /\d[a-z]/.test(name)))
-  );
+  const isName = (run: string): boolean => {
+    const pieces = run.match(WORD_PIECES) ?? [];
+    if (run.length < 6 || isCamelCase(run, pieces)) return true;
+    // One abbreviation is allowed, as in `timeoutMs`.
+    const oddPieces = pieces.filter((piece) => !/\d/.test(piece) && !isPronounceable(piece));
+    return run.length >= pieces.length * 3 && oddPieces.length < 2 && oddPieces.join("").length < 4;
+  };
+  return /^[A-Za-z_][\w.-]{0,200}$/.test(text) && !hasOwnNumber(text) && text.split(/[._-]/).every(isName);
 }
 
 /** The forms that give a word another reading than a password. */
 const OTHER_READINGS = new RegExp(
   [
-    /^[-$@.~+^*%#]|[^!-~]/, // An option, a variable, a selector, or text that is not ASCII.
+    /^[-$@.~+^*%]|^#[a-z]|[^!-~]/, // An option, a variable, a selector, or text that is not ASCII.
     /[/\\]|\.[a-z][a-z\d]*$/, // A path, a file or a host.
     /\d\.\d|@(?:v?\d\d?|[a-z]+)$/, // A version, a package or an address.
-    /\d-\d\dT\d|\d{8}T\d|^(?:0x)?[\dA-Fa-f-]+$/, // A time or hex.
+    /\d-\d\dT\d|\d{8}T\d|^(?:#|0x)?(?:[\dA-F-]+|[\da-f-]+)$/, // A time or hex.
     /a-[zf]|A-[ZF]|0-9|\.\*|\*\.|%[\dA-F]{2}|%.*%/, // A pattern or a format.
     /^(?:[Cc]trl|[Aa]lt|[Ss]hift|[Cc]md)\+|\?\?|![01]\b/, // A key, or minified code.
   ]
@@ -111,7 +116,7 @@ export function looksLikePassword(word: string): boolean {
   if ((!isMixedCase && !hasSymbol && !isScattered) || OTHER_READINGS.test(word)) return false;
   if (hasSymbol) return true;
   if (!hasOwnNumber(word)) return false;
-  if (WORDS_AND_NUMBER.test(word)) return true;
+  if (WORDS_AND_NUMBER.test(word) || /[a-z]{3}[-_.]?\d{2,4}$/.test(word)) return true;
   const hasInnerDigit = isScattered || /(?:[a-z]|\b[A-Z])\d+[a-z]/.test(word);
   return word.replace(/[^A-Za-z]/g, "").length > 3 && (hasInnerDigit || looksRandom(word, MIN_PASSWORD_LENGTH));
 }
