@@ -39,14 +39,6 @@ export function describePartlyFollowed(entries: readonly ScannedEntry[]): string
   return [...new Set(sentences)];
 }
 
-/**
- * Whether a long list may count this entry instead of showing it. That is allowed only for a script, whose line is just
- * a size and a hash, and only if it does not run at start. A command is always shown.
- */
-export function isFoldable({ type, when }: Entry): boolean {
-  return type === "script" && when !== "start";
-}
-
 const WATCHED_ONLY_WITH_DEEP = "scripts, MCP servers, plugins, skills, risky settings and further agents";
 export const NOT_WATCHED_HINT = `Not watched: ${WATCHED_ONLY_WITH_DEEP}. To watch them, run accept --deep.`;
 export const NOTHING_FOUND = "Nothing was found in the locations that were read; doctor --verbose lists them.";

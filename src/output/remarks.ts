@@ -4,7 +4,7 @@
 import { memo } from "../memo.ts";
 import type { Change } from "../model/change.ts";
 import type { BlockingSwitch, Entry, HookRef, ScannedEntry } from "../model/entry.ts";
-import type { Evidence, History } from "../model/evidence.ts";
+import type { Commit, Evidence, History } from "../model/evidence.ts";
 import type { Safe } from "../model/safe.ts";
 import { findCommandTargets, formatCommandTargets } from "../redact/abridge.ts";
 import { REDACTED } from "../redact/redact.ts";
@@ -35,7 +35,7 @@ function describeDifferingFields({ entry, old, differs = [] }: Change, quote: Qu
   return parts.length > 0 ? [`differs in ${formatList(parts, 8)}${explanation}`] : [];
 }
 
-function describeReachingHooks(hooks: readonly HookRef[], quote: Quote): string[] {
+export function describeReachingHooks(hooks: readonly HookRef[], quote: Quote): string[] {
   const bySource = new Map<Safe, Set<Safe>>();
   for (const { source, event } of hooks) memo(bySource, source, () => new Set()).add(event);
   const descriptions = [...bySource].map(
@@ -50,6 +50,15 @@ const PARTLY_NEWLY_WATCHED =
   "newly watched: your baseline is from an earlier release that did not watch the part that differs, so it may not be new";
 const NO_LONGER_WATCHED =
   "accepted under an earlier release and not found now: it was edited or removed, or is no longer watched";
+
+/** Describes how a change relates to what the user accepted elsewhere, or under an earlier release. */
+export function describeAcceptance({ old, acceptedIn, newlyWatched, noLongerWatched }: Change, quote: Quote): string[] {
+  return [
+    ...(acceptedIn ? [`identical to an entry accepted in ${quote(acceptedIn)}`] : []),
+    ...(newlyWatched ? [old ? PARTLY_NEWLY_WATCHED : NEWLY_WATCHED] : []),
+    ...(noLongerWatched ? [NO_LONGER_WATCHED] : []),
+  ];
+}
 
 function describeNames(quote: Quote, label: string, names: readonly Safe[] = []): string[] {
   return names.length > 0 ? [`${label} ${formatList(names.map(quote), MAX_LISTED_NAMES)}`] : [];
@@ -134,24 +143,26 @@ function describeWindows({ windows = [] }: Evidence, quote: Quote): string[] {
   ]);
 }
 
+export function describeVersions({ from, to }: NonNullable<History["versions"]>, quote: Quote): string {
+  if (!from) return `in version ${quote(to)} of the plugin`;
+  return from === to
+    ? `changed without a plugin update: the version is still ${quote(to)}`
+    : `the plugin went from ${quote(from)} to ${quote(to)}`;
+}
+
+export function describeCommit({ hash, author, date, subject }: Commit, quote: Quote): string {
+  return `commit ${hash} by ${quote(author)} on ${quote(date)}: ${quote(subject)}`;
+}
+
 /** Names the plugin update or the commits that made a change. */
 function describeHistory(
   { commits, moreCommits, isUncommitted, acceptedCommit, versions }: History,
   quote: Quote,
 ): string[] {
-  const { from, to } = versions ?? {};
-  const versionChange =
-    from &&
-    to &&
-    (from === to
-      ? `changed without a plugin update: the version is still ${quote(to)}`
-      : `the plugin went from ${quote(from)} to ${quote(to)}`);
   return [
-    ...(to ? [versionChange || `in version ${quote(to)} of the plugin`] : []),
+    ...(versions ? [describeVersions(versions, quote)] : []),
     ...(isUncommitted ? ["this change is not committed"] : []),
-    ...commits.map(
-      ({ hash, author, date, subject }) => `commit ${hash} by ${quote(author)} on ${quote(date)}: ${quote(subject)}`,
-    ),
+    ...commits.map((commit) => describeCommit(commit, quote)),
     ...(acceptedCommit ? [`the accepted version is in commit ${acceptedCommit}, which this branch does not have`] : []),
     ...(moreCommits > 0 ? [`and ${formatCount(moreCommits, "earlier commit")}`] : []),
   ];
@@ -201,9 +212,7 @@ export function createRemarkFormatter(quote: Quote, isRevision = false): RemarkF
           ? describeTruncatedPart(now, quote, formatPatchHint)
           : []),
       ...describeFacts(entry, now && old),
-      ...(change.acceptedIn ? [`identical to an entry accepted in ${quote(change.acceptedIn)}`] : []),
-      ...(change.newlyWatched ? [old ? PARTLY_NEWLY_WATCHED : NEWLY_WATCHED] : []),
-      ...(change.noLongerWatched ? [NO_LONGER_WATCHED] : []),
+      ...describeAcceptance(change, quote),
       ...(change.byMerge ? ["made by the merge commit itself: none of the merged commits has this change"] : []),
       ...(history ? describeHistory(history, quote) : []),
       ...(patch?.notes ?? []),

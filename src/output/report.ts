@@ -1,6 +1,7 @@
 // src/output/ turns results into text. Start with `Report` here, the result of a run, which each format can print:
 // text.ts (alarms and lists), json.ts, markdown.ts and sarif.ts. remarks.ts has the explanatory lines under an entry or
-// a change, and explain/ has the output of the `explain` command.
+// a change, and signals.ts has those about risk. overview/ shortens an alarm for a terminal, and explain/ has the output
+// of the `explain` command.
 
 import type { Change } from "../model/change.ts";
 import type { ScannedEntry } from "../model/entry.ts";

@@ -3,27 +3,24 @@ import type { Change, WatchEvent } from "../model/change.ts";
 import { type Entry, type ScannedEntry, WHENS } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import type { LoggedCommit, SearchHit } from "../model/search.ts";
-import {
-  formatCount,
-  formatEntryLabels,
-  formatList,
-  isFoldable,
-  NOT_WATCHED_HINT,
-  NOTHING_FOUND,
-  quoteAsIs,
-} from "./phrases.ts";
+import { formatCount, formatEntryLabels, formatList, NOT_WATCHED_HINT, NOTHING_FOUND, quoteAsIs } from "./phrases.ts";
 import { createRemarkFormatter } from "./remarks.ts";
 import type { Report } from "./report.ts";
+import { describeSignals, describeUncomparedSignals, formatLookFirst } from "./signals.ts";
 
 export interface TextStyle {
   colour: boolean;
   /** Show ids and line numbers. */
   verbose: boolean;
+  /** Shorten no list, as with `--verbose` or `--patch`. */
+  showsAll?: boolean;
+  /** The changes are the entries that a first run has trusted. */
+  isFirstRun?: boolean;
   /** The changes are between two git revisions, not between the baseline and the disk. */
   isRevision?: boolean;
 }
 
-const INDENT = " ".repeat(9);
+export const INDENT = " ".repeat(9);
 const MAX_LISTED_REFS = 20;
 const CHANGE_COLOURS = { ADDED: 31, CHANGED: 33, REMOVED: 36 };
 const PATCH_COLOURS: Readonly<Record<string, number>> = { "+": 32, "-": 31, "@": 36, "~": 33 };
@@ -33,7 +30,7 @@ export function joinLines(textLines: readonly string[]): string {
   return textLines.map((line) => `${line}\n`).join("");
 }
 
-function formatHeading(entry: Entry, lineNumber: number | undefined, { verbose }: TextStyle): string {
+export function formatHeading(entry: Entry, lineNumber: number | undefined, { verbose }: TextStyle): string {
   const source = verbose && lineNumber ? `${entry.source}:${lineNumber}` : entry.source;
   return [
     `${entry.when} ${entry.event}`,
@@ -43,35 +40,45 @@ function formatHeading(entry: Entry, lineNumber: number | undefined, { verbose }
   ].join("  ");
 }
 
-/** Other programs parse the first two lines of an alarm, so their format must not change. */
-function formatChangeLines({ change, entry, now, old }: Change, style: TextStyle): string[] {
-  const label = style.colour ? `\x1b[1;${CHANGE_COLOURS[change]}m${change}\x1b[0m` : change;
-  return [
-    `${label}${" ".repeat(8 - change.length)}${formatHeading(entry, now?.lineNumber, style)}`,
-    INDENT + entry.line,
-    ...(now && old ? [`     was ${old.line}`] : []),
-  ];
+/** Formats the word that opens a change, with its padding. An entry of a first run has none. */
+export function formatKind(kind: Change["change"], { colour, isFirstRun }: TextStyle): string {
+  if (isFirstRun) return "";
+  return (colour ? `\x1b[1;${CHANGE_COLOURS[kind]}m${kind}\x1b[0m` : kind) + " ".repeat(8 - kind.length);
 }
 
-function formatPatchLine(line: Safe, { colour }: TextStyle): string {
+/** Returns the entry's line and, for a changed entry, its old line. */
+export function formatEntryValues({ entry, now, old }: Change): string[] {
+  return [INDENT + entry.line, ...(now && old ? [`     was ${old.line}`] : [])];
+}
+
+export function formatRemark(remark: string): string {
+  return `       - ${remark}`;
+}
+
+/** Other programs parse the first two lines of an alarm, so their format must not change. */
+function formatChangeLines(change: Change, style: TextStyle): string[] {
+  const heading = formatHeading(change.entry, change.now?.lineNumber, style);
+  return [formatKind(change.change, style) + heading, ...formatEntryValues(change)];
+}
+
+export function formatPatchLine(line: Safe, { colour }: TextStyle): string {
   const colourCode = colour ? PATCH_COLOURS[line.charAt(0)] : undefined;
   return INDENT + (colourCode ? `\x1b[${colourCode}m${line}\x1b[0m` : line);
 }
 
-/** Formats changes as an alarm: for each one its heading, line, remarks and patch. */
+/** Formats changes in full: for each one its heading, line, remarks, signals and patch. */
 export function formatChanges(changes: readonly Change[], style: TextStyle): string {
   const remarks = createRemarkFormatter(quoteAsIs, style.isRevision);
-  return joinLines(
-    changes.flatMap((change) => [
-      ...formatChangeLines(change, style),
-      ...remarks.forChange(change).map((remark) => `       - ${remark}`),
-      ...(change.evidence?.patch?.lines ?? []).map((line) => formatPatchLine(line, style)),
-    ]),
-  );
+  const changeLines = changes.flatMap((change) => [
+    ...formatChangeLines(change, style),
+    ...[...remarks.forChange(change), ...describeSignals(change, { ...style, quotesLines: true })].map(formatRemark),
+    ...(change.evidence?.patch?.lines ?? []).map((line) => formatPatchLine(line, style)),
+  ]);
+  return joinLines([...changeLines, ...describeUncomparedSignals(changes)]);
 }
 
 /** Formats each change as its heading and command only. A script gets just the heading, since its line is a hash. */
-function formatChangeOverview(changes: readonly Change[], style: TextStyle): string {
+function formatChangesBriefly(changes: readonly Change[], style: TextStyle): string {
   return joinLines(
     changes.flatMap((change) =>
       formatChangeLines(change, style)
@@ -81,16 +88,21 @@ function formatChangeOverview(changes: readonly Change[], style: TextStyle): str
   );
 }
 
-/** Lists a group before `review` offers to accept all of it: commands as in an alarm, and scripts by name only. */
+/** Lists a group before `review` offers to accept all of it: commands as in an alarm, and scripts by name and signal. */
 export function formatReviewGroup(changes: readonly Change[], style: TextStyle): string {
-  const formatChange = (change: Change): string =>
-    change.entry.type === "script"
-      ? formatChangeOverview([change], style)
-      : formatChanges([change], style).replace(/^(?=.)/gm, "  ");
-  return changes.map(formatChange).join("");
+  const remarks = createRemarkFormatter(quoteAsIs);
+  const formatChange = (change: Change): string[] => {
+    const isScript = change.entry.type === "script";
+    const signals = describeSignals(change, { ...style, quotesLines: true });
+    return [
+      ...formatChangeLines(change, style).slice(0, isScript ? 1 : undefined),
+      ...[...(isScript ? [] : remarks.forChange(change)), ...signals].map(formatRemark),
+    ];
+  };
+  return joinLines(changes.flatMap(formatChange).map((line) => `  ${line}`));
 }
 
-/** Formats watch events that share one time and kind. New changes are shown in full, and others as an overview. */
+/** Formats watch events that share one time and kind. New changes are shown in full, and others briefly. */
 export function formatWatchEvents(events: readonly WatchEvent[], style: TextStyle): string {
   const [first] = events;
   if (!first) return "";
@@ -101,16 +113,12 @@ export function formatWatchEvents(events: readonly WatchEvent[], style: TextStyl
     accepted: "accepted",
     unwatched: "no longer watched",
   }[first.kind];
-  const text = first.kind === "appeared" ? formatChanges(changes, style) : formatChangeOverview(changes, style);
+  const text = first.kind === "appeared" ? formatChanges(changes, style) : formatChangesBriefly(changes, style);
   return `${first.at}  ${formatCount(changes.length, "change")} ${outcome}\n${text}`;
 }
 
 function formatEntryLines(entry: ScannedEntry, remarks: readonly string[], style: TextStyle): string[] {
-  return [
-    formatHeading(entry, entry.lineNumber, style),
-    INDENT + entry.line,
-    ...remarks.map((remark) => `       - ${remark}`),
-  ];
+  return [formatHeading(entry, entry.lineNumber, style), INDENT + entry.line, ...remarks.map(formatRemark)];
 }
 
 export function formatEntries(entries: readonly ScannedEntry[], style: TextStyle): string {
@@ -161,19 +169,15 @@ export function formatFirstRunSummary(entries: readonly Entry[], baselineName: s
   return `First run: recorded ${formatCount(entries.length, "entry", "entries")} (${counts.join(", ")}) in ${baselineName}`;
 }
 
-/** Lists the entries that a first run has accepted. With `foldScripts`, foldable scripts are only counted. */
-export function formatFirstRun({ entries, deep }: Report, path: Safe, style: TextStyle, foldScripts: boolean): string {
-  const shown = entries.filter((entry) => !foldScripts || !isFoldable(entry));
-  const foldedCount = entries.length - shown.length;
+/** Frames `list`, which has the entries that a first run has accepted, and ends with those of high risk. */
+export function formatFirstRun({ entries, deep }: Report, path: Safe, list: string, style: TextStyle): string {
+  const assessed = entries.map((entry) => ({ entry, assessment: entry.assessment }));
   return (
     joinLines([
       formatFirstRunSummary(entries, path),
       entries.length > 0 ? "These are now trusted, so look them over:" : NOTHING_FOUND,
     ]) +
-    formatEntries(shown, style) +
-    joinLines([
-      ...(foldedCount > 0 ? [`… and ${formatCount(foldedCount, "more script")}; list --deep shows them`] : []),
-      ...(deep ? [] : [NOT_WATCHED_HINT]),
-    ])
+    list +
+    joinLines([...(deep ? [] : [NOT_WATCHED_HINT]), ...formatLookFirst(assessed, style)])
   );
 }

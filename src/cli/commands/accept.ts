@@ -3,18 +3,25 @@
 import { UserError } from "../../machine/errors.ts";
 import type { Change } from "../../model/change.ts";
 import { formatCount } from "../../output/phrases.ts";
-import { formatChanges, joinLines } from "../../output/text.ts";
+import { isHighRisk } from "../../output/signals.ts";
+import { joinLines } from "../../output/text.ts";
 import { toSafePath } from "../../redact/safe.ts";
 import { type AcceptOptions, type AcceptResult, acceptChanges } from "../../workflows/decisions/accept.ts";
 import type { Arguments } from "../invocation/arguments.ts";
 import type { Command, Context } from "../invocation/command.ts";
 import type { Flag } from "../invocation/flags.ts";
-import { getToggle, toEvidenceOptions, toScopeOptions } from "../invocation/options.ts";
+import { getToggle, toScopeOptions } from "../invocation/options.ts";
+import { confirmHighRisk } from "../printing/accept-question.ts";
 import { recordPrintedAlarms } from "../printing/alarms.ts";
 import { printUnmatchedApprovals } from "../printing/approvals.ts";
-import { hasPatch, warnOfMissingFolders } from "../printing/hints.ts";
+import { formatReviewHint, hasPatch, warnOfMissingFolders } from "../printing/hints.ts";
 import { createScanObserver } from "../printing/observers.ts";
-import { formatChangesForOutput, getTextStyle } from "../printing/reports.ts";
+import {
+  formatChangesForOutput,
+  getAlarmEvidenceOptions,
+  printLookFirst,
+  printsOverview,
+} from "../printing/reports.ts";
 import { listSkipRows } from "../printing/skip-patterns.ts";
 import { warn } from "../printing/warnings.ts";
 
@@ -28,7 +35,8 @@ const LASTING_EFFECTS: [Flag, string][] = [
   ["--no-repo", "The baselines of other branches are deleted."],
 ];
 
-function toAcceptOptions(args: Arguments): AcceptOptions {
+function toAcceptOptions(context: Context): AcceptOptions {
+  const { args, out } = context;
   const { flags, ids } = args;
   if (flags.has("--under") && (flags.has("--skip") || flags.has("--no-skip")))
     throw new UserError("--skip patterns apply to whole scopes, so they cannot be changed with --under");
@@ -38,16 +46,17 @@ function toAcceptOptions(args: Arguments): AcceptOptions {
     approvalsFile: flags.get("--approved"),
     note: flags.get("--note"),
     usesBranchBaselines: getToggle(args, "repo"),
+    confirm: out.isTerminal() ? (describe) => confirmHighRisk(context, describe) : undefined,
   };
 }
 
 function formatSummary({ flags }: Arguments, result: AcceptResult): string {
-  const { accepted, pendingCount, unseenCount } = result;
+  const { accepted, pendingCount, unseenCount, declinedCount } = result;
   const pending = pendingCount > 0 ? `; ${pendingCount} still pending` : "";
   return [
     accepted.length > 0
       ? `Accepted ${formatCount(accepted.length, "change")} into ${toSafePath(result.baselinePath)}${pending}.`
-      : `Nothing ${unseenCount > 0 ? "was accepted" : "new to accept"}${pending}.`,
+      : `Nothing ${unseenCount + declinedCount > 0 ? "was accepted" : "new to accept"}${pending}.`,
     ...LASTING_EFFECTS.flatMap(([flag, effect]) => (flags.has(flag) ? [effect] : [])),
     ...(result.isDeepByApprovals
       ? ["The approvals came from a deep scan, so these folders are now scanned with --deep."]
@@ -55,29 +64,40 @@ function formatSummary({ flags }: Arguments, result: AcceptResult): string {
   ].join(" ");
 }
 
-/** Prints every change in full and never folds the list, because the next `accept` counts them all as shown. */
+/** Prints every change and never folds the list, because the next `accept` counts them all as shown. */
 function printUnseen(context: Context, changes: Change[]): void {
   const [verb, pronoun] = changes.length === 1 ? ["is", "it"] : ["are", "them"];
   const heading = `${formatCount(changes.length, "change")} ${verb} not accepted, because the last alarm did not show ${pronoun}:`;
-  context.out.write(`\n${heading}\n${formatChanges(changes, getTextStyle(context))}`);
+  context.out.write(`\n${heading}\n${formatChangesForOutput(context, changes, { mayFold: false })}`);
+}
+
+function formatUnseenHint(changes: Change[]): string {
   const patchHint = hasPatch(changes) ? "To see the edits, run check --patch. " : "";
-  context.err.write(`${patchHint}To trust ${pronoun}, run this command again.\n`);
+  return `${patchHint}To trust ${changes.length === 1 ? "it" : "them"}, run this command again.\n`;
 }
 
 async function run(context: Context): Promise<0 | 1> {
-  const { host, args, out } = context;
-  const result = await acceptChanges(host, toAcceptOptions(args), {
+  const { host, args, out, err } = context;
+  const result = await acceptChanges(host, toAcceptOptions(context), {
     ...createScanObserver(context),
     onApprovalsMatched: (unmatched) => printUnmatchedApprovals(context, unmatched),
   });
   for (const warning of result.warnings) warn(context, warning);
   warnOfMissingFolders(context, result.missingFolders);
-  out.write(`${formatChangesForOutput(context, result.accepted)}${formatSummary(args, result)}\n`);
+  const evidence = getAlarmEvidenceOptions(context);
+  // In a first baseline every entry is new, so there is no edit to show.
+  const showsEdits = printsOverview(context) && !result.isFirstBaseline;
+  const accepted = showsEdits ? await result.describeAccepted(evidence) : result.accepted;
+  out.write(`${formatChangesForOutput(context, accepted)}${formatSummary(args, result)}\n`);
   if (args.skipPatterns.length > 0)
     out.write(joinLines(listSkipRows(result.scan).map((row) => `--skip ${row.join(" ")}.`)));
-  if (result.unseenCount > 0) printUnseen(context, await result.describeUnseen(toEvidenceOptions(args)));
+  const unseen = result.unseenCount > 0 ? await result.describeUnseen(evidence) : [];
+  if (unseen.length > 0) printUnseen(context, unseen);
+  printLookFirst(context, [...accepted, ...unseen]);
+  if (result.declinedCount > 0 || unseen.some(isHighRisk)) err.write(formatReviewHint(context));
+  else if (unseen.length > 0) err.write(formatUnseenHint(unseen));
   recordPrintedAlarms(context, result.alarmUpdate);
-  return result.unseenCount > 0 ? 1 : 0;
+  return unseen.length + result.declinedCount > 0 ? 1 : 0;
 }
 
 export const command: Command = {
@@ -86,7 +106,8 @@ export const command: Command = {
   summary: "Trust the changes that check showed, or the current settings if there was no alarm",
   details:
     "Scans the same scopes as check, and leaves the baseline's other scopes unchanged. After an alarm,\n" +
-    "a change that was not shown is printed and left pending, and the exit code is 1. Later runs reuse\n" +
+    "a change that was not shown is printed and left pending, and the exit code is 1. On a terminal, it\n" +
+    "asks before it takes a change of high risk that was never shown. Later runs reuse\n" +
     "--deep, --no-deep and --skip for these scopes, --repo for their repository, and -r for the named folders.",
   flags: [
     "--recursive",

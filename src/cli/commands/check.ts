@@ -2,6 +2,7 @@
 
 import { UserError } from "../../machine/errors.ts";
 import type { Stream } from "../../machine/terminal.ts";
+import { isHighRisk } from "../../output/signals.ts";
 import { type CacheLookup, lookUpCheck, reuseCachedReport } from "../../workflows/check/cache-lookup.ts";
 import {
   type CheckOptions,
@@ -11,13 +12,20 @@ import {
 } from "../../workflows/check/full-check.ts";
 import { CHECK_SYNTAX, toCacheRequest } from "../invocation/check-arguments.ts";
 import type { Command, Context } from "../invocation/command.ts";
-import { getFormat, toEvidenceOptions, toScopeOptions } from "../invocation/options.ts";
+import { getFormat, toScopeOptions } from "../invocation/options.ts";
 import { isOutputDiscarded } from "../printing/alarms.ts";
 import { printApprovalsSummary } from "../printing/approvals.ts";
 import { printCachedResult } from "../printing/cached-result.ts";
-import { formatAcceptHint, formatApprovalsHint, formatPatchHint, warnOfMissingFolders } from "../printing/hints.ts";
+import {
+  formatAcceptHint,
+  formatApprovalsHint,
+  formatPatchHint,
+  formatReviewHint,
+  warnOfMissingFolders,
+} from "../printing/hints.ts";
 import { createScanObserver } from "../printing/observers.ts";
 import {
+  getAlarmEvidenceOptions,
   getReportProducer,
   printChanges,
   printErrorReport,
@@ -43,15 +51,17 @@ async function printResult(context: Context, result: CheckResult): Promise<void>
   warn(context, result.warning);
   warnOfMissingFolders(context, result.missingFolders);
   if (report.status === "recorded") printFirstRun(context, report);
-  printChanges(context, await result.addEvidence(toEvidenceOptions(context.args)));
+  printChanges(context, await result.addEvidence(getAlarmEvidenceOptions(context)));
   printFilesRead(context, result.scan.filesRead, report);
 }
 
 function printHints(context: Context, { report: { changes }, scan, approvals }: CheckResult): void {
-  const acceptHint = approvals?.hasFileChanged
-    ? formatApprovalsHint(context)
-    : formatAcceptHint(context, approvals?.impliesDeep);
-  context.err.write(formatPatchHint(context, changes) + formatSkipHint(context, scan, changes) + acceptHint);
+  const needsReview = changes.some(isHighRisk);
+  const advice = needsReview
+    ? formatReviewHint(context, approvals?.impliesDeep)
+    : formatPatchHint(context, changes) + formatSkipHint(context, scan, changes);
+  const acceptHint = needsReview ? "" : formatAcceptHint(context, approvals?.impliesDeep);
+  context.err.write(advice + (approvals?.hasFileChanged ? formatApprovalsHint(context) : acceptHint));
 }
 
 async function scanAndPrint(plainContext: Context, lookup: CacheLookup): Promise<0 | 1> {

@@ -2,11 +2,11 @@
 
 import { type DiffOptions, diffRevisions } from "../../workflows/revisions/diff.ts";
 import type { Command, Context } from "../invocation/command.ts";
-import { getFormat, toEvidenceOptions, toRevisionOptions } from "../invocation/options.ts";
+import { getFormat, toRevisionOptions } from "../invocation/options.ts";
 import { printApprovalsSummary } from "../printing/approvals.ts";
 import { formatPatchHint } from "../printing/hints.ts";
 import { createDepthObserver } from "../printing/observers.ts";
-import { printChanges, printErrorReport, printFilesRead } from "../printing/reports.ts";
+import { getAlarmEvidenceOptions, printChanges, printErrorReport, printFilesRead } from "../printing/reports.ts";
 import { formatSkipHint } from "../printing/skip-hint.ts";
 import { warnMany } from "../printing/warnings.ts";
 
@@ -15,7 +15,7 @@ async function run(context: Context): Promise<0 | 1> {
   const options: DiffOptions = {
     ...toRevisionOptions(args),
     approvalsFile: args.flags.get("--approved"),
-    evidence: toEvidenceOptions(args),
+    evidence: getAlarmEvidenceOptions(context),
   };
   const { report, scan, filesRead } = await diffRevisions(host, options, {
     ...createDepthObserver(context),

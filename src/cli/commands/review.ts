@@ -1,24 +1,23 @@
 // The `review` command.
 
-import type { EvidenceOptions } from "../../evidence/evidence.ts";
 import { UserError } from "../../machine/errors.ts";
 import { openPrompt, type Prompt } from "../../machine/prompt.ts";
 import { formatCount } from "../../output/phrases.ts";
 import { formatChanges } from "../../output/text.ts";
 import { finishReview, startReview } from "../../workflows/decisions/review.ts";
 import type { Command, Context } from "../invocation/command.ts";
-import { toEvidenceOptions, toScopeOptions } from "../invocation/options.ts";
+import { toScopeOptions } from "../invocation/options.ts";
 import { recordPrintedAlarms } from "../printing/alarms.ts";
 import { warnOfMissingFolders } from "../printing/hints.ts";
 import { createScanObserver } from "../printing/observers.ts";
 import { getTextStyle } from "../printing/reports.ts";
-import { askAboutChanges, REVIEW_KEY_HELP } from "../printing/review-dialogue.ts";
+import { askAboutChanges } from "../printing/review-dialogue.ts";
+import { REVIEW_KEY_HELP } from "../printing/review-question.ts";
 import { warn } from "../printing/warnings.ts";
 
 async function scanAndAsk(context: Context, dialogue: Prompt) {
   const { host, args } = context;
-  const evidence: EvidenceOptions = { ...toEvidenceOptions(args), patch: true };
-  const review = await startReview(host, toScopeOptions(args), evidence, createScanObserver(context));
+  const review = await startReview(host, toScopeOptions(args), createScanObserver(context));
   warnOfMissingFolders(context, review.missingFolders);
   if (!review.hasBaseline)
     warn(
@@ -57,9 +56,10 @@ async function run(context: Context): Promise<0> {
 export const command: Command = {
   name: "review",
   operands: "[folder…]",
-  summary: "Go through the changes one by one, each with its patch, and accept or skip it",
+  summary: "Go through the changes in order of risk, each with its patch, and accept or skip it",
   details: [
-    "Needs a terminal. It accepts exactly what it showed, even if a file changes meanwhile. The keys:",
+    "Needs a terminal. It accepts exactly what it showed, even if a file changes meanwhile. The changes of low risk\n" +
+      "in one plugin or repository are one question. The keys:",
     ...REVIEW_KEY_HELP,
   ].join("\n"),
   flags: ["--recursive", "--under", "--note", "--deep", "--all", "--verbose"],

@@ -27,25 +27,35 @@ function formatCommand({ program, args, host }: Context, name: string, rest: str
   return `: ${words.map((word) => quoteShellWord(word, host.machine.platform)).join(" ")}`;
 }
 
-/** Formats an `accept` command for the scopes that this run scanned. */
-function formatAcceptCommand(context: Context, extraWords: string[], addsDeep = false): string {
+/** Formats a command that decides on the scopes that this run scanned. `review` has no `--no-deep`. */
+function formatDecisionCommand(
+  context: Context,
+  name: "accept" | "review",
+  extraWords: string[],
+  addsDeep = false,
+): string {
   const { flags, operands } = context.args;
   const repeated = (["--deep", "--no-deep", "--all"] as const).filter(
-    (flag) => flags.has(flag) || (addsDeep && flag === "--deep"),
+    (flag) => (flags.has(flag) && (name === "accept" || flag !== "--no-deep")) || (addsDeep && flag === "--deep"),
   );
   const recursive = flags.has("--recursive") ? ["-r"] : [];
   const words = [...extraWords, ...repeated, ...recursive, ...operands.map(toPathArgument)];
-  return formatCommand(context, "accept", words, "with the same folders and flags");
+  return formatCommand(context, name, words, "with the same folders and flags");
 }
 
 /** Set `addsDeep` if approvals made this run deep, because the suggested `accept` has no approvals to do that. */
 export function formatAcceptHint(context: Context, addsDeep = false): string {
   const sideEffect = context.args.flags.has("--no-deep") ? " and stop watching deeply" : "";
-  return `To trust these changes${sideEffect}, run${formatAcceptCommand(context, [], addsDeep)}\n`;
+  return `To trust these changes${sideEffect}, run${formatDecisionCommand(context, "accept", [], addsDeep)}\n`;
+}
+
+/** Replaces the other hints after a "Look first" block. */
+export function formatReviewHint(context: Context, addsDeep = false): string {
+  return `To go through the changes, highest risk first, run${formatDecisionCommand(context, "review", [], addsDeep)}\n`;
 }
 
 export function formatApprovalsHint(context: Context): string {
-  const command = formatAcceptCommand(context, [
+  const command = formatDecisionCommand(context, "accept", [
     "--approved",
     toPathArgument(context.args.flags.get("--approved") ?? ""),
   ]);

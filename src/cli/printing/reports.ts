@@ -1,32 +1,43 @@
 // Prints reports and changes in the requested format, with colours and folding on a terminal.
 
+import type { EvidenceOptions } from "../../evidence/evidence.ts";
 import { isAbsolute } from "../../machine/paths.ts";
 import { createWorkTreeFinder } from "../../machine/work-tree.ts";
 import type { Change } from "../../model/change.ts";
-import type { Entry } from "../../model/entry.ts";
+import type { Entry, ScannedEntry } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
-import { type ChangeGroup, formatChangeGroups, groupChangesByPluginOrFolder } from "../../output/groups.ts";
+import { type ChangeGroup, groupChangesByPluginOrFolder } from "../../output/groups.ts";
 import { formatJsonReport } from "../../output/json.ts";
 import { formatMarkdownReport } from "../../output/markdown.ts";
-import { formatCount, isFoldable } from "../../output/phrases.ts";
+import { formatOverview } from "../../output/overview/overview.ts";
+import { formatCount } from "../../output/phrases.ts";
 import { createErrorReport, type Report, type ReportProducer } from "../../output/report.ts";
 import { formatSarifReport } from "../../output/sarif.ts";
-import { formatChanges, formatFirstRun, type TextStyle } from "../../output/text.ts";
+import { formatLookFirst } from "../../output/signals.ts";
+import { formatChanges, formatEntries, formatFirstRun, joinLines, type TextStyle } from "../../output/text.ts";
 import { toSafePath } from "../../redact/safe.ts";
 import { getPluginName } from "../../scan/entries/sources.ts";
 import { baselinePath } from "../../store/data-files.ts";
 import { redactMessage } from "../../workflows/reports/messages.ts";
 import { resolveUserPath } from "../../workflows/user-paths.ts";
 import type { Context } from "../invocation/command.ts";
-import { getFormat } from "../invocation/options.ts";
+import { getFormat, toEvidenceOptions } from "../invocation/options.ts";
 import { printVerbose } from "./warnings.ts";
-
-/** On a terminal, a longer list of changes or scripts is grouped and folded. */
-const MAX_UNFOLDED = 10;
 
 export function getTextStyle({ host: { machine }, args, out }: Context): TextStyle {
   const colour = !machine.env("NO_COLOR") && machine.env("TERM") !== "dumb" && out.isTerminal();
-  return { colour, verbose: args.flags.has("--verbose") };
+  const verbose = args.flags.has("--verbose");
+  return { colour, verbose, showsAll: verbose || args.flags.has("--patch") };
+}
+
+/** Whether changes are printed as the short overview. Piped output always has every change in full. */
+export function printsOverview(context: Context): boolean {
+  return getFormat(context.args) === "text" && context.out.isTerminal() && !getTextStyle(context).showsAll;
+}
+
+/** Returns the evidence that an alarm needs, which is more if it is printed as the overview. */
+export function getAlarmEvidenceOptions(context: Context): EvidenceOptions {
+  return { ...toEvidenceOptions(context.args), overview: printsOverview(context) };
 }
 
 export function getReportProducer({ version, host: { machine } }: Context): ReportProducer {
@@ -51,22 +62,45 @@ export function groupChanges({ host }: Context, changes: readonly Change[]): Cha
   return groupChangesByPluginOrFolder(changes, getGroupName);
 }
 
-/** A long list is grouped and folded on a terminal. Piped output always has every change. */
-export function formatChangesForOutput(context: Context, changes: readonly Change[], isRevision?: boolean): string {
-  const { args, out } = context;
+/** Formats changes as the overview or in full, without the "Look first" block. */
+export function formatChangesForOutput(
+  context: Context,
+  changes: readonly Change[],
+  { isRevision, mayFold }: { isRevision?: boolean; mayFold?: boolean } = {},
+): string {
   const style = { ...getTextStyle(context), isRevision };
-  if (changes.length <= MAX_UNFOLDED || !out.isTerminal()) return formatChanges(changes, style);
-  return formatChangeGroups(groupChanges(context, changes), style, !style.verbose && !args.flags.has("--patch"));
+  if (!printsOverview(context)) return formatChanges(changes, style);
+  return formatOverview(groupChanges(context, changes), style, mayFold);
+}
+
+/** Prints the block of the changes that rank high, if there are any. Nothing may follow it on stdout. */
+export function printLookFirst(context: Context, changes: readonly Change[]): void {
+  const lines = formatLookFirst(changes, getTextStyle(context));
+  if (lines.length > 0) context.out.write(joinLines(lines));
+}
+
+/** Prints changes as text, and then the "Look first" block. */
+export function printAlarm(context: Context, changes: readonly Change[], isRevision?: boolean): void {
+  context.out.write(formatChangesForOutput(context, changes, { isRevision }));
+  printLookFirst(context, changes);
 }
 
 /** Lists what a first run has trusted. With SARIF the list goes to stderr, and with JSON or Markdown it is omitted. */
 export function printFirstRun(context: Context, report: Report): void {
   const { args, out, err, host } = context;
   const stream = { text: out, sarif: err }[getFormat(args)];
-  const style = getTextStyle(context);
-  const isLong = report.entries.filter(isFoldable).length > MAX_UNFOLDED;
-  const foldsScripts = isLong && out.isTerminal() && !style.verbose;
-  stream?.write(formatFirstRun(report, toSafePath(baselinePath(host.dataDirectory())), style, foldsScripts));
+  if (!stream) return;
+  const style = { ...getTextStyle(context), isFirstRun: true };
+  const toChange = (entry: ScannedEntry): Change => ({
+    change: "ADDED",
+    entry,
+    now: entry,
+    assessment: entry.assessment,
+  });
+  const list = printsOverview(context)
+    ? formatOverview(groupChanges(context, report.entries.map(toChange)), style)
+    : formatEntries(report.entries, style);
+  stream.write(formatFirstRun(report, toSafePath(baselinePath(host.dataDirectory())), list, style));
 }
 
 function formatSarif({ host: { machine }, args, version }: Context, report: Report): string {
@@ -82,7 +116,7 @@ export function printChanges(context: Context, report: Report): void {
   if (format === "json") printJson(context, report);
   else if (format === "markdown") out.write(formatMarkdownReport(report));
   else if (format === "sarif") out.write(formatSarif(context, report));
-  else if (report.changes.length > 0) out.write(formatChangesForOutput(context, report.changes, report.isRevision));
+  else if (report.changes.length > 0) printAlarm(context, report.changes, report.isRevision);
 }
 
 export function printFilesRead(context: Context, fileCount: number, { entries }: Report): void {

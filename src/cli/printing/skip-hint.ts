@@ -7,6 +7,7 @@ import type { Entry } from "../../model/entry.ts";
 import type { ScopeSnapshot, Snapshot } from "../../model/snapshot.ts";
 import { formatCount } from "../../output/phrases.ts";
 import { quoteShellWord } from "../../output/shell-quoting.ts";
+import { isHighRisk } from "../../output/signals.ts";
 import { toSafePath } from "../../redact/safe.ts";
 import { createSourceRelativizer } from "../../scan/entries/sources.ts";
 import { listPatternBases } from "../../workflows/scopes/skip-patterns.ts";
@@ -46,14 +47,17 @@ function findMostReachedFolder(
   return best;
 }
 
-/** Only edited scripts count. If a hook has just begun to reach many files, the user should review them first. */
+/**
+ * Only edited scripts count. If a hook has just begun to reach many files, the user should review them first. There is
+ * no hint beside a change of high risk, because the pattern could hide that change for good.
+ */
 export function formatSkipHint(
   { host: { machine }, args }: Context,
   scan: Snapshot,
   changes: readonly Change[],
 ): string {
   const edited = changes.flatMap(({ old, now }) => (old && now?.type === "script" ? [now] : []));
-  if (edited.length === 0) return "";
+  if (edited.length === 0 || changes.some(isHighRisk)) return "";
   const options = toScopeOptions(args);
   for (const snapshot of scan.scopes.filter(({ scope }) => scope.kind === "folder")) {
     const { id } = snapshot.scope;

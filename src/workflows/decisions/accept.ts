@@ -1,5 +1,5 @@
 // The `accept` workflow: scan, and save the pending changes in the baseline. While an alarm is open, only the changes
-// that it showed are accepted.
+// that it showed are accepted. Otherwise the user may first be asked about those of high risk.
 
 import { createApprovalMatcher } from "../../approvals/approvals.ts";
 import { APPROVALS_PREFIX, computeChangeId, findCoveredChanges } from "../../compare/change-ids.ts";
@@ -9,6 +9,7 @@ import type { Approval } from "../../model/approvals.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import type { Change } from "../../model/change.ts";
 import type { Snapshot } from "../../model/snapshot.ts";
+import { isHighRisk } from "../../output/signals.ts";
 import { listEntries } from "../../scan/entries/order.ts";
 import type { Scan } from "../../scan/scan.ts";
 import { createAcceptance, createEmptyBaseline } from "../../store/apply-accepted.ts";
@@ -26,7 +27,7 @@ import { createNeedsSummaryTest, loadAssessor } from "../reports/rank.ts";
 import type { ScopeOptions } from "../scopes/options.ts";
 import { type ScanObserver, type ScanRequest, scanSelectedScopes } from "../scopes/scan-scopes.ts";
 import { requirePatternsInScopes } from "../scopes/skip-patterns.ts";
-import { createPendingChangeFinder } from "./pending-changes.ts";
+import { createPendingChangeFinder, type PendingChanges } from "./pending-changes.ts";
 
 export interface AcceptOptions {
   scopes: ScopeOptions;
@@ -37,7 +38,15 @@ export interface AcceptOptions {
   note?: string;
   /** Turns branch baselines on or off for the scanned repositories. */
   usesBranchBaselines?: boolean;
+  /**
+   * Asks whether to accept changes of high risk that no alarm has shown. `describe` returns them ready to print. If
+   * this is absent, nobody can be asked and they are accepted.
+   */
+  confirm?: (describe: ChangeDescriber) => Promise<boolean>;
 }
+
+/** Returns changes with evidence and masked digests. Collecting evidence can fail, so it is a separate step. */
+export type ChangeDescriber = (options: EvidenceOptions) => Promise<Change[]>;
 
 export interface AcceptObserver extends ScanObserver {
   /** Called before anything is saved, because unmatched approvals may explain why saving then fails. */
@@ -49,11 +58,15 @@ export interface AcceptResult {
   scan: Scan;
   /** The accepted changes, with their digests masked. A new version of the approvals file comes last. */
   accepted: Change[];
+  describeAccepted: ChangeDescriber;
+  /** How many changes of high risk the user was asked about, and did not accept. */
+  declinedCount: number;
+  /** There was no usable baseline, so every entry was a change. */
+  isFirstBaseline: boolean;
   pendingCount: number;
   /** How many changes were not accepted because the last alarm did not show them. */
   unseenCount: number;
-  /** Returns the unseen changes with evidence and masked digests. Collecting evidence can fail, so it is a separate step. */
-  describeUnseen(options: EvidenceOptions): Promise<Change[]>;
+  describeUnseen: ChangeDescriber;
   /** The folders were scanned deeply because the approvals are deep. */
   isDeepByApprovals: boolean;
   missingFolders: string[];
@@ -105,7 +118,7 @@ export async function acceptChanges(
   observer: AcceptObserver,
 ): Promise<AcceptResult> {
   const { machine } = host;
-  const { scopes, ids, approvalsFile, note, usesBranchBaselines } = options;
+  const { scopes, ids, approvalsFile, note, usesBranchBaselines, confirm } = options;
   const directory = host.dataDirectory();
   const file = approvalsFile === undefined ? undefined : openApprovalsFile(machine, approvalsFile);
   const isPartial = ids.length > 0 || scopes.under !== undefined;
@@ -150,21 +163,43 @@ export async function acceptChanges(
 
   const shownIds = listShownChanges(alarms, scan);
   const acceptsOnlyShown = shownIds && ids.length === 0 && !file;
-  const { result, warning: saveWarning } = editBaseline(host, (latest, save) => {
-    const pending = findPending(toUsableBaseline(latest));
+  /** Splits the requested changes into those that may be accepted, and those that an open alarm did not show. */
+  const selectChanges = (pending: PendingChanges): { acceptable: Change[]; unseen: Change[] } => {
     const requested = ids.length > 0 ? selectChangesByEntryId(host, ids, pending.selected, scan) : pending.selected;
     const seen = acceptsOnlyShown ? findCoveredChanges(shownIds, pending.diffs) : new Set(requested);
-    const accepted = requested.filter((change) => seen.has(change) && pending.approved?.has(change) !== false);
+    return {
+      acceptable: requested.filter((change) => seen.has(change) && pending.approved?.has(change) !== false),
+      unseen: requested.filter((change) => !seen.has(change)),
+    };
+  };
+  const describe = async (ranked: Change[], { before }: PendingChanges, evidence: EvidenceOptions): Promise<Change[]> =>
+    (await addEvidence(ranked, { snapshot: before }, scan, evidence)).map(createDigestMasker(host, [scan]).maskChange);
+
+  // The question comes before the lock is taken, since the user may take long to answer.
+  let declinedIds = new Set<string>();
+  if (confirm && !acceptsOnlyShown) {
+    const pending = findPending(baseline);
+    const shown = findCoveredChanges(shownIds ?? [], pending.diffs);
+    const neverShown = selectChanges(pending).acceptable.filter((change) => !shown.has(change));
+    const risky = assessor.rankChanges(neverShown, pending.before).filter(isHighRisk);
+    if (risky.length > 0 && !(await confirm((evidence) => describe(risky, pending, evidence))))
+      declinedIds = new Set(risky.map(({ entry }) => entry.id));
+  }
+
+  const { result, warning: saveWarning } = editBaseline(host, (latest, save) => {
+    const pending = findPending(toUsableBaseline(latest));
+    const { acceptable, unseen } = selectChanges(pending);
+    const accepted = acceptable.filter(({ entry }) => !declinedIds.has(entry.id));
     const updated = pending.accept(accepted, createAcceptance(machine.userName(), note), { rewritesAllScopes: true });
     // Accepting only some of a file's entries does not accept that version of the file.
     const withFile = file && !isPartial ? acceptApprovalsFile(machine, file, updated) : undefined;
     if (withFile?.fileChange) requireShownVersion(withFile.fileChange, shownIds ?? []);
     save(withFile?.baseline ?? updated);
-    const unseen = requested.filter((change) => !seen.has(change));
-    return { pending, accepted, unseen, fileChange: withFile?.fileChange };
+    const declinedCount = acceptable.length - accepted.length;
+    return { pending, accepted, unseen, declinedCount, fileChange: withFile?.fileChange };
   });
 
-  const { pending, accepted, unseen, fileChange } = result;
+  const { pending, accepted, unseen, declinedCount, fileChange } = result;
   const acceptedSet = new Set(accepted);
   const stillPending = pending.all.filter((change) => !acceptedSet.has(change));
   const hasChosenDepth = scopes.deep !== undefined;
@@ -173,17 +208,17 @@ export async function acceptChanges(
     corrupt && !hasChosenDepth ? describeRecoveredDepth(corrupt, scan) : undefined,
     lost && describeLostBaseline(lost, hasChosenDepth),
   ];
-  const { maskChange } = createDigestMasker(host, [scan]);
+  const ranked = assessor.rankChanges(fileChange ? [...accepted, fileChange] : accepted, pending.before);
   return {
     baselinePath: baselinePath(directory),
     scan,
-    accepted: assessor.rankChanges(fileChange ? [...accepted, fileChange] : accepted, pending.before).map(maskChange),
+    accepted: ranked.map(createDigestMasker(host, [scan]).maskChange),
+    describeAccepted: (evidence) => describe(ranked, pending, evidence),
+    declinedCount,
+    isFirstBaseline: !initial || corrupt !== undefined,
     pendingCount: stillPending.length,
     unseenCount: unseen.length,
-    describeUnseen: async (evidence) =>
-      (
-        await addEvidence(assessor.rankChanges(unseen, pending.before), { snapshot: pending.before }, scan, evidence)
-      ).map(maskChange),
+    describeUnseen: (evidence) => describe(assessor.rankChanges(unseen, pending.before), pending, evidence),
     isDeepByApprovals: prefersDeepFolders && !hasChosenDepth,
     missingFolders: scanned.selection.missing,
     warnings: warnings.filter((warning) => warning !== undefined),

@@ -3,6 +3,7 @@
 import { computeChangeId, selectChangesById } from "../../compare/change-ids.ts";
 import type { EvidenceOptions } from "../../evidence/evidence.ts";
 import { createEvidenceFinder } from "../../evidence/evidence.ts";
+import { memo } from "../../memo.ts";
 import type { Change } from "../../model/change.ts";
 import { createAcceptance } from "../../store/apply-accepted.ts";
 import { loadBaseline, throwIfCorrupt } from "../../store/store.ts";
@@ -21,7 +22,7 @@ export interface Review {
   changes: Change[];
   hasBaseline: boolean;
   missingFolders: string[];
-  addEvidence(change: Change): Change;
+  addEvidence(changes: readonly Change[], options: EvidenceOptions): Promise<Change[]>;
   maskChange(change: Change): Change;
   /**
    * Saves the decision at once, so that it survives a quit or a kill. Changes that are no longer pending do not count.
@@ -37,12 +38,7 @@ export interface ReviewOutcome {
   alarmUpdate: AlarmUpdate;
 }
 
-export async function startReview(
-  host: Host,
-  scopes: ScopeOptions,
-  evidence: EvidenceOptions,
-  observer: ScanObserver,
-): Promise<Review> {
+export async function startReview(host: Host, scopes: ScopeOptions, observer: ScanObserver): Promise<Review> {
   const baseline = loadBaselineUnlessLost(host);
   const scanned = await scanSelectedScopes(host, { scopes, baseline, keepsFinding: () => true }, observer);
   const findPending = createPendingChangeFinder(host, scanned, { scopes, baseline });
@@ -50,11 +46,16 @@ export async function startReview(
   const assessor = await loadAssessor(scanned.scan);
   assessor.addSummaries(baseline);
   const userName = host.machine.userName();
+  // A finder caches the history of each settings file, so it is kept for the whole review.
+  const evidenceFinders = new Map<string, Promise<(change: Change) => Change>>();
   return {
     changes: assessor.rankChanges(selected, before),
     hasBaseline: baseline !== undefined,
     missingFolders: scanned.selection.missing,
-    addEvidence: await createEvidenceFinder({ snapshot: before }, scanned.scan, evidence),
+    async addEvidence(changes, options) {
+      const createFinder = () => createEvidenceFinder({ snapshot: before }, scanned.scan, options);
+      return changes.map(await memo(evidenceFinders, JSON.stringify(options), createFinder));
+    },
     maskChange: createDigestMasker(host, [scanned.scan]).maskChange,
     accept(changes, note) {
       const { result, warning } = editBaseline(host, (latest, save) => {
