@@ -88,20 +88,6 @@ function formatChangesBriefly(changes: readonly Change[], style: TextStyle): str
   );
 }
 
-/** Lists a group before `review` offers to accept all of it: commands as in an alarm, and scripts by name and signal. */
-export function formatReviewGroup(changes: readonly Change[], style: TextStyle): string {
-  const remarks = createRemarkFormatter(quoteAsIs);
-  const formatChange = (change: Change): string[] => {
-    const isScript = change.entry.type === "script";
-    const signals = describeSignals(change, { ...style, quotesLines: true });
-    return [
-      ...formatChangeLines(change, style).slice(0, isScript ? 1 : undefined),
-      ...[...(isScript ? [] : remarks.forChange(change)), ...signals].map(formatRemark),
-    ];
-  };
-  return joinLines(changes.flatMap(formatChange).map((line) => `  ${line}`));
-}
-
 /** Formats watch events that share one time and kind. New changes are shown in full, and others briefly. */
 export function formatWatchEvents(events: readonly WatchEvent[], style: TextStyle): string {
   const [first] = events;

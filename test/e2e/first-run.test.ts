@@ -35,7 +35,10 @@ test("on a terminal, the first run summarises a long list of scripts but still p
     ...Object.fromEntries(names.map((name) => [name, name])),
   };
   const text = await world(files).onTerminal("check", "--deep");
-  assert.deepEqual([text.match(/ sh s\d+\.sh\n/g).length, text.includes("… and 12 more scripts")], [12, true]);
+  assert.deepEqual(
+    [text.match(/ sh s\d+\.sh\n/g).length, text.includes("event scripts  home/app/  12 files\n")],
+    [12, true],
+  );
   assert.equal((await world(files).run("check", "--deep")).out.match(/sha256/g).length, 12);
 });
 

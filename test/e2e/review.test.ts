@@ -21,17 +21,17 @@ function createPendingChanges() {
   return repo;
 }
 
-test("review asks group by group, entries that run at start first, shows the patch, and handles each key", async (t) => {
+test("review asks group by group, the higher risk first, shows the patch, and handles each key", async (t) => {
   if (skipWithout(t, "script")) return;
   const repo = createPendingChanges();
   const { code, text } = await runReviewOnTerminal(repo, ["?\n", "m\n", "Ours.\n", "y\n", "n\n", "a\n", "n\n", "y\n"]);
   assert.equal(code, 0);
-  assert.deepEqual(text.match(/^\S+(?=: 2 changes$)/gm), [repo.project, "claude-plugin:one@m", "claude-plugin:two@m"]);
-  assert.match(text, /an edit\n.*@@\n +-olden\n +\+newer\n\(1\/6\) Accept\?/);
+  assert.deepEqual(text.match(/^\S+(?=: 2 changes)/gm), ["claude-plugin:one@m", "claude-plugin:two@m", repo.project]);
+  assert.match(text, /an edit\n.*@@\n +-olden\n +\+newer\n\(6\/6\) Accept\?/);
   assert.match(text, /Accepted 4 changes; 2 still pending\.\n$/);
   assert.deepEqual(
     repo.json("check").changes.map(({ entry }) => entry.source),
-    ["claude-plugin:two@m/hooks/hooks.json", "home/app/.cursor/hooks.json"],
+    ["claude-plugin:one@m/run.sh", "home/app/.cursor/hooks.json"],
   );
   assert.equal(repo.run("explain").out.match(/because: Ours\./g).length, 1);
 });
@@ -41,7 +41,7 @@ for (const [name, key] of Object.entries({ q: "q\n", "Ctrl-C": "\x03", "Ctrl-D":
     if (skipWithout(t, "script")) return;
     const repo = createPendingChanges();
     const { code } = await runReviewOnTerminal(repo, ["y\n", key]);
-    assert.deepEqual([code, listPendingNames(repo).length, listPendingNames(repo).includes("a.sh")], [0, 5, false]);
+    assert.deepEqual([code, listPendingNames(repo)], [0, ["a.sh", "hooks.json", "run.sh", "run.sh", "hooks.json"]]);
   });
 }
 
@@ -77,7 +77,7 @@ test("review skips a script that changes again before its prompt", async (t) => 
   const repo = repository({ [SETTINGS]: hook("sh a.sh; sh b.sh"), "a.sh": "1", "b.sh": "1" });
   repo.run("accept", "--deep");
   repo.write({ "a.sh": "2", "b.sh": "2" });
-  const { text } = await runReviewOnTerminal(repo, [() => repo.write({ "b.sh": "3" }) ?? "y\n"]);
+  const { text } = await runReviewOnTerminal(repo, ["e\n", () => repo.write({ "b.sh": "3" }) ?? "y\n"]);
   assert.match(text, /changed again since it was read.*Accepted 1 change; 1 still pending/s);
 });
 

@@ -8,7 +8,7 @@ const manyHooks = (count, event, name) => ({
   [event]: Array.from({ length: count }, (_, index) => ({ command: `${name} ${index}` })),
 });
 
-test("on a terminal, a large alarm opens with counts, and folds only the scripts that do not run at startup", async () => {
+test("on a terminal, a large alarm folds a plugin's scripts, and --verbose and a pipe show them all", async () => {
   const box = world();
   const names = (count, name) => Array.from({ length: count }, (_, index) => `${name}${index}.sh`);
   const hookRunning = (scripts) => [{ command: scripts.map((name) => `sh $CLAUDE_PLUGIN_ROOT/${name}`).join(";") }];
@@ -22,14 +22,10 @@ test("on a terminal, a large alarm opens with counts, and folds only the scripts
     "--deep",
   );
   const text = await box.onTerminal("check");
-  assert.match(
-    text,
-    /^41 changes:\n {2}claude-plugin:p@m +39 changes +39 added; 9 at start\n {2}\/home\/dev\/app +2 changes/,
-  );
-  assert.match(text, /… and 26 more scripts in claude-plugin:p@m \(26 added\); --verbose shows them/);
+  assert.match(text, /^claude-plugin:p@m: 39 changes.*^ADDED {3}start scripts {2}claude-plugin:p@m\/ {2}37 files$/ms);
   const count = (out) => out.match(/^ADDED/gm).length;
   const piped = (await box.run("check")).out;
-  assert.deepEqual([count(text), count(await box.onTerminal("check", "--verbose")), count(piped)], [15, 41, 41]);
+  assert.deepEqual([count(text), count(await box.onTerminal("check", "--verbose")), count(piped)], [5, 41, 41]);
   assert.match(piped, /^(?:ADDED .*\n {9}.*\n(?: {7}- .*\n)*)+$/);
 });
 

@@ -106,9 +106,9 @@ export const command: Command = {
   summary: "Trust the changes that check showed, or the current settings if there was no alarm",
   details:
     "Scans the same scopes as check, and leaves the baseline's other scopes unchanged. After an alarm,\n" +
-    "a change that was not shown is printed and left pending, and the exit code is 1. On a terminal, it\n" +
-    "asks before it takes a change of high risk that was never shown. Later runs reuse\n" +
-    "--deep, --no-deep and --skip for these scopes, --repo for their repository, and -r for the named folders.",
+    "a change that was not shown is printed and left pending, and the exit code is 1. With no alarm, it asks\n" +
+    "on a terminal before it takes a change of high risk. Later runs reuse --deep, --no-deep and --skip\n" +
+    "for these scopes, --repo for their repository, and -r for the named folders.",
   flags: [
     "--recursive",
     "--approved",

@@ -3,11 +3,11 @@
 import type { Prompt } from "../../machine/prompt.ts";
 import type { Change } from "../../model/change.ts";
 import type { Evidence } from "../../model/evidence.ts";
-import { RISKS, type Risk } from "../../model/risk.ts";
 import type { ChangeGroup } from "../../output/groups.ts";
 import { formatGroup } from "../../output/overview/overview.ts";
 import { formatCount } from "../../output/phrases.ts";
-import { formatChanges, formatReviewGroup, joinLines } from "../../output/text.ts";
+import { isHighRisk, sortByRisk } from "../../output/signals.ts";
+import { formatChanges, joinLines } from "../../output/text.ts";
 import type { Review } from "../../workflows/decisions/review.ts";
 import type { Context } from "../invocation/command.ts";
 import { toEvidenceOptions } from "../invocation/options.ts";
@@ -15,14 +15,18 @@ import { getAlarmEvidenceOptions, getTextStyle, groupChanges, printsOverview } f
 import { askForDecision, type Decision, type ReviewKey } from "./review-question.ts";
 import { warn } from "./warnings.ts";
 
-/** Groups the changes of each risk apart. A change of high risk is alone in its group, so that `a` never takes one unread. */
-function groupByRisk(context: Context, changes: readonly Change[]): (ChangeGroup & { risk: Risk })[] {
-  return RISKS.flatMap((risk) => {
-    const ofRisk = changes.filter(({ assessment }) => (assessment?.risk ?? "low") === risk);
-    return groupChanges(context, ofRisk).flatMap(({ name, changes: grouped }) =>
-      (risk === "high" ? grouped.map((change) => [change]) : [grouped]).map((part) => ({ name, changes: part, risk })),
-    );
-  });
+/**
+ * Orders the groups by their riskiest change, and each group's changes by risk. A change of high risk is alone in its
+ * group, so that no answer accepts it unread.
+ */
+function groupByRisk(context: Context, changes: readonly Change[]): ChangeGroup[] {
+  const others = changes.filter((change) => !isHighRisk(change));
+  return [
+    ...groupChanges(context, changes.filter(isHighRisk)).flatMap(({ name, changes: risky }) =>
+      risky.map((change) => ({ name, changes: [change] })),
+    ),
+    ...groupChanges(context, sortByRisk(others)),
+  ];
 }
 
 /** Whether `whole` has a part of the command, or an added or removed line that is not blank, which `shown` lacks. */
@@ -67,39 +71,40 @@ export async function askAboutChanges(
     return ask(position, extraKeys, decision.note);
   }
 
-  /** Returns false if the user quits. */
-  async function askOneByOne(changes: Change[], firstPosition: number): Promise<boolean> {
+  /** Lists changes as an alarm does. Returns false if one of their files has changed since the scan. */
+  async function printGroup({ name, changes }: ChangeGroup): Promise<boolean> {
+    const detailed = await review.addEvidence(changes, getAlarmEvidenceOptions(context));
+    const masked = detailed.map(review.maskChange);
+    const list = printsOverview(context)
+      ? joinLines(formatGroup({ name, changes: masked }, style).lines)
+      : `${name}: ${formatCount(changes.length, "change")}\n${formatChanges(masked, style)}`;
+    out.write(`\n${list}`);
+    return !detailed.some(({ evidence }) => evidence?.isStale);
+  }
+
+  /** Asks about each change, except that those of low risk at the end are one question. Returns false on `q`. */
+  async function askAboutGroup({ name, changes }: ChangeGroup, start: number): Promise<boolean> {
+    const firstLow = changes.findIndex(({ assessment }) => assessment?.risk === "low");
+    if (changes.length === 1) out.write(`\n${name}: 1 change\n`);
+    else if (firstLow !== 0) await printGroup({ name, changes });
     for (const [index, change] of changes.entries()) {
-      const hasMore = index < changes.length - 1;
-      const { key, note } = await askAboutChange(change, `${firstPosition + index}`, hasMore ? ["a"] : []);
-      if (key === "q") return false;
-      if (key !== "n") accept(key === "a" ? changes.slice(index) : [change], note);
-      if (key === "a") break;
+      const rest = changes.slice(index);
+      if (index === firstLow && rest.length > 1 && (await printGroup({ name, changes: rest }))) {
+        const { key, note } = await ask(`${start + index + 1}-${start + changes.length}`, ["e"]);
+        if (key === "y" || key === "a") accept(rest, note);
+        if (key !== "e") return key !== "q";
+      }
+      const { key, note } = await askAboutChange(change, `${start + index + 1}`, rest.length > 1 ? ["a"] : []);
+      if (key === "y" || key === "a") accept(key === "a" ? rest : [change], note);
+      if (key === "a" || key === "q") return key === "a";
     }
     return true;
   }
 
-  /** Shows a group as an alarm does, and asks once. Returns false if the user quits. */
-  async function askOnce({ name, changes }: ChangeGroup, firstPosition: number): Promise<boolean> {
-    const detailed = await review.addEvidence(changes, getAlarmEvidenceOptions(context));
-    out.write(`\n${joinLines(formatGroup({ name, changes: detailed.map(review.maskChange) }, style).lines)}`);
-    if (detailed.some(({ evidence }) => evidence?.isStale)) return askOneByOne(changes, firstPosition);
-    const { key, note } = await ask(`${firstPosition}-${firstPosition + changes.length - 1}`, ["e"]);
-    if (key === "e") return askOneByOne(changes, firstPosition);
-    if (key === "y" || key === "a") accept(changes, note);
-    return key !== "q";
-  }
-
   for (const group of groupByRisk(context, review.changes)) {
-    const { name, changes, risk } = group;
-    const firstPosition = shown.length + 1;
-    shown = shown.concat(changes);
-    const isOneQuestion = risk === "low" && changes.length > 1 && printsOverview(context);
-    if (!isOneQuestion) {
-      const list = changes.length > 1 ? formatReviewGroup(changes.map(review.maskChange), style) : "";
-      out.write(`\n${name}: ${formatCount(changes.length, "change")} of ${risk} risk\n${list}`);
-    }
-    if (!(await (isOneQuestion ? askOnce(group, firstPosition) : askOneByOne(changes, firstPosition)))) break;
+    const start = shown.length;
+    shown = shown.concat(group.changes);
+    if (!(await askAboutGroup(group, start))) break;
   }
   return { shown, acceptedCount };
 }

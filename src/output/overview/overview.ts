@@ -13,7 +13,8 @@ import { formatEachEditOnce } from "./same-edits.ts";
 
 /** An alarm of up to this many changes is a plain list, with no groups and nothing folded. */
 const MAX_UNGROUPED = 3;
-/** Several scripts of a group are folded if listing them would take more lines than this. */
+/** Several scripts of a group are folded if there are more of them, or if listing them would take more lines. */
+const MAX_UNFOLDED_SCRIPTS = 6;
 const MAX_UNFOLDED_LINES = 12;
 
 function formatUnfolded(changes: readonly Change[], style: TextStyle, groupOrigin?: string): string[] {
@@ -31,7 +32,9 @@ export function formatGroup(
     ? formatCount(changes.length, "entry", "entries")
     : formatCount(changes.length, "change");
   const scripts = mayFold ? changes.filter(isFoldable) : [];
-  const isFolded = scripts.length > 1 && formatUnfolded(scripts, style, origin).length > MAX_UNFOLDED_LINES;
+  const isFolded =
+    scripts.length > MAX_UNFOLDED_SCRIPTS ||
+    (scripts.length > 1 && formatUnfolded(scripts, style, origin).length > MAX_UNFOLDED_LINES);
   const lines = [
     `${style.colour ? `\x1b[1m${name}\x1b[0m` : name}: ${count}${origin && `; ${origin}`}`,
     ...formatUnfolded(isFolded ? changes.filter((change) => !isFoldable(change)) : changes, style, origin),
