@@ -1,10 +1,9 @@
 // src/evidence/ gathers the details that help the user judge a change: a patch, the commits that made it, and excerpts
 // of a long command. It reads raw file contents, but the evidence that it returns contains only redacted text.
 // Start with `createEvidenceFinder` here. file-history.ts finds a change's old text and its commits, patch.ts builds a
-// script's diff, and long-lines.ts shows the differences in a long command.
+// script's diff, long-lines.ts shows the differences in a long command, and overview.ts measures many scripts at once.
 
 import type { FileVersion } from "../machine/git/file-history.ts";
-import type { DiffSides } from "../machine/git/revisions.ts";
 import { isFailure, MAX_FILE_BYTES, MIB } from "../machine/machine.ts";
 import { memo } from "../memo.ts";
 import type { Change } from "../model/change.ts";
@@ -25,20 +24,24 @@ import type { Scan } from "../scan/scan.ts";
 import {
   type FileHistory,
   type HistorySearchResult,
+  type OldSide,
   openDiskHistory,
   openRangeHistory,
   readFileBytes,
   searchFileHistory,
 } from "./file-history.ts";
 import { buildTruncatedWindows } from "./long-lines.ts";
+import { buildOverviews } from "./overview.ts";
 import { buildPatch } from "./patch.ts";
 import type { PatchExtent } from "./patch-selection.ts";
-import { findPrivateValues, toFileFinding } from "./private-values.ts";
+import { createFileFindingMaker, findPrivateValues } from "./private-values.ts";
 import { createChangedLineFinder } from "./script-text.ts";
 import { buildWatchedFolderEvidence } from "./watched-folder.ts";
 
 const MAX_FULL_LINE_LENGTH = 7000;
 const MAX_NOTE_LENGTH = 300;
+
+export type { OldSide };
 
 export interface EvidenceOptions {
   /** Include patches, commit history and full commands, as `--patch` does. */
@@ -50,11 +53,9 @@ export interface EvidenceOptions {
   firstLine: boolean;
 }
 
-/** The old side of a comparison: the baseline, or the scan of a git revision together with the range compared. */
-export type OldSide = { snapshot: Snapshot } | { snapshot: Scan; range: DiffSides };
-
-/** Returns a function that adds evidence to a change between `before` and `scan`. */
+/** Returns a function that adds evidence to any of `changes`, which lie between `before` and `scan`. */
 export async function createEvidenceFinder(
+  changes: readonly Change[],
   before: OldSide,
   scan: Scan,
   options: EvidenceOptions,
@@ -166,15 +167,23 @@ export async function createEvidenceFinder(
     return evidence;
   }
 
-  return (change) => {
+  function findEvidence(change: Change): Evidence | undefined {
     const finding = change.now && findings.get(change.now);
-    if (!finding?.fileDigests) return { ...change, evidence: buildEvidence(change, finding) };
-    if (!options.patch && !options.firstLine) return change;
-    const rawNames = new Map([...finding.fileDigests.keys()].map((name) => [toSafePath(name), name]));
+    if (!finding?.fileDigests) return buildEvidence(change, finding);
+    if (!options.patch && !options.firstLine) return undefined;
+    const toFileFinding = createFileFindingMaker(finding);
     const evidence = buildWatchedFolderEvidence(change, options.extent, (name, fileChange) =>
-      buildEvidence(fileChange, toFileFinding(finding, rawNames.get(name) ?? "")),
+      buildEvidence(fileChange, toFileFinding(name)),
     );
-    return { ...change, evidence: options.patch ? evidence : { firstLine: evidence.firstLine } };
+    return options.patch ? evidence : { firstLine: evidence.firstLine };
+  }
+
+  const overviews = options.overview ? buildOverviews(changes, before, scan) : undefined;
+  return (change) => {
+    const [evidence, overview] = [findEvidence(change), overviews?.get(change.entry)];
+    if (!overview) return evidence ? { ...change, evidence } : change;
+    const history = evidence?.history ?? addPluginVersions(change, overview);
+    return { ...change, evidence: { ...overview, ...evidence, history } };
   };
 }
 

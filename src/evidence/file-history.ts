@@ -10,14 +10,19 @@ import type { Change } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Commit, History } from "../model/evidence.ts";
 import type { Safe } from "../model/safe.ts";
+import type { Snapshot } from "../model/snapshot.ts";
 import type { Plugin } from "../readers/api/read-context.ts";
 import { toSafeText } from "../redact/safe.ts";
 import type { VersionContents } from "../scan/file-versions.ts";
+import type { Scan } from "../scan/scan.ts";
 
 /** How many commits to search with and without `--patch`. A plain `check` searches few, because it must be fast. */
 const [MAX_VERSIONS, MAX_QUICK_VERSIONS] = [300, 15];
 const MAX_PLUGIN_FOLDERS = 100;
-const MAX_COMMITS = 10;
+export const MAX_COMMITS = 10;
+
+/** The old side of a comparison: the baseline, or the scan of a git revision together with the range compared. */
+export type OldSide = { snapshot: Snapshot } | { snapshot: Scan; range: DiffSides };
 
 /** The earlier versions of one file. */
 export interface FileHistory {
@@ -116,16 +121,12 @@ function* listOtherPluginVersions(
     yield { folder: name, bytes: () => readFileBytes(machine, join(join(folder, name), pathInPlugin ?? "")) };
 }
 
-/** Opens the history of a file on disk. `formerPath` is the old entry's file, which differs if the file has moved. */
-export function openDiskHistory(
+/** Returns the root of the work tree whose history covers a file on disk, and the file's path within it. */
+export function locateInRepository(
   machine: Machine,
   path: string,
   plugin: Plugin | undefined,
-  old: Entry | undefined,
-  formerPath: string | undefined,
-  isThorough: boolean,
-): FileHistory {
-  const limit = isThorough ? MAX_VERSIONS : MAX_QUICK_VERSIONS;
+): { top: string; repoPath: string } | undefined {
   const realPath = resolveExistingPrefix(machine, path);
   const root = createWorkTreeFinder(machine)(dirname(realPath))?.root;
   // If the home folder is itself in a repository, such as one for dotfiles, installed plugins do not belong to it.
@@ -136,6 +137,20 @@ export function openDiskHistory(
     relativeIfInside(root, machine.home) !== undefined;
   const top = root !== undefined && !isPluginInHomeRepository && findGitFolder(machine, root) ? root : undefined;
   const repoPath = top && relativeIfInside(top, realPath);
+  return top && repoPath ? { top, repoPath } : undefined;
+}
+
+/** Opens the history of a file on disk. `formerPath` is the old entry's file, which differs if the file has moved. */
+export function openDiskHistory(
+  machine: Machine,
+  path: string,
+  plugin: Plugin | undefined,
+  old: Entry | undefined,
+  formerPath: string | undefined,
+  isThorough: boolean,
+): FileHistory {
+  const limit = isThorough ? MAX_VERSIONS : MAX_QUICK_VERSIONS;
+  const { top, repoPath } = locateInRepository(machine, path, plugin) ?? {};
   const git = new GitVersionReader();
   const listAncestors =
     top && repoPath ? git.createLister(top, repoPath, limit, () => ["--ignore-missing", "HEAD"]) : () => undefined;

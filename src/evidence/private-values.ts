@@ -5,8 +5,10 @@ import { ignoreUserError } from "../machine/errors.ts";
 import { isTracked } from "../machine/git/checkout.ts";
 import { dirname, join, relativeIfInside, resolveExistingPrefix } from "../machine/paths.ts";
 import { createWorkTreeFinder } from "../machine/work-tree.ts";
+import type { Safe } from "../model/safe.ts";
 import type { Finding } from "../readers/api/finding.ts";
 import { isLoaderVariable } from "../readers/shared/env/loader-variables.ts";
+import { toSafePath } from "../redact/safe.ts";
 
 export interface PrivateValues {
   /** Whether a variable's value is shown anyway, because it decides what runs. */
@@ -28,18 +30,24 @@ function isPublished({ path, context: { machine, plugin } }: Finding["file"]): b
   return root !== undefined && ignoreUserError(() => isTracked(root, relativeIfInside(root, realPath) ?? "")) === true;
 }
 
+/** Returns a function that makes a finding for one file of a watched folder, as if it were a script by itself. */
+export function createFileFindingMaker(finding: Finding): (name: Safe) => Finding {
+  const rawNames = new Map([...(finding.fileDigests?.keys() ?? [])].map((name) => [toSafePath(name), name]));
+  return (name) => toFileFinding(finding, rawNames.get(name) ?? "");
+}
+
 /** Returns a finding for one file in a watched folder, as if that file were a script by itself. */
 export function toFileFinding(finding: Finding, name: string): Finding {
   const { file, sourcedFiles } = finding;
   return { ...finding, file: { ...file, path: join(file.path, name) }, sourced: sourcedFiles?.get(name) };
 }
 
-/** Returns which of a script's values to hide, or undefined if all of them may be shown. */
-export function findPrivateValues({ file, name, sourced }: Finding): PrivateValues | undefined {
+/** Returns which of a script's values to hide, or undefined if all of them may be shown. `isCommitted` saves asking git. */
+export function findPrivateValues({ file, name, sourced }: Finding, isCommitted = false): PrivateValues | undefined {
   const language = detectLanguageByExtension(file.path);
   if (name || (language !== undefined && language !== "posix")) return undefined;
   const isDotenv = DOTENV.test(file.path) && !language;
-  if (!isDotenv && (!sourced || isPublished(file))) return undefined;
+  if (!isDotenv && (!sourced || isCommitted || isPublished(file))) return undefined;
   // Names are case-sensitive in a shell, so `path` is not `PATH`. Only npm also reads lower-case variables.
   const loadsCode = (variable: string): boolean =>
     /^(?:[A-Z_\d]+|npm_config_\w+)$/.test(variable) && isLoaderVariable(file.context, variable);

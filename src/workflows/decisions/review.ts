@@ -3,7 +3,6 @@
 import { computeChangeId, selectChangesById } from "../../compare/change-ids.ts";
 import type { EvidenceOptions } from "../../evidence/evidence.ts";
 import { createEvidenceFinder } from "../../evidence/evidence.ts";
-import { memo } from "../../memo.ts";
 import type { Change } from "../../model/change.ts";
 import { createAcceptance } from "../../store/apply-accepted.ts";
 import { loadBaseline, throwIfCorrupt } from "../../store/store.ts";
@@ -46,16 +45,12 @@ export async function startReview(host: Host, scopes: ScopeOptions, observer: Sc
   const assessor = await loadAssessor(scanned.scan);
   assessor.addSummaries(baseline);
   const userName = host.machine.userName();
-  // A finder caches the history of each settings file, so it is kept for the whole review.
-  const evidenceFinders = new Map<string, Promise<(change: Change) => Change>>();
   return {
     changes: assessor.rankChanges(selected, before),
     hasBaseline: baseline !== undefined,
     missingFolders: scanned.selection.missing,
-    async addEvidence(changes, options) {
-      const createFinder = () => createEvidenceFinder({ snapshot: before }, scanned.scan, options);
-      return changes.map(await memo(evidenceFinders, JSON.stringify(options), createFinder));
-    },
+    addEvidence: async (changes, options) =>
+      changes.map(await createEvidenceFinder(changes, { snapshot: before }, scanned.scan, options)),
     maskChange: createDigestMasker(host, [scanned.scan]).maskChange,
     accept(changes, note) {
       const { result, warning } = editBaseline(host, (latest, save) => {

@@ -12,8 +12,13 @@ export async function addEvidence(
   scan: Scan,
   options: EvidenceOptions,
 ): Promise<Change[]> {
-  if (!changes.some((change) => options.patch || options.firstLine || !isFullyShownByLines(change))) return changes;
+  const needsEvidence = (change: Change): boolean =>
+    options.patch ||
+    options.firstLine ||
+    (options.overview && change.entry.type === "script") ||
+    !isFullyShownByLines(change);
+  if (!changes.some(needsEvidence)) return changes;
   // The evidence code imports the whole analysis, which a default scan does not need otherwise.
   const { createEvidenceFinder } = await import("../../evidence/evidence.ts");
-  return changes.map(await createEvidenceFinder(before, scan, options));
+  return changes.map(await createEvidenceFinder(changes, before, scan, options));
 }
