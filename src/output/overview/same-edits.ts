@@ -12,7 +12,7 @@ export interface DescribedChange {
   /** The new and old command, or a script's edit. The lines are indented. */
   body: string[];
   remarks: string[];
-  /** The remarks about signals. Changes that share their lines list these together. */
+  /** The remarks about signals. */
   signals: string[];
 }
 
@@ -70,6 +70,14 @@ function formatSharedReplacement(changes: readonly Change[], [now, old]: string[
   ];
 }
 
+/** Gives each signal once. Removed hooks may share a command and not a signal, which then names their events. */
+function describeSharedSignals(alike: readonly DescribedChange[]): string[] {
+  return [...new Set(alike.flatMap(({ signals }) => signals))].map((signal) => {
+    const events = alike.flatMap(({ change, signals }) => (signals.includes(signal) ? [change.entry.event] : []));
+    return events.length < alike.length ? `${signal} (${[...new Set(events)].join(", ")})` : signal;
+  });
+}
+
 /** Returns the lines of changes whose remarks are the same, and which share either their lines or a replacement. */
 function formatAlikeChanges(alike: readonly DescribedChange[], style: TextStyle): string[] {
   const [first] = alike;
@@ -77,38 +85,27 @@ function formatAlikeChanges(alike: readonly DescribedChange[], style: TextStyle)
   const changes = alike.map(({ change }) => change);
   const hasOneBody = alike.every(({ body }) => body.join("\n") === first.body.join("\n"));
   const replacement = hasOneBody ? undefined : findReplacement(first.change);
-  const signals = [
-    ...groupBy(
-      alike.flatMap(({ change, signals }) => signals.map((text) => ({ text, change }))),
-      ({ text }) => text,
-    ),
-  ];
-  const signalRemarks = signals.map(([text, having]) =>
-    having.length < alike.length
-      ? `${[...new Set(having.map(({ change }) => change.entry.event))].join(", ")}: ${text}`
-      : text,
-  );
   return [
     ...(replacement
       ? formatSharedReplacement(changes, replacement, style)
       : [...formatSharedHeadings(changes, style), ...first.body]),
-    ...[...first.remarks, ...signalRemarks].map(formatRemark),
+    ...[...first.remarks, ...describeSharedSignals(alike)].map(formatRemark),
   ];
 }
 
 export function formatEachEditOnce(described: readonly DescribedChange[], style: TextStyle): string[] {
-  const getReplacementKey = ({ change, remarks }: DescribedChange): string => {
+  const getReplacementKey = ({ change, remarks, signals }: DescribedChange): string => {
     const replacement = findReplacement(change);
-    return replacement ? JSON.stringify([replacement, remarks]) : "";
+    return replacement ? JSON.stringify([replacement, remarks, signals]) : "";
   };
   const byReplacement = groupBy(described, getReplacementKey);
   const getKey = (item: DescribedChange): string => {
-    const { change, body, remarks } = item;
+    const { change, body, remarks, signals } = item;
     const key = getReplacementKey(item);
     if (key && (byReplacement.get(key)?.length ?? 0) >= MIN_SAME_REPLACEMENTS) return key;
     // Two scripts can have the same counts of lines and different edits, so their hashes must match too.
     const hashes = change.entry.type === "script" ? [change.old?.hash, change.now?.hash] : [];
-    return JSON.stringify([change.change, body, remarks, hashes]);
+    return JSON.stringify([change.change, body, remarks, change.now && signals, hashes]);
   };
   return [...groupBy(described, getKey).values()].flatMap((alike) => formatAlikeChanges(alike, style));
 }
