@@ -46,7 +46,8 @@ export async function createAssessor(scan: Scan): Promise<Assessor> {
   ): Signal[] {
     const finding = scan.raw.findings.get(entry);
     if (!finding) return [];
-    if (!finding.code) return selectNew("", () => finder.findInEntry(finding)).map((found) => toSafeSignal(found, finding));
+    if (!finding.code)
+      return selectNew("", () => finder.findInEntry(finding)).map((found) => toSafeSignal(found, finding));
     const depth = bulkEntries.has(entry) ? "quick" : "full";
     return [...finding.code].flatMap(([name, code]) =>
       describeScriptSignals(

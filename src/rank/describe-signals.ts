@@ -21,7 +21,8 @@ function createEvidenceFinder(finding: Finding, text: string): (offset: number) 
   const [syntax, privateValues] = [detectSyntax(finding.file.path, text), findPrivateValues(finding)];
   return (offset) => {
     const from = privateValues ? 0 : text.indexOf("\n", Math.max(0, offset - CONTEXT_LENGTH) - 1) + 1;
-    const start = offset < CONTEXT_LENGTH ? 0 : from > 0 && from <= offset ? from : privateValues ? 0 : offset - CONTEXT_LENGTH;
+    const start =
+      offset < CONTEXT_LENGTH ? 0 : from > 0 && from <= offset ? from : privateValues ? 0 : offset - CONTEXT_LENGTH;
     const before = text.slice(start, offset);
     const index = before.split("\n").length - 1;
     const end = Math.min(findLineEnd(text, offset + CONTEXT_LENGTH), offset + 2 * CONTEXT_LENGTH);

@@ -24,11 +24,29 @@ export interface SignalFinder {
 
 /** Two signals with the same stored form are the same signal. A path's start is left out, since it is often unknown. */
 export function toStoredSignal({ kind, host, path, detail }: FoundSignal): StoredSignal {
-  const rest = detail || path?.replace(/^[~…]\//, "").split("/").slice(-2).join("/");
-  return { kind, host: host === undefined ? undefined : toSafePath(host), digest: rest ? sha256(rest).slice(0, DIGEST_LENGTH) : undefined };
+  const rest =
+    detail ||
+    path
+      ?.replace(/^[~…]\//, "")
+      .split("/")
+      .slice(-2)
+      .join("/");
+  return {
+    kind,
+    host: host === undefined ? undefined : toSafePath(host),
+    digest: rest ? sha256(rest).slice(0, DIGEST_LENGTH) : undefined,
+  };
 }
 
-export function toSignalKey({ kind, host = "", digest = "" }: { kind: string; host?: string; digest?: string }): string {
+export function toSignalKey({
+  kind,
+  host = "",
+  digest = "",
+}: {
+  kind: string;
+  host?: string;
+  digest?: string;
+}): string {
   return `${kind} ${host} ${digest}`;
 }
 
@@ -53,7 +71,8 @@ export async function createSignalFinder({ scopes }: Scan): Promise<SignalFinder
   return {
     findInCode(code, depth) {
       const key = `${code.digest} ${code.language} ${extension(code.path)}`;
-      const find = (): FoundSignal[] => dropRepeats(findScriptSignals(code, decodeCode(code), isSettingsPath, depth === "quick"));
+      const find = (): FoundSignal[] =>
+        dropRepeats(findScriptSignals(code, decodeCode(code), isSettingsPath, depth === "quick"));
       return byContent.full.get(key) ?? memo(byContent[depth], key, find);
     },
     findInEntry: (finding) => dropRepeats(findEntrySignals(finding, isSettingsPath)),

@@ -47,7 +47,9 @@ export function createOldSignalFinder(before: Snapshot | Scan, scan: Scan, finde
       listEntries(before)
         .filter(({ type, name }) => type === "script" && name === null)
         .flatMap((stored) =>
-          (stored.files ?? [undefined]).map((file) => [`${stored.scope} ${toSource(stored, file?.name)}`, { entry: stored, file }] as const),
+          (stored.files ?? [undefined]).map(
+            (file) => [`${stored.scope} ${toSource(stored, file?.name)}`, { entry: stored, file }] as const,
+          ),
         ),
     );
     return bySource.get(`${entry.scope} ${toSource(old ?? entry, name && toSafePath(name))}`);

@@ -28,13 +28,20 @@ export function findBulkEntries(scan: Scan, stored: Snapshot | undefined): Set<E
   return new Set(bytes > MAX_BYTES_PARSED_IN_BULK ? entries : []);
 }
 
-export function addSummaries(scan: Scan, stored: Snapshot | undefined, finder: SignalFinder, bulkEntries: Set<Entry>): void {
+export function addSummaries(
+  scan: Scan,
+  stored: Snapshot | undefined,
+  finder: SignalFinder,
+  bulkEntries: Set<Entry>,
+): void {
   const storedEntries = stored ? listEntries(stored) : [];
   const storedById = new Map(storedEntries.map((entry) => [entry.id, entry]));
   // The unchanged files of a changed folder keep their summaries, and copies of a file share one.
   const toKey = (name: string, digest: string): string => `${digest} ${name}`;
   const byFile = new Map<string, ContentSummary | undefined>(
-    storedEntries.flatMap(({ files = [] }) => files.map(({ name, digest, summary }) => [toKey(name, digest), summary] as const)),
+    storedEntries.flatMap(({ files = [] }) =>
+      files.map(({ name, digest, summary }) => [toKey(name, digest), summary] as const),
+    ),
   );
 
   function summarizeCode(entry: Entry, code: ScriptCode): ContentSummary {

@@ -63,7 +63,10 @@ export interface FoundSignal extends Omit<RawSignal, "place"> {
 function findSignals(finders: ((subject: Subject) => RawSignal[])[], subject: Subject, start?: number): FoundSignal[] {
   return finders
     .flatMap((find) => find(subject))
-    .map(({ place, ...signal }) => ({ ...signal, offset: place && start !== undefined ? start + findOffset(place) : undefined }));
+    .map(({ place, ...signal }) => ({
+      ...signal,
+      offset: place && start !== undefined ? start + findOffset(place) : undefined,
+    }));
 }
 
 function listTextSignals(text: string): ((subject: Subject) => RawSignal[])[] {
@@ -81,7 +84,10 @@ function findCommandSignals({ command, dialect, env = [] }: Run, isSettingsPath:
 }
 
 /** Returns the signals of a hook, a task, a server or a setting. */
-export function findEntrySignals({ text, runs, effects = [] }: Finding, isSettingsPath: SettingsPathTest): FoundSignal[] {
+export function findEntrySignals(
+  { text, runs, effects = [] }: Finding,
+  isSettingsPath: SettingsPathTest,
+): FoundSignal[] {
   const commands = runs?.() ?? [];
   const subject: Subject = { text, isCommand: true, actions: [], isSettingsPath };
   return [

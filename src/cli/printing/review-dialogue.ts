@@ -1,39 +1,39 @@
-// The interactive part of `review`, which shows each change and asks whether to accept it.
+// The interactive part of `review`, which shows the changes in order of risk and asks whether to accept them.
 
 import type { Prompt } from "../../machine/prompt.ts";
 import type { Change } from "../../model/change.ts";
+import type { Evidence } from "../../model/evidence.ts";
+import type { ChangeGroup } from "../../output/groups.ts";
+import { formatGroup } from "../../output/overview/overview.ts";
 import { formatCount } from "../../output/phrases.ts";
-import { formatChanges, formatReviewGroup, joinLines } from "../../output/text.ts";
+import { isHighRisk, sortByRisk } from "../../output/signals.ts";
+import { formatChanges, joinLines } from "../../output/text.ts";
 import type { Review } from "../../workflows/decisions/review.ts";
 import type { Context } from "../invocation/command.ts";
-import { getTextStyle, groupChanges } from "./reports.ts";
+import { toEvidenceOptions } from "../invocation/options.ts";
+import { getAlarmEvidenceOptions, getTextStyle, groupChanges, printsOverview } from "./reports.ts";
+import { askForDecision, type Decision, type ReviewKey } from "./review-question.ts";
 import { warn } from "./warnings.ts";
 
-const CHOICES = [
-  { key: "y", aliases: ["yes"], help: "accept this change" },
-  { key: "a", aliases: ["all"], help: "accept this change and the rest of its group, as listed above" },
-  { key: "n", aliases: ["no", "s", "skip"], help: "skip this change; check keeps reporting it" },
-  { key: "m", aliases: ["note"], help: "add a note to the change that you accept next" },
-  { key: "q", aliases: ["quit"], help: "quit, and keep what you have accepted so far" },
-];
+/**
+ * Orders the groups by their riskiest change, and each group's changes by risk. A change of high risk is alone in its
+ * group, so that no answer accepts it unread.
+ */
+function groupByRisk(context: Context, changes: readonly Change[]): ChangeGroup[] {
+  const others = changes.filter((change) => !isHighRisk(change));
+  return [
+    ...groupChanges(context, changes.filter(isHighRisk)).flatMap(({ name, changes: risky }) =>
+      risky.map((change) => ({ name, changes: [change] })),
+    ),
+    ...groupChanges(context, sortByRisk(others)),
+  ];
+}
 
-export const REVIEW_KEY_HELP = CHOICES.map(({ key, help }) => `  ${key}  ${help}`);
-
-/** Asks until the user decides. The end of the input counts as quitting. */
-async function askForDecision(
-  { out, args }: Context,
-  { ask }: Prompt,
-  position: string,
-): Promise<{ key: string; note?: string }> {
-  let note = args.flags.get("--note");
-  for (;;) {
-    const answer = await ask(`(${position}) Accept? [y]es, [a]ll of the group, [n]o, [m] note, [q]uit, [?] `);
-    const typed = answer?.trim().toLowerCase() ?? "q";
-    const key = CHOICES.find((choice) => choice.key === typed || choice.aliases.includes(typed))?.key;
-    if (key === undefined) out.write(joinLines(REVIEW_KEY_HELP));
-    else if (key === "m") note = (await ask("Note: "))?.trim() || undefined;
-    else return { key, note };
-  }
+/** Whether `whole` has a part of the command, or an added or removed line that is not blank, which `shown` lacks. */
+function isCut(shown: Evidence = {}, whole: Evidence = {}): boolean {
+  const shownLines = new Set(shown.patch?.lines);
+  const isLeftOut = whole.patch?.lines.some((line) => /^[+-]\s*\S/.test(line) && !shownLines.has(line)) === true;
+  return isLeftOut || shown.fullLine !== whole.fullLine;
 }
 
 /** `shown` in the result has every change that was printed before the user quit. */
@@ -42,29 +42,69 @@ export async function askAboutChanges(
   dialogue: Prompt,
   review: Review,
 ): Promise<{ shown: Change[]; acceptedCount: number }> {
-  const { out } = context;
-  const style = getTextStyle(context);
+  const { out, args } = context;
+  const style = { ...getTextStyle(context), showsAll: true };
+  const patchOptions = { ...toEvidenceOptions(args), patch: true };
   let shown: Change[] = [];
   let acceptedCount = 0;
-  for (const { name, changes } of groupChanges(context, review.changes)) {
-    const overview = changes.length > 1 ? formatReviewGroup(changes.map(review.maskChange), style) : "";
-    out.write(`\n${name}: ${formatCount(changes.length, "change")}\n${overview}`);
-    const groupStart = shown.length;
-    shown = shown.concat(changes);
+
+  const ask = (position: string, extraKeys: ReviewKey[], note = args.flags.get("--note")): Promise<Decision> =>
+    askForDecision(context, dialogue, `${position}/${review.changes.length}`, extraKeys, note);
+
+  function accept(changes: Change[], note: string | undefined): void {
+    const saved = review.accept(changes, note);
+    warn(context, saved.warning);
+    acceptedCount += saved.acceptedCount;
+  }
+
+  /** Shows a change with its patch, and asks. A change whose file has changed since the scan is skipped unasked. */
+  async function askAboutChange(change: Change, position: string, extraKeys: ReviewKey[]): Promise<Decision> {
+    const [detailed = change] = await review.addEvidence([change], patchOptions);
+    const [whole = change] = await review.addEvidence([change], { ...patchOptions, extent: "whole" });
+    out.write(`\n${formatChanges([review.maskChange(detailed)], style)}`);
+    if (detailed.evidence?.isStale) return { key: "n" };
+    if (!isCut(detailed.evidence, whole.evidence)) return ask(position, extraKeys);
+    out.write("A part of this change is left out above.\n");
+    const decision = await ask(position, [...extraKeys, "w"]);
+    if (decision.key !== "w") return decision;
+    out.write(`\n${formatChanges([review.maskChange(whole)], style)}`);
+    return ask(position, extraKeys, decision.note);
+  }
+
+  /** Lists changes as an alarm does. Returns false if one of their files has changed since the scan. */
+  async function printGroup({ name, changes }: ChangeGroup): Promise<boolean> {
+    const detailed = await review.addEvidence(changes, getAlarmEvidenceOptions(context));
+    const masked = detailed.map(review.maskChange);
+    const list = printsOverview(context)
+      ? joinLines(formatGroup({ name, changes: masked }, style).lines)
+      : `${name}: ${formatCount(changes.length, "change")}\n${formatChanges(masked, style)}`;
+    out.write(`\n${list}`);
+    return !detailed.some(({ evidence }) => evidence?.isStale);
+  }
+
+  /** Asks about each change, except that those of low risk at the end are one question. Returns false on `q`. */
+  async function askAboutGroup({ name, changes }: ChangeGroup, start: number): Promise<boolean> {
+    const firstLow = changes.findIndex(({ assessment }) => assessment?.risk === "low");
+    if (changes.length === 1) out.write(`\n${name}: 1 change\n`);
+    else if (firstLow !== 0) await printGroup({ name, changes });
     for (const [index, change] of changes.entries()) {
-      const detailed = review.addEvidence(change);
-      out.write(`\n${formatChanges([review.maskChange(detailed)], style)}`);
-      // The file has changed since the scan, so this change can no longer be shown and is not offered for acceptance.
-      if (detailed.evidence?.isStale) continue;
-      const position = `${groupStart + index + 1}/${review.changes.length}`;
-      const { key, note } = await askForDecision(context, dialogue, position);
-      if (key === "q") return { shown, acceptedCount };
-      if (key === "n") continue;
-      const saved = review.accept(key === "a" ? changes.slice(index) : [change], note);
-      warn(context, saved.warning);
-      acceptedCount += saved.acceptedCount;
-      if (key === "a") break;
+      const rest = changes.slice(index);
+      if (index === firstLow && rest.length > 1 && (await printGroup({ name, changes: rest }))) {
+        const { key, note } = await ask(`${start + index + 1}-${start + changes.length}`, ["e"]);
+        if (key === "y" || key === "a") accept(rest, note);
+        if (key !== "e") return key !== "q";
+      }
+      const { key, note } = await askAboutChange(change, `${start + index + 1}`, rest.length > 1 ? ["a"] : []);
+      if (key === "y" || key === "a") accept(key === "a" ? rest : [change], note);
+      if (key === "a" || key === "q") return key === "a";
     }
+    return true;
+  }
+
+  for (const group of groupByRisk(context, review.changes)) {
+    const start = shown.length;
+    shown = shown.concat(group.changes);
+    if (!(await askAboutGroup(group, start))) break;
   }
   return { shown, acceptedCount };
 }

@@ -23,7 +23,8 @@ function createRecorder(actions: Action[], size: number): Recorder {
       for (const text of texts) {
         if (!text || !hasPlaceholder(text)) continue;
         for (const index of listPlaceholders(text))
-          for (const origin of unknowns[index] ?? []) if (found.size < MAX_ORIGINS || origin.kind !== "file") found.add(origin);
+          for (const origin of unknowns[index] ?? [])
+            if (found.size < MAX_ORIGINS || origin.kind !== "file") found.add(origin);
       }
       return [...found].slice(0, 2 * MAX_ORIGINS);
     },

@@ -11,10 +11,10 @@ import {
   type Alternatives,
   concatenate,
   describeVariable,
+  dropUnknown,
   findHost,
   isUrl,
   listVariants,
-  dropUnknown,
   unite,
 } from "./texts.ts";
 import { type CallArguments, createNamedValue, isEnvironment, mergeValues, type Value } from "./values.ts";

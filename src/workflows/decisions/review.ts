@@ -21,7 +21,7 @@ export interface Review {
   changes: Change[];
   hasBaseline: boolean;
   missingFolders: string[];
-  addEvidence(change: Change): Change;
+  addEvidence(changes: readonly Change[], options: EvidenceOptions): Promise<Change[]>;
   maskChange(change: Change): Change;
   /**
    * Saves the decision at once, so that it survives a quit or a kill. Changes that are no longer pending do not count.
@@ -37,12 +37,7 @@ export interface ReviewOutcome {
   alarmUpdate: AlarmUpdate;
 }
 
-export async function startReview(
-  host: Host,
-  scopes: ScopeOptions,
-  evidence: EvidenceOptions,
-  observer: ScanObserver,
-): Promise<Review> {
+export async function startReview(host: Host, scopes: ScopeOptions, observer: ScanObserver): Promise<Review> {
   const baseline = loadBaselineUnlessLost(host);
   const scanned = await scanSelectedScopes(host, { scopes, baseline, keepsFinding: () => true }, observer);
   const findPending = createPendingChangeFinder(host, scanned, { scopes, baseline });
@@ -54,7 +49,8 @@ export async function startReview(
     changes: assessor.rankChanges(selected, before),
     hasBaseline: baseline !== undefined,
     missingFolders: scanned.selection.missing,
-    addEvidence: await createEvidenceFinder(selected, { snapshot: before }, scanned.scan, evidence),
+    addEvidence: async (changes, options) =>
+      changes.map(await createEvidenceFinder(changes, { snapshot: before }, scanned.scan, options)),
     maskChange: createDigestMasker(host, [scanned.scan]).maskChange,
     accept(changes, note) {
       const { result, warning } = editBaseline(host, (latest, save) => {
