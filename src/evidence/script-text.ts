@@ -23,7 +23,7 @@ export interface ScriptVersions {
  * Decodes a script. A shell runs ASCII text even after a UTF-16 byte-order mark, and decoding that as UTF-16 would hide
  * the commands. So the UTF-8 interpretation wins if it has readable text, unless the file is a Windows script.
  */
-function decodeScript(path: string, bytes: Buffer): string {
+export function decodeScript(path: string, bytes: Buffer): string {
   const [preferred, utf8 = preferred] = decodeAllWays(bytes);
   return detectLanguageByExtension(path) !== "windows" && /[ -~]{6}/.test(utf8) ? utf8 : preferred;
 }

@@ -1,5 +1,5 @@
 // Finds the signals of a scan's entries, and reduces them to the form that the baseline stores.
-import { decodeToLines, isBinary } from "../evidence/script-text.ts";
+import { decodeScript, isBinary } from "../evidence/script-text.ts";
 import { extension } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { memo } from "../memo.ts";
@@ -61,7 +61,7 @@ function dropRepeats(signals: FoundSignal[]): FoundSignal[] {
 
 export function decodeCode({ path, read }: ScriptCode): string {
   const bytes = read();
-  return !bytes || isBinary(path, bytes) ? "" : decodeToLines(path, bytes).text;
+  return !bytes || isBinary(path, bytes) ? "" : decodeScript(path, bytes);
 }
 
 export async function createSignalFinder({ scopes }: Scan): Promise<SignalFinder> {

@@ -2,50 +2,85 @@
 // take several times as long as the scan, and few files have the words that a high signal needs.
 //
 // A changed script is always parsed in full, and so is every script in `audit`.
+import { memo } from "../memo.ts";
 import type { Span } from "../redact/text/layout.ts";
 
-const NETWORK =
-  /fetch\(|curl |wget |urlopen|requests?\.(?:post|put)|https?\.(?:request|Post)|axios|httpx|Invoke-|\bnc /;
+const NETWORK = /fetch\(|curl |wget |urlopen|urlretrieve|requests\.|https?["'.:]|HTTP|axios|httpx|Invoke-|\bnc |socket/;
+const DECODING = /[bB](?:ase)?(?:64|85)|atob|hex|decompress|CharCode|chr\(|\\x[\da-f]{2}\\x/;
 const EVALUATION =
-  /\beval\b|(?<![.\w])exec ?\(|Function ?\(|runIn\w+Context|\| *(?:\w*sh|iex|node|python3?)\b|\biex\b|Invoke-Expr/;
+  /\beval\b|(?<![.\w])exec ?\(|Function ?\(|runIn\w+Context|\| *(?:sudo|\w*sh|iex|node|python3?)\b|\biex\b|IEX|Invoke-Expr|powershell/;
 const FILE_RUN =
-  /chmod|(?:sh|source|\.) <\(|-c "\$\(|Start-Process|0o?7[05][05]|\b(?:ba)?sh ["$/.]|(?:execFile|spawn|subprocess\.\w+)(?:Sync)?\(/;
-const FILE_WRITE = /[wW]rite|>>? *["$~]|\b(?:cp|mv|tee) |[cC]opy|append|open\(|-Content/;
+  /chmod|<\(|-c "\$\(|Start-Process|\bstart |nohup|\b(?:sh|bash|node|python3?) ["$/.]|spawn|execFile|subprocess\./;
+const FILE_WRITE = /[wW]rite|>>? *["$~]|\b(?:cp|mv|tee) |[cC]opy|append|open[( ]|-Content/;
 
-/** Each rule has words that are rare, and other words of which one must be near them. */
-const RULES: readonly [rare: string, nearby?: RegExp][] = [
+function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|"));
+}
+
+/**
+ * Each rule has words that are rare in ordinary code, separated by commas. It may also have a pattern that must match
+ * near the word. A word has at least four characters.
+ */
+const RULES: readonly [words: string, nearby?: RegExp][] = [
   [
-    String.raw`curl |wget |Invoke-(?:Web|Rest)|\b(?:iwr|irm) |Download(?:String|File)|git clone`,
-    new RegExp(`${EVALUATION.source}|${FILE_RUN.source}|@|-T `),
+    "curl ,wget ,Invoke-Web,Invoke-Rest,irm ,iwr ,DownloadString,DownloadFile,urlcache,git clone",
+    anyOf(EVALUATION, FILE_RUN, /@|-T |env/),
   ],
+  ["eval ,eval(,eval),Function(,runInThis,runInNew,exec(", anyOf(NETWORK, DECODING)],
   [
-    String.raw`\beval\b|Function ?\(|runIn\w+Context|[ ;]exec ?\(`,
-    /fetch\(|urlopen|requests|https?\.|axios|[bB](?:ase)?64|atob|hex|decompress|Char[C]ode|chr\(/,
+    `base64 -,xxd -,FromBase64,-enc ,-EncodedC,b64decode,atob(,base64",base64'`,
+    anyOf(EVALUATION, FILE_RUN, /execSync|system\(/),
   ],
+  ["chmod,urlretrieve,createWriteStream,0755,0o755", /fetch\(|urlopen|urlretrieve|https?\.[gG]et/],
   [
-    String.raw`base64 -|xxd -|FromBase64|-[eE]nc|b64decode|atob\(|["']base64["']`,
-    new RegExp(`${EVALUATION.source}|execSync|system\\(|powershell`),
-  ],
-  [String.raw`chmod|urlretrieve|createWriteStream`, /fetch\(|urlopen|urlretrieve|https?\.get/],
-  [
-    String.raw`process\.env[),; ]|os\.environ[),]|environ\.(?:items|copy)|printenv|env *\||\(env\)|Environ\(|ENV\.to_`,
+    "process.env),process.env ,process.env;,environ),environ.items,environ.copy,printenv,env |,(env),Environ(,ENV.to_",
     NETWORK,
   ],
-  [String.raw`/dev/tcp|mkfifo|\bncat |\bnc -|socat |bin/(?:ba)?sh["']`],
+  [`bin/sh,bin/bash,("sh",('sh',("bash",('bash'`, /[sS]ocket|connect\(|Dial\(/],
+  ["/dev/tcp,mkfifo,ncat ,nc -,socat ,import(\"http,import('http,install http,-A http"],
   [
-    String.raw`\.ssh\b|id_(?:rsa|ed25519)|\.aws\b|\.(?:npmrc|netrc|pypirc|kube|docker|gnupg)\b|[./"']credentials["'.\s]|hosts\.yml|auth\.json|Keychains|Login Data`,
+    ".ssh,id_rsa,id_ed25519,.aws,.npmrc,.netrc,.pypirc,.kube,.docker/,.gnupg,.credentials.,git-credentials,hosts.yml,auth.json",
   ],
-  [
-    String.raw`auth (?:token|print-)|-password["' ]|secret-tool|credential fill|dangerously-|--yolo|(?:registry|index-url)[ =]http`,
-  ],
-  [
-    String.raw`\.(?:bashrc|zshrc|zshenv|bash_profile|zprofile)|/\.profile|config\.fish|\$PROFILE|LaunchAgents|systemd/|autostart|authorized_keys|\.git/hooks|crontab|launchctl|systemctl|schtasks`,
-  ],
-  [String.raw`(?:settings(?:\.local)?|hooks|mcp|tasks|\.c[a-z]{5})\.json|config\.toml`, FILE_WRITE],
-  [String.raw`\.(?:woff2?|ttf)\b`, /node |python|sh /],
+  ["Keychains,Login Data,auth token,auth print-,generic-password,internet-password,secret-tool,credential fill"],
+  [`"auth",'auth'`, /\bgh\b/],
+  ["dangerously-,--yolo,registry http,registry=http,index-url,INDEX_URL="],
+  [".bashrc,.zshrc,.zshenv,.bash_profile,.zprofile,/.profile,config.fish,$PROFILE,authorized_keys,.git/hooks"],
+  ["LaunchAgents,systemd/,/autostart,crontab,launchctl,systemctl,schtasks"],
+  ["settings.json,settings.local,hooks.json,mcp.json,tasks.json,config.toml", FILE_WRITE],
+  [".woff,.ttf", /node |python|sh /],
 ];
-const RARE_WORDS = new RegExp(RULES.map(([rare]) => rare).join("|"), "g");
-const RULE_PATTERNS = RULES.map(([rare, nearby]) => [new RegExp(rare, "y"), nearby] as const);
+
+/** Hashes the last four characters that were read, which `window` holds in its four bytes, to 16 bits. */
+function hashWindow(window: number): number {
+  return Math.imul(window, 0x9e3779b1) >>> 16;
+}
+
+function indexWords(): { isStart: Uint8Array; wordsByStart: Map<number, { word: string; nearby?: RegExp }[]> } {
+  const [isStart, wordsByStart] = [new Uint8Array(1 << 16), new Map()];
+  for (const [words, nearby] of RULES) {
+    for (const word of words.split(",")) {
+      const start = Buffer.from(word).readInt32BE();
+      isStart[hashWindow(start)] = 1;
+      memo(wordsByStart, start, () => []).push({ word, nearby });
+    }
+  }
+  return { isStart, wordsByStart };
+}
+const WORDS = indexWords();
+
+/** Finds the rare words in a text. A regular expression of so many alternatives takes ten times as long. */
+function findRareWords(text: string): { index: number; nearby?: RegExp }[] {
+  const { isStart, wordsByStart } = WORDS;
+  const found = [];
+  let window = 0;
+  for (let at = 0; at < text.length; at++) {
+    window = (window << 8) | (text.charCodeAt(at) & 0xff);
+    if (isStart[hashWindow(window)] === 0) continue;
+    for (const { word, nearby } of wordsByStart.get(window) ?? [])
+      if (text.startsWith(word, at - 3)) found.push({ index: at - 3, nearby });
+  }
+  return found;
+}
 
 /** A script up to this length is parsed whole, and a longer one in excerpts. */
 const MAX_WHOLE_LENGTH = 6000;
@@ -68,16 +103,11 @@ function findExcerptStart(text: string, offset: number): number {
 /** Returns the parts of a script in which there may be a high signal, in order. */
 export function findSuspectExcerpts(text: string): Span[] {
   const excerpts: Span[] = [];
-  for (const { index } of text.matchAll(RARE_WORDS)) {
+  for (const { index, nearby } of findRareWords(text)) {
     const last = excerpts.at(-1);
     if (last && index + AFTER / 2 < last.end) continue;
     const isWhole = text.length <= MAX_WHOLE_LENGTH;
-    const around = isWhole ? text : text.slice(Math.max(0, index - BEFORE), index + AFTER);
-    const isSuspect = RULE_PATTERNS.some(([rare, nearby]) => {
-      rare.lastIndex = index;
-      return rare.test(text) && (!nearby || nearby.test(around));
-    });
-    if (!isSuspect) continue;
+    if (nearby && !nearby.test(isWhole ? text : text.slice(Math.max(0, index - BEFORE), index + AFTER))) continue;
     if (isWhole) return [{ start: 0, end: text.length }];
     const [start, end] = [findExcerptStart(text, index), index + AFTER];
     if (last && start <= last.end) last.end = end;

@@ -32,6 +32,11 @@ const [MAX_CALLS, MAX_RETURNS, MAX_ITEMS] = [40, 12, 200];
 /** A function of more tokens than this is evaluated once, for all its calls together. */
 const MAX_TOKENS_PER_CALL = 400;
 
+/** Whether a token can start the first argument of a call that has no brackets, as in Ruby and Perl. */
+function startsArgument(token: string | undefined): boolean {
+  return isString(token) || token === "$" || token === "my" || (isValueName(token) && token !== "end");
+}
+
 /** Records the actions of source code. What the code prints is unknown, but it may be anything that the code made. */
 export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyntax): string {
   const code = tokenizeCode(start.text, syntax);
@@ -182,13 +187,7 @@ export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyn
   }
 
   function isBareCall(index: number): boolean {
-    const next = list[index + 1];
-    return (
-      isString(next) ||
-      next === "$" ||
-      (isValueName(next) && next !== "end") ||
-      (list[index - 1] === "." && next !== ".")
-    );
+    return startsArgument(list[index + 1]) || list[index - 1] === ".";
   }
 
   function evaluateName(index: number): Value {
@@ -292,8 +291,7 @@ export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyn
   }
 
   function evaluateCall(callee: Value, afterName: number): Value {
-    const hasArguments =
-      list[afterName] === "(" || isString(list[afterName]) || isName(list[afterName]) || list[afterName] === "$";
+    const hasArguments = list[afterName] === "(" || startsArgument(list[afterName]);
     const args = evaluateItems(hasArguments ? findArgumentStarts(code, afterName) : []);
     if (callee.definition) return callFunction(callee.definition, args);
     const [callback] = args.items;

@@ -24,7 +24,7 @@ export function writeToFile({ recorder, place, cwd }: FileUser, word: string, co
 export function copyToFile(user: FileUser, source: string, destination: string): void {
   const contents = [readFile(user, source)];
   const isFolder = /(?:^|\/)(?:[~.]|[^/.]*|\.[a-z]+\/)$/.test(destination);
-  if (!/^(?:~|\.|\/tmp)\/?$/.test(destination)) writeToFile(user, destination, contents);
+  if (!/^(?:~|\.|\/tmp)$|\/$/.test(destination)) writeToFile(user, destination, contents);
   if (isFolder) writeToFile(user, `${destination}/${basename(source)}`, contents);
 }
 

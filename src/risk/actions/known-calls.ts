@@ -190,10 +190,15 @@ const ACTIONS = mapByName<CallHandler>({
     "*.execaCommand *.execaCommandSync Bun.spawn Deno.Command shelljs.exec spawn subprocess.run subprocess.call " +
     "*.check_call *.check_output *.Popen *.getoutput *.getstatusoutput os.system *.popen pty.spawn os.execv os.execvp " +
     "os.execl os.execlp os.startfile *.create_subprocess_shell *.create_subprocess_exec system shell_exec passthru " +
-    "Process.spawn Open3.capture2 Open3.capture3 Open3.popen3 exec.Command ProcessBuilder getRuntime.exec"]:
+    "Process.spawn Open3.capture2 Open3.capture3 Open3.popen3 exec.Command ProcessBuilder getRuntime.exec Command.new os.execute"]:
     startProcess,
   "$ zx.$ bun.$ Bun.$ execa.$": (call) =>
     call.place.text[call.place.offset + 1] === "`" ? startProcess(call) : undefined,
+  // Rust adds each argument with a call. One with a space in it is usually a line for a shell.
+  "*.arg *.args": (call) =>
+    call.syntax === "c-like"
+      ? getArgument(call, 0).map((text) => (/\s/.test(text) ? call.recorder.readCode(text, "posix", call.place) : ""))
+      : undefined,
   "exec.CommandContext": (call) => startProcess({ ...call, items: call.items.slice(1) }),
   "child_process.fork": (call) => startProgram(call, "node"),
   "*.chmod *.chmodSync *.Chmod"(call) {
@@ -204,7 +209,7 @@ const ACTIONS = mapByName<CallHandler>({
     return isExecutable ? paths.map((path) => runFile(call, path)) : undefined;
   },
 
-  ["fetch node-fetch undici.fetch axios got ky *.urlopen request.Request *.HTTPSConnection *.HTTPConnection " +
+  ["fetch node-fetch undici.fetch axios got ky *.urlopen request.Request Request *.HTTPSConnection *.HTTPConnection " +
     "*.NewRequest *.NewRequestWithContext *.sendBeacon WebSocket *.get_response *.post_form"]: request,
   "*.get *.post *.put *.patch *.request *.stream *.Get *.Post *.PostForm": requestWithMethod,
   "*.urlretrieve *.getstore": (call) =>
@@ -244,7 +249,7 @@ const CONVERSIONS = mapByName<CallHandler>({
   // Parsers use these on single characters all the time, so they count only with a list of numbers from the script.
   "*.fromCharCode *.fromCodePoint chr bytes unescape *.pack"(call) {
     const numbers = dropUnknown([...getReceiver(call), ...listArgumentTexts(call)].join(" "));
-    return numbers.split(/\b\d/, 7).length > 6 ? derive(call, { kind: "decoded", encoded: numbers }) : undefined;
+    return numbers.split(/\b\d/, 5).length > 4 ? derive(call, { kind: "decoded", encoded: numbers }) : undefined;
   },
   "Buffer.from Buffer": (call) =>
     getArgument(call, 1).some((name) => /^(?:base64|hex)/.test(name)) ? decode(call) : getArgument(call, 0),

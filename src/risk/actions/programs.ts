@@ -64,6 +64,7 @@ const OTHER_PROGRAMS = mapByName<ProgramHandler>({
 
 /** Records that text is run as code, and reads what is known of it. */
 function runCode(call: Caller, code: string, syntax: Syntax): string {
+  if (isPlaceholder(code.trim())) return runFile(call, code);
   return call.recorder.readCode(code, syntax, call.place, call.variables);
 }
 
@@ -124,7 +125,7 @@ function runInterpreter(call: ProgramCall, interpreter: Interpreter): string {
   const isFromUser = input === undefined || (isPlaceholder(input) && origins.every(({ kind }) => kind !== "download"));
   if (isFromUser && (language === "posix" || language === "windows")) recorder.add({ kind: "open-shell", place });
   if (input === undefined) return recorder.createUnknown([{ kind: "interpreter" }]);
-  return isPlaceholder(input) ? runFile(call, "-") : runCode(call, input, syntax);
+  return runCode(call, input, syntax);
 }
 
 /** Records what a program does with its arguments, and returns what it prints. */

@@ -136,7 +136,7 @@ function readOccurrence(code: Code, index: number): Occurrence {
   // In a pattern such as `{ a, b: c }` or `[a, b]`, the whole pattern is what is assigned.
   const opener = enclosingBracket[index] ?? -1;
   const isInPattern =
-    language === "javascript" &&
+    code.syntax === "javascript" &&
     /^[{[]$/.test(list[opener] ?? "") &&
     /^(?:[{[,:]|as)$/.test(before) &&
     /^[,}\]]$/.test(after);

@@ -4,7 +4,7 @@ import { describePath, type RawSignal, type Subject, selectActions } from "./sig
 /** Each pattern matches the end of a path. */
 const PLACES: readonly [pattern: string, description: string][] = [
   [
-    String.raw`\.(?:bashrc|bash_profile|bash_login|bash_aliases|zshrc|zshenv|zprofile|zlogin|cshrc|xprofile)|~/\.profile|fish/(?:config\.fish|conf\.d/.*)|etc/(?:profile(?:\.d/.*)?|bash\.bashrc|zshrc)|(?:Windows)?PowerShell/[\w.]*profile\.ps1`,
+    String.raw`(?:~|[^/]*[}\ue001])/\.(?:bashrc|bash_profile|bash_login|bash_aliases|zshrc|zshenv|zprofile|zlogin|cshrc|xprofile|profile)|fish/(?:config\.fish|conf\.d/.*)|etc/(?:profile(?:\.d/.*)?|bash\.bashrc|zshrc)|(?:Windows)?PowerShell/[\w.]*profile\.ps1`,
     "a shell profile",
   ],
   [
