@@ -130,13 +130,32 @@ test("the same command in several files and events is shown once, unless somethi
   );
 });
 
+test("two scripts of a group are folded, unless one has a small edit to show", () => {
+  const commands = [command("Stop", "a", "b"), command("Stop", "c", "d")];
+  assert.match(format([...commands, ...scripts(2)]), / {2}2 files, 20 lines added/);
+  const small = script("small.sh", { evidence: { smallEdit: ["+echo 2"] } });
+  assert.match(format([...commands, ...scripts(1), small]), /app\/small\.sh\n +\+echo 2\n/);
+});
+
+test("a group gives a change's first new note and counts the others, and a short alarm gives them all", () => {
+  const noted = command("Setup", "a", "b", { notes: ["known", "first", "second"] });
+  noted.old.notes = ["known"];
+  assert.match(format([noted, ...scripts(7)]), /was b\n +- first \(and 1 more note\)\nCHANGED/);
+  assert.match(format([noted]), /- known\n +- first\n +- second\n$/);
+});
+
 test("two scripts with the same counts of lines are not taken for the same edit", () => {
   assert.equal(format(scripts(2)).match(/^CHANGED/gm).length, 2);
 });
 
-test("a long list of reaching hooks is given once", () => {
+test("a long list of reaching hooks is given once, and only by its events in a group", () => {
   const reachedBy = range(12).map((index) => ({ id: "", event: `LongEventName${index}`, source: "app/settings.json" }));
   const text = format(["a.sh", "b.sh"].map((name) => script(name, {}, { reachedBy })));
+  const inGroup = format([
+    script("a.sh", {}, { reachedBy }),
+    ...range(3).map((index) => command("Stop", `${index}`, "x")),
+  ]);
+  assert.match(inGroup, /- reached by LongEventName0, LongEventName1, LongEventName2 and 9 more\n/);
   assert.match(text, /a\.sh\n.*reached by LongEventName0.*b\.sh\n.*reached by the same hooks as app\/a\.sh\n/s);
 });
 

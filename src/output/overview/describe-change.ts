@@ -3,18 +3,16 @@
 import { memo } from "../../memo.ts";
 import type { Change } from "../../model/change.ts";
 import type { Entry, HookRef } from "../../model/entry.ts";
-import type { Safe } from "../../model/safe.ts";
 import { formatCount, quoteAsIs } from "../phrases.ts";
 import { createRemarkFormatter, describeReachingHooks } from "../remarks.ts";
 import { describeSignals } from "../signals.ts";
 import { formatEntryValues, formatPatchLine, INDENT, type TextStyle } from "../text.ts";
-import { formatLineCounts, hasNothingNew, NOTHING_NEW } from "./folded-scripts.ts";
+import { describeEvents, formatLineCounts, hasNothingNew, NOTHING_NEW } from "./folded-scripts.ts";
 import { summarizeOrigin } from "./origin.ts";
 import type { DescribedChange } from "./same-edits.ts";
 
-/** A "reached by" that is longer than this is given only once in a list. */
+/** A "reached by" that is longer than this is given only once in a short alarm, and only by its events in a group. */
 const MAX_REPEATED_LENGTH = 100;
-const MAX_NOTES = 2;
 
 function formatBody(change: Change, style: TextStyle): string[] {
   const smallEdit = change.evidence?.smallEdit ?? [];
@@ -23,10 +21,12 @@ function formatBody(change: Change, style: TextStyle): string[] {
   return lineCounts ? [INDENT + lineCounts] : formatEntryValues(change);
 }
 
-/** Returns the notes that the old entry did not have. A removed entry has none. */
-function listNewNotes({ now, old }: Change): Safe[] {
+/** Gives the first note that the old entry did not have, and counts the others. A removed entry has none. */
+function summarizeNewNotes({ now, old }: Change): string[] {
   const oldNotes = new Set(old?.notes);
-  return now?.notes?.filter((note) => !oldNotes.has(note)) ?? [];
+  const [first, ...others] = now?.notes?.filter((note) => !oldNotes.has(note)) ?? [];
+  if (first === undefined) return [];
+  return [others.length > 0 ? `${first} (and ${formatCount(others.length, "more note")})` : first];
 }
 
 /**
@@ -38,18 +38,18 @@ export function createChangeDescriber(style: TextStyle, groupOrigin?: string): (
   const reachedByTexts = new Map<readonly HookRef[], string[]>();
   const firstReached = new Map<string, Entry>();
 
-  const describeReach = (entry: Entry): string[] =>
-    memo(reachedByTexts, entry.reachedBy ?? [], (hooks) => describeReachingHooks(hooks, quoteAsIs)).map((text) => {
-      const first = memo(firstReached, text, () => entry);
-      const isRepeated = first !== entry && text.length > MAX_REPEATED_LENGTH;
-      return isRepeated ? `reached by the same hooks as ${first.name ?? first.source}` : text;
-    });
+  function describeReach(entry: Entry): string[] {
+    const [text] = memo(reachedByTexts, entry.reachedBy ?? [], (hooks) => describeReachingHooks(hooks, quoteAsIs));
+    if (text === undefined) return [];
+    if (text.length <= MAX_REPEATED_LENGTH) return [text];
+    if (groupOrigin !== undefined) return describeEvents([entry]);
+    const first = memo(firstReached, text, () => entry);
+    return [first === entry ? text : `reached by the same hooks as ${first.name ?? first.source}`];
+  }
 
   return (change) => {
     const { entry, now, evidence } = change;
-    const allNotes = groupOrigin === undefined ? (entry.notes ?? []) : listNewNotes(change);
-    const notes = groupOrigin === undefined ? allNotes : allNotes.slice(0, MAX_NOTES);
-    const ownParts = { reachedBy: undefined, notes };
+    const ownParts = { reachedBy: undefined, notes: undefined };
     const remarks =
       style.isFirstRun && now
         ? formatter.forEntry({ ...now, ...ownParts })
@@ -64,7 +64,7 @@ export function createChangeDescriber(style: TextStyle, groupOrigin?: string): (
       body: formatBody(change, style),
       remarks: [
         ...remarks,
-        ...(notes.length < allNotes.length ? [`and ${formatCount(allNotes.length - notes.length, "more note")}`] : []),
+        ...(groupOrigin === undefined ? (entry.notes ?? []) : summarizeNewNotes(change)),
         ...describeReach(entry),
         ...(origin && origin !== groupOrigin ? [origin] : []),
       ],

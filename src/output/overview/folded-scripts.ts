@@ -1,7 +1,7 @@
 // Sums up the scripts of one plugin or repository in a few lines: how many, how much, and what is new in what they do.
 import { memo } from "../../memo.ts";
 import type { Change } from "../../model/change.ts";
-import { WHENS } from "../../model/entry.ts";
+import { type Entry, WHENS } from "../../model/entry.ts";
 import { asScanned } from "../../scan/entries/as-scanned.ts";
 import { formatCount, formatList, quoteAsIs } from "../phrases.ts";
 import { describeAcceptance } from "../remarks.ts";
@@ -44,7 +44,7 @@ export function formatLineCounts(changes: readonly Change[]): string {
 }
 
 /** Lists the one file of a script, or the files of a watched folder that differ. */
-function listFiles(change: Change): ChangedFile[] {
+export function listFiles(change: Change): ChangedFile[] {
   const { entry, files, isMoved } = change;
   const toFiles = (kind: ChangedFile["kind"], names: readonly string[]): ChangedFile[] =>
     names.map((name) => ({ path: entry.source + name, kind, change }));
@@ -109,9 +109,9 @@ function describeSharedRemarks(changes: readonly Change[]): string[] {
   return omitted.length > 0 ? [...remarks, `and ${formatCount(omitted.length, "more remark")}`] : remarks;
 }
 
-/** Names the events that run the scripts. Each script's own hooks would take too much room. */
-function describeEvents(changes: readonly Change[]): string[] {
-  const hookLists = new Set(changes.map(({ entry }) => entry.reachedBy ?? []));
+/** Names only the events that run some scripts, where a list of their hooks would take too much room. */
+export function describeEvents(entries: readonly Entry[]): string[] {
+  const hookLists = new Set(entries.map(({ reachedBy }) => reachedBy ?? []));
   const events = new Set([...hookLists].flatMap((hooks) => hooks.map(({ event }) => event)));
   return events.size > 0 ? [`reached by ${formatList([...events], 3)}`] : [];
 }
@@ -125,7 +125,9 @@ export function formatFoldedScripts(changes: readonly Change[], style: TextStyle
   const size = [formatFileCounts(files, kind), formatLineCounts(changes)].filter(Boolean).join(", ");
   const signals = describeNewSignals(changes, folder, style);
   const isNothingNew = signals.length === 0 && !style.isFirstRun && changes.some(hasNothingNew);
-  const summary = [...(isNothingNew ? [NOTHING_NEW] : []), ...describeEvents(changes)].join("; ");
+  const summary = [...(isNothingNew ? [NOTHING_NEW] : []), ...describeEvents(changes.map(({ entry }) => entry))].join(
+    "; ",
+  );
   return [
     `${formatKind(kind, style)}${when} scripts  ${folder || "./"}  ${size}`,
     INDENT + formatFileNames(files, folder),

@@ -7,18 +7,25 @@ import { formatCount } from "../phrases.ts";
 import { describeUncomparedSignals } from "../signals.ts";
 import { joinLines, type TextStyle } from "../text.ts";
 import { createChangeDescriber } from "./describe-change.ts";
-import { formatFoldedScripts, isFoldable } from "./folded-scripts.ts";
+import { formatFoldedScripts, isFoldable, listFiles } from "./folded-scripts.ts";
 import { summarizeOrigin } from "./origin.ts";
 import { formatEachEditOnce } from "./same-edits.ts";
 
 /** An alarm of up to this many changes is a plain list, with no groups and nothing folded. */
 const MAX_UNGROUPED = 3;
-/** Several scripts of a group are folded if there are more of them, or if listing them would take more lines. */
-const MAX_UNFOLDED_SCRIPTS = 6;
+const MAX_UNFOLDED_FILES = 6;
 const MAX_UNFOLDED_LINES = 12;
 
 function formatUnfolded(changes: readonly Change[], style: TextStyle, groupOrigin?: string): string[] {
   return formatEachEditOnce(changes.map(createChangeDescriber(style, groupOrigin)), style);
+}
+
+/** A few scripts are listed only if there is just one, or if that shows an edit and takes little room. */
+function shouldFold(scripts: readonly Change[], style: TextStyle, groupOrigin: string): boolean {
+  if (scripts.flatMap(listFiles).length > MAX_UNFOLDED_FILES) return true;
+  if (scripts.length < 2) return false;
+  const showsEdit = scripts.some(({ evidence }) => evidence?.smallEdit?.length);
+  return !showsEdit || formatUnfolded(scripts, style, groupOrigin).length > MAX_UNFOLDED_LINES;
 }
 
 /** Returns the lines of a group under its heading. */
@@ -32,9 +39,7 @@ export function formatGroup(
     ? formatCount(changes.length, "entry", "entries")
     : formatCount(changes.length, "change");
   const scripts = mayFold ? changes.filter(isFoldable) : [];
-  const isFolded =
-    scripts.length > MAX_UNFOLDED_SCRIPTS ||
-    (scripts.length > 1 && formatUnfolded(scripts, style, origin).length > MAX_UNFOLDED_LINES);
+  const isFolded = shouldFold(scripts, style, origin);
   const lines = [
     `${style.colour ? `\x1b[1m${name}\x1b[0m` : name}: ${count}${origin && `; ${origin}`}`,
     ...formatUnfolded(isFolded ? changes.filter((change) => !isFoldable(change)) : changes, style, origin),
