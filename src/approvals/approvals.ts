@@ -21,7 +21,7 @@ import { createPortablePaths, isInGitFolder } from "./portable-paths.ts";
 import { buildWording, listWordingDetails, mapWording } from "./wording.ts";
 
 export interface ApprovalMatcher {
-  /** Finds the changes whose new entry is approved. A removal is never approved. */
+  /** Finds the changes whose new entry is approved. A removal is never approved, and so neither is a move. */
   findApproved(diffs: readonly ScopeDiff[]): Map<Change, Approval>;
   /** The approvals that match no entry in the scan. */
   unmatched: Approval[];
@@ -119,7 +119,7 @@ export async function createApprovalMatcher(
         for (const change of changes) {
           // An analysis limit's entry keeps its id and key when it affects more hooks. That change is never approved.
           const approval = change.now && change.now.id !== change.old?.id ? take(change.now, change.old) : undefined;
-          if (approval) approved.set(change, approval);
+          if (approval && !change.isMoved) approved.set(change, approval);
         }
       }
       return approved;

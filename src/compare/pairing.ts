@@ -8,7 +8,7 @@ import { createEntrySkipFilter } from "../scan/skip-patterns.ts";
 import type { EntryPair, PairedScope } from "./suppressed-removals.ts";
 
 /** Returns a string that is equal for an old and a new entry if they should be paired. */
-type PairingKey = (entry: Entry) => string;
+export type PairingKey = (entry: Entry) => string;
 
 /** The entries on each side that have no partner yet. */
 type Unpaired = [oldEntries: StoredEntry[], newEntries: ScannedEntry[]];
@@ -27,7 +27,12 @@ const EDIT_KEYS: readonly PairingKey[] = [
 ];
 
 /** Pairs entries that have the same key, in order, and appends them to `pairs`. Returns the entries left over. */
-function pairBy(key: PairingKey, oldEntries: StoredEntry[], newEntries: ScannedEntry[], pairs: EntryPair[]): Unpaired {
+export function pairBy(
+  key: PairingKey,
+  oldEntries: StoredEntry[],
+  newEntries: ScannedEntry[],
+  pairs: EntryPair[],
+): Unpaired {
   if (oldEntries.length === 0 || newEntries.length === 0) return [oldEntries, newEntries];
   const oldByKey = new Map<string, StoredEntry[]>();
   for (const old of oldEntries.toReversed()) memo(oldByKey, key(old), () => []).push(old);

@@ -29,13 +29,14 @@ import {
   openRangeHistory,
   readFileBytes,
   searchFileHistory,
+  toSearchedChange,
 } from "./file-history.ts";
 import { buildTruncatedWindows } from "./long-lines.ts";
 import { buildOverviews } from "./overview.ts";
 import { buildPatch } from "./patch.ts";
 import type { PatchExtent } from "./patch-selection.ts";
 import { createFileFindingMaker, findPrivateValues } from "./private-values.ts";
-import { createChangedLineFinder } from "./script-text.ts";
+import { createChangedLineFinder, diffByLineDigests } from "./script-text.ts";
 import { buildWatchedFolderEvidence } from "./watched-folder.ts";
 
 const MAX_FULL_LINE_LENGTH = 7000;
@@ -145,13 +146,14 @@ export async function createEvidenceFinder(
     const oldFullLine = old && asScanned(old)?.fullLine;
     const needsSearch =
       (options.patch && (now || !isScript)) || (options.firstLine && old && now) || (isTruncated && !oldFullLine);
-    const searchResult = needsSearch ? searchEarlierVersions(change, finding) : {};
+    const searchResult = needsSearch ? searchEarlierVersions(toSearchedChange(change), finding) : {};
     const evidence: Evidence = { values: finding && formatChangedValues(change, finding) };
     if (isTruncated) {
       const oldText = oldFullLine ?? (old.isLineTruncated ? searchResult.oldLine : old.line);
       Object.assign(evidence, buildTruncatedWindows(old, now, oldText));
     }
     if (options.patch) evidence.history = addPluginVersions(change, searchResult);
+    if (change.isMoved) return evidence;
     if (finding && isScript && (options.patch || options.firstLine))
       Object.assign(evidence, buildScriptEvidence(change, finding, searchResult, options));
     else if (finding && old && options.firstLine)
@@ -228,14 +230,20 @@ function buildScriptEvidence(
     return toNoteOnly("no patch is shown: the file is in Git LFS, and not in this clone");
   const now = extractScript(content && !isFailure(content) ? content.head : undefined, entry).findText(entry);
   if (!now) return { ...toNoteOnly("no patch is shown: the file has changed again since it was read"), isStale: true };
-  const versions = { path: entry.name === null ? path : "", old: searchResult.text, now };
+  const versions = {
+    path: entry.name === null ? path : "",
+    old: searchResult.text,
+    oldLineDigests: old?.summary?.lineDigests,
+    now,
+  };
+  const isLocated = searchResult.text !== undefined || diffByLineDigests(versions) !== undefined;
   const firstLine =
-    options.firstLine && entry.name === null && searchResult.text ? createChangedLineFinder(versions)(1) : undefined;
+    options.firstLine && entry.name === null && isLocated ? createChangedLineFinder(versions)(1) : undefined;
   if (!options.patch) return { firstLine };
   if (searchResult.text?.equals(now))
     return toNoteOnly("the text is the same: only the symlinks that lead to the file differ");
   const patch = buildPatch({ ...versions, privateValues: findPrivateValues(finding) }, options.extent);
-  if (old && !searchResult.text)
+  if (old && !isLocated)
     patch.notes.unshift(
       toSafeText(
         "the old text was not found in git or in another plugin version, so the script is shown as if it were new",

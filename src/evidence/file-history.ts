@@ -177,6 +177,11 @@ export function redactCommit({ id, author, date, subject }: RawCommit): Commit {
   return { hash: id.slice(0, 8), author: toSafeText(author, 60), date: toSafeText(date), subject: toSafeText(subject) };
 }
 
+/** Returns the change to search a file's history for. At its new path, a moved file's history is that of a new file. */
+export function toSearchedChange(change: Change): Change {
+  return change.isMoved ? { ...change, change: "ADDED", old: undefined } : change;
+}
+
 export interface HistorySearchResult {
   /** The old entry's text. */
   text?: Buffer;

@@ -12,7 +12,13 @@ import { type Plugin, sourceNameToPath } from "../readers/api/read-context.ts";
 import { toSafePath } from "../redact/safe.ts";
 import { extractScript } from "../scan/file-versions.ts";
 import type { Scan } from "../scan/scan.ts";
-import { type HistorySearchResult, locateInRepository, type OldSide, readFileBytes } from "./file-history.ts";
+import {
+  type HistorySearchResult,
+  locateInRepository,
+  type OldSide,
+  readFileBytes,
+  toSearchedChange,
+} from "./file-history.ts";
 import { createFileFindingMaker, findPrivateValues } from "./private-values.ts";
 import { searchRecentCommits } from "./recent-commits.ts";
 import { measureEdit } from "./small-edit.ts";
@@ -90,8 +96,13 @@ function searchRepositories(files: readonly FileChange[], before: OldSide, machi
   };
   const byRepository = new Map<string, { file: FileChange; change: Change; repoPath: string }[]>();
   for (const file of files) {
-    const place = file.path === undefined || file.change.isMoved ? undefined : locate(file.path, file.plugin);
-    if (place) memo(byRepository, place.top, () => []).push({ file, change: file.change, repoPath: place.repoPath });
+    const place = file.path === undefined ? undefined : locate(file.path, file.plugin);
+    if (place)
+      memo(byRepository, place.top, () => []).push({
+        file,
+        change: toSearchedChange(file.change),
+        repoPath: place.repoPath,
+      });
   }
   for (const [top, scripts] of byRepository) {
     const results = ignoreUserError(() =>
@@ -108,11 +119,16 @@ function measureFile(file: FileChange, oldMachine: Machine, machine: Machine, wa
   const readText = (from: Machine, at: string | undefined, wanted: Entry): Buffer | undefined =>
     at === undefined ? undefined : extractScript(readFileBytes(from, at), wanted).findText(wanted);
   const newText = now ? readText(machine, path, now) : Buffer.alloc(0);
-  const oldText = old && (found?.text ?? readText(oldMachine, formerPath, old));
-  if (!newText || (old && !oldText)) return {};
+  const oldText = old ? (found?.text ?? readText(oldMachine, formerPath, old)) : Buffer.alloc(0);
+  if (!newText) return {};
   const isCommitted = found?.history?.isUncommitted === false || found?.text !== undefined;
   return measureEdit(
-    { path: entry.name === null ? (path ?? entry.source) : "", old: oldText, now: newText },
+    {
+      path: entry.name === null ? (path ?? entry.source) : "",
+      old: oldText,
+      oldLineDigests: old?.summary?.lineDigests,
+      now: newText,
+    },
     finding && wantsLines ? () => findPrivateValues(finding, isCommitted) : undefined,
   );
 }

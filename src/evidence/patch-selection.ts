@@ -18,12 +18,11 @@ export type PatchExtent = "whole" | "long" | "brief";
 /** The size limit of a patch. A line counts as `MIN_COUNTED_WIDTH` to `MAX_COUNTED_WIDTH` characters. */
 const MAX_PATCH_SIZE = { long: 160_000, brief: 24_000 };
 const MIN_COUNTED_WIDTH = 60;
-/** A patch of up to this many rows keeps even its similar lines, as long as it fits the size limit. */
-const MAX_UNFILTERED_ROWS = 300;
 const MAX_SELECTED_ROWS = 120;
-const NEW_SCRIPT_START_ROWS = 30;
 const MAX_COUNTED_WIDTH = 500;
 const MAX_SIMILAR_ROWS = 3;
+/** Ordinary code has runs of lines that differ only in indentation, such as closing brackets, but none this long. */
+const MAX_RUN_ROWS = 20;
 
 /** Matches a line that has a URL, or that downloads, decodes, loads or runs something. */
 const NOTABLE =
@@ -65,10 +64,6 @@ function computeSimilarityKeys(rows: readonly PatchRow[]): string[] {
   });
 }
 
-function isNotable(text: string): boolean {
-  return computeShape(text) !== "#" && NOTABLE.test(text);
-}
-
 /** Returns a function that counts how many times it has already been called with a key. */
 function createCounter(): (key: string) => number {
   const counts = new Map<string, number>();
@@ -79,13 +74,13 @@ function createCounter(): (key: string) => number {
   };
 }
 
-/** Returns the indexes of all rows, except that a run of equal or blank lines keeps only its first few. */
+/** Returns the indexes of all rows, except that a run of equal or blank lines is cut short. */
 function dropLongRuns(rows: readonly PatchRow[]): number[] {
   let runLength = 0;
   return [...rows.keys()].filter((index) => {
     const [previous, row] = [rows[index - 1], rows[index]];
     runLength = previous?.sign === row?.sign && previous?.text.trim() === row?.text.trim() ? runLength + 1 : 0;
-    return runLength < MAX_SIMILAR_ROWS;
+    return runLength < MAX_RUN_ROWS;
   });
 }
 
@@ -93,11 +88,7 @@ function dropLongRuns(rows: readonly PatchRow[]): number[] {
  * Sorts the indexes of changed rows with the most informative first, and drops most repeats. A row ranks higher if its
  * shape is new, if it is notable, or if it is in a small edit or near an edit's end. Removals and comments rank lower.
  */
-function rankRows(
-  rows: readonly PatchRow[],
-  indexes: readonly number[],
-  similarityKeys: readonly string[] = computeSimilarityKeys(rows),
-): number[] {
+function rankRows(rows: readonly PatchRow[], indexes: readonly number[], similarityKeys: readonly string[]): number[] {
   const [countShape, countSimilar] = [createCounter(), createCounter()];
   const ranks = new Map<number, number>();
   for (const index of indexes) {
@@ -107,7 +98,7 @@ function rankRows(
     const shape = computeShape(text);
     const [sameShapeCount, similarCount] = [countShape(sign + shape), countSimilar(similarityKeys[index] ?? "")];
     if (similarCount >= MAX_SIMILAR_ROWS && depthInEdit > 0) continue;
-    const bonus = Number(isNotable(text)) * 2 + Number(editSize <= 10 || depthInEdit < 2);
+    const bonus = Number(shape !== "#" && NOTABLE.test(text)) * 2 + Number(editSize <= 10 || depthInEdit < 2);
     ranks.set(
       index,
       (sameShapeCount === 0 ? 0 : 4 + Math.min(sameShapeCount, 3)) +
@@ -134,14 +125,14 @@ function fillShortBreaks(indexes: readonly number[]): Set<number> {
   return selected;
 }
 
-/** Returns the indexes of the rows to show for a changed script. */
-export function selectChangedScriptRows(rows: readonly PatchRow[], extent: Exclude<PatchExtent, "whole">): Set<number> {
+/** Returns the indexes of the rows to show. */
+export function selectRows(rows: readonly PatchRow[], extent: Exclude<PatchExtent, "whole">): Set<number> {
   const getCountedWidth = (index: number): number =>
     Math.min(Math.max(rows[index]?.text.length ?? 0, MIN_COUNTED_WIDTH), MAX_COUNTED_WIDTH);
   const fits = (indexes: Iterable<number>): boolean =>
     [...indexes].reduce((sum, index) => sum + getCountedWidth(index), 0) <= MAX_PATCH_SIZE[extent];
   const candidates = dropLongRuns(rows);
-  if (candidates.length <= MAX_UNFILTERED_ROWS && fits(candidates)) return new Set(candidates);
+  if (fits(candidates)) return new Set(candidates);
   const [countSimilar, similarityKeys] = [createCounter(), computeSimilarityKeys(rows)];
   const distinct = fillShortBreaks(
     candidates.filter(
@@ -157,21 +148,4 @@ export function selectChangedScriptRows(rows: readonly PatchRow[], extent: Exclu
     ...bestRows,
     ...bestRows.flatMap((index) => [index - 1, index + 1].filter((neighbour) => rows[neighbour]?.sign === " ")),
   ]);
-}
-
-/**
- * Returns the indexes of the rows to show for a new script: its start, skipping a shape once it has appeared ten times,
- * and a few notable lines from the rest.
- */
-export function selectNewScriptRows(rows: readonly PatchRow[]): Set<number> {
-  const candidates = dropLongRuns(rows);
-  if (candidates.length <= 2 * NEW_SCRIPT_START_ROWS) return new Set(candidates);
-  const countShape = createCounter();
-  const start = new Set<number>();
-  for (const index of candidates) {
-    if (start.size === NEW_SCRIPT_START_ROWS) break;
-    if (countShape(computeShape(rows[index]?.text ?? "")) < 10) start.add(index);
-  }
-  const isLaterNotable = (index: number): boolean => !start.has(index) && isNotable(rows[index]?.text ?? "");
-  return fillShortBreaks([...start, ...rankRows(rows, candidates.filter(isLaterNotable)).slice(0, 8)]);
 }

@@ -8,14 +8,23 @@ import { abridge, findCommandTargets, formatCommandTargets } from "../redact/abr
 import { excerptSafe, MAX_LINE_LENGTH, prefixSafe, toSafeText } from "../redact/safe.ts";
 import type { TextSyntax } from "../redact/text/layout.ts";
 import { buildWindow, findLineEdits } from "./long-lines.ts";
-import { type PatchExtent, type PatchRow, selectChangedScriptRows, selectNewScriptRows } from "./patch-selection.ts";
-import { createLineRedactor, decodeToLines, detectSyntax, isBinary, type ScriptVersions } from "./script-text.ts";
+import { type PatchExtent, type PatchRow, selectRows } from "./patch-selection.ts";
+import {
+  createLineRedactor,
+  decodeToLines,
+  detectSyntax,
+  diffByLineDigests,
+  formatUnknownRemoval,
+  isBinary,
+  type ScriptVersions,
+} from "./script-text.ts";
 
 const CONTEXT_LINES = 3;
 const MAX_LINE_WIDTH = 500;
 const MAX_WINDOWS = 20;
 const MAX_BINARY_TEXT_LINES = 10;
 const VERBOSE_HINT = "--verbose shows what is left out, in text and JSON";
+const FOUND_BY_DIGESTS = "the old text was not found, so the edit was located by the stored digests of its lines";
 const VALUES_HIDDEN = "values that may be secrets are hidden; they can affect what runs, so check the file itself";
 
 type Range = [from: number, to: number];
@@ -26,6 +35,8 @@ interface DiffLine extends PatchRow {
   newIndex: number;
   /** The index of the line on the other side that this line replaces or is replaced by. */
   counterpart?: number;
+  /** The number of lines that this line's edit removes. Zero for a context line. */
+  removedCount: number;
 }
 
 /** Lists every line of the full diff: the removed and added lines of each edit, with their context. */
@@ -38,6 +49,7 @@ function buildDiffLines(old: string[], now: string[], edits: Edit[]): DiffLine[]
         sign: " ",
         text: now[newIndex] ?? "",
         editSize: 0,
+        removedCount: 0,
         depthInEdit: 0,
         oldIndex: newIndex + shift,
         newIndex,
@@ -64,6 +76,7 @@ function buildDiffLines(old: string[], now: string[], edits: Edit[]): DiffLine[]
           sign,
           text: texts[lineIndex] ?? "",
           editSize,
+          removedCount: oldEnd - oldStart,
           depthInEdit,
           oldIndex,
           newIndex,
@@ -99,14 +112,19 @@ function buildHunkHeaders(lines: DiffLine[]): Map<number, Safe> {
   return headers;
 }
 
-/** Builds a script's patch. If the old text is missing or binary, the script is shown as new. */
+/**
+ * Builds a script's patch. If the old text is binary, or is missing and its line digests do not locate the edit, the
+ * script is shown as new.
+ */
 export function buildPatch(versions: ScriptVersions, extent: PatchExtent): Patch {
   const { path, old, now, privateValues } = versions;
   const isWhole = extent === "whole";
   if (isBinary(path, now)) return buildBinaryPatch(versions, isWhole);
   const wasText = old !== undefined && !isBinary(path, old);
   const [before, after] = [decodeToLines(path, wasText ? old : undefined), decodeToLines(path, now)];
-  const diffLines = buildDiffLines(before.lines, after.lines, diffLists(before.lines, after.lines));
+  const digestEdits = diffByLineDigests(versions);
+  const diffLines = buildDiffLines(before.lines, after.lines, digestEdits ?? diffLists(before.lines, after.lines));
+  const isUnknown = ({ sign }: DiffLine): boolean => sign === "-" && digestEdits !== undefined;
   const syntax = detectSyntax(path, after.text);
   const [redactOldLine, redactNewLine] = [
     createLineRedactor(before.text, syntax, privateValues),
@@ -115,14 +133,15 @@ export function buildPatch(versions: ScriptVersions, extent: PatchExtent): Patch
   const redactLine = ({ sign, oldIndex, newIndex }: DiffLine): Safe =>
     sign === "-" ? redactOldLine(oldIndex) : redactNewLine(newIndex);
   const redactCounterpart = ({ sign, counterpart }: DiffLine): Safe | undefined =>
-    counterpart === undefined ? counterpart : sign === "-" ? redactNewLine(counterpart) : redactOldLine(counterpart);
-  const selected = isWhole
-    ? new Set(diffLines.keys())
-    : wasText
-      ? selectChangedScriptRows(diffLines, extent)
-      : selectNewScriptRows(diffLines);
+    counterpart === undefined || digestEdits
+      ? undefined
+      : sign === "-"
+        ? redactNewLine(counterpart)
+        : redactOldLine(counterpart);
+  const selected = isWhole ? new Set(diffLines.keys()) : selectRows(diffLines, extent);
   const headers = buildHunkHeaders(diffLines);
   const notes = new Set<string>();
+  if (digestEdits) notes.add(FOUND_BY_DIGESTS);
   if (old && !wasText) notes.add("the old version was a binary file");
   if (wasText && before.ending !== after.ending)
     notes.add(`the line endings were ${before.ending} and are now ${after.ending}`);
@@ -138,7 +157,9 @@ export function buildPatch(versions: ScriptVersions, extent: PatchExtent): Patch
   let header: Safe | undefined;
   for (const [index, line] of diffLines.entries()) {
     header = headers.get(index) ?? header;
-    if (!selected.has(index)) {
+    // Removed lines whose text is unknown have one line for them all, in the place of the first.
+    if (isUnknown(line) && diffLines[index - 1]?.sign === "-") continue;
+    if (!selected.has(index) && !isUnknown(line)) {
       skipped.push(line);
       if (line.sign !== " " && line.text.trim() !== "") notes.add(VERBOSE_HINT);
       continue;
@@ -146,6 +167,10 @@ export function buildPatch(versions: ScriptVersions, extent: PatchExtent): Patch
     flushSkipped();
     if (header) lines.push(header);
     header = undefined;
+    if (isUnknown(line)) {
+      lines.push(formatUnknownRemoval(line.removedCount));
+      continue;
+    }
     const [text, counterpart] = [redactLine(line), redactCounterpart(line)];
     if (text === counterpart) notes.add("lines that look alike differ in spacing or in a redacted value");
     const isLong = text.length > MAX_LINE_WIDTH && !isWhole;
@@ -159,7 +184,7 @@ export function buildPatch(versions: ScriptVersions, extent: PatchExtent): Patch
     if (privateValues.hiddenRunVariables.length > 0)
       notes.add(`hidden values decide what runs: ${privateValues.hiddenRunVariables.join(", ")}`);
   }
-  return { lines, notes: [...notes].map((note) => toSafeText(note)) };
+  return { lines, notes: [...notes].map((note) => toSafeText(note)), ...(notes.has(VERBOSE_HINT) && { isCut: true }) };
 }
 
 /** Shortens a long line to the parts that differ from its counterpart, or to its two ends if it has none. */
@@ -202,8 +227,11 @@ function buildBinaryPatch({ old, now }: ScriptVersions, isWhole: boolean): Patch
     ? ` (was ${old.length}; first difference at byte ${firstDifference === -1 ? now.length : firstDifference})`
     : "";
   const textNote = added.length > 0 ? `, apart from ${shown.length} of its ${added.length} new lines of text` : "";
+  const texts = shown.map((line) => toSafeText(line, Number.POSITIVE_INFINITY));
+  const isCut = !isWhole && (shown.length < added.length || texts.some(({ length }) => length > MAX_LINE_WIDTH));
   return {
-    lines: shown.map((line) => prefixSafe("+", abridge(toSafeText(line, Number.POSITIVE_INFINITY), MAX_LINE_WIDTH))),
+    lines: texts.map((text) => prefixSafe("+", isWhole ? text : abridge(text, MAX_LINE_WIDTH))),
     notes: [toSafeText(`a binary file of ${now.length} bytes${changeNote}. Its contents are left out${textNote}`, 300)],
+    ...(isCut && { isCut: true }),
   };
 }

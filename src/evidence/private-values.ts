@@ -1,6 +1,5 @@
 // Decides which scripts have the values of their variable assignments hidden in patches and search hits. These are
 // `.env` files and untracked files that a shell may source, because such files often contain secrets.
-import { detectLanguageByExtension } from "../analysis/tables/languages.ts";
 import { ignoreUserError } from "../machine/errors.ts";
 import { isTracked } from "../machine/git/checkout.ts";
 import { dirname, join, relativeIfInside, resolveExistingPrefix } from "../machine/paths.ts";
@@ -9,6 +8,7 @@ import type { Safe } from "../model/safe.ts";
 import type { Finding } from "../readers/api/finding.ts";
 import { isLoaderVariable } from "../readers/shared/env/loader-variables.ts";
 import { toSafePath } from "../redact/safe.ts";
+import { isDotenvFile, mayHoldPrivateValues } from "../scan/entries/value-files.ts";
 
 export interface PrivateValues {
   /** Whether a variable's value is shown anyway, because it decides what runs. */
@@ -16,8 +16,6 @@ export interface PrivateValues {
   /** The variables whose values are hidden although they decide what runs. */
   hiddenRunVariables: string[];
 }
-
-const DOTENV = /(?:\.env|(?:^|\/)\.env(?:rc|\.[\w.-]+))$/;
 
 /**
  * Whether others can already read the file: it is tracked by git, is in a git revision, or is part of an installed
@@ -44,10 +42,9 @@ export function toFileFinding(finding: Finding, name: string): Finding {
 
 /** Returns which of a script's values to hide, or undefined if all of them may be shown. `isCommitted` saves asking git. */
 export function findPrivateValues({ file, name, sourced }: Finding, isCommitted = false): PrivateValues | undefined {
-  const language = detectLanguageByExtension(file.path);
-  if (name || (language !== undefined && language !== "posix")) return undefined;
-  const isDotenv = DOTENV.test(file.path) && !language;
-  if (!isDotenv && (!sourced || isCommitted || isPublished(file))) return undefined;
+  if (name || !mayHoldPrivateValues(file.path, sourced !== undefined)) return undefined;
+  const isDotenv = isDotenvFile(file.path);
+  if (!isDotenv && (isCommitted || isPublished(file))) return undefined;
   // Names are case-sensitive in a shell, so `path` is not `PATH`. Only npm also reads lower-case variables.
   const loadsCode = (variable: string): boolean =>
     /^(?:[A-Z_\d]+|npm_config_\w+)$/.test(variable) && isLoaderVariable(file.context, variable);

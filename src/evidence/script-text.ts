@@ -3,17 +3,20 @@ import { randomInt } from "node:crypto";
 import { detectLanguageByExtension } from "../analysis/tables/languages.ts";
 import type { Safe } from "../model/safe.ts";
 import { decodeAllWays } from "../parsers/common/decode.ts";
-import { diffLists } from "../parsers/list-diff.ts";
+import { diffLists, type Edit } from "../parsers/list-diff.ts";
 import { NOT_SHOWN } from "../readers/shared/values/render.ts";
-import { createSafeLineGetter, replaceInSafe } from "../redact/safe.ts";
+import { createSafeLineGetter, replaceInSafe, toSafeText } from "../redact/safe.ts";
 import { hideAssignedValues } from "../redact/shell-assignments.ts";
 import type { TextSyntax } from "../redact/text/layout.ts";
+import { listComparableDigests } from "../scan/entries/line-digests.ts";
 import type { PrivateValues } from "./private-values.ts";
 
 export interface ScriptVersions {
   path: string;
   /** Undefined if the script is new or its old text was not found. */
   old: Buffer | undefined;
+  /** The stored digests of the old text's lines. They are used if `old` is undefined. */
+  oldLineDigests?: string;
   now: Buffer;
   /** Present if the values that the script assigns to variables must be hidden. */
   privateValues?: PrivateValues;
@@ -72,10 +75,26 @@ export function createLineRedactor(
   return (index) => replaceInSafe(getRedactedLine(index), mask, NOT_SHOWN);
 }
 
+/**
+ * Finds the edits since the old text from the stored digests of its lines. Returns undefined if there are none, or if
+ * they show no difference: the file is known to differ, so a changed line may have the same digest as the old one.
+ */
+export function diffByLineDigests({ old, oldLineDigests, now }: ScriptVersions): Edit[] | undefined {
+  const digests = old || oldLineDigests === undefined ? undefined : listComparableDigests(oldLineDigests, now);
+  const edits = digests && diffLists(digests.old, digests.now);
+  return edits?.length ? edits : undefined;
+}
+
+/** Formats the line that stands for removed lines of which only the digests are known. */
+export function formatUnknownRemoval(count: number): Safe {
+  return toSafeText(`~ ${count} ${count === 1 ? "line" : "lines"} removed`);
+}
+
 /** Returns a function that finds the first changed line of `now` at or after a given line. Lines count from 1. */
-export function createChangedLineFinder({ path, old, now }: ScriptVersions): (from: number) => number | undefined {
+export function createChangedLineFinder(versions: ScriptVersions): (from: number) => number | undefined {
+  const { path, old, now } = versions;
   const { lines } = decodeToLines(path, now);
-  const edits = diffLists(decodeToLines(path, old).lines, lines);
+  const edits = diffByLineDigests(versions) ?? diffLists(decodeToLines(path, old).lines, lines);
   const nextChangedLine = new Int32Array(lines.length + 2);
   let line = 1;
   for (const { start, end } of edits)

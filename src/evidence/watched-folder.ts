@@ -56,14 +56,17 @@ export function buildWatchedFolderEvidence(
     const fileEvidence = getFileEvidence(name, fileChange);
     if (fileEvidence.patch?.lines.length) patch.lines.push(prefixSafe("file ", name), ...fileEvidence.patch.lines);
     patch.notes.push(...(fileEvidence.patch?.notes ?? []).map((note) => prefixSafe(`${name}: `, note)));
+    if (fileEvidence.patch?.isCut) patch.isCut = true;
     if (fileEvidence.history) histories.push(fileEvidence.history);
     evidence.firstLine ??= fileEvidence.firstLine;
     evidence.isStale ||= fileEvidence.isStale;
   }
   const omittedCount = fileChanges.length - MAX_FILES[extent];
-  if (omittedCount > 0)
+  if (omittedCount > 0) {
+    patch.isCut = true;
     patch.notes.push(
       toSafeText(`patches are left out for ${omittedCount} more of the folder's files; --verbose shows them`),
     );
+  }
   return { ...evidence, history: mergeHistories(histories) };
 }

@@ -16,7 +16,10 @@ export interface Evidence {
   patch?: Patch;
   /** For a script or a watched folder: how many lines the change adds and removes. Absent if that is unknown. */
   lineCounts?: { added: number; removed: number };
-  /** For an edit of a few lines to a script: those lines, each starting with `+` or `-`, and no context. */
+  /**
+   * For an edit of a few lines to a script: those lines, each starting with `+` or `-`, and no context. If the old text
+   * is unknown, a line that starts with `~` counts the removed ones.
+   */
   smallEdit?: Safe[];
   /** The commits or the plugin update that made the change. */
   history?: History;
@@ -37,6 +40,8 @@ export interface Patch {
   lines: Safe[];
   /** Sentences about the patch, such as why a part of it cannot be shown. */
   notes: Safe[];
+  /** Changed text is left out, which a patch of the extent "whole" would show. */
+  isCut?: true;
 }
 
 export interface Commit {

@@ -188,6 +188,7 @@ export function createRemarkFormatter(quote: Quote, isRevision = false): RemarkF
     const { entry, now, old, evidence = {} } = change;
     const { values = [], fullLine, isComplete, history, patch } = evidence;
     return [
+      ...(change.isMoved && old ? [`moved from ${quote(old.source)}, with the same contents`] : []),
       ...describeDifferingFields(change, quote),
       // An earlier release did not store the switches, so do not claim that the hook used to block.
       ...(now ? describeWeakenedBlocking(now, change.newlyWatched ? undefined : old) : []),

@@ -3,7 +3,7 @@
 const SUBMODULE_MODE = 0o160000;
 /** The size of an index entry's stat data: times, device, inode, mode, owner and size. */
 const STAT_BYTES = 40;
-const MODE_OFFSET = 24;
+const [MODE_OFFSET, SIZE_OFFSET] = [24, 36];
 const EXTENDED_FLAG = 0x4000;
 const NAME_LENGTH_MASK = 0xfff;
 const MAX_PATH_LENGTH = 65_536;
@@ -11,16 +11,19 @@ const MAX_PATH_LENGTH = 65_536;
 /** Version 4 stores only how each path differs from the previous one, so a small file can expand to far more text. */
 export const MAX_INDEX_PATH_BYTES = 64 * 1024 * 1024;
 
+/** Receives each entry's path, and the size that its file had when git last read it. */
+type EntryVisitor = (path: string, size: number) => void;
+
 /**
  * Returns the paths decoded as Latin-1, or undefined if their total length exceeds the limit. A submodule's path ends
  * in a slash. The index does not record the length of its object ids, so both lengths are tried: with the wrong one,
  * a path soon differs from its recorded length.
  */
-export function parseGitIndex(bytes: Buffer): string[] | undefined {
+export function parseGitIndex(bytes: Buffer, visit?: EntryVisitor): string[] | undefined {
   const paths: string[] = [];
   if (bytes.length < 12 || bytes.toString("latin1", 0, 4) !== "DIRC") return paths;
   for (const hashBytes of [20, 32]) {
-    const outcome = addEntries(bytes, hashBytes, paths);
+    const outcome = addEntries(bytes, hashBytes, paths, visit);
     if (outcome !== "damaged") return outcome === "whole" ? paths : undefined;
   }
   return paths;
@@ -40,7 +43,12 @@ export function matchIndexPaths(paths: readonly string[] | undefined, source: st
   );
 }
 
-function addEntries(bytes: Buffer, hashBytes: number, paths: string[]): "whole" | "damaged" | "too long" {
+function addEntries(
+  bytes: Buffer,
+  hashBytes: number,
+  paths: string[],
+  visit: EntryVisitor | undefined,
+): "whole" | "damaged" | "too long" {
   const isPrefixCompressed = bytes.readUInt32BE(4) === 4;
   let path = "";
   let total = 0;
@@ -62,6 +70,7 @@ function addEntries(bytes: Buffer, hashBytes: number, paths: string[]): "whole" 
     total += path.length;
     if (total > MAX_INDEX_PATH_BYTES) return "too long";
     paths.push((bytes.readUInt32BE(start + MODE_OFFSET) & 0o170000) === SUBMODULE_MODE ? `${path}/` : path);
+    visit?.(path, bytes.readUInt32BE(start + SIZE_OFFSET));
     start = isPrefixCompressed ? end + 1 : start + ((end - start + 8) & ~7);
   }
   return "whole";

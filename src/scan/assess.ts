@@ -5,7 +5,7 @@ import type { Entry, ScannedEntry } from "../model/entry.ts";
 import type { Assessment, Signal } from "../model/risk.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import { toSafeText } from "../redact/safe.ts";
-import { computeLineDigests } from "./entries/line-digests.ts";
+import { createLineDigester } from "./entries/line-digester.ts";
 import { listEntries } from "./entries/order.ts";
 import type { Scan } from "./scan.ts";
 
@@ -45,14 +45,11 @@ export function createAssessor(scan: Scan): Assessor {
       })),
     assessEntry: assess,
     addSummaries() {
+      const digestLines = createLineDigester(scan.raw.machine);
       for (const entry of listEntries(scan)) {
         const finding = scan.raw.findings.get(entry);
-        const summarize = (name: string) => {
-          const code = finding?.code?.get(name);
-          const bytes = code?.read();
-          return { signals: [], lineDigests: code && bytes && computeLineDigests(code.path, bytes) };
-        };
         if (!finding) continue;
+        const summarize = (name: string) => ({ signals: [], lineDigests: digestLines(finding, name) });
         if (entry.files) for (const file of entry.files) file.summary = summarize(file.name);
         else entry.summary = summarize("");
       }

@@ -1,6 +1,7 @@
 // Compares each commit with its first parent for `log`, just as `diff C^ C` would.
 
 import { compare, listChanges } from "../compare/compare.ts";
+import { pairMoves } from "../compare/moves.ts";
 import { redactCommit } from "../evidence/file-history.ts";
 import { describeInternalError, UserError } from "../machine/errors.ts";
 import { isShallowBoundary, type ListedCommit } from "../machine/git/commits.ts";
@@ -58,7 +59,8 @@ async function attributeErrorsToParent<T>(id: string | undefined, read: () => T 
 /** Marks the changes that a merge itself made: new entries that no other parent has, and removals that all have. */
 function markMergeChanges(changes: Change[], otherParents: Scan[]): Change[] {
   const parentIds = otherParents.map((scan) => new Set(listEntries(scan).map(({ id }) => id)));
-  const isMadeByMerge = ({ entry, now }: Change): boolean => parentIds.every((ids) => ids.has(entry.id) === !now);
+  const isMadeByMerge = ({ entry, old, now, isMoved }: Change): boolean =>
+    parentIds.every((ids) => ids.has(entry.id) === !now || (isMoved && old && ids.has(old.id)));
   return changes.map((change) => (isMadeByMerge(change) ? { ...change, byMerge: true } : change));
 }
 
@@ -113,7 +115,7 @@ export async function* compareCommits(
     const { old, now, openOptions, verify, annotate = (change: Change) => change } = await scanSides(base, tip);
     const isMatch = (change: Change): boolean =>
       !matcher || Boolean((change.now && matcher(change.now, now)) || (change.old && matcher(change.old, old)));
-    const allChanges = old === now ? [] : listChanges(compare(old, now));
+    const allChanges = old === now ? [] : listChanges(pairMoves(compare(old, now)));
     const warnings = verify?.(allChanges) ?? [];
     let changes = allChanges.filter(isMatch);
     if (changes.length > 0 && mergedParents.length > 0) {

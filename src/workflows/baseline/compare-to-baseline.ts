@@ -4,6 +4,7 @@ import { annotateAcceptedElsewhere } from "../../compare/accepted-elsewhere.ts";
 import { groupByCheckout, type ScannedCheckout } from "../../compare/branches/checkouts.ts";
 import { effectiveBaseline } from "../../compare/branches/effective-baseline.ts";
 import { inheritAcceptance } from "../../compare/inherit-acceptance.ts";
+import { pairMoves } from "../../compare/moves.ts";
 import { createUpgradingCompare, type UpgradeDiff } from "../../compare/upgrade/upgrade.ts";
 import { sha256 } from "../../machine/sha256.ts";
 import type { Baseline } from "../../model/baseline.ts";
@@ -54,7 +55,7 @@ export function compareToBaseline(
   const diffs: UpgradeDiff[] = annotateAcceptedElsewhere(
     machine,
     baseline,
-    inheritAcceptance(baseline, compare(before, scan)),
+    pairMoves(inheritAcceptance(baseline, compare(before, scan))),
   );
 
   function recordUpgradedScopes(reported: readonly Change[]): boolean {

@@ -1,6 +1,7 @@
 // The `diff` workflow, which compares two git revisions, or a revision and the working tree.
 
 import { compare } from "../../compare/compare.ts";
+import { pairMoves } from "../../compare/moves.ts";
 import type { EvidenceOptions } from "../../evidence/evidence.ts";
 import { UserError } from "../../machine/errors.ts";
 import { isMissingBlobError, ObjectStore } from "../../machine/git/objects/object-store.ts";
@@ -97,7 +98,7 @@ async function compareSides(
   });
   const { old, now } = pair;
 
-  const { unapproved, summary } = await dropApprovedChanges(trusted?.approvals, now, compare(old, now));
+  const { unapproved, summary } = await dropApprovedChanges(trusted?.approvals, now, pairMoves(compare(old, now)));
   if (summary) observer.onApprovalsApplied(summary);
   observer.onCompared([...listReplacementWarnings(objects), ...pair.verify(unapproved)]);
   const changes = [
