@@ -3,9 +3,8 @@ import { memo } from "../memo.ts";
 import type { Entry } from "../model/entry.ts";
 import type { ContentSummary } from "../model/risk.ts";
 import type { Snapshot } from "../model/snapshot.ts";
-import type { ScriptCode } from "../readers/api/finding.ts";
 import { toSafePath } from "../redact/safe.ts";
-import { computeLineDigests } from "../scan/entries/line-digests.ts";
+import { createLineDigester } from "../scan/entries/line-digester.ts";
 import { listEntries } from "../scan/entries/order.ts";
 import type { Scan } from "../scan/scan.ts";
 import { type SignalFinder, toStoredSignal } from "./entry-signals.ts";
@@ -44,22 +43,25 @@ export function addSummaries(
     ),
   );
 
-  function summarizeCode(entry: Entry, code: ScriptCode): ContentSummary {
-    const [signals, bytes] = [finder.findInCode(code, bulkEntries.has(entry) ? "quick" : "full"), code.read()];
-    return { signals: signals.map(toStoredSignal), lineDigests: bytes && computeLineDigests(code.path, bytes) };
+  const digestLines = createLineDigester(scan.raw.machine);
+
+  /** `name` is a file's path in a watched folder, or "" for any other entry. */
+  function summarize(entry: Entry, name: string): ContentSummary | undefined {
+    const finding = scan.raw.findings.get(entry);
+    if (!finding) return undefined;
+    const code = finding.code?.get(name);
+    const signals = code
+      ? finder.findInCode(code, bulkEntries.has(entry) ? "quick" : "full")
+      : finder.findInEntry(finding);
+    return { signals: signals.map(toStoredSignal), lineDigests: digestLines(finding, name) };
   }
 
   for (const entry of listEntries(scan)) {
-    const finding = scan.raw.findings.get(entry);
-    const code = new Map([...(finding?.code ?? [])].map(([name, file]) => [name && toSafePath(name), file]));
-    for (const file of entry.files ?? []) {
-      const fileCode = code.get(file.name);
-      file.summary = memo(byFile, toKey(file.name, file.digest), () => fileCode && summarizeCode(entry, fileCode));
-    }
-    if (entry.files) continue;
-    const script = code.get("");
-    entry.summary =
-      storedById.get(entry.id)?.summary ??
-      (script ? summarizeCode(entry, script) : finding && { signals: finder.findInEntry(finding).map(toStoredSignal) });
+    if (!entry.files) entry.summary = storedById.get(entry.id)?.summary ?? summarize(entry, "");
+    const names =
+      entry.files &&
+      new Map([...(scan.raw.findings.get(entry)?.code?.keys() ?? [])].map((name) => [toSafePath(name), name]));
+    for (const file of entry.files ?? [])
+      file.summary = memo(byFile, toKey(file.name, file.digest), () => summarize(entry, names?.get(file.name) ?? ""));
   }
 }
