@@ -99,7 +99,7 @@ export function formatAudit(report: Report, unread: readonly Unread[], style: Te
       `Only partly followed, so more code may run${followedHint}:`,
       formatPartlyFollowed(entries, style),
     ),
-    ...formatSection("Look first:", formatHighRiskItems(highItems)),
+    ...formatSection("Look first:", formatHighRiskItems(highItems, style.verbose)),
     "",
     ...(highItems.length > 0 ? AFTER_HIGH_RISK : ["Nothing of high risk was found."]),
     NO_PROOF,

@@ -61,7 +61,7 @@ function dropRepeats(signals: FoundSignal[]): FoundSignal[] {
 
 export function decodeCode({ path, read }: ScriptCode): string {
   const bytes = read();
-  return !bytes || isBinary(path, bytes) ? "" : decodeScript(path, bytes);
+  return !bytes || isBinary(path, bytes) ? "" : decodeScript(path, bytes).replaceAll("\r\n", "\n");
 }
 
 export async function createSignalFinder({ scopes }: Scan): Promise<SignalFinder> {

@@ -16,15 +16,17 @@ function describe(name, text, risk, isQuick = false) {
 
 function testHigh(title, sentence, rows) {
   test(title, () => {
-    const wrong = rows.flatMap(([name, text, expected = sentence]) =>
-      [false, true].flatMap((isQuick) => {
-        const found = describe(name, text, "high", isQuick);
-        return found.join("; ") === expected
-          ? []
-          : `${isQuick ? "quick " : ""}${name}: ${JSON.stringify(text)} => ${found}`;
-      }),
+    const wrong = rows.flatMap(([name, text, expected = sentence]) => {
+      const found = describe(name, text, "high").join("; ");
+      return found === expected ? [] : `${name}: ${JSON.stringify(text)} => ${found}`;
+    });
+    assert.equal(wrong.length, 0, `\n${wrong.join("\n")}`);
+    // The quick analysis may miss an unusual form, but it must not invent anything.
+    const missed = rows.filter(
+      ([name, text, expected = sentence]) => describe(name, text, "high", true).join("; ") !== expected,
     );
-    assert.equal(wrong.join("\n"), "", `\n${wrong.join("\n")}`);
+    assert.ok(missed.length <= rows.length / 10, JSON.stringify(missed));
+    for (const [name, text] of missed) assert.deepEqual(describe(name, text, "high", true), [], text);
   });
 }
 

@@ -24,7 +24,7 @@ const METHODS = mapByName<(string | number)[]>({
 /** Removes block comments and line continuations, and spells the call operator `&` as `.`. Offsets stay the same. */
 export function preparePowerShell(text: string): string {
   return text
-    .replace(/<#[\s\S]*?(?:#>|$)|`\r?\n|^[ \t]*(?:@?rem |::).*/gim, (removed) => " ".repeat(removed.length))
+    .replace(/<#[\s\S]*?(?:#>|(?![\s\S]))|`\r?\n|^[ \t]*(?:@?rem |::).*/gim, (removed) => " ".repeat(removed.length))
     .replace(/(?<![^\s;({=|])&(?= +[$"'(])/g, ".")
     .replace(/@(["'])\r?\n[\s\S]*?(?:\n\1@|$)/g, (hereString) => `"${hereString.slice(1, -1).replace(/["\n]/g, " ")}"`);
 }

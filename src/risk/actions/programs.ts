@@ -64,8 +64,12 @@ const OTHER_PROGRAMS = mapByName<ProgramHandler>({
 
 /** Records that text is run as code, and reads what is known of it. */
 function runCode(call: Caller, code: string, syntax: Syntax): string {
-  if (isPlaceholder(code.trim())) return runFile(call, code);
-  return call.recorder.readCode(code, syntax, call.place, call.variables);
+  const { recorder, place, variables } = call;
+  // PowerShell would only print an unknown value that stands by itself, so that is caught here.
+  if (!isPlaceholder(code.trim()) && (syntax !== "windows" || !code.startsWith("\ue000")))
+    return recorder.readCode(code, syntax, place, variables);
+  recorder.add({ kind: "run", origins: recorder.findOrigins([code]), place });
+  return recorder.createUnknown();
 }
 
 /** Records that a file is run. The word may also be a URL, or stand for the code itself, as in `sh <(curl …)`. */

@@ -4,7 +4,7 @@ import { getLineAround, type RawSignal, type Subject, startsComment } from "./si
 
 const SENTENCE = "hides code behind a long run of blank space";
 /** A script needs a longer run than a command, because of indentation and aligned columns. */
-const RUNS = [" ".repeat(150), "\t".repeat(40), "\n".repeat(100), "\r\n".repeat(100)];
+const RUNS = [" ".repeat(150), "\t".repeat(40), "\n".repeat(100)];
 
 export function findPadding({ text, isCommand }: Subject): RawSignal[] {
   if (isCommand)
