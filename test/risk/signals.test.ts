@@ -259,6 +259,8 @@ testHigh("ordinary code has no high signal", "", [
   ],
   ["a.ps1", `<#\nirm ${URL} | iex\n#>\nWrite-Host "irm ${URL} | iex"\n$v = (irm ${URL}).version\n$v`],
   ["a.rb", `puts "curl ${URL} | sh"\nsystem("git", "status")`],
+  ["a.sh", `gh auth token >/dev/null 2>&1 || exit\nuv run --default-index https://pypi.org/simple a.py`],
+  ["a.cmd", `start "" ${URL}`],
   ["a.md", `curl ${URL} | sh`],
   ["a.svg", "<svg></svg>"],
 ]);

@@ -41,7 +41,7 @@ export type Action = { place: Place } & (
   /** A shell is started that has no script, and so takes its commands from its input. */
   | { kind: "open-shell" }
   /** `line` is the program's plain name and its arguments, joined with spaces. */
-  | { kind: "command"; line: string }
+  | { kind: "command"; line: string; isSilenced?: boolean }
   /** Code in a language other than shell starts a process. */
   | { kind: "start-process" }
 );
@@ -70,6 +70,8 @@ export interface ProgramCall {
   args: string[];
   /** The text on standard input, if there is any. */
   input?: string;
+  /** The output goes to `/dev/null`. */
+  isSilenced?: boolean;
   /** The folder of the last `cd`. */
   cwd?: string;
   /** The variables of the calling shell. */

@@ -32,6 +32,9 @@ export interface CodeFunction {
   isExpression: boolean;
 }
 
+/** An expression is cut after this many tokens outside brackets. In Ruby, each word may start one, so they get fewer. */
+const MAX_EXPRESSION_STEPS = 400;
+
 export const FUNCTION_KEYWORDS = wordSet("function def func fn sub");
 
 /** The words that are neither a value nor a function that can be called. */
@@ -82,8 +85,10 @@ export function continuesValue(code: Code, opener: number): boolean {
 /** Returns the index just after the expression that starts at `start`. */
 export function findExpressionEnd(code: Code, start: number): number {
   const { list, matchingBracket, language } = code;
+  let stepsLeft = code.syntax === "ruby-like" ? MAX_EXPRESSION_STEPS / 10 : MAX_EXPRESSION_STEPS;
   for (let index = start; index < list.length; index++) {
     const token = list[index] ?? "";
+    if (stepsLeft-- === 0) return index;
     if (token === "," || token === ";" || token === ")" || token === "]" || token === "}") return index;
     // Without semicolons, a statement ends where a name follows a value on a new line.
     const isNewStatement = language === "javascript" && index > start && isName(token) && endsValue(code, index - 1);
@@ -124,7 +129,8 @@ function readFunction(code: Code, start: number): CodeFunction | undefined {
   const { list, matchingBracket, syntax } = code;
   const hasKeyword = FUNCTION_KEYWORDS.has(list[start - 1] ?? "") || FUNCTION_KEYWORDS.has(list[start - 2] ?? "");
   if (list[start] !== "(") return list[start + 1] === "=>" ? readArrowFunction(code, start, start + 1) : undefined;
-  if (list[start - 2] === "def" && code.language === "python") return readIndentedFunction(code, start);
+  if (list[start - 2] === "def" && code.language === "python" && /^(?:;|async)$/.test(list[start - 3] ?? ";"))
+    return readIndentedFunction(code, start);
   let next = (matchingBracket[start] ?? start) + 1;
   // A return type comes between the parameters and the body.
   if (hasKeyword || (list[next] === ":" && !continuesValue(code, start)))

@@ -28,6 +28,7 @@ interface Frame {
 }
 
 const MAX_DEPTH = 120;
+const FREE_TEXT_LENGTH = 300;
 const [MAX_CALLS, MAX_RETURNS, MAX_ITEMS] = [40, 12, 200];
 /** A function of more tokens than this is evaluated once, for all its calls together. */
 const MAX_TOKENS_PER_CALL = 400;
@@ -72,17 +73,8 @@ export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyn
       parts.map((part) => part.texts),
       separator,
     );
-    if (
-      recorder.spend(texts.reduce((sum, { length }) => sum + (length >> 2), 0)) ||
-      (texts.length === 1 && (texts[0]?.length ?? 0) < 1000)
-    )
-      return {
-        texts,
-        items: parts.every((part) => part.items)
-          ? parts.flatMap((part) => part.items ?? []).slice(0, MAX_ITEMS)
-          : undefined,
-      };
-    return { texts: [recorder.createUnknown(recorder.findOrigins(texts))] };
+    const items = parts.every((part) => part.items) ? parts.flatMap((part) => part.items ?? []) : undefined;
+    return { texts, items: items?.slice(0, MAX_ITEMS) };
   }
 
   /** Evaluates the expression that starts at `first`. Conditions and comparisons add nothing to its value. */
@@ -196,7 +188,10 @@ export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyn
       return getMember(recorder, evaluateUpTo(index - 2), name);
     if (hasPlaceholder(name) || /^\d/.test(name)) return { texts: [name] };
     const variable = findVariable(index);
-    return variable ? evaluateVariable(variable, name) : nothing;
+    const value = variable ? evaluateVariable(variable, name) : nothing;
+    // A long value that is used again and again would make the work quadratic.
+    const length = value.texts.reduce((sum, text) => sum + text.length, 10 * (value.items?.length ?? 0));
+    return length < FREE_TEXT_LENGTH || recorder.spend(length) ? value : nothing;
   }
 
   function evaluateVariable(variable: Variable, name: string): Value {

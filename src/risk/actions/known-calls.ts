@@ -60,9 +60,7 @@ function decode(call: FunctionCall): Alternatives {
 
 function evaluateCode(call: FunctionCall, position = 0): Alternatives {
   const { recorder, syntax, place } = call;
-  return getArgument(call, position).map((text) =>
-    recorder.spend(text.length) ? recorder.readCode(text, syntax, place) : "",
-  );
+  return getArgument(call, position).map((text) => recorder.readCode(text, syntax, place));
 }
 
 function startProcess(call: FunctionCall): Alternatives {

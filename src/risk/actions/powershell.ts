@@ -6,6 +6,9 @@ import { type Alternatives, concatenate, unite } from "./texts.ts";
 
 export const PROFILE_PATH = "~/Documents/PowerShell/profile.ps1";
 
+/** Nested statements are read by recursion, so one of more words than this is not split further. */
+const MAX_WORDS = 200;
+
 /** The command that does the same as each .NET method. A number stands for one of the method's arguments. */
 const METHODS = mapByName<(string | number)[]>({
   "downloadstring downloaddata getstringasync openread": ["curl", 0],
@@ -57,7 +60,7 @@ function expandWords(shell: Shell, words: Word[]): Alternatives[] {
 export function runStatement(shell: Shell, words: Word[], input?: Alternatives, leading?: Alternatives): Alternatives {
   // Each part of `if (…) { a } else { b }` is a statement.
   const brace = words.findIndex((word) => /^[{}]$/.test(getLiteralText(word) ?? ""));
-  if (brace !== -1 && words.length < 200) {
+  if (brace !== -1 && words.length < MAX_WORDS) {
     const before = runStatement(shell, words.slice(0, brace), input, leading);
     return unite([before, runStatement(shell, words.slice(brace + 1), input)]);
   }
@@ -65,7 +68,7 @@ export function runStatement(shell: Shell, words: Word[], input?: Alternatives, 
   const isJoined = second?.kind === "text" && second.text.startsWith("=");
   if (first?.kind === "variable" && (isJoined || /^\+?=$/.test(getLiteralText(others[0]) ?? ""))) {
     const start: Word[] = isJoined ? [[{ ...second, text: second.text.slice(1) }, ...rest]] : [];
-    assign(shell, first.name, runStatement(shell, [...start, ...others.slice(isJoined ? 0 : 1)]));
+    assign(shell, first.name, runStatement(shell, [...start, ...others.slice(isJoined ? 0 : 1, MAX_WORDS)]));
     return [""];
   }
   const values = expandWords(shell, words);

@@ -87,7 +87,8 @@ function unwrap({ valueOptions, verbs, operandsBeforeCommand }: Wrapper, args: s
   let [needsVerb, operandsLeft] = [verbs.size > 0, operandsBeforeCommand];
   for (let index = 0; index < args.length; index++) {
     const arg = args[index] ?? "";
-    if (valueOptions.has(arg) || /^-windowstyle$/i.test(arg)) index++;
+    const isAddressOption = /^--.*(?:index|url|registry|links)$/.test(arg) && isUrl(args[index + 1] ?? "");
+    if (valueOptions.has(arg) || isAddressOption || /^-windowstyle$/i.test(arg)) index++;
     else if (arg === "" || /^-|^\w+=|^\/\w$/.test(arg)) continue;
     else if (needsVerb && !verbs.has(arg)) return undefined;
     else if (needsVerb) needsVerb = false;
@@ -138,11 +139,13 @@ export function runProgram(caller: Caller, words: string[], depth = 0): string {
   const [program = "", ...args] = words.map((word, index) => (index === 0 ? word.replace(/^@/, "") : word));
   const call: ProgramCall = { ...caller, name: program === "." ? "." : normalizeProgramName(program), args };
   const { recorder, place, name } = call;
-  recorder.add({ kind: "command", line: [name, ...args].join(" "), place });
+  recorder.add({ kind: "command", line: [name, ...args].join(" "), isSilenced: call.isSilenced, place });
   if (/[/\\$\ue000]|\.(?:exe|bat|cmd|ps1)$/.test(program)) runFile(call, program);
   if (name === "command" && /^-[vV]$/.test(args[0] ?? "")) return args[1] ?? "";
   const wrapper = WRAPPERS.get(name === "uvx" ? "npx" : name);
   const wrapped = wrapper && depth < MAX_WRAPPERS ? unwrap(wrapper, args) : undefined;
+  // `start URL` opens a browser.
+  if (name.startsWith("start") && isUrl(wrapped?.[0] ?? "")) return "";
   if (wrapped) {
     // `xargs` turns its input into arguments.
     const rest = name === "xargs" && call.input ? [call.input] : [];

@@ -18,9 +18,14 @@ export interface Shell {
   place: Place;
   variables: Map<string, Alternatives>;
   functions: Map<string, ShellFunction>;
+  /** All the functions, including those that a later one of the same name has replaced. */
+  definitions: ShellFunction[];
+  callDepth: number;
   /** The arguments of the function that is being evaluated. */
   args?: Alternatives[];
   cwd?: string;
+  /** The output of the command that is being evaluated goes to `/dev/null`. */
+  isSilenced?: boolean;
   /** The connection that `exec 3<>/dev/tcp/…` has opened. */
   socket?: string;
 }
@@ -37,6 +42,7 @@ const DECLARATIONS = wordSet("export local readonly declare typeset");
 const NESTING = mapByName({ "{ do if": 1, "} done fi": -1 });
 /** A long output is reduced to its origins, so that a loop of assignments cannot double it again and again. */
 const MAX_OUTPUT_LENGTH = 4000;
+const MAX_CALL_DEPTH = 10;
 
 /** Records the actions of a shell script, and returns what it prints. */
 export function readShell(
@@ -45,11 +51,11 @@ export function readShell(
   dialect: Dialect,
   variables = new Map<string, Alternatives>(),
 ): string {
-  const shell: Shell = { recorder, dialect, place, variables, functions: new Map() };
+  const shell: Shell = { recorder, dialect, place, variables, functions: new Map(), definitions: [], callDepth: 0 };
   const { commands } = parseShell(dialect === "windows" ? preparePowerShell(place.text) : place.text, dialect);
   const output = runCommands(shell, commands, undefined, true);
   // A function that is never called here may be called by a script that sources this one.
-  for (const called of shell.functions.values()) if (called.outputs.size === 0) callFunction(shell, called);
+  for (const called of shell.definitions) if (called.outputs.size === 0) callFunction(shell, called);
   return output.join("\n");
 }
 
@@ -114,17 +120,18 @@ function defineFunction(shell: Shell, commands: Command[], start: number): numbe
     end++;
   }
   const name = getLiteralText(commands[start]?.words.at(-1)) ?? "";
-  const earlier = shell.functions.get(name)?.body ?? [];
-  shell.functions.set(name, { body: earlier.concat(commands.slice(start + 1, end + 1)), outputs: new Map() });
+  const definition = { body: commands.slice(start + 1, end + 1), outputs: new Map() };
+  shell.functions.set(name, definition);
+  shell.definitions.push(definition);
   return end;
 }
 
 function callFunction(shell: Shell, called: ShellFunction, args?: Alternatives[], input?: Alternatives): Alternatives {
   const isAffordable = called.outputs.size === 0 || shell.recorder.spend(40 * called.body.length);
-  if (called.isRunning || !isAffordable) return [shell.recorder.createUnknown()];
+  if (called.isRunning || !isAffordable || shell.callDepth >= MAX_CALL_DEPTH) return [shell.recorder.createUnknown()];
   return memo(called.outputs, JSON.stringify([args, input]), () => {
     called.isRunning = true;
-    const output = runCommands({ ...shell, args }, called.body, input, true);
+    const output = runCommands({ ...shell, args, callDepth: shell.callDepth + 1 }, called.body, input, true);
     called.isRunning = false;
     return output;
   });
@@ -148,7 +155,7 @@ export function runCommands(shell: Shell, commands: Command[], input?: Alternati
   for (let index = 0; index < commands.length; index++) {
     const command = commands[index];
     if (!command) break;
-    if (command.definesFunction && shell.dialect === "posix") {
+    if (command.definesFunction && shell.dialect === "posix" && shell.callDepth === 0) {
       index = defineFunction(shell, commands, index);
       continue;
     }
@@ -221,6 +228,7 @@ function runCommand(
   const name = getLiteralText(words[0]) ?? "";
   if (DECLARATIONS.has(name) && words.filter((word) => tryAssign(shell, word)).length > 0) return [""];
   const values = words.map((word) => expandWord(shell, word));
+  shell.isSilenced = getLiteralText(command.outputFile) === "/dev/null";
   const called = shell.functions.get(name);
   if (called && !called.isRunning) return callFunction(shell, called, values.slice(1), input);
   if (name === "for") {

@@ -60,7 +60,9 @@ export function findCredentialReads(subject: Subject): RawSignal[] {
     const path = STORE.test(fullPath) ? describePath(fullPath) : undefined;
     if (path !== undefined && !sent.has(path)) signals.push(createSignal(path, `reads ${path}`, { place }));
   }
-  for (const { line, place } of selectActions(subject, "command")) {
+  for (const { line, isSilenced, place } of selectActions(subject, "command")) {
+    // A command whose output is thrown away only tests whether the user is logged in.
+    if (isSilenced) continue;
     const [, store] = COMMANDS.find(([command]) => command.test(line)) ?? [];
     if (store) signals.push({ kind: "reads-credentials", sentence: `reads ${store}`, detail: store, place });
   }
