@@ -67,6 +67,12 @@ export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyn
     return value ?? nothing;
   }
 
+  /** Charges for one use of a long value, since using it again and again would make the work quadratic. */
+  function charge(value: Value): Value {
+    const length = value.texts.reduce((sum, text) => sum + text.length, 10 * (value.items?.length ?? 0));
+    return length < FREE_TEXT_LENGTH || recorder.spend(length) ? value : nothing;
+  }
+
   function join(parts: Value[], separator: string): Value {
     if (parts.length === 1) return parts[0] ?? nothing;
     const texts = concatenate(
@@ -188,10 +194,7 @@ export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyn
       return getMember(recorder, evaluateUpTo(index - 2), name);
     if (hasPlaceholder(name) || /^\d/.test(name)) return { texts: [name] };
     const variable = findVariable(index);
-    const value = variable ? evaluateVariable(variable, name) : nothing;
-    // A long value that is used again and again would make the work quadratic.
-    const length = value.texts.reduce((sum, text) => sum + text.length, 10 * (value.items?.length ?? 0));
-    return length < FREE_TEXT_LENGTH || recorder.spend(length) ? value : nothing;
+    return variable ? charge(evaluateVariable(variable, name)) : nothing;
   }
 
   function evaluateVariable(variable: Variable, name: string): Value {
@@ -288,7 +291,7 @@ export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyn
   function evaluateCall(callee: Value, afterName: number): Value {
     const hasArguments = list[afterName] === "(" || startsArgument(list[afterName]);
     const args = evaluateItems(hasArguments ? findArgumentStarts(code, afterName) : []);
-    if (callee.definition) return callFunction(callee.definition, args);
+    if (callee.definition) return charge(callFunction(callee.definition, args));
     const [callback] = args.items;
     const place = getPlace(afterName - 1);
     if (callee.reference === "Promise" && callback?.definition) return evaluatePromise(callback.definition);
