@@ -2,13 +2,14 @@
 
 import { memo } from "../../memo.ts";
 import type { Safe } from "../../model/safe.ts";
-import { toStringList } from "../../parsers/common/value.ts";
+import { toList, type Value } from "../../parsers/common/value.ts";
 import type { Finding } from "../../readers/api/finding.ts";
 import { listToolVariables } from "../../readers/api/variables.ts";
 import { isHarmlessValue, isLoaderVariable } from "../../readers/shared/env/loader-variables.ts";
 import { parseAddressList } from "../../readers/shared/values/addresses.ts";
 import { listNamedValues } from "../../readers/shared/values/named-values.ts";
 import { isAddressVariable } from "../../readers/shared/values/redirects.ts";
+import { valueToText } from "../../readers/shared/values/render.ts";
 import { REDACTED } from "../../redact/redact.ts";
 import { rateSecretName } from "../../redact/rules/secret-names.ts";
 import { prefixSafe, sliceSafe, toSafeText } from "../../redact/safe.ts";
@@ -16,11 +17,12 @@ import { findRunVariables, listReferences } from "./run-variables.ts";
 
 type Variable = readonly [name: string, value: string];
 
-function listVariables({ type, name, envValues = [], fields }: Finding): Variable[] {
-  if (type === "env") return envValues.map((value) => [name ?? "", value]);
-  return listNamedValues(fields).flatMap(({ kind, name: variable, value }) =>
-    kind === "env" ? toStringList(value).map((text): Variable => [variable, text]) : [],
-  );
+function listVariables({ type, name, envValues, fields }: Finding): Variable[] {
+  const toVariables = (variable: string, value: Value | undefined): Variable[] =>
+    toList(value).map((item) => [variable, valueToText(item)]);
+  // A variable that the analysis reports has no `envValues`, and only a digest in its fields.
+  if (type === "env") return envValues ? toVariables(name ?? "", fields.get("value")) : [];
+  return listNamedValues(fields).flatMap((item) => (item.kind === "env" ? toVariables(item.name, item.value) : []));
 }
 
 /** An everyday value such as `EDITOR=vim` counts only if the variable is the entry itself. */
