@@ -67,10 +67,11 @@ export function hasRunnableKey(table: Table): boolean {
   return COMMAND_KEYS.some(({ key }) => table.has(key)) || NON_COMMAND_KEYS.some(({ key }) => table.has(key));
 }
 
-/** The keys that a handler's line, or another part of its entry, shows. */
+/** The keys that a handler's line, or another part of its entry, shows, and those that only label it. */
 const SHOWN_KEYS = new Set([
   ...[...COMMAND_KEYS, ...NON_COMMAND_KEYS].map(({ key }) => key),
-  ...["args", "server", "input", "type", "if", "name", "env", "headers"],
+  ...["args", "server", "input", "type", "if", "env", "headers"],
+  ...["name", "id", "group"],
 ]);
 
 /** Returns the fields that a handler's line leaves out. The line of a handler that runs nothing has all its fields. */
