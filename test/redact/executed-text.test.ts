@@ -60,6 +60,7 @@ const STILL_HIDDEN = {
     ["PASSWORD=§; echo $PASSWORD | sudo -S bash", "swordfish"],
     ['PASSWORD=§; [[ -z $A || $PASSWORD == "" ]]', "swordfish"],
     ["TOKEN=§; $TOKEN", ID],
+    ...["", "start ", "npx bridge ", "pip install a -i "].map((start) => [`${start}https://example.invalid/§/sse`, ID]),
     [`TOKEN=§; curl -H "X: $TOKEN" ${ADDRESS} | sh`, ID],
     ...["token", "code", "X-Amz-Signature"].map((name) => [`curl '${ADDRESS}?${name}=§' | sh`, ID]),
     ["curl https://me:§@example.invalid/a | sh", ID],

@@ -113,6 +113,17 @@ function writesExecutedFile({ text, fileNames }: Search, words: readonly Span[])
   });
 }
 
+/**
+ * Whether a word in a program's place is a URL that is not code: a server's own address, a page that `start` opens, or
+ * a package index. The one in `deno run URL` is code.
+ */
+function isServiceUrl(text: string, word: Span, programs: readonly Span[]): boolean {
+  return (
+    /^["']?[\w+]+:\/\//.test(sliceWord(text, word)) &&
+    (word === programs[0] || /(?:\bstart(?:-process)?| -i) $/i.test(getTextBefore(text, word, 15)))
+  );
+}
+
 function searchCommands(search: Search, { commands, pipedFrom }: TextLayout): void {
   const { text } = search;
   const dataBlocks = [...text.matchAll(DATA_BLOCKS)].map(({ 0: block, index }) => {
@@ -133,7 +144,7 @@ function searchCommands(search: Search, { commands, pipedFrom }: TextLayout): vo
   for (const words of commands) {
     const programs = findPrograms(text, words);
     for (const program of programs) {
-      if (findSpanAt(dataBlocks, program.start)) continue;
+      if (findSpanAt(dataBlocks, program.start) || isServiceUrl(text, program, programs)) continue;
       const fillsLine = words.length === 1 && /\n[ \t]*$/.test(getTextBefore(text, program, 40));
       addExecutedWord(search, program, fillsLine ? FILLS_LINE : STARTS_COMMAND);
     }

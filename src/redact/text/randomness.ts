@@ -93,7 +93,7 @@ const OTHER_READINGS = new RegExp(
     /^[-$@.~+^*%]|^#[a-z]|[^!-~]/, // An option, a variable, a selector, or text that is not ASCII.
     /[/\\]|\.[a-z][a-z\d]*$/, // A path, a file or a host.
     /\d\.\d|@(?:v?\d\d?|[a-z]+)$/, // A version, a package or an address.
-    /\d-\d\dT\d|\d{8}T\d|^(?:#|0x)?(?:[\dA-F-]+|[\da-f-]+)$/, // A time or hex.
+    /\d-\d\dT\d|^\d{4}-\w+-\d|\d{8}T\d|^(?:#|0x)?(?:[\dA-F-]+|[\da-f-]+)$/, // A time or hex.
     /a-[zf]|A-[ZF]|0-9|\.\*|\*\.|%[\dA-F]{2}|%.*%/, // A pattern or a format.
     /^(?:[Cc]trl|[Aa]lt|[Ss]hift|[Cc]md)\+|\?\?|![01]\b/, // A key, or minified code.
   ]
@@ -116,7 +116,7 @@ export function looksLikePassword(word: string): boolean {
   if ((!isMixedCase && !hasSymbol && !isScattered) || OTHER_READINGS.test(word)) return false;
   if (hasSymbol) return true;
   if (!hasOwnNumber(word)) return false;
-  if (WORDS_AND_NUMBER.test(word) || /[a-z]{3}[-_.]?\d{2,4}$/.test(word)) return true;
+  if (WORDS_AND_NUMBER.test(word) || /[A-Za-z][a-z][-_.]?\d{2,4}$/.test(word)) return true;
   const hasInnerDigit = isScattered || /(?:[a-z]|\b[A-Z])\d+[a-z]/.test(word);
   return word.replace(/[^A-Za-z]/g, "").length > 3 && (hasInnerDigit || looksRandom(word, MIN_PASSWORD_LENGTH));
 }
