@@ -185,7 +185,10 @@ export async function createEvidenceFinder(
     const [evidence, overview] = [findEvidence(change), overviews?.get(change.entry)];
     if (!overview) return evidence ? { ...change, evidence } : change;
     const history = evidence?.history ?? addPluginVersions(change, overview);
-    return { ...change, evidence: { ...overview, ...evidence, history } };
+    return {
+      ...change,
+      evidence: { ...overview, ...evidence, history, isStale: overview.isStale || evidence?.isStale },
+    };
   };
 }
 

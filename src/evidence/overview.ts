@@ -1,7 +1,7 @@
 // Measures the changes to scripts and watched folders, for a terminal to show in place of their hashes. An alarm can
 // have hundreds, so git is asked once for each repository, and only a file with a small edit is redacted.
 import { ignoreUserError } from "../machine/errors.ts";
-import type { Machine } from "../machine/machine.ts";
+import { isFailure, MAX_FILE_BYTES, type Machine } from "../machine/machine.ts";
 import { dirname, join, relativeIfInside } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import type { Change } from "../model/change.ts";
@@ -24,7 +24,7 @@ import { searchRecentCommits } from "./recent-commits.ts";
 import { measureEdit } from "./small-edit.ts";
 import { listFileChanges, mergeHistories } from "./watched-folder.ts";
 
-export type Overview = Pick<Evidence, "lineCounts" | "smallEdit" | "history">;
+export type Overview = Pick<Evidence, "lineCounts" | "smallEdit" | "history" | "isStale">;
 
 /** The change to one script, or to one file of a watched folder. */
 interface FileChange {
@@ -72,6 +72,7 @@ export function buildOverviews(changes: readonly Change[], before: OldSide, scan
     overviews.set(entry, {
       lineCounts: isKnown ? { added: sum("added"), removed: sum("removed") } : undefined,
       smallEdit: measured[0]?.smallEdit,
+      isStale: measured.some(({ isStale }) => isStale) || undefined,
       history: mergeHistories(files.flatMap(({ found }) => found?.history ?? [])),
     });
   }
@@ -112,6 +113,12 @@ function searchRepositories(files: readonly FileChange[], before: OldSide, machi
   }
 }
 
+/** Whether a failure to find a file's scanned text means that it has changed, and not that it cannot be read whole. */
+function isComparable({ files }: Machine, path: string): boolean {
+  const content = files.digest(path);
+  return !content || (!isFailure(content) && !content.isAbsent && content.size <= MAX_FILE_BYTES);
+}
+
 function measureFile(file: FileChange, oldMachine: Machine, machine: Machine, wantsLines: boolean): Overview {
   const { change, finding, found, path, formerPath } = file;
   const { entry, old, now } = change;
@@ -120,7 +127,7 @@ function measureFile(file: FileChange, oldMachine: Machine, machine: Machine, wa
     at === undefined ? undefined : extractScript(readFileBytes(from, at), wanted).findText(wanted);
   const newText = now ? readText(machine, path, now) : Buffer.alloc(0);
   const oldText = old ? (found?.text ?? readText(oldMachine, formerPath, old)) : Buffer.alloc(0);
-  if (!newText) return {};
+  if (!newText) return { isStale: path !== undefined && isComparable(machine, path) };
   const isCommitted = found?.history?.isUncommitted === false || found?.text !== undefined;
   return measureEdit(
     {

@@ -92,14 +92,15 @@ test("the old text is found through a symlink, despite CRLF in the working tree,
   });
 });
 
-test("without git, --patch notes that the old text was not found, and shows the whole script", () => {
+test("without git, --patch notes that the old text was not found, and shows the whole script if it has no digests", () => {
   const [plain, repo] = [scratch(HOOK_FILES), createAcceptedRepository()];
   plain.run("accept", "--deep");
   for (const box of [plain, repo]) {
     box.write({ "a.sh": "first\nnewer\n" });
     const { code, out } = box.runWith({ env: { PATH: box.home } }, "check", "--patch");
     assert.equal(code, 1);
-    assert.match(out, /the old text was not found.*\n.*\n +\+first\n +\+newer\n$/);
+    assert.match(out, /the old text was not found/);
+    assert.match(out, box === repo ? /\+first\n +\+newer\n$/ : / first\n +~ 1 line removed\n +\+newer\n$/);
   }
 });
 

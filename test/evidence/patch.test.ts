@@ -121,16 +121,34 @@ test("a change of line endings or encoding gets a note instead of changed lines"
   assert.match(patch("a\n", Buffer.from("\ufeffa\n", "utf16le")).notes[0], /encoding/);
 });
 
-test("the patch of a new script shows its start, or all of it if the whole patch is requested", () => {
-  const text = numberedLines(500, () => `${word()} ${word()}`);
+test("the patch of a new script leaves out no line of an ordinary file", () => {
+  const text = numberedLines(200, (index) => `f${index}() {\n   {\n  {\n {\n run ${index}\n   }\n  }\n }\n}`);
+  const { lines, isCut } = patch(undefined, text);
   assert.deepEqual(
-    patch(undefined, text).lines.slice(1, 31),
-    text.split("\n", 30).map((line) => `+${line}`),
+    [
+      `${lines
+        .slice(1)
+        .map((line) => line.slice(1))
+        .join("\n")}\n`,
+      isCut,
+    ],
+    [text, undefined],
   );
-  assert.deepEqual(
-    [patch(undefined, text).lines.length < 60, patch(undefined, text, "a.sh", "whole").lines.length],
-    [true, 501],
-  );
+});
+
+test("a patch that leaves out changed text is marked as cut, unless the whole patch is requested", () => {
+  const texts = {
+    "many lines": numberedLines(4000, () => `${word()} ${word()}`),
+    "a long line": `: ${"ab ".repeat(500)}\n`,
+    "text in a binary": `\0\0\n${numberedLines(20)}`,
+  };
+  for (const [name, text] of Object.entries(texts))
+    assert.deepEqual(
+      ["long", "whole"].map((extent) => patch(undefined, text, "run", extent).isCut),
+      [true, undefined],
+      name,
+    );
+  assert.equal(patch(undefined, `a\n${"\n".repeat(500)}b\n`).isCut, undefined);
 });
 
 test("a patch shows a line that differs from hundreds of similar lines in only one number", () => {
