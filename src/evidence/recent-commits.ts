@@ -1,5 +1,6 @@
 // Finds the old texts of many scripts of one repository, and the commits that changed them, with a few runs of git in
-// all. It looks only at the recent past of the current branch. file-history.ts searches further, one file at a time.
+// all. It follows only first parents, so a merge stands for the commits that it brought in, and it stops after the
+// recent past. file-history.ts searches further, one file at a time.
 import { findBlobIds, listCommitsToPaths, type RawCommit, readBlobs } from "../machine/git/file-history.ts";
 import { createGitError } from "../machine/git/process/run-git.ts";
 import { memo } from "../memo.ts";
@@ -11,7 +12,7 @@ import { type HistorySearchResult, MAX_COMMITS, redactCommit } from "./file-hist
 /** Without a lower end, git would walk the whole history of a large repository for a file that rarely changes. */
 const RECENT_REVISIONS = ["--ignore-missing", "HEAD", "^HEAD~200"];
 /** Commits are read in rounds of these sizes, since most searches end in the first. */
-const ROUND_SIZES = [3, 12, 35];
+const ROUND_SIZES = [4, 16, 40, 140];
 /** More paths than this are replaced by the repository's root, so that they cannot overflow git's command line. */
 const MAX_PATHSPEC_LENGTH = 24_000;
 
@@ -27,6 +28,12 @@ interface Search extends TrackedScript {
   text?: Buffer;
   isUncommitted?: boolean;
   isDone?: boolean;
+}
+
+/** A commit, and a revision in which the scripts are as they were before it. A root commit has none. */
+interface Step {
+  commit: RawCommit;
+  previous: string | undefined;
 }
 
 type ContentsGetter = (search: Search, revision: string) => VersionContents;
@@ -50,14 +57,26 @@ function readVersions(top: string, searches: readonly Search[], revisions: reado
 }
 
 /** Records a commit if it changed the script, and ends the search if it replaced the old text. */
-function visitCommit(search: Search, commit: RawCommit & { parents: string[] }, getContents: ContentsGetter): void {
+function visitStep(search: Search, { commit, previous }: Step, getContents: ContentsGetter): void {
   const { old } = search.change;
-  const parents = commit.parents.map((parent) => getContents(search, parent));
-  const { fingerprint } = getContents(search, commit.id);
-  if (parents.length > 0 ? parents.some((parent) => parent.fingerprint === fingerprint) : !fingerprint) return;
+  const before = previous === undefined ? undefined : getContents(search, previous);
+  if (getContents(search, commit.id).fingerprint === (before?.fingerprint ?? "")) return;
   search.commits.push(commit);
-  search.text = old && parents.map((parent) => parent.findText(old)).find(Boolean);
+  search.text = old && before?.findText(old);
   search.isDone = !old || search.text !== undefined;
+}
+
+/** Lists the commits that changed any of the scripts, newest first. */
+function listSteps(top: string, searches: readonly Search[], revisions: readonly string[]): Step[] {
+  const paths = [...new Set(searches.map(({ repoPath }) => repoPath))];
+  const commits = listCommitsToPaths(
+    top,
+    paths.join().length > MAX_PATHSPEC_LENGTH ? ["."] : paths,
+    ["--first-parent", ...revisions],
+    ROUND_SIZES.reduce((sum, size) => sum + size),
+  );
+  // The next commit in the list has the same scripts as the parent, and has to be read anyway.
+  return commits.map((commit, index) => ({ commit, previous: commits[index + 1]?.id ?? commit.parents[0] }));
 }
 
 /**
@@ -84,21 +103,14 @@ export function searchRecentCommits(
     open = open.filter(({ isDone }) => !isDone);
   }
   const revisions = range ? range.revisions : RECENT_REVISIONS;
-  const paths = [...new Set(open.map(({ repoPath }) => repoPath))];
-  const maxCount = ROUND_SIZES.reduce((sum, size) => sum + size);
-  const commits =
-    revisions && open.length > 0
-      ? listCommitsToPaths(top, paths.join().length > MAX_PATHSPEC_LENGTH ? ["."] : paths, revisions, maxCount)
-      : [];
+  const steps = revisions && open.length > 0 ? listSteps(top, open, revisions) : [];
   for (const size of ROUND_SIZES) {
-    const round = commits.splice(0, size);
+    const round = steps.splice(0, size);
     if (round.length === 0 || open.length === 0) break;
-    const getContents = readVersions(
-      top,
-      open,
-      round.flatMap(({ id, parents }) => [id, ...parents]),
-    );
-    for (const commit of round) for (const search of open) if (!search.isDone) visitCommit(search, commit, getContents);
+    const getContents = readVersions(top, open, [
+      ...new Set(round.flatMap(({ commit, previous }) => [commit.id, previous ?? commit.id])),
+    ]);
+    for (const step of round) for (const search of open) if (!search.isDone) visitStep(search, step, getContents);
     open = open.filter(({ isDone }) => !isDone);
   }
   return searches.map(({ change, text, isUncommitted = false, isDone, commits: found }) => {

@@ -112,8 +112,8 @@ test("one search of a repository finds each script's old text and only the commi
   const toEntry = (text) => text && { name: null, hash: computeScriptHash(sha256(text)), fields: { names: [] } };
   const expected = [
     ["a.sh", "a1", "a5", { text: "a1", commits: "a5 a4 a3 a2", isUncommitted: false }],
-    ["b.sh", "b0", "b1", { text: "b0", commits: "side", isUncommitted: false }],
-    ["gone.sh", "g0", undefined, { text: "g0", commits: "side", isUncommitted: false }],
+    ["b.sh", "b0", "b1", { text: "b0", commits: "merge", isUncommitted: false }],
+    ["gone.sh", "g0", undefined, { text: "g0", commits: "merge", isUncommitted: false }],
     ["new.sh", undefined, "n0", { text: undefined, commits: "new", isUncommitted: false }],
     ["dirty.sh", "d0", "d1", { text: "d0", commits: "", isUncommitted: true }],
     ["a.sh", "never committed", "a5", { text: undefined, commits: "a5", isUncommitted: false }],
