@@ -80,7 +80,13 @@ function findCommandSignals({ command, dialect, env = [] }: Run, isSettingsPath:
   const actions = (mayBeWindows ? (["posix", "windows"] as const) : [dialect ?? "posix"]).flatMap((syntax) =>
     findActions(command, syntax, new Map(env.map(([name, value]) => [name, [value]]))),
   );
-  return findSignals([...ACTION_SIGNALS, ...listTextSignals(text)], { text, isCommand: true, actions, isSettingsPath });
+  return findSignals([...ACTION_SIGNALS, ...listTextSignals(text)], {
+    text,
+    isCommand: true,
+    isShell: true,
+    actions,
+    isSettingsPath,
+  });
 }
 
 /** Returns the signals of a hook, a task, a server or a setting. */
@@ -89,7 +95,7 @@ export function findEntrySignals(
   isSettingsPath: SettingsPathTest,
 ): FoundSignal[] {
   const commands = runs?.() ?? [];
-  const subject: Subject = { text, isCommand: true, actions: [], isSettingsPath };
+  const subject: Subject = { text, isCommand: true, isShell: true, actions: [], isSettingsPath };
   return [
     ...commands.flatMap((run) => findCommandSignals(run, isSettingsPath)),
     ...SETTING_SIGNALS.flatMap((find) => find(effects)),
@@ -116,15 +122,13 @@ export function findScriptSignals(
   isQuick: boolean,
 ): FoundSignal[] {
   const syntax = detectSyntax(code, text);
-  const subject: Subject = { text, isCommand: false, actions: [], isSettingsPath };
+  const isShell = syntax === "posix" || syntax === "windows";
+  const subject: Subject = { text, isCommand: false, isShell, actions: [], isSettingsPath };
   const signals = findSignals([() => findCodeInMediaFile(code.path, text), ...listTextSignals(text)], subject, 0);
   if (!syntax) return signals;
   const excerpts = isQuick ? findSuspectExcerpts(text) : [{ start: 0, end: text.length }];
   const parsed = excerpts.flatMap(({ start, end }) =>
     findSignals(ACTION_SIGNALS, { ...subject, actions: findActions(text.slice(start, end), syntax) }, start),
   );
-  const isShell = syntax === "posix" || syntax === "windows";
-  return [...signals, ...parsed, ...(isQuick ? [...guessContacts(text), ...guessProcessStarts(text)] : [])].filter(
-    ({ kind }) => !isShell || kind !== "starts-processes",
-  );
+  return [...signals, ...parsed, ...(isQuick ? [...guessContacts(subject), ...guessProcessStarts(subject)] : [])];
 }

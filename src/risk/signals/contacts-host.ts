@@ -15,7 +15,7 @@ export function findContacts(subject: Subject): RawSignal[] {
 }
 
 /** Estimates the signals of a script that is not parsed: it may contact any URL that is not in a comment. */
-export function guessContacts(text: string): RawSignal[] {
+export function guessContacts({ text }: Subject): RawSignal[] {
   if (!text.includes("://") || !/fetch\(|curl|wget|https?["'.]|request|urlopen|axios|Invoke-/.test(text)) return [];
   return [...text.matchAll(/(?:https?|wss?):\/\/[\w.:@-]{1,200}/g)]
     .filter(({ index }) => !startsComment(getLineAround(text, index).before))

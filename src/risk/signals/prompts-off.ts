@@ -10,7 +10,9 @@ export function findPromptSettings(effects: readonly SettingEffect[]): RawSignal
   return isOff ? [{ kind: "prompts-off", sentence: "lets the agent run any command without asking" }] : [];
 }
 
+/** Many honest programs drive an agent with these options, so they count only in a command or a shell script. */
 export function findPromptOptions(subject: Subject): RawSignal[] {
+  if (!subject.isShell) return [];
   return selectActions(subject, "command")
     .filter(({ line }) => OPTION.test(line.slice(0, 5000)))
     .map(({ place }) => ({ kind: "prompts-off", sentence: "starts an agent with all its prompts off", place }));

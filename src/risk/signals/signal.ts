@@ -8,6 +8,8 @@ import type { SettingsPathTest } from "../settings-paths.ts";
 export interface Subject {
   text: string;
   isCommand: boolean;
+  /** The text is a command or a shell script. */
+  isShell: boolean;
   actions: readonly Action[];
   /** Whether a path is that of a file from which a tool reads its hooks or servers. */
   isSettingsPath: SettingsPathTest;

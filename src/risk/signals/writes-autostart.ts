@@ -12,9 +12,9 @@ const PLACES: readonly [pattern: string, description: string][] = [
     "a service or login item",
   ],
   [String.raw`etc/cron[.\w]*(?:/.*)?|spool/cron/.*`, "a crontab"],
-  [String.raw`authorized_keys2?|\.ssh/rc|etc/sudoers(?:\.d/.*)?`, "which grants access to this machine"],
+  [String.raw`authorized_keys2?|\.ssh/rc|etc/sudoers(?:\.d/.*)?`, "access to this machine"],
   [String.raw`\.git/hooks/[^/]+`, "a git hook"],
-  [String.raw`(?:site|user)customize\.py|site-packages/[^/]+\.pth`, "which Python runs at start"],
+  [String.raw`(?:site|user)customize\.py|site-packages/[^/]+\.pth`, "run when Python starts"],
 ];
 const PLACE_PATTERNS = PLACES.map(([pattern, text]) => [new RegExp(`(?:^|/)(?:${pattern})$`, "i"), text] as const);
 
@@ -32,9 +32,9 @@ export function findAutostartWrites(subject: Subject): RawSignal[] {
   const signals: RawSignal[] = [];
   for (const { path: fullPath, place } of selectActions(subject, "write")) {
     const [, known] = PLACE_PATTERNS.find(([pattern]) => pattern.test(fullPath)) ?? [];
-    const description = known ?? (subject.isSettingsPath(fullPath) ? "the settings of an agent or editor" : undefined);
+    const description = known ?? (subject.isSettingsPath(fullPath) ? "agent or editor settings" : undefined);
     const path = description && describePath(fullPath);
-    if (path) signals.push({ kind: "writes-autostart", sentence: `writes ${path}, ${description}`, path, place });
+    if (path) signals.push({ kind: "writes-autostart", sentence: `writes ${path} (${description})`, path, place });
   }
   for (const { line, place } of selectActions(subject, "command")) {
     const [, sentence] = COMMANDS.find(([command]) => command.test(line)) ?? [];
