@@ -9,10 +9,10 @@ import { withWrappedGit } from "../support/wrapped-git.ts";
 
 const GIT_HOOK = ".git/hooks/pre-commit";
 /** Has a `#!` line and a command, so it looks like a script and its values are hidden only because it is sourced. */
-const VALUES = '#!/bin/sh\nPROD_DB=Wint3r-Otter9\nexport X="Otter in winter"\ntrue\n';
+const VALUES = '#!/bin/sh\nPROD_DB=Otter-db\nexport X="Otter in winter"\ntrue\n';
 const NO_SHEBANG = VALUES.replace("#!/bin/sh\n", "");
 const HIDDEN = ["+PROD_DB=[not shown]", "+export X=[not shown]"];
-const SHOWN = ["+PROD_DB=Wint3r-Otter9", '+export X="Otter in winter"'];
+const SHOWN = ["+PROD_DB=Otter-db", '+export X="Otter in winter"'];
 
 /** Accepts the files with `path` empty, writes `text` there, and returns the assignments that the patch adds. */
 function getAddedAssignments(box, files, path, text = VALUES) {
