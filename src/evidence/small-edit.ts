@@ -16,7 +16,7 @@ import {
 
 const MAX_SMALL_EDIT_LINES = 6;
 /** A secret can span lines, so showing one line means redacting its whole file. That is too slow for a larger one. */
-const MAX_REDACTED_BYTES = 256 * 1024;
+const MAX_REDACTED_BYTES = 128 * 1024;
 
 /**
  * `old` must be empty for a new script: if it is undefined, the edit is measured by the line digests or not at all.

@@ -4,7 +4,7 @@ import { detectLanguageByExtension } from "../../analysis/tables/languages.ts";
 const DOTENV = /(?:\.env|(?:^|\/)\.env(?:rc|\.[\w.-]+))$/;
 
 export function isDotenvFile(path: string): boolean {
-  return DOTENV.test(path) && !detectLanguageByExtension(path);
+  return path.includes(".env") && DOTENV.test(path) && !detectLanguageByExtension(path);
 }
 
 export function mayHoldPrivateValues(path: string, mayBeSourced: boolean): boolean {
