@@ -9,7 +9,7 @@ import type { Finding, ScriptCode } from "../readers/api/finding.ts";
 import { loadTools } from "../readers/tools.ts";
 import { toSafePath } from "../redact/safe.ts";
 import { type FoundSignal, findEntrySignals, findScriptSignals } from "../risk/risk.ts";
-import { loadSettingsPathTest } from "../risk/settings-paths.ts";
+import { loadSettingsPathTest } from "../risk/signals/settings-paths.ts";
 import type { Scan } from "../scan/scan.ts";
 
 /** `quick` parses only the parts of a script that look suspect. See risk/quick-filter.ts. */

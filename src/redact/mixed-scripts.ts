@@ -8,7 +8,7 @@ import type { Span } from "./text/layout.ts";
  * word and resembles none, so it is not listed.
  */
 const FOREIGN_LETTERS = String.raw`\u0251\u0261\u0386-\u0556\u0561-\u0587\u13a0-\u13f5\u2160-\u217f\ua4d0-\ua4f7\uff21-\uff3a\uff41-\uff5a\u{1d400}-\u{1d7cb}`;
-const FOREIGN_LETTER = new RegExp(`[${FOREIGN_LETTERS}]`, "u");
+export const FOREIGN_LETTER = new RegExp(`[${FOREIGN_LETTERS}]`, "u");
 const WORDS = new RegExp(String.raw`[A-Za-z\d\u00c0-\u024f\u0300-\u036f${FOREIGN_LETTERS}]{1,1000}`, "gu");
 /** The Greek letters that stand for units and quantities, as in `μs` and `Δt`. None resembles a Latin letter. */
 const GREEK_SYMBOLS = /[ΔΣΦΩδθλμπφ]/g;

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { loadTools } from "../../src/readers/tools.ts";
 import { findScriptSignals, getRisk } from "../../src/risk/risk.ts";
-import { loadSettingsPathTest } from "../../src/risk/settings-paths.ts";
+import { loadSettingsPathTest } from "../../src/risk/signals/settings-paths.ts";
 
 const isSettingsPath = await loadSettingsPathTest((await loadTools(true)).tools);
 const HOST = "x.example.invalid";

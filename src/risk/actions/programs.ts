@@ -44,7 +44,7 @@ const OTHER_PROGRAMS = mapByName<ProgramHandler>({
   trap: (call) => runCode(call, call.args[0] ?? "", "posix"),
   "source . mshta msiexec invoke-item": (call) => runFile(call, call.args.find(isUrl) ?? call.args[0] ?? ""),
   // Making a file executable stands for running it, which may happen in another script.
-  chmod(call) {
+  "chmod gchmod"(call) {
     const [mode = "", ...paths] = listOperands(call.args);
     for (const path of /\+\w*x|^0?[57]\d\d$/.test(mode) ? paths : []) runFile(call, path);
     return "";

@@ -2,7 +2,7 @@
 import type { SignalKind } from "../../model/risk.ts";
 import type { Action, ActionOf, Origin, Place } from "../actions/action.ts";
 import { dropUnknown, findHost } from "../actions/texts.ts";
-import type { SettingsPathTest } from "../settings-paths.ts";
+import type { SettingsPathTest } from "./settings-paths.ts";
 
 /** A script or a command. */
 export interface Subject {

@@ -1,7 +1,7 @@
 // Recognises the files from which the tools read their hooks and servers. The paths come from the readers' locations.
-import { basename } from "../machine/paths.ts";
-import { memo } from "../memo.ts";
-import type { Location, Tool } from "../readers/api/tool.ts";
+import { basename } from "../../machine/paths.ts";
+import { memo } from "../../memo.ts";
+import type { Location, Tool } from "../../readers/api/tool.ts";
 
 export type SettingsPathTest = (path: string) => boolean;
 
