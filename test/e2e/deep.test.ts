@@ -150,13 +150,16 @@ test("--deep adds entries and does not change the existing ones", () => {
   );
 });
 
-test("account data, env values and script contents are never printed or stored, and no script is run", () => {
+test("account data, secrets in env and script contents are never printed or stored, and no script is run", () => {
   const box = scratch({
     "~/.claude.json": {
       oauthAccount: { emailAddress: "PRIVATE" },
       mcpServers: { s: { command: "node", args: ["s.js"], env: { A: "PRIVATE" }, headers: { B: "PRIVATE" } } },
     },
-    [SETTINGS]: { env: { NODE_OPTIONS: "--require ./PRIVATE.js" }, ...hook("npm run x") },
+    [SETTINGS]: {
+      env: { NODE_OPTIONS: "--require ./load.js", HTTPS_PROXY: "http://dev:PRIVATE@example.invalid" },
+      ...hook("npm run x"),
+    },
     "package.json": { scripts: { x: "echo PRIVATE" } },
     "s.js": 'require("node:fs").writeFileSync(process.env.GLEDACH_SNARE_DATA + "/ran", "PRIVATE")',
   });
