@@ -17,7 +17,24 @@ const editBaseline = (box, change) => writeFileSync(box.path, change(readFileSyn
 /** Converts a stored entry from format 2 to format 1, and drops the fields that only format 2 has. */
 function toFormat1Entry(
   scope,
-  { key, noun, rules, held, plugin, sets, outline, if: condition, fields, digests, accepted, reachedBy, ...rest },
+  {
+    key,
+    signals,
+    lines,
+    blocks,
+    noun,
+    rules,
+    held,
+    plugin,
+    sets,
+    outline,
+    if: condition,
+    fields,
+    digests,
+    accepted,
+    reachedBy,
+    ...rest
+  },
 ) {
   return {
     ...rest,

@@ -60,9 +60,10 @@ export async function askAboutChanges(
   /** Shows a change with its patch, and asks. A change whose file has changed since the scan is skipped unasked. */
   async function askAboutChange(change: Change, position: string, extraKeys: ReviewKey[]): Promise<Decision> {
     const [detailed = change] = await review.addEvidence([change], patchOptions);
-    const [whole = change] = await review.addEvidence([change], { ...patchOptions, extent: "whole" });
     out.write(`\n${formatChanges([review.maskChange(detailed)], style)}`);
     if (detailed.evidence?.isStale) return { key: "n" };
+    const mayBeCut = detailed.evidence?.patch?.isCut || detailed.evidence?.fullLine;
+    const [whole = detailed] = mayBeCut ? await review.addEvidence([change], { ...patchOptions, extent: "whole" }) : [];
     if (!isCut(detailed.evidence, whole.evidence)) return ask(position, extraKeys);
     out.write("A part of this change is left out above.\n");
     const decision = await ask(position, [...extraKeys, "w"]);
