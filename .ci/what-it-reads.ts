@@ -24,7 +24,8 @@ const MODULE_USES = {
     "The user name for `accept`, the host name for JSON reports and the scan cache, and the home folder if no variable sets it.",
   "node:path": "The launcher's own paths, git's working directory, and relative paths between files.",
   "node:querystring": "Decoding percent escapes in file URLs.",
-  "node:readline": "Reading your answers in `review`.",
+  "node:readline": "Reading your answers in `review` and `accept`.",
+  "node:v8": "Telling V8 to optimise later during a deep scan, which saves processor time.",
   "node:util": "Parsing the command line.",
   "node:timers/promises": "Letting file events be handled during a long scan in `watch`.",
   "node:worker_threads":

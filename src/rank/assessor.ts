@@ -5,7 +5,7 @@ import type { Change } from "../model/change.ts";
 import type { Entry, ScannedEntry } from "../model/entry.ts";
 import { type Assessment, RISKS, type Risk, type Signal } from "../model/risk.ts";
 import type { Snapshot } from "../model/snapshot.ts";
-import type { FoundSignal } from "../risk/risk.ts";
+import { type FoundSignal, getRisk } from "../risk/risk.ts";
 import { findWeakenedGuard } from "../risk/signals/weakens-guard.ts";
 import type { Scan } from "../scan/scan.ts";
 import { describeScriptSignals, toSafeSignal } from "./describe-signals.ts";
@@ -46,12 +46,15 @@ export async function createAssessor(scan: Scan): Promise<Assessor> {
   ): Signal[] {
     const finding = scan.raw.findings.get(entry);
     if (!finding) return [];
-    if (!finding.code)
-      return selectNew("", () => finder.findInEntry(finding)).map((found) => toSafeSignal(found, finding));
     const depth = bulkEntries.has(entry) ? "quick" : "full";
+    // The quick analysis only estimates the medium signals, which is good enough to store but not to show.
+    const select = (name: string, find: () => FoundSignal[]): FoundSignal[] =>
+      selectNew(name, find).filter(({ kind }) => depth === "full" || getRisk(kind, true) === "high");
+    if (!finding.code)
+      return select("", () => finder.findInEntry(finding, depth)).map((found) => toSafeSignal(found, finding));
     return [...finding.code].flatMap(([name, code]) =>
       describeScriptSignals(
-        selectNew(name, () => finder.findInCode(code, depth)),
+        select(name, () => finder.findInCode(code, depth)),
         finding,
         name,
       ),

@@ -12,7 +12,9 @@ import { decodeCode } from "./entry-signals.ts";
 const MAX_SENTENCE_LENGTH = 240;
 const MAX_EVIDENCE_LENGTH = 200;
 /** This much text on each side is redacted with the evidence, so that a secret is seen with the name that it has. */
-const CONTEXT_LENGTH = 3000;
+const CONTEXT_LENGTH = 1000;
+/** Only this many of a file's signals quote their lines, since each line is redacted by itself. */
+const MAX_QUOTED_SIGNALS = 30;
 /** In a long line, the evidence starts this many characters before the signal. */
 const LEAD_LENGTH = 40;
 
@@ -20,9 +22,9 @@ const LEAD_LENGTH = 40;
 function createEvidenceFinder(finding: Finding, text: string): (offset: number) => Safe {
   const [syntax, privateValues] = [detectSyntax(finding.file.path, text), findPrivateValues(finding)];
   return (offset) => {
-    const from = privateValues ? 0 : text.indexOf("\n", Math.max(0, offset - CONTEXT_LENGTH) - 1) + 1;
-    const start =
-      offset < CONTEXT_LENGTH ? 0 : from > 0 && from <= offset ? from : privateValues ? 0 : offset - CONTEXT_LENGTH;
+    const nearby = Math.max(0, offset - CONTEXT_LENGTH);
+    // Private values are found by parsing from the start. Other text starts with a whole line, if one is near.
+    const start = privateValues || nearby === 0 ? 0 : nearby + text.slice(nearby, offset).indexOf("\n") + 1;
     const before = text.slice(start, offset);
     const index = before.split("\n").length - 1;
     const end = Math.min(findLineEnd(text, offset + CONTEXT_LENGTH), offset + 2 * CONTEXT_LENGTH);
@@ -57,11 +59,14 @@ export function describeScriptSignals(signals: readonly FoundSignal[], finding: 
   const text = decodeCode(code);
   const findEvidence = createEvidenceFinder(name ? toFileFinding(finding, name) : finding, text);
   const getLineNumber = createLineCounter(text);
-  return signals.map(({ offset, ...signal }) => ({
-    ...toSafeSignal(signal, finding),
-    file: name ? toSafePath(name) : undefined,
-    line: offset === undefined ? undefined : findEvidence(offset),
-    // An npm script is one value in its file, and its entry has the line.
-    lineNumber: offset === undefined || finding.name ? undefined : getLineNumber(offset),
-  }));
+  const isHigh = ({ kind }: FoundSignal): number => Number(getRisk(kind, true) === "high");
+  return signals
+    .toSorted((a, b) => isHigh(b) - isHigh(a))
+    .map(({ offset, ...signal }, index) => ({
+      ...toSafeSignal(signal, finding),
+      file: name ? toSafePath(name) : undefined,
+      line: offset === undefined || index >= MAX_QUOTED_SIGNALS ? undefined : findEvidence(offset),
+      // An npm script is one value in its file, and its entry has the line.
+      lineNumber: offset === undefined || finding.name ? undefined : getLineNumber(offset),
+    }));
 }

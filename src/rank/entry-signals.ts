@@ -19,7 +19,7 @@ export interface SignalFinder {
   /** Returns the signals of a script, or of one file in a watched folder. A text is analysed once, however many files have it. */
   findInCode(code: ScriptCode, depth: Depth): FoundSignal[];
   /** Returns the signals of anything that is not a script. */
-  findInEntry(finding: Finding): FoundSignal[];
+  findInEntry(finding: Finding, depth: Depth): FoundSignal[];
 }
 
 /** Two signals with the same stored form are the same signal. A path's start is left out, since it is often unknown. */
@@ -68,6 +68,7 @@ export async function createSignalFinder({ scopes }: Scan): Promise<SignalFinder
   const { tools } = await loadTools(scopes.some(({ coverage }) => coverage.deep));
   const isSettingsPath = await loadSettingsPathTest(tools);
   const byContent = { quick: new Map<string, FoundSignal[]>(), full: new Map<string, FoundSignal[]>() };
+  const byFinding = new Map<Finding, FoundSignal[]>();
   return {
     findInCode(code, depth) {
       const key = `${code.digest} ${code.language} ${extension(code.path)}`;
@@ -75,6 +76,7 @@ export async function createSignalFinder({ scopes }: Scan): Promise<SignalFinder
         dropRepeats(findScriptSignals(code, decodeCode(code), isSettingsPath, depth === "quick"));
       return byContent.full.get(key) ?? memo(byContent[depth], key, find);
     },
-    findInEntry: (finding) => dropRepeats(findEntrySignals(finding, isSettingsPath)),
+    findInEntry: (finding, depth) =>
+      memo(byFinding, finding, () => dropRepeats(findEntrySignals(finding, isSettingsPath, depth === "quick"))),
   };
 }

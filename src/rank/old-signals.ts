@@ -59,7 +59,7 @@ export function createOldSignalFinder(before: Snapshot | Scan, scan: Scan, finde
     const finding = "raw" in before ? before.raw.findings.get(entry) : undefined;
     if (!finding) return (file ?? entry).summary?.signals;
     const [, code] = [...(finding.code ?? [])].find(([name]) => !file || toSafePath(name) === file.name) ?? [];
-    return (code ? finder.findInCode(code, "full") : finder.findInEntry(finding)).map(toStoredSignal);
+    return (code ? finder.findInCode(code, "full") : finder.findInEntry(finding, "full")).map(toStoredSignal);
   }
 
   function analyseOldText(change: Change, name: string, { entry, file }: Version): StoredSignal[] | undefined {

@@ -13,7 +13,7 @@ import { type SignalFinder, toStoredSignal } from "./entry-signals.ts";
 const MAX_BYTES_PARSED_IN_BULK = 100_000;
 
 /**
- * Returns the scripts that are summarised in bulk, and so get the quick analysis: those of a scope that is watched for
+ * Returns the entries that are summarised in bulk, and so get the quick analysis: those of a scope that is watched for
  * the first time, and those that an earlier release accepted.
  */
 export function findBulkEntries(scan: Scan, stored: Snapshot | undefined): Set<Entry> {
@@ -50,9 +50,8 @@ export function addSummaries(
     const finding = scan.raw.findings.get(entry);
     if (!finding) return undefined;
     const code = finding.code?.get(name);
-    const signals = code
-      ? finder.findInCode(code, bulkEntries.has(entry) ? "quick" : "full")
-      : finder.findInEntry(finding);
+    const depth = bulkEntries.has(entry) ? "quick" : "full";
+    const signals = code ? finder.findInCode(code, depth) : finder.findInEntry(finding, depth);
     return { signals: signals.map(toStoredSignal), lineDigests: digestLines(finding, name) };
   }
 

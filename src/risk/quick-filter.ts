@@ -47,7 +47,10 @@ const RULES: readonly [words: string, nearby?: RegExp][] = [
   [".bashrc,.zshrc,.zshenv,.bash_profile,.zprofile,/.profile,config.fish,$PROFILE,authorized_keys,.git/hooks"],
   ["LaunchAgents,systemd/,/autostart,crontab,launchctl,systemctl,schtasks"],
   ["settings.json,settings.local,hooks.json,mcp.json,tasks.json,config.toml", FILE_WRITE],
-  [".woff,.ttf", /node |python|sh /],
+  [
+    ".woff,.ttf,.otf,.eot,.png,.jpg,.gif,.ico,.svg",
+    /(?:node|python3?|sh) \S*\.(?:woff|[ot]tf|eot|png|jpg|gif|ico|svg)/,
+  ],
 ];
 
 /** Hashes the last four characters that were read, which `window` holds in its four bytes, to 16 bits. */

@@ -11,7 +11,7 @@ import { detectLanguage, isNamedLikeData } from "../analysis/tables/languages.ts
 import { extension } from "../machine/paths.ts";
 import type { Risk, SignalKind } from "../model/risk.ts";
 import type { Finding, ScriptCode } from "../readers/api/finding.ts";
-import type { Syntax } from "./actions/action.ts";
+import type { Action, Syntax } from "./actions/action.ts";
 import { findActions, findOffset } from "./actions/find-actions.ts";
 import { isUrl } from "./actions/texts.ts";
 import { findSuspectExcerpts } from "./quick-filter.ts";
@@ -46,6 +46,7 @@ const ACTION_SIGNALS = [
   findContacts,
   findProcessStarts,
 ];
+const MAX_SHORT_COMMAND_LENGTH = 300;
 const CHARACTER_SIGNALS = [findInvisibleCharacters, findLookAlikeCharacters];
 const SETTING_SIGNALS = [findRedirectingSettings, findPromptSettings, findDisabledHooks];
 
@@ -73,33 +74,28 @@ function listTextSignals(text: string): ((subject: Subject) => RawSignal[])[] {
   return /[^\0-\xff]/.test(text) ? [...CHARACTER_SIGNALS, findPadding] : [findPadding];
 }
 
-function findCommandSignals({ command, dialect, env = [] }: Run, isSettingsPath: SettingsPathTest): FoundSignal[] {
-  const text = typeof command === "string" ? command : command.join(" ");
+function findCommandActions({ command, dialect, env = [] }: Run, text: string): Action[] {
   // A command that is not specific to one OS may be meant for PowerShell.
   const mayBeWindows = !dialect && text === command && /powershell|pwsh|\bcmd\b|\$env:|::|new-object/i.test(text);
-  const actions = (mayBeWindows ? (["posix", "windows"] as const) : [dialect ?? "posix"]).flatMap((syntax) =>
+  return (mayBeWindows ? (["posix", "windows"] as const) : [dialect ?? "posix"]).flatMap((syntax) =>
     findActions(command, syntax, new Map(env.map(([name, value]) => [name, [value]]))),
   );
-  return findSignals([...ACTION_SIGNALS, ...listTextSignals(text)], {
-    text,
-    isCommand: true,
-    isShell: true,
-    actions,
-    isSettingsPath,
-  });
 }
 
-/** Returns the signals of a hook, a task, a server or a setting. */
-export function findEntrySignals(
-  { text, runs, effects = [] }: Finding,
-  isSettingsPath: SettingsPathTest,
-): FoundSignal[] {
-  const commands = runs?.() ?? [];
-  const subject: Subject = { text, isCommand: true, isShell: true, actions: [], isSettingsPath };
+/** Returns the signals of a hook, a task, a server or a setting. `isQuick` is as for a script, but for long commands. */
+export function findEntrySignals(finding: Finding, isSettingsPath: SettingsPathTest, isQuick: boolean): FoundSignal[] {
+  const { text: line, runs, effects = [] } = finding;
+  const toSubject = (text: string): Subject => ({ text, isCommand: true, isShell: true, actions: [], isSettingsPath });
+  const findInCommand = (run: Run): FoundSignal[] => {
+    const text = typeof run.command === "string" ? run.command : run.command.join(" ");
+    const isSkipped = isQuick && text.length > MAX_SHORT_COMMAND_LENGTH && findSuspectExcerpts(text).length === 0;
+    const subject = { ...toSubject(text), actions: isSkipped ? [] : findCommandActions(run, text) };
+    return findSignals([...(isSkipped ? [guessContacts] : ACTION_SIGNALS), ...listTextSignals(text)], subject);
+  };
   return [
-    ...commands.flatMap((run) => findCommandSignals(run, isSettingsPath)),
+    ...(runs?.() ?? []).flatMap(findInCommand),
     ...SETTING_SIGNALS.flatMap((find) => find(effects)),
-    ...(isUrl(text) ? [...findSignals(CHARACTER_SIGNALS, subject), ...toContactSignals(text)] : []),
+    ...(isUrl(line) ? [...findSignals(CHARACTER_SIGNALS, toSubject(line)), ...toContactSignals(line)] : []),
   ];
 }
 

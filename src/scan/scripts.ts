@@ -5,6 +5,7 @@ import { collectReached } from "../analysis/base/graph.ts";
 import type { UnresolvedLoad } from "../analysis/base/trace.ts";
 import { ScriptFiles } from "../analysis/context/script-files.ts";
 import { createPerScanData, ScopeTracer } from "../analysis/tracer.ts";
+import { delayOptimization } from "../machine/optimizer.ts";
 import { FILE_DIGEST_LENGTH, PARTLY_FOLLOWED } from "../model/entry.ts";
 import type { Scope } from "../model/snapshot.ts";
 import { toSourceName } from "../readers/api/read-context.ts";
@@ -45,6 +46,7 @@ export function createScriptScanner(
   toEntry: EntryMaker,
   explain: boolean,
 ): ScriptScanner {
+  delayOptimization();
   const { machine, toolset, findWorkTree, parseCache } = scanContext;
   const files = new ScriptFiles(machine, parseCache);
   const toolFolders = listToolFolders(machine, toolset, scopes);
