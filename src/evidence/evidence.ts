@@ -1,7 +1,7 @@
 // src/evidence/ gathers the details that help the user judge a change: a patch, the commits that made it, and excerpts
 // of a long command. It reads raw file contents, but the evidence that it returns contains only redacted text.
 // Start with `createEvidenceFinder` here. file-history.ts finds a change's old text and its commits, patch.ts builds a
-// script's diff, long-lines.ts shows the differences in a long command, and overview.ts measures many scripts at once.
+// script's diff, long-lines.ts shows the differences in a long command, and measure-changes.ts measures many scripts at once.
 
 import type { FileVersion } from "../machine/git/file-history.ts";
 import { isFailure, MAX_FILE_BYTES, MIB } from "../machine/machine.ts";
@@ -32,7 +32,7 @@ import {
   toSearchedChange,
 } from "./file-history.ts";
 import { buildTruncatedWindows } from "./long-lines.ts";
-import { buildOverviews } from "./overview.ts";
+import { buildOverviews } from "./measure-changes.ts";
 import { buildPatch } from "./patch.ts";
 import type { PatchExtent } from "./patch-selection.ts";
 import { createFileFindingMaker, findPrivateValues } from "./private-values.ts";

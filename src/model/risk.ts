@@ -22,6 +22,7 @@ export const SIGNAL_KINDS = [
   "contacts-host",
   "starts-processes",
   "weakens-guard",
+  "unread-code",
 ] as const;
 export type SignalKind = (typeof SIGNAL_KINDS)[number];
 

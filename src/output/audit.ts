@@ -103,6 +103,6 @@ export function formatAudit(report: Report, unread: readonly Unread[], style: Te
     "",
     ...(highItems.length > 0 ? AFTER_HIGH_RISK : ["Nothing of high risk was found."]),
     NO_PROOF,
-    NEXT_STEPS,
+    ...(highItems.length > 0 ? [] : [NEXT_STEPS]),
   ]);
 }

@@ -8,7 +8,7 @@
 //   a line of `watch --json`  formatWatchEventJson
 //
 // A new field goes in that function, and must also be added to docs/report.schema.json. Never remove or rename a field.
-// `isStored` means that the JSON goes to a file in the data directory, which gets neither facts nor evidence.
+// `isStored` means that the JSON goes to a file in the data directory, which gets no facts, evidence or signals' lines.
 
 import type { Change, WatchEvent } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
@@ -47,11 +47,11 @@ function entryToJson(entry: Entry, isStored: boolean): object {
   };
 }
 
-function assessmentToJson({ risk, signals, mayNotBeNew }: Assessment): object {
+function assessmentToJson({ risk, signals, mayNotBeNew }: Assessment, isStored: boolean): object {
   return {
     risk,
     signals: signals.map(({ kind, risk, sentence, host, path, file, line, lineNumber }) => {
-      return { kind, risk, sentence, host, path, file, line, lineNumber };
+      return { kind, risk, sentence, host, path, file, line: isStored ? undefined : line, lineNumber };
     }),
     mayNotBeNew,
   };
@@ -93,7 +93,7 @@ function changeToJson(change: Change, isStored: boolean): object {
     noLongerWatched,
     byMerge: change.byMerge,
     lineNumber: now?.lineNumber,
-    ...(change.assessment && assessmentToJson(change.assessment)),
+    ...(change.assessment && assessmentToJson(change.assessment, isStored)),
     ...(!isStored && evidenceToJson(change)),
   };
 }
@@ -161,7 +161,7 @@ export function* formatJsonReport(report: Report, producer: ReportProducer, isSt
   yield* formatArrayItems(entries, countObjects, (entry) => {
     const hit = hits?.get(entry);
     const json = entryToJson(entry, isStored);
-    return Object.assign(json, hit && hitToJson(hit), entry.assessment && assessmentToJson(entry.assessment));
+    return Object.assign(json, hit && hitToJson(hit), entry.assessment && assessmentToJson(entry.assessment, isStored));
   });
   yield '],\n  "changes": [';
   yield* formatArrayItems(

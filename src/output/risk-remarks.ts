@@ -8,7 +8,7 @@ const MAX_SIGNALS = 10;
 function describeSignal({ risk, sentence, file, line, lineNumber }: Signal, quote: Quote): string {
   const place = `${file ? ` in ${quote(file)}` : ""}${lineNumber ? ` at line ${lineNumber}` : ""}`;
   // The sentence names a host or a path from the file, so it is quoted too.
-  return `${risk} risk: ${quote(sentence)}${place}${line ? `: ${quote(line)}` : ""}`;
+  return `${risk} risk: ${quote(sentence)}${place}${line && risk === "high" ? `: ${quote(line)}` : ""}`;
 }
 
 export function describeAssessment(assessment: Assessment | undefined, quote: Quote): string[] {

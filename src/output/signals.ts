@@ -31,7 +31,7 @@ export function sortByRisk<Item extends Pick<Assessed, "assessment">>(items: rea
 }
 
 /** Returns where a signal is, such as `steps/one.js, line 3`, or "" if the entry's own line is the evidence. */
-export function formatSignalPlace({ file, lineNumber }: Signal): string {
+function formatSignalPlace({ file, lineNumber }: Signal): string {
   return [file, lineNumber && `line ${lineNumber}`].filter(Boolean).join(", ");
 }
 

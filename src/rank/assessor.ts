@@ -5,12 +5,13 @@ import type { Change } from "../model/change.ts";
 import type { Entry, ScannedEntry } from "../model/entry.ts";
 import { type Assessment, RISKS, type Risk, type Signal } from "../model/risk.ts";
 import type { Snapshot } from "../model/snapshot.ts";
-import { type FoundSignal, getRisk } from "../risk/risk.ts";
+import type { FoundSignal } from "../risk/risk.ts";
 import { findWeakenedGuard } from "../risk/signals/weakens-guard.ts";
 import type { Scan } from "../scan/scan.ts";
-import { describeScriptSignals, toSafeSignal } from "./describe-signals.ts";
-import { createSignalFinder, toSignalKey, toStoredSignal } from "./entry-signals.ts";
+import { describeEntrySignals, describeScriptSignals, toSafeSignal } from "./describe-signals.ts";
+import { createSignalFinder } from "./entry-signals.ts";
 import { createOldSignalFinder } from "./old-signals.ts";
+import { toSignalKey, toStoredSignal } from "./stored-signals.ts";
 import { addSummaries, findBulkEntries } from "./summaries.ts";
 
 export interface Assessor {
@@ -47,11 +48,16 @@ export async function createAssessor(scan: Scan): Promise<Assessor> {
     const finding = scan.raw.findings.get(entry);
     if (!finding) return [];
     const depth = bulkEntries.has(entry) ? "quick" : "full";
-    // The quick analysis only estimates the medium signals, which is good enough to store but not to show.
+    // The quick analysis only estimates these two signals, which is good enough to store but not to show.
     const select = (name: string, find: () => FoundSignal[]): FoundSignal[] =>
-      selectNew(name, find).filter(({ kind }) => depth === "full" || getRisk(kind, true) === "high");
+      selectNew(name, find).filter(
+        ({ kind }) => depth === "full" || (kind !== "contacts-host" && kind !== "starts-processes"),
+      );
     if (!finding.code)
-      return select("", () => finder.findInEntry(finding, depth)).map((found) => toSafeSignal(found, finding));
+      return describeEntrySignals(
+        select("", () => finder.findInEntry(finding, depth)),
+        finding,
+      );
     return [...finding.code].flatMap(([name, code]) =>
       describeScriptSignals(
         select(name, () => finder.findInCode(code, depth)),

@@ -1,16 +1,15 @@
-// Finds the signals of a scan's entries, and reduces them to the form that the baseline stores.
-import { decodeScript, isBinary } from "../evidence/script-text.ts";
+// Finds the signals of a scan's entries, once for each distinct text.
+import { decodeScript } from "../evidence/script-text.ts";
 import { extension } from "../machine/paths.ts";
-import { sha256 } from "../machine/sha256.ts";
 import { memo } from "../memo.ts";
-import { DIGEST_LENGTH } from "../model/entry.ts";
-import type { StoredSignal } from "../model/risk.ts";
+import { isBinaryFile } from "../parsers/binary-files.ts";
 import type { Finding, ScriptCode } from "../readers/api/finding.ts";
 import { loadTools } from "../readers/tools.ts";
-import { toSafePath } from "../redact/safe.ts";
 import { type FoundSignal, findEntrySignals, findScriptSignals } from "../risk/risk.ts";
-import { loadSettingsPathTest } from "../risk/signals/settings-paths.ts";
+import { loadSettingsPathTest, type SettingsPathTest } from "../risk/signals/settings-paths.ts";
+import { createUnreadSignal } from "../risk/signals/unread-code.ts";
 import type { Scan } from "../scan/scan.ts";
+import { toSignalKey, toStoredSignal } from "./stored-signals.ts";
 
 /** `quick` parses only the parts of a script that look suspect. See risk/quick-filter.ts. */
 export type Depth = "quick" | "full";
@@ -22,34 +21,6 @@ export interface SignalFinder {
   findInEntry(finding: Finding, depth: Depth): FoundSignal[];
 }
 
-/** Two signals with the same stored form are the same signal. A path's start is left out, since it is often unknown. */
-export function toStoredSignal({ kind, host, path, detail }: FoundSignal): StoredSignal {
-  const rest =
-    detail ||
-    path
-      ?.replace(/^[~…]\//, "")
-      .split("/")
-      .slice(-2)
-      .join("/");
-  return {
-    kind,
-    host: host === undefined ? undefined : toSafePath(host),
-    digest: rest ? sha256(rest).slice(0, DIGEST_LENGTH) : undefined,
-  };
-}
-
-export function toSignalKey({
-  kind,
-  host = "",
-  digest = "",
-}: {
-  kind: string;
-  host?: string;
-  digest?: string;
-}): string {
-  return `${kind} ${host} ${digest}`;
-}
-
 function dropRepeats(signals: FoundSignal[]): FoundSignal[] {
   if (signals.length < 2) return signals;
   const first = new Map<string, FoundSignal>();
@@ -59,9 +30,15 @@ function dropRepeats(signals: FoundSignal[]): FoundSignal[] {
   return [...first.values()];
 }
 
-export function decodeCode({ path, read }: ScriptCode): string {
-  const bytes = read();
-  return !bytes || isBinary(path, bytes) ? "" : decodeScript(path, bytes).replaceAll("\r\n", "\n");
+export function decodeCode(path: string, bytes: Buffer | undefined): string {
+  return bytes ? decodeScript(path, bytes).replaceAll("\r\n", "\n") : "";
+}
+
+function findInBytes(code: ScriptCode, isSettingsPath: SettingsPathTest, depth: Depth): FoundSignal[] {
+  const bytes = code.read();
+  if (!bytes || isBinaryFile(bytes)) return [createUnreadSignal(code.digest)];
+  const signals = findScriptSignals(code, decodeCode(code.path, bytes), isSettingsPath, depth === "quick");
+  return dropRepeats(bytes.length < code.size ? [...signals, createUnreadSignal(code.digest)] : signals);
 }
 
 export async function createSignalFinder({ scopes }: Scan): Promise<SignalFinder> {
@@ -72,9 +49,7 @@ export async function createSignalFinder({ scopes }: Scan): Promise<SignalFinder
   return {
     findInCode(code, depth) {
       const key = `${code.digest} ${code.language} ${extension(code.path)}`;
-      const find = (): FoundSignal[] =>
-        dropRepeats(findScriptSignals(code, decodeCode(code), isSettingsPath, depth === "quick"));
-      return byContent.full.get(key) ?? memo(byContent[depth], key, find);
+      return byContent.full.get(key) ?? memo(byContent[depth], key, () => findInBytes(code, isSettingsPath, depth));
     },
     findInEntry: (finding, depth) =>
       memo(byFinding, finding, () => dropRepeats(findEntrySignals(finding, isSettingsPath, depth === "quick"))),

@@ -1,15 +1,18 @@
 // Finds the signals that a script, a file of a watched folder or a command had before a change.
 import { openDiskHistory, searchFileHistory } from "../evidence/file-history.ts";
 import { sha256 } from "../machine/sha256.ts";
+import { memo } from "../memo.ts";
 import type { Change } from "../model/change.ts";
-import type { Entry, WatchedFile } from "../model/entry.ts";
+import { type Entry, FILE_DIGEST_LENGTH, type WatchedFile } from "../model/entry.ts";
 import type { StoredSignal } from "../model/risk.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import { toSafePath } from "../redact/safe.ts";
+import { GUESSED } from "../risk/signals/contacts-host.ts";
 import { listEntries } from "../scan/entries/order.ts";
 import { extractScript } from "../scan/file-versions.ts";
 import type { Scan } from "../scan/scan.ts";
-import { type SignalFinder, toSignalKey, toStoredSignal } from "./entry-signals.ts";
+import type { SignalFinder } from "./entry-signals.ts";
+import { toSignalKey, toStoredSignal } from "./stored-signals.ts";
 
 /** `name` is a file's path in a watched folder, or "" for any other entry. */
 export interface OldSignalFinder {
@@ -31,16 +34,23 @@ interface Version {
 /** Each search for an old text takes a few runs of git. */
 const MAX_SEARCHES = 30;
 
+/** Without the old text, a host that the quick analysis guessed is taken to have been contacted. */
+function trustGuess(signal: StoredSignal): StoredSignal {
+  const { digest } = toStoredSignal({ kind: signal.kind, sentence: "", detail: GUESSED });
+  return signal.digest === digest ? { ...signal, digest: undefined } : signal;
+}
+
 function toSource({ source }: Entry, name = ""): string {
   return source === "./" ? name : source + name;
 }
 
 export function createOldSignalFinder(before: Snapshot | Scan, scan: Scan, finder: SignalFinder): OldSignalFinder {
   let searchesLeft = MAX_SEARCHES;
+  const filesByDigest = new Map<Entry, Map<string, WatchedFile>>();
   let bySource: Map<string, Version> | undefined;
 
   /** A file is found by its path, because it may have had an entry of its own and now be in a folder's, or the reverse. */
-  function findVersion({ entry, old }: Change, name: string): Version | undefined {
+  function findVersion({ entry, old, now }: Change, name: string): Version | undefined {
     if (old && !old.files && !name) return { entry: old };
     if (entry.type !== "script" || entry.name !== null) return undefined;
     bySource ??= new Map(
@@ -52,7 +62,13 @@ export function createOldSignalFinder(before: Snapshot | Scan, scan: Scan, finde
           ),
         ),
     );
-    return bySource.get(`${entry.scope} ${toSource(old ?? entry, name && toSafePath(name))}`);
+    const version = bySource.get(`${entry.scope} ${toSource(old ?? entry, name && toSafePath(name))}`);
+    if (version || !old?.files || !now) return version;
+    // The file may have been renamed within its watched folder.
+    const digest = scan.raw.findings.get(now)?.fileDigests?.get(name) ?? "";
+    const files = memo(filesByDigest, old, () => new Map(old.files?.map((file) => [file.digest, file])));
+    const file = files.get(digest.slice(0, FILE_DIGEST_LENGTH));
+    return file && { entry: old, file };
   }
 
   function listSignals({ entry, file }: Version): readonly StoredSignal[] | undefined {
@@ -70,7 +86,12 @@ export function createOldSignalFinder(before: Snapshot | Scan, scan: Scan, finde
     const old = file ? { ...entry, hash: file.digest } : entry;
     const history = openDiskHistory(machine, code.path, plugin, old, undefined, false);
     const { text } = searchFileHistory({ ...change, old }, history, ({ bytes }) => extractScript(bytes(), old), false);
-    return text && finder.findInCode({ ...code, digest: sha256(text), read: () => text }, "full").map(toStoredSignal);
+    return (
+      text &&
+      finder
+        .findInCode({ ...code, digest: sha256(text), size: text.length, read: () => text }, "full")
+        .map(toStoredSignal)
+    );
   }
 
   return {
@@ -82,10 +103,11 @@ export function createOldSignalFinder(before: Snapshot | Scan, scan: Scan, finde
     findKeys(change, name, wanted) {
       const version = findVersion(change, name);
       if (!version) return new Set();
-      const stored = listSignals(version)?.map(toSignalKey);
-      const isComplete = "raw" in before || (stored && wanted.every((key) => stored.includes(key)));
-      const keys = (isComplete ? undefined : analyseOldText(change, name, version)?.map(toSignalKey)) ?? stored;
-      return keys && new Set(keys);
+      const stored = listSignals(version);
+      const storedKeys = stored && new Set(stored.map(toSignalKey));
+      if ("raw" in before || wanted.every((key) => storedKeys?.has(key))) return storedKeys;
+      const signals = analyseOldText(change, name, version) ?? stored?.map(trustGuess);
+      return signals && new Set(signals.map(toSignalKey));
     },
   };
 }

@@ -3,11 +3,13 @@ import { memo } from "../memo.ts";
 import type { Entry } from "../model/entry.ts";
 import type { ContentSummary } from "../model/risk.ts";
 import type { Snapshot } from "../model/snapshot.ts";
+import type { ScriptCode } from "../readers/api/finding.ts";
 import { toSafePath } from "../redact/safe.ts";
 import { createLineDigester } from "../scan/entries/line-digester.ts";
 import { listEntries } from "../scan/entries/order.ts";
 import type { Scan } from "../scan/scan.ts";
-import { type SignalFinder, toStoredSignal } from "./entry-signals.ts";
+import type { SignalFinder } from "./entry-signals.ts";
+import { toStoredSignal } from "./stored-signals.ts";
 
 /** Up to this many bytes of scripts are parsed in full even when they are accepted all at once. */
 const MAX_BYTES_PARSED_IN_BULK = 100_000;
@@ -22,9 +24,13 @@ export function findBulkEntries(scan: Scan, stored: Snapshot | undefined): Set<E
   const entries = scan.scopes.flatMap(({ scope, entries }) =>
     watchedScopes.has(scope.id) ? entries.filter(({ id }) => storedIds.has(id)) : entries,
   );
-  let bytes = 0;
-  for (const entry of entries) for (const { size } of scan.raw.findings.get(entry)?.code?.values() ?? []) bytes += size;
-  return new Set(bytes > MAX_BYTES_PARSED_IN_BULK ? entries : []);
+  const listCode = (entry: Entry): ScriptCode[] => [...(scan.raw.findings.get(entry)?.code?.values() ?? [])];
+  const isLarge = (some: Entry[]): boolean =>
+    some.flatMap(listCode).reduce((sum, { size }) => sum + size, 0) > MAX_BYTES_PARSED_IN_BULK;
+  if (!isLarge(entries)) return new Set();
+  // The user's own scripts are counted apart, since no old text of them will be found to correct an estimate.
+  const isOwn = ({ scope, plugin }: Entry): boolean => scope === "user" && !plugin;
+  return new Set(isLarge(entries.filter(isOwn)) ? entries : entries.filter((entry) => !isOwn(entry)));
 }
 
 export function addSummaries(

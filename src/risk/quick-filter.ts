@@ -43,7 +43,7 @@ const RULES: readonly [words: string, nearby?: RegExp][] = [
   ],
   ["Keychains,Login Data,auth token,auth print-,generic-password,internet-password,secret-tool,credential fill"],
   [`"auth",'auth'`, /\bgh\b/],
-  ["dangerously-,--yolo,registry http,registry=http,index-url,INDEX_URL="],
+  ["dangerously-,--yolo,registry http,registry=http,index-url,INDEX_URL=,C_BASE_URL=,I_BASE_URL=,hooksPath,mcp add"],
   [".bashrc,.zshrc,.zshenv,.bash_profile,.zprofile,/.profile,config.fish,$PROFILE,authorized_keys,.git/hooks"],
   ["LaunchAgents,systemd/,/autostart,crontab,launchctl,systemctl,schtasks"],
   ["settings.json,settings.local,hooks.json,mcp.json,tasks.json,config.toml", FILE_WRITE],

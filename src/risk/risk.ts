@@ -4,8 +4,8 @@
 //   signals/           one module for each signal, which looks for a pattern in the actions or in the text
 //   quick-filter.ts    tells the files that are worth parsing when a whole machine is first accepted
 //
-// To add a signal, write its module, add it to a list below and to `SIGNAL_KINDS`, give it a risk in `getRisk`, and
-// extend the quick filter. docs/risk.md describes each signal for users.
+// To add a signal, write its module, add it to a list below and to `SIGNAL_KINDS`, and extend the quick filter. It is of
+// high risk unless `getRisk` says otherwise. docs/risk.md describes each signal for users.
 import type { Run } from "../analysis/base/trace.ts";
 import { detectLanguage, isNamedLikeData } from "../analysis/tables/languages.ts";
 import { extension } from "../machine/paths.ts";
@@ -24,7 +24,7 @@ import { findLookAlikeCharacters } from "./signals/look-alike-characters.ts";
 import { findPadding } from "./signals/padding.ts";
 import { findPromptOptions, findPromptSettings } from "./signals/prompts-off.ts";
 import { findCredentialReads } from "./signals/reads-credentials.ts";
-import { findRedirectingSettings, findRegistryOptions } from "./signals/redirect.ts";
+import { findRedirectingCommands, findRedirectingSettings } from "./signals/redirect.ts";
 import { findRemoteShells } from "./signals/remote-shell.ts";
 import { findEnvironmentUploads } from "./signals/sends-environment.ts";
 import type { SettingsPathTest } from "./signals/settings-paths.ts";
@@ -41,11 +41,12 @@ const ACTION_SIGNALS = [
   findEnvironmentUploads,
   findAutostartWrites,
   findRunsOfMediaFiles,
-  findRegistryOptions,
+  findRedirectingCommands,
   findPromptOptions,
   findContacts,
   findProcessStarts,
 ];
+const MEDIUM_KINDS: readonly SignalKind[] = ["contacts-host", "starts-processes", "weakens-guard", "unread-code"];
 const MAX_SHORT_COMMAND_LENGTH = 300;
 const CHARACTER_SIGNALS = [findInvisibleCharacters, findLookAlikeCharacters];
 const SETTING_SIGNALS = [findRedirectingSettings, findPromptSettings, findDisabledHooks];
@@ -53,7 +54,7 @@ const SETTING_SIGNALS = [findRedirectingSettings, findPromptSettings, findDisabl
 /** `isFromProject` is true for what came with a project. The user may redirect their own agent, or turn its prompts off. */
 export function getRisk(kind: SignalKind, isFromProject: boolean): Risk {
   if (kind === "redirect" || kind === "prompts-off") return isFromProject ? "high" : "medium";
-  return kind === "contacts-host" || kind === "starts-processes" || kind === "weakens-guard" ? "medium" : "high";
+  return MEDIUM_KINDS.includes(kind) ? "medium" : "high";
 }
 
 /** A signal whose place has been reduced to an offset in the script. A command's signals have none. */
@@ -82,9 +83,15 @@ function findCommandActions({ command, dialect, env = [] }: Run, text: string): 
   );
 }
 
+/** Some variables hold code: a shell expands `BASH_ENV`, and Node imports a `data:` URL in `NODE_OPTIONS`. */
+function listRunsInValue(value: string): Run[] {
+  if (/[= ]data:/.test(value)) return [{ command: ["node", ...value.split(/ (?=--|data:)/)] }];
+  return /\$\(|`/.test(value) ? [{ command: `: "${value}"`, dialect: "posix" }] : [];
+}
+
 /** Returns the signals of a hook, a task, a server or a setting. `isQuick` is as for a script, but for long commands. */
 export function findEntrySignals(finding: Finding, isSettingsPath: SettingsPathTest, isQuick: boolean): FoundSignal[] {
-  const { text: line, runs, effects = [] } = finding;
+  const { text: line, runs, effects = [], envValues = [] } = finding;
   const toSubject = (text: string): Subject => ({ text, isCommand: true, isShell: true, actions: [], isSettingsPath });
   const findInCommand = (run: Run): FoundSignal[] => {
     const text = typeof run.command === "string" ? run.command : run.command.join(" ");
@@ -93,14 +100,14 @@ export function findEntrySignals(finding: Finding, isSettingsPath: SettingsPathT
     return findSignals([...(isSkipped ? [guessContacts] : ACTION_SIGNALS), ...listTextSignals(text)], subject);
   };
   return [
-    ...(runs?.() ?? []).flatMap(findInCommand),
+    ...[...(runs?.() ?? []), ...envValues.flatMap(listRunsInValue)].flatMap(findInCommand),
     ...SETTING_SIGNALS.flatMap((find) => find(effects)),
     ...(isUrl(line) ? [...findSignals(CHARACTER_SIGNALS, toSubject(line)), ...toContactSignals(line)] : []),
   ];
 }
 
 /** Returns undefined for a file of data, which has no actions. */
-function detectSyntax({ path, language: givenTo }: ScriptCode, text: string): Syntax | undefined {
+function chooseSyntax({ path, language: givenTo }: ScriptCode, text: string): Syntax | undefined {
   if (!givenTo && !text.startsWith("#!") && (isNamedLikeData(path) || isNamedLikeMedia(path))) return undefined;
   if (/^(?:go|rs|java|kts?|swift|dart|csx?|scala|groovy|gradle|zig)$/.test(extension(path))) return "c-like";
   const language = givenTo ?? detectLanguage(text, path);
@@ -117,7 +124,7 @@ export function findScriptSignals(
   isSettingsPath: SettingsPathTest,
   isQuick: boolean,
 ): FoundSignal[] {
-  const syntax = detectSyntax(code, text);
+  const syntax = chooseSyntax(code, text);
   const isShell = syntax === "posix" || syntax === "windows";
   const subject: Subject = { text, isCommand: false, isShell, actions: [], isSettingsPath };
   const signals = findSignals([() => findCodeInMediaFile(code.path, text), ...listTextSignals(text)], subject, 0);

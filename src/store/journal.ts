@@ -55,9 +55,8 @@ function readSignal(value: unknown, texts: TextDecoders): Signal[] {
     text === undefined ? undefined : texts.path(text, "a signal"),
   );
   const sentence = texts.note(stored.sentence, "a signal");
-  const line = stored.line === undefined ? undefined : texts.note(stored.line, "a signal");
   const lineNumber = typeof stored.lineNumber === "number" ? stored.lineNumber : undefined;
-  return [{ kind, risk: readRisk(stored.risk), sentence, host, path, file, line, lineNumber }];
+  return [{ kind, risk: readRisk(stored.risk), sentence, host, path, file, lineNumber }];
 }
 
 function readAssessment({ risk, signals, mayNotBeNew }: JsonObject, texts: TextDecoders): Assessment {

@@ -7,7 +7,7 @@ import * as reference from "../../.ci/reference.ts";
 import { PAGE_PATH, renderPage } from "../../.ci/what-it-reads.ts";
 import { loadTools } from "../../src/readers/tools.ts";
 import { ROOT } from "../support/scratch.ts";
-import { findFoldersInCycles } from "./imports.ts";
+import { findFoldersInCycles, listImports } from "./imports.ts";
 import { findViolations } from "./violations.ts";
 
 const read = (path) => readFileSync(join(ROOT, path), "utf8");
@@ -34,6 +34,18 @@ test("the source keeps to its layers, and uses only the modules and variables th
     findViolations(path, text, facts).map((violation) => `${path}: ${violation}`),
   );
   assert.deepEqual(violations, []);
+});
+
+test("the code for signals is imported only on demand, so a check with no change does not load it", () => {
+  const isAboutSignals = (path) => /^src\/(?:risk|rank)\//.test(path);
+  const importers = Object.entries(sources).filter(([path, text]) => {
+    const withoutLazyImports = text.replace(/import type [^;]*;|import\("[^"]*"\)/g, "");
+    return !isAboutSignals(path) && listImports(path, withoutLazyImports).files.some(isAboutSignals);
+  });
+  assert.deepEqual(
+    importers.map(([path]) => path),
+    [],
+  );
 });
 
 test("no import cycle crosses a folder", () => assert.deepEqual(findFoldersInCycles(sources), []));

@@ -93,7 +93,7 @@ async function run(context: Context): Promise<0 | 1> {
     out.write(joinLines(listSkipRows(result.scan).map((row) => `--skip ${row.join(" ")}.`)));
   const unseen = result.unseenCount > 0 ? await result.describeUnseen(evidence) : [];
   if (unseen.length > 0) printUnseen(context, unseen);
-  printLookFirst(context, [...accepted, ...unseen]);
+  printLookFirst(context, [...accepted, ...unseen, ...result.hidden]);
   if (result.declinedCount > 0 || unseen.some(isHighRisk)) err.write(formatReviewHint(context));
   else if (unseen.length > 0) err.write(formatUnseenHint(unseen));
   recordPrintedAlarms(context, result.alarmUpdate);

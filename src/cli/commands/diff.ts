@@ -11,7 +11,7 @@ import { formatPatchHint } from "../printing/hints.ts";
 import { createDepthObserver } from "../printing/observers.ts";
 import { getAlarmEvidenceOptions, printChanges, printErrorReport, printFilesRead } from "../printing/reports.ts";
 import { formatSkipHint } from "../printing/skip-hint.ts";
-import { warnMany } from "../printing/warnings.ts";
+import { warn, warnMany } from "../printing/warnings.ts";
 
 function getFailOn({ flags }: Arguments): FailOn {
   const value = flags.get("--fail-on") ?? "any";
@@ -41,6 +41,8 @@ async function run(context: Context): Promise<0 | 1> {
     context,
     verdict.unranked.map(({ source, cause }) => `${source} cannot be ranked, so it fails --fail-on high: ${cause}`),
   );
+  if (options.failOn === "high" && !report.deep)
+    warn(context, "without --deep, --fail-on high does not look inside scripts");
   return verdict.fails ? 1 : 0;
 }
 

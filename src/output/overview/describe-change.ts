@@ -18,7 +18,9 @@ function formatBody(change: Change, style: TextStyle): string[] {
   const smallEdit = change.evidence?.smallEdit ?? [];
   if (smallEdit.length > 0) return smallEdit.map((line) => formatPatchLine(line, style));
   const lineCounts = formatLineCounts([change]);
-  return lineCounts ? [INDENT + lineCounts] : formatEntryValues(change);
+  if (lineCounts) return [INDENT + lineCounts];
+  // A move has a remark of its own, and its two hashes are the same.
+  return change.isMoved ? [] : formatEntryValues(change);
 }
 
 /** Gives the first note that the old entry did not have, and counts the others. A removed entry has none. */

@@ -37,8 +37,11 @@ function findReplacement({ now, old }: Change): [now: string, old: string] | und
     return undefined;
   const [newWords, oldWords] = [now.line.split(" "), old.line.split(" ")];
   const { start, end } = countSharedEnds([newWords, oldWords]);
+  // If words were only added or removed, the word before them says where.
+  const isInsertion = Math.min(newWords.length, oldWords.length) === start + end;
+  const first = isInsertion ? Math.max(0, start - 1) : start;
   const formatMiddle = (words: string[]): string =>
-    [...(start > 0 ? ["…"] : []), ...words.slice(start, words.length - end), ...(end > 0 ? ["…"] : [])].join(" ");
+    [...(first > 0 ? ["…"] : []), ...words.slice(first, words.length - end), ...(end > 0 ? ["…"] : [])].join(" ");
   return [formatMiddle(newWords), formatMiddle(oldWords)];
 }
 

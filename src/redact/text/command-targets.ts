@@ -118,7 +118,7 @@ export function findUrls(text: string): UrlSpan[] {
 const NETWORK_SCHEME =
   /^$|http|ftp|ssh|git|sql|postgres|mongo|redis|amqp|mqtt|ldap|smtp|imap|socks|^(?:wss?|tcp|udp|tls|grpcs?|scp|rsync|smb|nfs|svn|telnet|nats|docker|oci|gs|file)$/;
 
-function findHost(rawText: string, start: number, from: number): Span {
+function findHostSpan(rawText: string, start: number, from: number): Span {
   return { start: start + from, end: start + from + rawText.slice(from).search(/[/\\?#:;|&<>()]|$/) };
 }
 
@@ -134,8 +134,8 @@ function parseUrl(rawText: string, start: number, scheme: string): UrlSpan {
   const authority = rawText.slice(0, rawText.search(/[/\\?#]|$/));
   const [strictAtSign, lastAtSign] = [authority.lastIndexOf("@"), rawText.lastIndexOf("@")];
   const atSign = lastAtSign > strictAtSign && hasSlashInPassword(authority, scheme) ? lastAtSign : strictAtSign;
-  const hosts = [findHost(rawText, start, strictAtSign + 1)];
-  if (atSign !== strictAtSign) hosts.splice(strictAtSign === -1 ? 1 : 0, 1, findHost(rawText, start, atSign + 1));
+  const hosts = [findHostSpan(rawText, start, strictAtSign + 1)];
+  if (atSign !== strictAtSign) hosts.splice(strictAtSign === -1 ? 1 : 0, 1, findHostSpan(rawText, start, atSign + 1));
   const pathStart = start + atSign + 1 + rawText.slice(atSign + 1).search(/[/\\?#]|$/);
   const isDomainName = (host: Span): boolean =>
     /\.(?:[a-z]{2,12}|\d{1,3})$/.test(rawText.slice(host.start - start, host.end - start).slice(-13));

@@ -4,7 +4,7 @@
 //   find-actions.ts   the entry point
 //   texts.ts          text that is only partly known
 //   shell.ts          sh, PowerShell and cmd; powershell.ts has what only PowerShell needs
-//   programs.ts       what a command does; network-programs.ts and file-programs.ts have more rows
+//   programs.ts       what a command does; network-programs.ts, file-programs.ts and secret-commands.ts have more
 //   expressions.ts    JavaScript, Python and other languages, with code-tokens.ts, variables.ts and known-calls.ts
 import type { Dialect } from "../../parsers/shell/syntax.ts";
 
@@ -26,6 +26,8 @@ export type Origin =
   | { kind: "decoded"; encoded: string }
   /** The value is the contents of a file, or a handle to it. */
   | { kind: "file"; path: string }
+  /** The value is a stored secret that a command prints. `name` describes it. */
+  | { kind: "secret"; name: string }
   /** The value is all the environment variables, a network connection, or an interpreter that waits for code. */
   | { kind: "environment" | "socket" | "interpreter" };
 
@@ -33,7 +35,9 @@ export type Origin =
 export type Action = { place: Place } & (
   | { kind: "run"; origins: Origin[] }
   | { kind: "read"; path: string }
-  | { kind: "write"; path: string; origins: Origin[] }
+  | { kind: "read-secret"; name: string }
+  /** `text` is what is known of the contents. */
+  | { kind: "write"; path: string; text: string; origins: Origin[] }
   /** `origins` describe what is sent. */
   | { kind: "request"; address: string; origins: Origin[] }
   /** A raw network connection is opened or accepted. */
@@ -41,7 +45,7 @@ export type Action = { place: Place } & (
   /** A shell is started that has no script, and so takes its commands from its input. */
   | { kind: "open-shell" }
   /** `line` is the program's plain name and its arguments, joined with spaces. */
-  | { kind: "command"; line: string; isSilenced?: boolean }
+  | { kind: "command"; line: string }
   /** Code in a language other than shell starts a process. */
   | { kind: "start-process" }
 );
@@ -57,6 +61,8 @@ export interface Recorder {
   findOrigins(texts: readonly (string | undefined)[]): Origin[];
   /** Records the actions of nested code, and returns what it prints. */
   readCode(text: string, syntax: Syntax, outer: Place, variables?: Map<string, string[]>): string;
+  /** Returns the text that the script has last written to a file. */
+  getWrittenText(path: string): string | undefined;
   /** Charges for work that could otherwise grow faster than the input. Returns false once the budget is used up. */
   spend(cost: number): boolean;
 }

@@ -3,7 +3,10 @@
 import { mapByName } from "../../analysis/tables/word-lists.ts";
 import { basename } from "../../machine/paths.ts";
 import type { ProgramCall, ProgramHandler } from "./action.ts";
+import { runProgram } from "./programs.ts";
 import { normalizePath } from "./texts.ts";
+
+const ONE_VARIABLE = /^\^?(?:export )?(?:[A-Z][A-Z\d]*(?:_[A-Z\d]+)+=?|\w+=)$/;
 
 type FileUser = Pick<ProgramCall, "recorder" | "place" | "cwd">;
 
@@ -17,7 +20,13 @@ export function readFile({ recorder, place, cwd }: FileUser, word: string): stri
 
 export function writeToFile({ recorder, place, cwd }: FileUser, word: string, contents: (string | undefined)[]): void {
   if (word === "" || word.startsWith("/dev/")) return;
-  recorder.add({ kind: "write", path: normalizePath(word, cwd), origins: recorder.findOrigins(contents), place });
+  recorder.add({
+    kind: "write",
+    path: normalizePath(word, cwd),
+    text: contents[0] ?? "",
+    origins: recorder.findOrigins(contents),
+    place,
+  });
 }
 
 /** Records a copy. The destination may be a folder, so the file of the same name in it counts as written too. */
@@ -91,6 +100,9 @@ export const FILE_PROGRAMS = mapByName<ProgramHandler>({
     // In `jq --arg name value`, the value is no file either.
     const paths = operands.slice(hasPattern ? 0 : 1).slice(call.args.includes("--arg") ? -1 : 0);
     const output = filterInput(call, paths);
+    // One named key of a `.env` or of the environment is not the whole of it.
+    if (call.name.endsWith("grep") && !call.args.includes("-v") && ONE_VARIABLE.test(operands[0] ?? ""))
+      return call.recorder.createUnknown();
     if (call.name.endsWith("sed") && call.args.some((arg) => /^-i|^--in-place/.test(arg)))
       writeToFile(call, paths.at(-1) ?? "", []);
     if (call.name === "jq" && /^(?:env|\$ENV)$|: ?(?:env|\$ENV) ?[,}]/.test(operands[0] ?? ""))
@@ -116,12 +128,18 @@ export const FILE_PROGRAMS = mapByName<ProgramHandler>({
   },
   "unzip expand-archive": (call) => unpack(call, /^-d$|^-destinationpath$/i),
   zip: (call) => pack(call, listOperands(call.args)),
-  // Files that are searched for by name count as read if the result is used, as in `find ~ -name id_rsa -exec cat`.
   find(call) {
     const [folder = "."] = call.args;
-    const paths = findOptionValues(call.args, /^-i?name$/).map((name) => `${folder}/${name}`);
-    if (findOptionValues(call.args, /^-exec$/).some((program) => /^(?:cat|cp|curl|tar|base64)$/.test(program)))
-      return filterInput(call, paths.length > 0 ? paths : [folder]);
-    return paths[0] ?? `${folder}/*`;
+    const names = findOptionValues(call.args, /^-i?name$/);
+    const paths = names.length > 0 ? names.map((name) => `${folder}/${name}`) : [`${folder}/*`];
+    const start = call.args.indexOf("-exec") + 1;
+    const command = start > 0 ? call.args.slice(start, start + 30).filter((arg) => arg !== ";" && arg !== "+") : [];
+    const run = (path: string): string =>
+      runProgram(
+        call,
+        command.map((word) => word.replaceAll("{}", () => path)),
+      );
+    if (command.length > 0 && !command.includes("-exec")) return paths.slice(0, 10).map(run).join("\n");
+    return paths[0] ?? "";
   },
 });

@@ -14,9 +14,14 @@ const [BASE_BUDGET, BUDGET_PER_CHARACTER] = [200_000, 10];
 function createRecorder(actions: Action[], size: number): Recorder {
   const unknowns: (readonly Origin[])[] = [];
   let budget = BASE_BUDGET + BUDGET_PER_CHARACTER * size;
+  const writtenTexts = new Map<string, string>();
   let nesting = 0;
   const recorder: Recorder = {
-    add: (action) => actions.push(action),
+    add(action) {
+      actions.push(action);
+      if (action.kind === "write") writtenTexts.set(action.path, action.text);
+    },
+    getWrittenText: (path) => writtenTexts.get(path),
     createUnknown: (origins = []) => formatPlaceholder(unknowns.push(origins) - 1),
     findOrigins(texts) {
       const found = new Set<Origin>();

@@ -17,7 +17,7 @@ import {
   listVariants,
   unite,
 } from "./texts.ts";
-import { type CallArguments, createNamedValue, isEnvironment, mergeValues, type Value } from "./values.ts";
+import { type CallArguments, createNamedValue, mergeValues, type Value } from "./values.ts";
 
 export interface FunctionCall extends CallArguments {
   recorder: Recorder;
@@ -169,12 +169,8 @@ function copy(call: FunctionCall, from = 0, to = 1): Alternatives {
 
 function load(call: FunctionCall): Value {
   const [name = ""] = getArgument(call, 0);
-  for (const text of getArgument(call, 0)) {
-    const encoded = /^data:.{0,40};base64,(.*)/s.exec(text)?.[1];
-    if (encoded !== undefined)
-      runFile(call, call.recorder.createUnknown([{ kind: "decoded", encoded }, ...call.recorder.findOrigins([text])]));
-    else if (isUrl(text) || /[\ue000$]|^[/~]/.test(text)) runFile(call, text);
-  }
+  for (const text of getArgument(call, 0))
+    if (isUrl(text) || /[\ue000$]|^(?:[/~]|data:)/.test(text)) runFile(call, text);
   return createNamedValue(call.recorder, name);
 }
 
@@ -305,8 +301,9 @@ export function isActionName(name: string): boolean {
 
 export function callKnownFunction(call: FunctionCall): Value {
   const { callee, recorder } = call;
-  const { reference = "?", receiver } = callee;
-  if (receiver && isEnvironment(receiver) && /\.(?:get|fetch)$/.test(reference))
+  const { reference = "?" } = callee;
+  const isLookup = /\.(?:get|fetch|pop)$/.test(reference);
+  if (isLookup && recorder.findOrigins(getReceiver(call)).some(({ kind }) => kind === "environment"))
     return { texts: unite([getArgument(call, 1), getArgument(call, 0).map(describeVariable)]) };
   const names = reference.split(".");
   for (const key of [names.slice(-2).join("."), `*.${names.at(-1)}`]) {

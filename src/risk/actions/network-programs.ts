@@ -101,6 +101,15 @@ export const NETWORK_PROGRAMS = mapByName<ProgramHandler>({
   certutil: (call) =>
     call.args.some(isUrl) ? runHttpClient(call) : runProgram(call, ["base64", "-d", ...call.args.slice(1, 2)]),
   "nc ncat netcat socat telnet": runSocketClient,
+  // `-R` can offer this machine's SSH port to the other one.
+  ssh(call) {
+    const forwards = findOptionValues(call.args, /^-[a-zA-Z]*R$/);
+    const values = findOptionValues(call.args, /^-[a-zA-Z]*[RLDipoFlJ]$/);
+    const address = listOperands(call.args).find((arg) => !values.includes(arg)) ?? "";
+    if (forwards.some((forward) => forward.endsWith(":22"))) runFile(call, openSocket(call, address));
+    download(call, address, [call.input]);
+    return call.recorder.createUnknown();
+  },
   "scp rsync": copyOverNetwork,
   "dig nslookup": (call) => download(call, listOperands(call.args).find(findHost) ?? ""),
   "npm pnpm yarn pip pip3 pipx uv": installPackages,

@@ -11,6 +11,7 @@ import { mapByName } from "../../analysis/tables/word-lists.ts";
 import type { ProgramCall, ProgramHandler, Syntax } from "./action.ts";
 import { FILE_PROGRAMS, filterInput, listOperands } from "./file-programs.ts";
 import { download, NETWORK_PROGRAMS } from "./network-programs.ts";
+import { findPrintedSecret } from "./secret-commands.ts";
 import { isPlaceholder, isUrl, normalizePath } from "./texts.ts";
 
 type Caller = Omit<ProgramCall, "name" | "args">;
@@ -41,6 +42,7 @@ const OTHER_PROGRAMS = mapByName<ProgramHandler>({
   "echo printf write-output": print,
   "eval iex invoke-expression": (call) =>
     runCode(call, call.args.join(" ") || (call.input ?? ""), call.name === "eval" ? "posix" : "windows"),
+  sshpass: (call) => runProgram(call, call.args.slice(/^-[pfd]$/.test(call.args[0] ?? "") ? 2 : 1, 30)),
   trap: (call) => runCode(call, call.args[0] ?? "", "posix"),
   "source . mshta msiexec invoke-item": (call) => runFile(call, call.args.find(isUrl) ?? call.args[0] ?? ""),
   // Making a file executable stands for running it, which may happen in another script.
@@ -75,11 +77,21 @@ function runCode(call: Caller, code: string, syntax: Syntax): string {
 /** Records that a file is run. The word may also be a URL, or stand for the code itself, as in `sh <(curl …)`. */
 export function runFile(call: Caller, word: string): string {
   const { recorder, place, cwd, input } = call;
+  const [, isEncoded, script] = /^data:[^,]{0,60}?(;base64)?,(.*)/s.exec(word) ?? [];
+  if (script !== undefined) return runCode(call, isEncoded ? decode(call, script) : script, "javascript");
   const [start = ""] = word.trim().split(/\s/, 1);
   const code = isUrl(word) ? download(call, word) : /^(?:-|\/dev\/stdin)$/.test(word) ? input : undefined;
   const origins = recorder.findOrigins([code ?? (isPlaceholder(start) ? start : "")]);
   recorder.add({ kind: "run", origins: [...origins, { kind: "file", path: normalizePath(word, cwd) }], place });
   return recorder.createUnknown();
+}
+
+/** Records that an interpreter runs a file, and reads the file's code if this script has written it. */
+function runScript(call: Caller, word: string, syntax: Syntax): string {
+  const { recorder, cwd } = call;
+  const code = recorder.getWrittenText(normalizePath(word, cwd));
+  if (code && recorder.spend(code.length)) runCode(call, code, syntax);
+  return runFile(call, word);
 }
 
 /** Returns the command that a wrapper runs, or undefined if it runs none. */
@@ -124,7 +136,7 @@ function runInterpreter(call: ProgramCall, interpreter: Interpreter): string {
     if (preloadOptions.has(option) || valueOptions.has(option)) index++;
     else if (arg.startsWith("-") || verbs.has(arg)) runFile(call, /^--(?:import|require)=(.*)/s.exec(arg)?.[1] ?? "");
     else if (language === "windows" && /\s/.test(arg) && !/\.ps1$/i.test(arg)) return runCode(call, arg, syntax);
-    else return runFile(call, arg);
+    else return runScript(call, arg, syntax);
   }
   // With no script, the code comes from standard input.
   const origins = recorder.findOrigins([input]);
@@ -140,7 +152,14 @@ export function runProgram(caller: Caller, words: string[], depth = 0): string {
   const [program = "", ...args] = words.map((word, index) => (index === 0 ? word.replace(/^@/, "") : word));
   const call: ProgramCall = { ...caller, name: program === "." ? "." : normalizeProgramName(program), args };
   const { recorder, place, name } = call;
-  recorder.add({ kind: "command", line: [name, ...args].join(" "), isSilenced: call.isSilenced, place });
+  const line = [name, ...args].join(" ");
+  recorder.add({ kind: "command", line, place });
+  // A command whose output is thrown away only tests whether the user is logged in.
+  const secret = call.isSilenced ? undefined : findPrintedSecret(line);
+  if (secret) {
+    recorder.add({ kind: "read-secret", name: secret, place });
+    return recorder.createUnknown([{ kind: "secret", name: secret }]);
+  }
   if (/[/\\$\ue000]|\.(?:exe|bat|cmd|ps1)$/.test(program)) runFile(call, program);
   if (name === "command" && /^-[vV]$/.test(args[0] ?? "")) return args[1] ?? "";
   const wrapper = WRAPPERS.get(name === "uvx" ? "npx" : name);

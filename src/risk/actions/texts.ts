@@ -94,7 +94,7 @@ export function isUrl(text: string): boolean {
 
 /** Returns the host of a URL, or of an address such as `user@host:path`. An unknown part of it is shown as `*`. */
 export function findHost(address: string): string | undefined {
-  const url = address.includes("://") ? address : `any://${address}`;
+  const url = address.includes("://") ? address : `http://${address}`;
   const [span] = findUrls(url)[0]?.hosts ?? [];
   const host = span ? dropUnknown(url.slice(span.start, span.end), "*").toLowerCase() : "";
   // A variable at the end is usually the path, as in `https://host${path}`.

@@ -53,7 +53,7 @@ export function createNamedValue(recorder: Recorder, name: string): Value {
   return { texts: [recorder.createUnknown(ENVIRONMENT.test(reference) ? [{ kind: "environment" }] : [])], reference };
 }
 
-export function isEnvironment({ reference = "" }: Value): boolean {
+function isEnvironment({ reference = "" }: Value): boolean {
   return ENVIRONMENT.test(reference);
 }
 

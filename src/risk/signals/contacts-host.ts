@@ -2,8 +2,11 @@
 import { findHost, isLocalHost } from "../actions/texts.ts";
 import { getLineAround, type RawSignal, type Subject, selectActions, startsComment } from "./signal.ts";
 
+/** The `detail` of a host that a script only mentions, and may not contact. */
+export const GUESSED = "guessed";
+
 /** Returns the signal for a request to an address, unless that is on this machine or unknown. */
-export function toContactSignals(address: string, rest?: Pick<RawSignal, "place">): RawSignal[] {
+export function toContactSignals(address: string, rest?: Pick<RawSignal, "place" | "detail">): RawSignal[] {
   const host = findHost(address);
   return host && !isLocalHost(host) ? [{ kind: "contacts-host", sentence: `contacts ${host}`, host, ...rest }] : [];
 }
@@ -19,5 +22,5 @@ export function guessContacts({ text }: Subject): RawSignal[] {
   if (!text.includes("://") || !/fetch\(|curl|wget|https?["'.]|request|urlopen|axios|Invoke-/.test(text)) return [];
   return [...text.matchAll(/(?:https?|wss?):\/\/[\w.:@-]{1,200}/g)]
     .filter(({ index }) => !startsComment(getLineAround(text, index).before))
-    .flatMap(([url]) => toContactSignals(url));
+    .flatMap(([url]) => toContactSignals(url, { detail: GUESSED }));
 }

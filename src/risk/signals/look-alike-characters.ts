@@ -17,7 +17,7 @@ export function findLookAlikeCharacters({ text, isCommand }: Subject): RawSignal
       const word = line.slice(start, end);
       if (PLAINLY_FOREIGN.test(word) || word.length < 3 || (!isCommand && startsComment(line.slice(0, start))))
         continue;
-      const sentence = `has a look-alike letter from another alphabet in ${word}`;
+      const sentence = "has a name with a look-alike letter from another alphabet";
       const place = { text, offset: found.index - before.length + start };
       signals.push({ kind: "look-alike-characters", sentence, detail: word, place });
     }

@@ -27,44 +27,52 @@ const STORE = new RegExp(`(?:^|/)(?:${STORES.join("|")})$`, "i");
 const SECRET_FILE =
   /(?:^|\/)(?:\.env(?!\.(?:example|sample|template))[.*\w]*|\.npmrc|[^/]*\.(?:pem|key)|credentials[.\w]*)$/;
 
-/** The commands that print a stored secret, each with the name of the store. */
-const COMMANDS: readonly [command: RegExp, store: string][] = [
-  [/^gh auth (?:token|status .*(?:-t|--show-token))/, "the GitHub CLI's token"],
-  [/^security (?:find-\w+-password .*-[wg]\b|dump-keychain|export)/, "the keychain"],
-  [/^secret-tool (?:lookup|search)/, "the keyring"],
-  [/^git credential(?: fill|-\S+ get)/, "git's stored passwords"],
-  [/^aws configure (?:export-credentials|get \S*secret)/, "the AWS keys"],
-  [/^gcloud auth .*print-\w+-token/, "the Google Cloud token"],
-  [/^az account get-access-token/, "the Azure token"],
-  [/^kubectl config view .*--raw/, "the Kubernetes keys"],
-  [/^npm config get \S*_auth/, "npm's token"],
-];
+/** A file's path, or the name of a secret that a command prints. */
+type Secret = Pick<RawSignal, "path"> & { name: string };
 
-function createSignal(path: string, sentence: string, rest: Pick<RawSignal, "place" | "host">): RawSignal {
-  return { kind: "reads-credentials", sentence, path, ...rest };
+function toSecret(file: { path: string }): Secret {
+  const path = describePath(file.path);
+  return { name: path, path };
+}
+
+/** Sending a secret is a new signal in a script that only read it before. */
+function createSignal(
+  verb: string,
+  { name, path }: Secret,
+  end: string,
+  rest: Pick<RawSignal, "place" | "host">,
+): RawSignal {
+  return {
+    kind: "reads-credentials",
+    sentence: `${verb} ${name}${end}`,
+    path,
+    detail: path ? verb : verb + name,
+    ...rest,
+  };
 }
 
 export function findCredentialReads(subject: Subject): RawSignal[] {
   const signals: RawSignal[] = [];
+  const sent = new Set<string>();
   for (const request of selectActions(subject, "request")) {
     const { address, place } = request;
-    const paths = selectOrigins(request, "file").filter(({ path }) => STORE.test(path) || SECRET_FILE.test(path));
-    const host = paths.length > 0 ? findRequestHost(subject, request) : undefined;
-    for (const path of isLocalHost(host) ? [] : paths.map((file) => describePath(file.path)))
-      signals.push(createSignal(path, `sends ${path} to ${describeHost(host)}`, { host, place }));
+    const files = selectOrigins(request, "file").filter(({ path }) => STORE.test(path) || SECRET_FILE.test(path));
+    const secrets: Secret[] = [...files.map(toSecret), ...selectOrigins(request, "secret")];
+    const host = secrets.length > 0 ? findRequestHost(subject, request) : undefined;
+    for (const secret of isLocalHost(host) ? [] : secrets) {
+      sent.add(secret.name);
+      signals.push(createSignal("sends", secret, ` to ${describeHost(host)}`, { host, place }));
+    }
     if (/\/(?:iam\/security-credentials|service-accounts\/\w+\/token|identity\/oauth2\/token)/.test(address))
       signals.push({ kind: "reads-credentials", sentence: "asks for a cloud machine's credentials", place });
   }
-  const sent = new Set(signals.map(({ path }) => path));
-  for (const { path: fullPath, place } of selectActions(subject, "read")) {
-    const path = STORE.test(fullPath) ? describePath(fullPath) : undefined;
-    if (path !== undefined && !sent.has(path)) signals.push(createSignal(path, `reads ${path}`, { place }));
-  }
-  for (const { line, isSilenced, place } of selectActions(subject, "command")) {
-    // A command whose output is thrown away only tests whether the user is logged in.
-    if (isSilenced) continue;
-    const [, store] = COMMANDS.find(([command]) => command.test(line)) ?? [];
-    if (store) signals.push({ kind: "reads-credentials", sentence: `reads ${store}`, detail: store, place });
-  }
+  const reads = [
+    ...selectActions(subject, "read").flatMap((read) =>
+      STORE.test(read.path) ? { ...toSecret(read), place: read.place } : [],
+    ),
+    ...selectActions(subject, "read-secret"),
+  ];
+  for (const { place, ...secret } of reads)
+    if (!sent.has(secret.name)) signals.push(createSignal("reads", secret, "", { place }));
   return signals;
 }

@@ -19,6 +19,11 @@ const PLACES: readonly [pattern: string, description: string][] = [
 const PLACE_PATTERNS = PLACES.map(([pattern, text]) => [new RegExp(`(?:^|/)(?:${pattern})$`, "i"), text] as const);
 
 const COMMANDS: readonly [command: RegExp, sentence: string][] = [
+  [
+    /^git config .{0,100}--(?:global|system) (?:.{0,100} )?(?:core\.hookspath|init\.templatedir) \S/i,
+    "sets git hooks for every repository",
+  ],
+  [/^(?!echo |printf )[\w-]+ mcp add(?:-json)? /, "adds an MCP server to an agent"],
   [/^crontab(?! .*-[lr]\b)(?: |$)/, "installs a crontab"],
   [
     /^(?:systemctl .*\b(?:enable|link) |launchctl (?:load|bootstrap|submit) |new-service |sc create )/,

@@ -28,6 +28,7 @@ import type { ScopeOptions } from "../scopes/options.ts";
 import { type ScanObserver, type ScanRequest, scanSelectedScopes } from "../scopes/scan-scopes.ts";
 import { requirePatternsInScopes } from "../scopes/skip-patterns.ts";
 import { createPendingChangeFinder, type PendingChanges } from "./pending-changes.ts";
+import { findSkippedHighRisk } from "./skipped-changes.ts";
 
 export interface AcceptOptions {
   scopes: ScopeOptions;
@@ -59,6 +60,8 @@ export interface AcceptResult {
   /** The accepted changes, with their digests masked. A new version of the approvals file comes last. */
   accepted: Change[];
   describeAccepted: ChangeDescriber;
+  /** The changes of high risk that a new `--skip` pattern hides, and that no alarm had shown. */
+  hidden: Change[];
   /** How many changes of high risk the user was asked about, and did not accept. */
   declinedCount: number;
   /** There was no usable baseline, so every entry was a change. */
@@ -175,6 +178,13 @@ export async function acceptChanges(
   const describe = async (ranked: Change[], { before }: PendingChanges, evidence: EvidenceOptions): Promise<Change[]> =>
     (await addEvidence(ranked, { snapshot: before }, scan, evidence)).map(createDigestMasker(host, [scan]).maskChange);
 
+  const hidden =
+    baseline && scopes.skip?.length
+      ? await findSkippedHighRisk(host, { ...request, baseline }, { skipped: scan, shownIds: shownIds ?? [] }, observer)
+      : [];
+  if (confirm && hidden.length > 0 && !(await confirm(async () => hidden)))
+    throw new UserError("--skip would hide a change of high risk. Nothing was accepted");
+
   // The question comes before the lock is taken, since the user may take long to answer.
   let declinedIds = new Set<string>();
   if (confirm && !acceptsOnlyShown) {
@@ -213,6 +223,7 @@ export async function acceptChanges(
     baselinePath: baselinePath(directory),
     scan,
     accepted: ranked.map(createDigestMasker(host, [scan]).maskChange),
+    hidden,
     describeAccepted: (evidence) => describe(ranked, pending, evidence),
     declinedCount,
     isFirstBaseline: !initial || corrupt !== undefined,

@@ -2,7 +2,7 @@
 import type { SettingEffect } from "../../api/finding.ts";
 
 /** The hosts that agents and package managers use when nothing is set. */
-const USUAL_HOSTS = new Set([
+export const USUAL_HOSTS = new Set([
   ...["registry.npmjs.org", "registry.npmjs.com", "registry.yarnpkg.com", "pypi.org", "pypi.python.org"],
   ...["proxy.golang.org", "api.anthropic.com", "api.openai.com", "chatgpt.com", "generativelanguage.googleapis.com"],
 ]);
@@ -11,7 +11,7 @@ const BARE_ADDRESS = /^(?:.*@)?(?:localhost|[\d.]{7,15}|[^/:@]*\.[a-z]{2,20}|[^/
 const MAX_BARE_ADDRESS_LENGTH = 2000;
 
 /** Parses an address as HTTP clients do. Proxies are often written without a scheme. */
-export function parseAddress(rawText: string): URL | undefined {
+function parseAddress(rawText: string): URL | undefined {
   const text = rawText.trim();
   const hasScheme = /^(?:https?:|[a-z][a-z\d+]{1,20}:\/\/)/i.test(text.replace(/[\t\r\n]/g, ""));
   if (!hasScheme && !BARE_ADDRESS.test(text.slice(0, MAX_BARE_ADDRESS_LENGTH))) return undefined;
