@@ -104,8 +104,7 @@ function formatListItem(
 }
 
 function formatChangeItem({ change, entry, now, old, isMoved, assessment }: Change): string[] {
-  const oldVersion =
-    now && old ? [isMoved ? `moved from ${toCodeSpan(old.source)}` : `was ${toCodeSpan(old.line)}`] : [];
+  const oldVersion = now && old && !isMoved ? [`was ${toCodeSpan(old.line)}`] : [];
   return formatListItem(change, { entry, lineNumber: now?.lineNumber, assessment }, oldVersion);
 }
 

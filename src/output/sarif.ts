@@ -68,7 +68,7 @@ function createChangeDescriber(quote: Quote, isRevision: boolean | undefined): (
     const heading = [`${kind} ${entry.when} ${quote(entry.event)}`, ...formatEntryLabels(entry, quote)].join(", ");
     return [
       `${heading}: ${quote(entry.line)}`,
-      ...(now && old ? [change.isMoved ? `moved from ${quote(old.source)}` : `was ${quote(old.line)}`] : []),
+      ...(now && old && !change.isMoved ? [`was ${quote(old.line)}`] : []),
       ...describeAssessment(change.assessment, quote),
       ...remarks.forChange(change),
     ];

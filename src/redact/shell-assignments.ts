@@ -25,6 +25,11 @@ const ONE_WORD = /^[^\s;&|<>()`$\\]+$/;
 /** Matches values that need no hiding: an empty one, or a reference to another variable. */
 const HARMLESS_VALUE = /^(?:''|""|\(\)|"?\$\{?[A-Z_]+\}?"?)?$/;
 
+/** Returns text that is equal for two scripts that have the same commands, wherever in the script those are. */
+function describeCommands(text: string): string {
+  return JSON.stringify(parseShell(text, "posix"), (key, value) => (key === "offset" ? undefined : value));
+}
+
 /** Returns the length of the shell word at `start`, or 0 if it contains a substitution or an unclosed quote. */
 function measurePlainWord(text: string, start: number): number {
   let [at, isQuoted] = [start, false];
@@ -62,7 +67,7 @@ interface CandidateRoles {
 
 /**
  * Parses the file to find the real assignments. Text in a string or a here-document can look like one, and hiding its
- * "value" could hide a command. The parser keeps no offsets, so each candidate is first tagged with its offset.
+ * "value" could hide a command. The parser keeps no offsets of words, so each candidate is first tagged with its offset.
  */
 function classifyCandidates(text: string): CandidateRoles {
   const tag = `_${randomUUID().slice(-12)}_`;
@@ -132,10 +137,7 @@ function maskSpans(text: string, spans: readonly Span[], mask: string): string {
 }
 
 function haveSameParse(original: string, modified: string): boolean {
-  return (
-    original === modified ||
-    JSON.stringify(parseShell(original, "posix")) === JSON.stringify(parseShell(modified, "posix"))
-  );
+  return original === modified || describeCommands(original) === describeCommands(modified);
 }
 
 /** Replaces assigned values with `mask`. Variables that `isShown` accepts keep their values, except in comments. */

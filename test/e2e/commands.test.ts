@@ -48,6 +48,7 @@ test("CHANGED and REMOVED alarms have the documented layout, with entries that r
     "     was npm run watch",
     `REMOVED event PreToolUse  ${box.root}/srv/.claude/settings.json  matcher Bash`,
     "         ./guard.sh",
+    "       - removes a hook that can block",
     "",
   ]);
 });

@@ -8,7 +8,7 @@ import { world } from "../support/world.ts";
 
 /**
  * Accepts the files `before`, writes the files `after`, and runs `check`. Returns the world, stderr, and the alarm's
- * lines from the second on, with a trailing id replaced by "ID".
+ * lines from the second on, without those about signals, and with a trailing id replaced by "ID".
  */
 async function raiseAlarm(before, after, options) {
   const box = world(before, options);
@@ -18,6 +18,8 @@ async function raiseAlarm(before, after, options) {
     box,
     err,
     lines: out
+      .split("\nLook first:", 1)[0]
+      .replace(/^ +- (?:high risk:|contacts) .*\n/gm, "")
       .trimEnd()
       .split("\n")
       .slice(1)

@@ -33,7 +33,10 @@ test("hostile text cannot add, hide or overwrite a line in the text format", asy
       .trimEnd()
       .split("\n")
       .map((line) => line.slice(0, 8).trim()),
-    ["ADDED", "", "REMOVED", "", "CHANGED", "", "was", "ADDED", ""],
+    [
+      ...["ADDED", "", "REMOVED", "", "-", "CHANGED", "", "was", "ADDED", "", "-", "-", "-"],
+      ...["", "Look fir", "event", "cont", "x`"],
+    ],
   );
 });
 

@@ -58,11 +58,15 @@ test("check, report, diff and log give each change its risk and signals, and no 
   box.run("accept", "--deep");
   box.commit(EDIT);
   const reports = [box.json("check"), box.json("report"), box.json("diff", "HEAD~", "HEAD"), box.json("log")];
-  for (const { changes, commits } of reports) {
+  for (const [index, { changes, commits }] of reports.entries()) {
     const [low, high, medium] = commits?.[0].changes ?? changes;
     assert.deepEqual([low.risk, low.signals, high.risk, medium.risk], ["low", [], "high", "medium"]);
+    // `report` prints what was stored, and that has no line of a script.
     const { kind, file, line, lineNumber } = high.signals[0];
-    assert.deepEqual([kind, file, line, lineNumber], ["download-and-run", "two.sh", DOWNLOAD, 3]);
+    assert.deepEqual(
+      [kind, file, line, lineNumber],
+      ["download-and-run", "two.sh", index === 1 ? undefined : DOWNLOAD, 3],
+    );
   }
   box.run("accept");
   assert.doesNotMatch(JSON.stringify(reports) + box.run("export").out, /summary|lineDigests/);
@@ -76,8 +80,9 @@ test("a first run's entries have a risk, and a later run's do not", async () => 
 
 test("the journal gives back a change's signals, whose fields are those of the schema", async () => {
   const box = await editedWorld();
-  const assessment = { risk: "high", signals: [SIGNAL], mayNotBeNew: true };
-  const change = { ...createChange("a.sh", "high"), isMoved: true, assessment };
+  const { line: _quoted, ...stored } = SIGNAL;
+  const assessment = { risk: "high", signals: [stored], mayNotBeNew: true };
+  const change = { ...createChange("a.sh", "high"), isMoved: true, assessment: { ...assessment, signals: [SIGNAL] } };
   const line = formatWatchEventJson({ at: "2026-01-01T00:00:00Z", kind: "appeared", change }, true);
   const older = JSON.stringify({ ...JSON.parse(line), risk: undefined, signals: undefined, moved: undefined });
   const later = line.replace(SIGNAL.kind, "a-later-kind");

@@ -37,7 +37,7 @@ const DYNAMIC_LOAD_DESCRIPTIONS = {
   command: "starts a program whose name is computed",
   code: "evaluates code that is computed",
   folder: "runs in a folder that is computed",
-  text: "runs another command's output as code",
+  text: "runs computed text as code",
   absent: "is in Git LFS, and not in this clone",
 };
 

@@ -4,8 +4,9 @@
 //   find-actions.ts   the entry point
 //   texts.ts          text that is only partly known
 //   shell.ts          sh, PowerShell and cmd; powershell.ts has what only PowerShell needs
-//   programs.ts       what a command does; network-programs.ts, file-programs.ts and secret-commands.ts have more
-//   expressions.ts    JavaScript, Python and other languages, with code-tokens.ts, variables.ts and known-calls.ts
+//   programs.ts       what a command does, with file-programs.ts, network-programs.ts and secret-commands.ts
+//   expressions.ts    JavaScript, Python and other languages, with code-tokens.ts, variables.ts and values.ts
+//   known-calls.ts    what a library function does, with conversions.ts and function-call.ts
 import type { Dialect } from "../../parsers/shell/syntax.ts";
 
 /** Other languages are read by their family: `c-like` has `//` comments, and `ruby-like` has `#` comments. */

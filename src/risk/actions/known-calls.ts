@@ -3,60 +3,21 @@
 // A key is a global function (`eval`), a function of a module (`os.system`), or a name that means the same whatever it
 // is called on (`*.execSync`). Any other call returns an unknown value that is made from its receiver and arguments.
 import { mapByName, wordSet } from "../../analysis/tables/word-lists.ts";
-import type { CodeSyntax, Origin, Place, Recorder } from "./action.ts";
+import { CONVERSIONS } from "./conversions.ts";
 import { copyToFile, readFile, writeToFile } from "./file-programs.ts";
+import {
+  type CallHandler,
+  derive,
+  type FunctionCall,
+  getArgument,
+  getOption,
+  getReceiver,
+  listArgumentTexts,
+} from "./function-call.ts";
 import { download, openSocket } from "./network-programs.ts";
 import { runFile, runProgram } from "./programs.ts";
-import {
-  type Alternatives,
-  concatenate,
-  describeVariable,
-  dropUnknown,
-  findHost,
-  isUrl,
-  listVariants,
-  unite,
-} from "./texts.ts";
-import { type CallArguments, createNamedValue, mergeValues, type Value } from "./values.ts";
-
-export interface FunctionCall extends CallArguments {
-  recorder: Recorder;
-  place: Place;
-  syntax: CodeSyntax;
-  callee: Value;
-}
-
-/** Records what a call does, and returns its result. It returns undefined if this call is not what the row is about. */
-type CallHandler = (call: FunctionCall) => Value | Alternatives | undefined;
-
-function getArgument({ items }: FunctionCall, position: number): Alternatives {
-  return items.at(position)?.texts ?? [];
-}
-
-function getReceiver({ callee }: FunctionCall): Alternatives {
-  return callee.receiver?.texts ?? [];
-}
-
-/** Returns an option that is passed by name, or as a field of an argument. */
-function getOption({ items, fields }: FunctionCall, ...names: string[]): Value | undefined {
-  const tables = [fields, ...items.map((item) => item.fields)];
-  return names.flatMap((name) => tables.flatMap((table) => table?.get(name) ?? []))[0];
-}
-
-function listArgumentTexts({ items, fields }: FunctionCall): string[] {
-  return [...items, ...fields.values()].flatMap(({ texts }) => texts);
-}
-
-function derive(call: FunctionCall, ...more: Origin[]): Alternatives {
-  const { recorder } = call;
-  return [
-    recorder.createUnknown([...more, ...recorder.findOrigins([...getReceiver(call), ...listArgumentTexts(call)])]),
-  ];
-}
-
-function decode(call: FunctionCall): Alternatives {
-  return derive(call, { kind: "decoded", encoded: getArgument(call, 0)[0] ?? "" });
-}
+import { type Alternatives, describeVariable, findHost, isUrl, listVariants, unite } from "./texts.ts";
+import { createNamedValue, type Value } from "./values.ts";
 
 function evaluateCode(call: FunctionCall, position = 0): Alternatives {
   const { recorder, syntax, place } = call;
@@ -233,63 +194,6 @@ const ACTIONS = mapByName<CallHandler>({
   "*.pipeline *.copyfileobj": (call) =>
     transfer(call, unite(call.items.slice(1).map(({ texts }) => texts)), getArgument(call, 0)),
   "io.Copy": (call) => transfer(call, getArgument(call, 0), getArgument(call, 1)),
-});
-
-/** These calls are no actions, but they make the values that actions use. */
-const CONVERSIONS = mapByName<CallHandler>({
-  ["atob *.b64decode *.urlsafe_b64decode *.b32decode *.b85decode *.a85decode *.decodebytes *.fromhex *.unhexlify " +
-    "*.decompress codecs.decode *.inflateSync *.gunzipSync *.brotliDecompressSync *.createDecipheriv *.decrypt " +
-    "*.decode64 *.strict_decode64 *.decode_base64 *.base64_decode *.gzinflate *.DecodeString"]: decode,
-  // Parsers use these on single characters all the time, so they count only with a list of numbers from the script.
-  "*.fromCharCode *.fromCodePoint chr bytes unescape *.pack"(call) {
-    const numbers = dropUnknown([...getReceiver(call), ...listArgumentTexts(call)].join(" "));
-    return numbers.split(/\b\d/, 5).length > 4 ? derive(call, { kind: "decoded", encoded: numbers }) : undefined;
-  },
-  "Buffer.from Buffer": (call) =>
-    getArgument(call, 1).some((name) => /^(?:base64|hex)/.test(name)) ? decode(call) : getArgument(call, 0),
-  "*.join *.Join *.resolve *.joinpath Path pathlib.Path"(call) {
-    const { items, callee } = call;
-    const separator = callee.receiver?.items
-      ? (getArgument(call, 0)[0] ?? ",")
-      : items[0]?.items
-        ? (getReceiver(call)[0] ?? "")
-        : "/";
-    const parts =
-      callee.receiver?.items ??
-      items[0]?.items ??
-      (callee.reference?.endsWith("joinpath") ? [callee.receiver ?? { texts: [] }, ...items] : items);
-    if (parts.length === 0 || (parts === items && items.length === 1 && /join$/.test(callee.reference ?? "")))
-      return unite([getReceiver(call), getArgument(call, 0)]);
-    return concatenate(
-      parts.map(({ texts }) => texts),
-      separator,
-    );
-  },
-  "*.expanduser *.expandvars *.expand_path *.normalize *.abspath *.realpath *.pathToFileURL *.promisify str String string byte URI URI.parse shlex.split *.glob":
-    (call) => call.items[0] ?? { texts: getReceiver(call) },
-  URL: (call) =>
-    isUrl(getArgument(call, 0)[0] ?? "") || call.items.length < 2
-      ? getArgument(call, 0)
-      : concatenate([getArgument(call, 1), getArgument(call, 0)], "/"),
-  "*.toString *.trim *.strip *.encode *.decode *.split *.filter *.to_s *.unwrap": ({ callee }) =>
-    callee.receiver && { texts: callee.receiver.texts, items: callee.receiver.items },
-  "*.values *.items *.entries": (call) => {
-    const fields = (call.items[0] ?? call.callee.receiver)?.fields;
-    return fields?.size ? mergeValues([...fields.values()]).texts : undefined;
-  },
-  "*.format *.Sprintf *.sprintf"(call) {
-    const [template = [], ...values] = call.callee.reference?.endsWith("format")
-      ? [getReceiver(call), ...call.items.map(({ texts }) => texts)]
-      : call.items.map(({ texts }) => texts);
-    const parts = (template[0] ?? "").split(/%[svd]|\{\d?\}/);
-    return parts.length > 1 ? concatenate(parts.flatMap((part, index) => [[part], values[index] ?? []])) : undefined;
-  },
-  "*.getenv *.Getenv env.var": (call) => unite([getArgument(call, 1), getArgument(call, 0).map(describeVariable)]),
-  "os.Environ env.vars env.toObject": ({ recorder }) => [recorder.createUnknown([{ kind: "environment" }])],
-  "*.tmpdir *.gettempdir *.TempDir": () => ["/tmp"],
-  "*.readdirSync *.readdir *.listdir *.iterdir": (call) =>
-    call.items.length > 0 ? ["*"] : getReceiver(call).map((folder) => `${folder}/*`),
-  "*.createRequire": ({ recorder }) => createNamedValue(recorder, "require"),
 });
 
 const ACTION_NAMES = wordSet([...ACTIONS.keys()].map((key) => key.replace(/.*\./, "")).join(" "));
