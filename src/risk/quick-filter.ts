@@ -5,7 +5,8 @@
 import { memo } from "../memo.ts";
 import type { Span } from "../redact/text/layout.ts";
 
-const NETWORK = /fetch\(|curl |wget |urlopen|urlretrieve|requests\.|https?["'.:]|HTTP|axios|httpx|Invoke-|\bnc |socket/;
+const NETWORK =
+  /fetch\(|curl |wget |urlopen|urlretrieve|requests\.|https?["'.:]|HTTP|axios|httpx|Invoke-|\bnc |[sS]ocket/;
 const DECODING = /[bB](?:ase)?(?:64|85)|atob|hex|decompress|CharCode|chr\(|\\x[\da-f]{2}\\x/;
 const EVALUATION =
   /\beval\b|(?<![.\w])exec ?\(|Function ?\(|runIn\w+Context|\| *(?:sudo|\w*sh|iex|node|python3?)\b|\biex\b|IEX|Invoke-Expr|powershell/;

@@ -107,6 +107,7 @@ test("an alarm shows the `if` of a removed or changed hook, and the new value of
   assert.deepEqual((await raiseAlarm(guards({ if: "A" }, { if: "B" }), guards({ if: "A" }))).lines, [
     "x",
     "- only if B",
+    "- removes a hook that can block",
   ]);
   assert.equal((await raiseAlarm(guards({ if: "A" }), guards({}))).lines.at(-1), "- runs always (was only if A)");
   assert.equal((await raiseAlarm(guards({}), guards({ cwd: "/tmp" }))).lines.at(-1), '- now "cwd": "/tmp"');

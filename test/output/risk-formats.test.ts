@@ -96,9 +96,12 @@ test("the journal gives back a change's signals, whose fields are those of the s
     ],
   );
   const printed = JSON.parse((await box.run("report", "--journal", "--json")).out.split("\n")[0]);
-  assert.deepEqual([printed.signals, printed.mayNotBeNew, printed.moved], [[SIGNAL], true, true]);
+  assert.deepEqual([printed.signals, printed.mayNotBeNew, printed.moved], [[stored], true, true]);
   const { $defs } = JSON.parse(readFileSync(join(ROOT, "docs/report.schema.json"), "utf8"));
-  assert.deepEqual(Object.keys(printed.signals[0]), Object.keys($defs.signal.properties));
+  assert.deepEqual(
+    Object.keys(JSON.parse(formatWatchEventJson({ change })).signals[0]),
+    Object.keys($defs.signal.properties),
+  );
   assert.deepEqual([$defs.change.properties.moved.const, $defs.change.properties.mayNotBeNew.const], [true, true]);
 });
 

@@ -95,7 +95,7 @@ test("a symlinked script and its imports raise no alarm when their package store
   assert.deepEqual(await createBox().after(packageStore("two", "other"), "--deep"), ["CHANGED script"]);
 });
 
-test("a script that moves and is not behind a symlink is reported as removed and added", async () => {
+test("a script that moves and is not behind a symlink is reported as one change", async () => {
   const box = world({ [SETTINGS]: hook("sh */x.sh"), "a/x.sh": "same" });
-  assert.deepEqual(await box.after({ a: null, "b/x.sh": "same" }, "--deep"), ["REMOVED script", "ADDED script"]);
+  assert.deepEqual(await box.after({ a: null, "b/x.sh": "same" }, "--deep"), ["CHANGED script"]);
 });

@@ -41,6 +41,11 @@ export const CONVERSIONS = mapByName<CallHandler>({
     const numbers = dropUnknown([...getReceiver(call), ...listArgumentTexts(call)].join(" "));
     return numbers.split(/\b\d/, 5).length > 4 ? derive(call, { kind: "decoded", encoded: numbers }) : undefined;
   },
+  "*.unpack *.unpack1": (call) =>
+    /^[mHu]/.test(getArgument(call, 0)[0] ?? "")
+      ? derive(call, { kind: "decoded", encoded: getReceiver(call)[0] ?? "" })
+      : undefined,
+  "*.toString": (call) => (/^(?:base64|hex)/.test(getArgument(call, 0)[0] ?? "") ? derive(call) : getReceiver(call)),
   "Buffer.from Buffer": (call) =>
     getArgument(call, 1).some((name) => /^(?:base64|hex)/.test(name)) ? decode(call) : getArgument(call, 0),
   "*.join *.Join *.resolve *.joinpath Path pathlib.Path": join,
@@ -50,7 +55,7 @@ export const CONVERSIONS = mapByName<CallHandler>({
     isUrl(getArgument(call, 0)[0] ?? "") || call.items.length < 2
       ? getArgument(call, 0)
       : concatenate([getArgument(call, 1), getArgument(call, 0)], "/"),
-  "*.toString *.trim *.strip *.encode *.decode *.split *.filter *.to_s *.unwrap": ({ callee }) =>
+  "*.trim *.strip *.encode *.decode *.split *.filter *.to_s *.unwrap": ({ callee }) =>
     callee.receiver && { texts: callee.receiver.texts, items: callee.receiver.items },
   "*.values *.items *.entries": (call) => {
     const fields = (call.items[0] ?? call.callee.receiver)?.fields;

@@ -165,7 +165,7 @@ const ACTIONS = mapByName<CallHandler>({
   },
 
   ["fetch node-fetch undici.fetch axios got ky *.urlopen request.Request Request *.HTTPSConnection *.HTTPConnection " +
-    "*.NewRequest *.NewRequestWithContext *.sendBeacon WebSocket *.get_response *.post_form"]: request,
+    "*.NewRequest *.NewRequestWithContext *.sendBeacon WebSocket ws ws.WebSocket *.get_response *.post_form"]: request,
   "*.get *.post *.put *.patch *.request *.stream *.Get *.Post *.PostForm": requestWithMethod,
   "*.urlretrieve *.getstore": (call) =>
     write(call, getArgument(call, 1), request({ ...call, items: call.items.slice(0, 1) })),

@@ -124,7 +124,8 @@ function runInterpreter(call: ProgramCall, interpreter: Interpreter): string {
       language === "windows" ? arg.toLowerCase() : language === "posix" ? arg.replace(/^-[a-z]+c$/, "-c") : arg;
     if (language === "windows" && isEncodedCommandOption(option)) {
       // A script that encodes its own command, to avoid quoting it, hides nothing.
-      if (!isPlaceholder(next) || recorder.findOrigins([next]).length > 0) runFile(call, decode(call, next));
+      if (isPlaceholder(next)) return runFile(call, next);
+      runFile(call, decode(call, next));
       return runCode(call, Buffer.from(next, "base64").toString("utf16le"), syntax);
     }
     if (codeOptions.has(option) && next !== "-")
