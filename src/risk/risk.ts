@@ -30,6 +30,7 @@ import { findEnvironmentUploads } from "./signals/sends-environment.ts";
 import type { SettingsPathTest } from "./signals/settings-paths.ts";
 import type { RawSignal, Subject } from "./signals/signal.ts";
 import { findProcessStarts, guessProcessStarts } from "./signals/starts-processes.ts";
+import { findUnreadCode } from "./signals/unread-code.ts";
 import { findDisabledHooks } from "./signals/weakens-guard.ts";
 import { findAutostartWrites } from "./signals/writes-autostart.ts";
 
@@ -45,6 +46,7 @@ const ACTION_SIGNALS = [
   findPromptOptions,
   findContacts,
   findProcessStarts,
+  findUnreadCode,
 ];
 const MEDIUM_KINDS: readonly SignalKind[] = ["contacts-host", "starts-processes", "weakens-guard", "unread-code"];
 const MAX_SHORT_COMMAND_LENGTH = 300;

@@ -2,6 +2,7 @@
 
 import { type Failure, type FileContent, formatTooLarge, isFailure, MAX_FILE_BYTES } from "../machine/machine.ts";
 import type { ScannedEntry } from "../model/entry.ts";
+import type { Assessment } from "../model/risk.ts";
 import type { Safe } from "../model/safe.ts";
 import { isBinaryFile } from "../parsers/binary-files.ts";
 import { toSafePath } from "../redact/safe.ts";
@@ -24,12 +25,26 @@ function describeUnreadCode(content: FileContent | Failure | undefined): string 
   return isBinaryFile(content.head) ? "it is a binary file" : describeMissingBytes(content);
 }
 
-/** The scan must have kept the entry's finding. `names` limits a watched folder to some of its files. */
-export function listUnreadFiles(entry: ScannedEntry, { raw }: Scan, names?: ReadonlySet<Safe>): Unread[] {
+/**
+ * The scan must have kept the entry's finding. `assessment` is that of the entry, or of its change. `names` limits a
+ * watched folder to some of its files.
+ */
+export function listUnreadFiles(
+  entry: ScannedEntry,
+  assessment: Assessment | undefined,
+  { raw }: Scan,
+  names?: ReadonlySet<Safe>,
+): Unread[] {
   if (entry.type === "unreadable") return [{ source: entry.source, cause: entry.line }];
-  return [...(raw.findings.get(entry)?.code ?? [])].flatMap(([name, { path }]) => {
+  const cutShort = new Set<string>(
+    assessment?.signals.flatMap(({ kind, file = "" }) => (kind === "unread-code" ? file : [])),
+  );
+  const files = raw.findings.get(entry)?.code ?? new Map([["", undefined]]);
+  return [...files].flatMap(([name, code]) => {
     if (names && !names.has(toSafePath(name))) return [];
-    const cause = describeUnreadCode(raw.machine.files.digest(path));
+    const cause =
+      (code && describeUnreadCode(raw.machine.files.digest(code.path))) ??
+      (cutShort.has(toSafePath(name)) ? "it is too long or too deeply nested to rank in full" : undefined);
     return cause ? [{ source: toSafePath(entry.source + name), cause: toSafePath(cause) }] : [];
   });
 }

@@ -240,3 +240,11 @@ test("accept --skip shows a change of high risk that the pattern hides, unless a
     assert.equal((await box.run("accept", "--skip", "gen/**")).out.includes("Look first"), !isShown);
   }
 });
+
+test("a script that is too long to rank fails diff --fail-on high, and audit names it", () => {
+  const repo = repository({ [SETTINGS]: hook("node a.js"), "a.js": "1;\n" });
+  repo.commit({ "a.js": `${'fs.readFileSync("a");\n'.repeat(31_000)}eval(atob("MQ=="));\n` });
+  const { code, err } = repo.run("diff", "--deep", "--fail-on", "high", "HEAD~", "HEAD");
+  assert.deepEqual([code, /a\.js cannot be ranked/.test(err)], [1, true]);
+  assert.match(repo.run("audit").out, /Not read in full:\n.*a\.js: it is too long/);
+});

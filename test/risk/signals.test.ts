@@ -289,6 +289,14 @@ test("a host that is contacted, and a process that is started, are of medium ris
     assert.deepEqual(describe(name, text, "medium"), expected, text);
 });
 
+test("a script that is too long or too deeply nested says so, and keeps the signals found before that", () => {
+  for (const rest of ["true\n".repeat(31_000), "$(".repeat(100)]) {
+    const text = `cat ~/.npmrc\n${rest}`;
+    assert.deepEqual(describe("a.sh", text, "high"), ["reads ~/.npmrc"]);
+    assert.deepEqual(describe("a.sh", text, "medium"), ["is binary or too large to read, so it may do anything"]);
+  }
+});
+
 test("the quick analysis finds a signal deep in a long file, and says where it is", () => {
   const filler = "function f() {\n  return 1;\n}\n".repeat(2000);
   const text = `${filler}eval(atob("MQ=="));\n${filler}`;

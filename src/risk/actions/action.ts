@@ -49,6 +49,8 @@ export type Action = { place: Place } & (
   | { kind: "command"; line: string }
   /** Code in a language other than shell starts a process. */
   | { kind: "start-process" }
+  /** The text is too long or too deeply nested, so its other actions are not all listed. */
+  | { kind: "cut-short" }
 );
 
 export type ActionOf<Kind extends Action["kind"]> = Extract<Action, { kind: Kind }>;
@@ -64,6 +66,8 @@ export interface Recorder {
   readCode(text: string, syntax: Syntax, outer: Place, variables?: Map<string, string[]>): string;
   /** Returns the text that the script has last written to a file. */
   getWrittenText(path: string): string | undefined;
+  /** Counts one step of evaluation, and throws a `RangeError` if there have been too many. */
+  countStep(): void;
   /** Charges for work that could otherwise grow faster than the input. Returns false once the budget is used up. */
   spend(cost: number): boolean;
 }

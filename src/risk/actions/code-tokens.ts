@@ -17,6 +17,8 @@ export interface Code extends Tokens {
   text: string;
   /** The position of each token in the text. */
   offsets: number[];
+  /** See `Recorder.countStep`. */
+  countStep(): void;
   /** The cache of `findFunction`. */
   functions: Map<number, CodeFunction | undefined>;
 }
@@ -54,7 +56,7 @@ function prepareRubyLike(text: string): string {
     .replace(/^[ \t]*\/\//gm, (start) => `${start.slice(0, -2)}##`);
 }
 
-export function tokenizeCode(original: string, syntax: CodeSyntax): Code {
+export function tokenizeCode(original: string, syntax: CodeSyntax, countStep: () => void): Code {
   const text =
     syntax === "ruby-like"
       ? prepareRubyLike(original)
@@ -63,7 +65,7 @@ export function tokenizeCode(original: string, syntax: CodeSyntax): Code {
         : original;
   const offsets: number[] = [];
   const tokens = tokenize(text, syntax === "python" || syntax === "ruby-like" ? "python" : "javascript", offsets);
-  return { ...tokens, syntax, text, offsets, functions: new Map() };
+  return { ...tokens, syntax, text, offsets, countStep, functions: new Map() };
 }
 
 export function isValueName(token = ""): boolean {
@@ -89,6 +91,7 @@ export function findExpressionEnd(code: Code, start: number): number {
   for (let index = start; index < list.length; index++) {
     const token = list[index] ?? "";
     if (stepsLeft-- === 0) return index;
+    if (stepsLeft % 20 === 0) code.countStep();
     if (token === "," || token === ";" || token === ")" || token === "]" || token === "}") return index;
     // Without semicolons, a statement ends where a name follows a value on a new line.
     const isNewStatement = language === "javascript" && index > start && isName(token) && endsValue(code, index - 1);

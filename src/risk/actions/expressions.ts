@@ -40,7 +40,7 @@ function startsArgument(token: string | undefined): boolean {
 
 /** Records the actions of source code. What the code prints is unknown, but it may be anything that the code made. */
 export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyntax): string {
-  const code = tokenizeCode(start.text, syntax);
+  const code = tokenizeCode(start.text, syntax, recorder.countStep);
   const { list, matchingBracket, enclosingBracket, indexesByToken, offsets } = code;
   const findVariable = createVariableFinder(code);
   const root: Frame = { values: new Map() };
@@ -98,6 +98,7 @@ export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyn
       [operands, isCondition] = [[], false];
     };
     for (let index = first; index < end; index++) {
+      recorder.countStep();
       if (isOpeningBracket(list[index])) index = matchingBracket[index] ?? end;
       const [token = "", next = ""] = [list[index], list[index + 1]];
       if (endsValue(code, index)) {

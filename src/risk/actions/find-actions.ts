@@ -8,6 +8,8 @@ import { formatPlaceholder, hasPlaceholder, listPlaceholders } from "./texts.ts"
 
 const MAX_NESTING = 6;
 const MAX_ORIGINS = 24;
+/** A bundle of several megabytes stays within these limits. Past one, a file would take minutes. */
+const [MAX_STEPS, MAX_ACTIONS] = [1_000_000, 30_000];
 /** The budget is counted in characters that are copied or parsed again. */
 const [BASE_BUDGET, BUDGET_PER_CHARACTER] = [200_000, 10];
 
@@ -15,10 +17,10 @@ function createRecorder(actions: Action[], size: number): Recorder {
   const unknowns: (readonly Origin[])[] = [];
   let budget = BASE_BUDGET + BUDGET_PER_CHARACTER * size;
   const writtenTexts = new Map<string, string>();
-  let nesting = 0;
+  let [nesting, steps] = [0, 0];
   const recorder: Recorder = {
     add(action) {
-      actions.push(action);
+      if (actions.push(action) > MAX_ACTIONS) throw new RangeError("too many actions");
       if (action.kind === "write") writtenTexts.set(action.path, action.text);
     },
     getWrittenText: (path) => writtenTexts.get(path),
@@ -43,6 +45,9 @@ function createRecorder(actions: Action[], size: number): Recorder {
           : readSourceCode(recorder, start, syntax);
       nesting--;
       return output;
+    },
+    countStep() {
+      if (++steps > MAX_STEPS) throw new RangeError("too many steps");
     },
     spend(cost) {
       budget -= cost;
@@ -95,8 +100,13 @@ export function findActions(
   const actions: Action[] = [];
   const text = dropPlaceholders(typeof code === "string" ? code : code.join(" "));
   const [recorder, place] = [createRecorder(actions, text.length), { text, offset: 0 }];
-  if (typeof code === "string") recorder.readCode(text, syntax, place, variables);
-  else runProgram({ recorder, place, variables }, code.map(dropPlaceholders));
+  try {
+    if (typeof code === "string") recorder.readCode(text, syntax, place, variables);
+    else runProgram({ recorder, place, variables }, code.map(dropPlaceholders));
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    actions.push({ kind: "cut-short", place });
+  }
   return followFiles(actions);
 }
 

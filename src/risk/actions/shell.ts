@@ -52,7 +52,11 @@ export function readShell(
   variables = new Map<string, Alternatives>(),
 ): string {
   const shell: Shell = { recorder, dialect, place, variables, functions: new Map(), definitions: [], callDepth: 0 };
-  const { commands } = parseShell(dialect === "windows" ? preparePowerShell(place.text) : place.text, dialect);
+  const { commands, complete } = parseShell(
+    dialect === "windows" ? preparePowerShell(place.text) : place.text,
+    dialect,
+  );
+  if (!complete) recorder.add({ kind: "cut-short", place });
   const output = runCommands(shell, commands, undefined, true);
   // A function that is never called here may be called by a script that sources this one.
   for (const called of shell.definitions) if (called.outputs.size === 0) callFunction(shell, called);

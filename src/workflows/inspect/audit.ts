@@ -34,7 +34,7 @@ export async function runAudit(host: Host, options: AuditOptions, observer: Scan
       source: toSafePath(folder),
       cause: redactMessage(cause),
     })),
-    ...entries.flatMap((entry) => listUnreadFiles(entry, scan)),
+    ...entries.flatMap((entry) => listUnreadFiles(entry, entry.assessment, scan)),
   ];
   const report = createDigestMasker(host, [scan]).maskReport({
     ...createReport("listed", scan),

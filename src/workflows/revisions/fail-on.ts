@@ -16,12 +16,12 @@ export interface Verdict {
 }
 
 /** Lists the files of a change whose risk cannot be told from their signals. */
-function listUnrankedFiles({ entry: { type, source }, now, old, files }: Change, scan: Scan): Unread[] {
+function listUnrankedFiles({ entry: { type, source }, now, old, files, assessment }: Change, scan: Scan): Unread[] {
   if (type === "approvals") return [{ source, cause: toSafeText("it decides what later runs leave out") }];
   if (!now) return [];
   if (now.isOverBudget && !old?.isOverBudget)
     return [{ source, cause: toSafeText("a hook in it is too long or too complex to follow in full") }];
-  return listUnreadFiles(now, scan, files && new Set([...files.added, ...files.changed]));
+  return listUnreadFiles(now, assessment, scan, files && new Set([...files.added, ...files.changed]));
 }
 
 /**
