@@ -48,11 +48,8 @@ export async function createAssessor(scan: Scan): Promise<Assessor> {
     const finding = scan.raw.findings.get(entry);
     if (!finding) return [];
     const depth = bulkEntries.has(entry) ? "quick" : "full";
-    // The quick analysis only estimates these two signals, which is good enough to store but not to show.
     const select = (name: string, find: () => FoundSignal[]): FoundSignal[] =>
-      selectNew(name, find).filter(
-        ({ kind }) => depth === "full" || (kind !== "contacts-host" && kind !== "starts-processes"),
-      );
+      selectNew(name, () => find().filter(({ isGuess }) => !isGuess));
     if (!finding.code)
       return describeEntrySignals(
         select("", () => finder.findInEntry(finding, depth)),

@@ -1,18 +1,23 @@
 // Finds the signals of a scan's entries, once for each distinct text.
 import { decodeScript } from "../evidence/script-text.ts";
+import { MIB } from "../machine/machine.ts";
 import { extension } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import { isBinaryFile } from "../parsers/binary-files.ts";
 import type { Finding, ScriptCode } from "../readers/api/finding.ts";
 import { loadTools } from "../readers/tools.ts";
+import { findSuspectExcerpts } from "../risk/quick-filter.ts";
 import { type FoundSignal, findEntrySignals, findScriptSignals } from "../risk/risk.ts";
-import { loadSettingsPathTest, type SettingsPathTest } from "../risk/signals/settings-paths.ts";
+import { loadSettingsPathTest } from "../risk/signals/settings-paths.ts";
 import { createUnreadSignal } from "../risk/signals/unread-code.ts";
 import type { Scan } from "../scan/scan.ts";
 import { toSignalKey, toStoredSignal } from "./stored-signals.ts";
 
 /** `quick` parses only the parts of a script that look suspect. See risk/quick-filter.ts. */
 export type Depth = "quick" | "full";
+
+/** Once a run has parsed this much, it parses a further script only if some part of it looks suspect. */
+const MAX_PARSED_BYTES = 6 * MIB;
 
 export interface SignalFinder {
   /** Returns the signals of a script, or of one file in a watched folder. A text is analysed once, however many files have it. */
@@ -34,22 +39,27 @@ export function decodeCode(path: string, bytes: Buffer | undefined): string {
   return bytes ? decodeScript(path, bytes).replaceAll("\r\n", "\n") : "";
 }
 
-function findInBytes(code: ScriptCode, isSettingsPath: SettingsPathTest, depth: Depth): FoundSignal[] {
-  const bytes = code.read();
-  if (!bytes || isBinaryFile(bytes)) return [createUnreadSignal(code.digest)];
-  const signals = findScriptSignals(code, decodeCode(code.path, bytes), isSettingsPath, depth === "quick");
-  return dropRepeats(bytes.length < code.size ? [...signals, createUnreadSignal(code.digest)] : signals);
-}
-
 export async function createSignalFinder({ scopes }: Scan): Promise<SignalFinder> {
   const { tools } = await loadTools(scopes.some(({ coverage }) => coverage.deep));
   const isSettingsPath = await loadSettingsPathTest(tools);
   const byContent = { quick: new Map<string, FoundSignal[]>(), full: new Map<string, FoundSignal[]>() };
   const byFinding = new Map<Finding, FoundSignal[]>();
+  let parsedBytes = 0;
+
+  function findInBytes(code: ScriptCode, depth: Depth): FoundSignal[] {
+    const bytes = code.read();
+    if (!bytes || isBinaryFile(bytes)) return [createUnreadSignal(code.digest)];
+    const text = decodeCode(code.path, bytes);
+    const isQuick = depth === "quick" || (parsedBytes > MAX_PARSED_BYTES && findSuspectExcerpts(text).length === 0);
+    if (!isQuick) parsedBytes += bytes.length;
+    const signals = findScriptSignals(code, text, isSettingsPath, isQuick);
+    return dropRepeats(bytes.length < code.size ? [...signals, createUnreadSignal(code.digest)] : signals);
+  }
+
   return {
     findInCode(code, depth) {
       const key = `${code.digest} ${code.language} ${extension(code.path)}`;
-      return byContent.full.get(key) ?? memo(byContent[depth], key, () => findInBytes(code, isSettingsPath, depth));
+      return byContent.full.get(key) ?? memo(byContent[depth], key, () => findInBytes(code, depth));
     },
     findInEntry: (finding, depth) =>
       memo(byFinding, finding, () => dropRepeats(findEntrySignals(finding, isSettingsPath, depth === "quick"))),

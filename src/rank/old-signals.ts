@@ -7,12 +7,11 @@ import { type Entry, FILE_DIGEST_LENGTH, type WatchedFile } from "../model/entry
 import type { StoredSignal } from "../model/risk.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import { toSafePath } from "../redact/safe.ts";
-import { GUESSED } from "../risk/signals/contacts-host.ts";
 import { listEntries } from "../scan/entries/order.ts";
 import { extractScript } from "../scan/file-versions.ts";
 import type { Scan } from "../scan/scan.ts";
 import type { SignalFinder } from "./entry-signals.ts";
-import { toSignalKey, toStoredSignal } from "./stored-signals.ts";
+import { GUESS_DIGEST, toSignalKey, toStoredSignal } from "./stored-signals.ts";
 
 /** `name` is a file's path in a watched folder, or "" for any other entry. */
 export interface OldSignalFinder {
@@ -36,8 +35,7 @@ const MAX_SEARCHES = 30;
 
 /** Without the old text, a host that the quick analysis guessed is taken to have been contacted. */
 function trustGuess(signal: StoredSignal): StoredSignal {
-  const { digest } = toStoredSignal({ kind: signal.kind, sentence: "", detail: GUESSED });
-  return signal.digest === digest ? { ...signal, digest: undefined } : signal;
+  return signal.digest === GUESS_DIGEST ? { ...signal, digest: undefined } : signal;
 }
 
 function toSource({ source }: Entry, name = ""): string {

@@ -5,6 +5,9 @@ import type { StoredSignal } from "../model/risk.ts";
 import { toSafePath } from "../redact/safe.ts";
 import type { FoundSignal } from "../risk/risk.ts";
 
+/** The digest of a host that a script mentions, and may not contact. */
+export const GUESS_DIGEST = "0".repeat(DIGEST_LENGTH);
+
 /** A path's start is often unknown, so only its end counts, and whether it is in the home folder. */
 function toPathKey(path: string): string {
   const end = path
@@ -14,7 +17,8 @@ function toPathKey(path: string): string {
   return [...(path.startsWith("~") ? ["~"] : []), ...end].join("/");
 }
 
-export function toStoredSignal({ kind, host, path, detail = "" }: FoundSignal): StoredSignal {
+export function toStoredSignal({ kind, host, path, detail = "", isGuess }: FoundSignal): StoredSignal {
+  if (isGuess && host !== undefined) return { kind, host: toSafePath(host), digest: GUESS_DIGEST };
   const rest = detail + (path === undefined ? "" : toPathKey(path));
   return {
     kind,

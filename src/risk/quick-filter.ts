@@ -1,7 +1,7 @@
 // Picks the parts of a script that are worth parsing when a whole machine is accepted at once. Parsing everything would
 // take several times as long as the scan, and few files have the words that a high signal needs.
 //
-// A changed script is always parsed in full, and so is every script in `audit`.
+// A changed script is parsed in full, and so is a script in `audit`, up to the limit in rank/entry-signals.ts.
 import { memo } from "../memo.ts";
 import type { Span } from "../redact/text/layout.ts";
 

@@ -36,15 +36,15 @@ export function listUnreadFiles(
   names?: ReadonlySet<Safe>,
 ): Unread[] {
   if (entry.type === "unreadable") return [{ source: entry.source, cause: entry.line }];
-  const cutShort = new Set<string>(
+  const unread = new Set<string>(
     assessment?.signals.flatMap(({ kind, file = "" }) => (kind === "unread-code" ? file : [])),
   );
   const files = raw.findings.get(entry)?.code ?? new Map([["", undefined]]);
   return [...files].flatMap(([name, code]) => {
-    if (names && !names.has(toSafePath(name))) return [];
+    if (!unread.has(toSafePath(name)) || (names && !names.has(toSafePath(name)))) return [];
     const cause =
       (code && describeUnreadCode(raw.machine.files.digest(code.path))) ??
-      (cutShort.has(toSafePath(name)) ? "it is too long or too deeply nested to rank in full" : undefined);
-    return cause ? [{ source: toSafePath(entry.source + name), cause: toSafePath(cause) }] : [];
+      "it is too long or too deeply nested to rank in full";
+    return { source: toSafePath(entry.source + name), cause: toSafePath(cause) };
   });
 }

@@ -2,11 +2,8 @@
 import { findHost, isLocalHost } from "../actions/texts.ts";
 import { getLineAround, type RawSignal, type Subject, selectActions, startsComment } from "./signal.ts";
 
-/** The `detail` of a host that a script only mentions, and may not contact. */
-export const GUESSED = "guessed";
-
 /** Returns the signal for a request to an address, unless that is on this machine or unknown. */
-export function toContactSignals(address: string, rest?: Pick<RawSignal, "place" | "detail">): RawSignal[] {
+export function toContactSignals(address: string, rest?: Pick<RawSignal, "place" | "isGuess">): RawSignal[] {
   const host = findHost(address);
   return host && !isLocalHost(host) ? [{ kind: "contacts-host", sentence: `contacts ${host}`, host, ...rest }] : [];
 }
@@ -22,5 +19,5 @@ export function guessContacts({ text }: Subject): RawSignal[] {
   if (!text.includes("://") || !/fetch\(|curl|wget|https?["'.]|request|urlopen|axios|Invoke-/.test(text)) return [];
   return [...text.matchAll(/(?:https?|wss?):\/\/[\w.:@-]{1,200}/g)]
     .filter(({ index }) => !startsComment(getLineAround(text, index).before))
-    .flatMap(([url]) => toContactSignals(url, { detail: GUESSED }));
+    .flatMap(([url]) => toContactSignals(url, { isGuess: true }));
 }

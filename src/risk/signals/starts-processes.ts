@@ -12,6 +12,6 @@ export function findProcessStarts(subject: Subject): RawSignal[] {
 export function guessProcessStarts({ text, isShell }: Subject): RawSignal[] {
   return !isShell &&
     /child_process|subprocess|os\/exec|execa|[sS]pawn|system[( ]|popen|execSync|execFile|["']zx/.test(text)
-    ? [SIGNAL]
+    ? [{ ...SIGNAL, isGuess: true }]
     : [];
 }
