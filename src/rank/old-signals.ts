@@ -44,11 +44,11 @@ function toSource({ source }: Entry, name = ""): string {
 
 export function createOldSignalFinder(before: Snapshot | Scan, scan: Scan, finder: SignalFinder): OldSignalFinder {
   let searchesLeft = MAX_SEARCHES;
-  const filesByDigest = new Map<Entry, Map<string, WatchedFile>>();
+  const removedByDigest = new Map<Entry, Map<string, WatchedFile>>();
   let bySource: Map<string, Version> | undefined;
 
   /** A file is found by its path, because it may have had an entry of its own and now be in a folder's, or the reverse. */
-  function findVersion({ entry, old, now }: Change, name: string): Version | undefined {
+  function findVersion({ entry, old, now, files: differences }: Change, name: string): Version | undefined {
     if (old && !old.files && !name) return { entry: old };
     if (entry.type !== "script" || entry.name !== null) return undefined;
     bySource ??= new Map(
@@ -64,7 +64,10 @@ export function createOldSignalFinder(before: Snapshot | Scan, scan: Scan, finde
     if (version || !old?.files || !now) return version;
     // The file may have been renamed within its watched folder.
     const digest = scan.raw.findings.get(now)?.fileDigests?.get(name) ?? "";
-    const files = memo(filesByDigest, old, () => new Map(old.files?.map((file) => [file.digest, file])));
+    const files = memo(removedByDigest, old, () => {
+      const removed = new Set(differences?.removed);
+      return new Map(old.files?.filter((file) => removed.has(file.name)).map((file) => [file.digest, file]));
+    });
     const file = files.get(digest.slice(0, FILE_DIGEST_LENGTH));
     return file && { entry: old, file };
   }

@@ -2,7 +2,7 @@
 //
 //   actions/           reads code, and lists what it reads, writes, requests and runs
 //   signals/           one module for each signal, which looks for a pattern in the actions or in the text
-//   quick-filter.ts    tells the files that are worth parsing when a whole machine is first accepted
+//   quick-filter.ts    picks what is worth parsing when there is too much to parse it all
 //
 // To add a signal, write its module, add it to a list below and to `SIGNAL_KINDS`, and extend the quick filter. It is of
 // high risk unless `getRisk` says otherwise. docs/risk.md describes each signal for users.

@@ -43,10 +43,12 @@ export async function startReview(host: Host, scopes: ScopeOptions, observer: Sc
   const findPending = createPendingChangeFinder(host, scanned, { scopes, baseline });
   const { before, selected } = findPending(baseline);
   const assessor = await loadAssessor(scanned.scan);
+  // The changes are ranked first, so that they get the full analysis, as they did in `check`.
+  const changes = assessor.rankChanges(selected, before);
   assessor.addSummaries(baseline);
   const userName = host.machine.userName();
   return {
-    changes: assessor.rankChanges(selected, before),
+    changes,
     hasBaseline: baseline !== undefined,
     missingFolders: scanned.selection.missing,
     addEvidence: async (changes, options) =>
