@@ -49,7 +49,8 @@ const ACTION_SIGNALS = [
   findUnreadCode,
 ];
 const MEDIUM_KINDS: readonly SignalKind[] = ["contacts-host", "starts-processes", "weakens-guard", "unread-code"];
-const MAX_SHORT_COMMAND_LENGTH = 300;
+/** The quick analysis always parses a short command. Of a very long one, even the full analysis parses only the start. */
+const [MAX_SHORT_COMMAND_LENGTH, MAX_COMMAND_LENGTH] = [300, 100_000];
 const CHARACTER_SIGNALS = [findInvisibleCharacters, findLookAlikeCharacters];
 const SETTING_SIGNALS = [findRedirectingSettings, findPromptSettings, findDisabledHooks];
 
@@ -78,6 +79,10 @@ function listTextSignals(text: string): ((subject: Subject) => RawSignal[])[] {
 }
 
 function findCommandActions({ command, dialect, env = [] }: Run, text: string): Action[] {
+  if (text.length > MAX_COMMAND_LENGTH) {
+    const start = text.slice(0, MAX_COMMAND_LENGTH);
+    return [...findActions(start, dialect ?? "posix"), { kind: "cut-short", place: { text, offset: 0 } }];
+  }
   // A command that is not specific to one OS may be meant for PowerShell.
   const mayBeWindows = !dialect && text === command && /powershell|pwsh|\bcmd\b|\$env:|::|new-object/i.test(text);
   return (mayBeWindows ? (["posix", "windows"] as const) : [dialect ?? "posix"]).flatMap((syntax) =>

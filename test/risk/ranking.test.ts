@@ -71,6 +71,9 @@ test("a command is at least medium, and removing one is low unless it can block"
     hooks: { PreToolUse: [{ hooks: [{ type: "command", command: "guard", ...handler }] }] },
   });
   assert.deepEqual(await rank({}, { [SETTINGS]: hook("npm test") }), ["medium: "]);
+  assert.deepEqual(await rank({}, { [SETTINGS]: hook(`${NEW}echo ${"a".repeat(100_000)}`) }), [
+    NEW_DOWNLOAD.replace(";", "; is binary or too large to read, so it may do anything;"),
+  ]);
   assert.deepEqual(await rank({ [SETTINGS]: hook(OLD) }, { [SETTINGS]: hook(`${OLD}true`) }), ["medium: "]);
   assert.deepEqual(await rank({ [SETTINGS]: hook(OLD) }, { [SETTINGS]: hook(NEW) }), [NEW_DOWNLOAD]);
   assert.deepEqual(await rank({ [SETTINGS]: hook(OLD) }, { [SETTINGS]: null }), ["low: "]);
