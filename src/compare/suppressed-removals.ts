@@ -8,6 +8,7 @@
 import { memo } from "../memo.ts";
 import type { HookRef, ScannedEntry, StoredEntry } from "../model/entry.ts";
 import type { Gap, ScannedScope, StoredScope } from "../model/snapshot.ts";
+import { isFileOrFolder } from "../scan/entries/file-entries.ts";
 
 export type EntryPair = [old: StoredEntry, now: ScannedEntry];
 
@@ -62,7 +63,7 @@ export function findSuppressedRemovals(scopes: PairedScope[]): Map<StoredEntry, 
     scopes.flatMap(({ after }) =>
       after.scope.kind === "folder"
         ? []
-        : after.entries.flatMap(({ type, source, name }) => (type === "script" && name === null ? source : [])),
+        : after.entries.flatMap((entry) => (isFileOrFolder(entry) ? entry.source : [])),
     ),
   );
   const lists = new Map<readonly HookRef[], HookRef[]>();

@@ -32,7 +32,7 @@ import {
   toSearchedChange,
 } from "./file-history.ts";
 import { buildTruncatedWindows } from "./long-lines.ts";
-import { buildOverviews } from "./measure-changes.ts";
+import { measureChanges } from "./measure-changes.ts";
 import { buildPatch } from "./patch.ts";
 import type { PatchExtent } from "./patch-selection.ts";
 import { createFileFindingMaker, findPrivateValues } from "./private-values.ts";
@@ -41,8 +41,6 @@ import { buildWatchedFolderEvidence } from "./watched-folder.ts";
 
 const MAX_FULL_LINE_LENGTH = 7000;
 const MAX_NOTE_LENGTH = 300;
-
-export type { OldSide };
 
 export interface EvidenceOptions {
   /** Include patches, commit history and full commands, as `--patch` does. */
@@ -180,14 +178,14 @@ export async function createEvidenceFinder(
     return options.patch ? evidence : { firstLine: evidence.firstLine };
   }
 
-  const overviews = options.overview ? buildOverviews(changes, before, scan) : undefined;
+  const measurements = options.overview ? measureChanges(changes, before, scan) : undefined;
   return (change) => {
-    const [evidence, overview] = [findEvidence(change), overviews?.get(change.entry)];
-    if (!overview) return evidence ? { ...change, evidence } : change;
-    const history = evidence?.history ?? addPluginVersions(change, overview);
+    const [evidence, measured] = [findEvidence(change), measurements?.get(change.entry)];
+    if (!measured) return evidence ? { ...change, evidence } : change;
+    const history = evidence?.history ?? addPluginVersions(change, measured);
     return {
       ...change,
-      evidence: { ...overview, ...evidence, history, isStale: overview.isStale || evidence?.isStale },
+      evidence: { ...measured, ...evidence, history, isStale: measured.isStale || evidence?.isStale },
     };
   };
 }

@@ -13,6 +13,7 @@ import type { Safe } from "../model/safe.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import type { Plugin } from "../readers/api/read-context.ts";
 import { toSafeText } from "../redact/safe.ts";
+import { isFileOrFolder } from "../scan/entries/file-entries.ts";
 import type { VersionContents } from "../scan/file-versions.ts";
 import type { Scan } from "../scan/scan.ts";
 
@@ -205,7 +206,7 @@ export function searchFileHistory(
   wantsHistory: boolean,
 ): HistorySearchResult {
   // A new script on disk has no old text, so only the latest commit to its file matters.
-  const needsOnlyLatest = !old && now?.type === "script" && now.name === null && !fileHistory.isRange;
+  const needsOnlyLatest = !old && now !== undefined && isFileOrFolder(now) && !fileHistory.isRange;
   const ancestors =
     fileHistory.isRange && !wantsHistory ? undefined : fileHistory.listAncestors(needsOnlyLatest ? 1 : undefined);
   const hasOld = (version: FileVersion): boolean =>

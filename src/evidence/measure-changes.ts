@@ -24,7 +24,7 @@ import { searchRecentCommits } from "./recent-commits.ts";
 import { measureEdit } from "./small-edit.ts";
 import { listFileChanges, mergeHistories } from "./watched-folder.ts";
 
-export type Overview = Pick<Evidence, "lineCounts" | "smallEdit" | "history" | "isStale">;
+export type Measurement = Pick<Evidence, "lineCounts" | "smallEdit" | "history" | "isStale">;
 
 /** The change to one script, or to one file of a watched folder. */
 interface FileChange {
@@ -37,8 +37,8 @@ interface FileChange {
   found?: HistorySearchResult;
 }
 
-/** Returns an overview of each change to a script or a watched folder, keyed by the change's entry. */
-export function buildOverviews(changes: readonly Change[], before: OldSide, scan: Scan): Map<Entry, Overview> {
+/** Returns a measurement of each change to a script or a watched folder, keyed by the change's entry. */
+export function measureChanges(changes: readonly Change[], before: OldSide, scan: Scan): Map<Entry, Measurement> {
   const { machine, findings } = scan.raw;
   const plugins = new Map<string | undefined, Plugin>();
   for (const { file } of findings.values())
@@ -63,20 +63,20 @@ export function buildOverviews(changes: readonly Change[], before: OldSide, scan
   );
   searchRepositories([...filesByEntry.values()].flat(), before, machine);
   const oldMachine = "range" in before ? before.snapshot.raw.machine : machine;
-  const overviews = new Map<Entry, Overview>();
+  const measurements = new Map<Entry, Measurement>();
   for (const [entry, files] of filesByEntry) {
     const measured = files.map((file) => measureFile(file, oldMachine, machine, files.length === 1));
     const sum = (side: "added" | "removed"): number =>
       measured.reduce((total, { lineCounts }) => total + (lineCounts?.[side] ?? 0), 0);
     const isKnown = measured.every(({ lineCounts }) => lineCounts);
-    overviews.set(entry, {
+    measurements.set(entry, {
       lineCounts: isKnown ? { added: sum("added"), removed: sum("removed") } : undefined,
       smallEdit: measured[0]?.smallEdit,
       isStale: measured.some(({ isStale }) => isStale) || undefined,
       history: mergeHistories(files.flatMap(({ found }) => found?.history ?? [])),
     });
   }
-  return overviews;
+  return measurements;
 }
 
 /** Returns where an old entry's file was. An installed plugin's old version is in a folder beside the current one. */
@@ -119,7 +119,7 @@ function isComparable({ files }: Machine, path: string): boolean {
   return !content || (!isFailure(content) && !content.isAbsent && content.size <= MAX_FILE_BYTES);
 }
 
-function measureFile(file: FileChange, oldMachine: Machine, machine: Machine, wantsLines: boolean): Overview {
+function measureFile(file: FileChange, oldMachine: Machine, machine: Machine, wantsLines: boolean): Measurement {
   const { change, finding, found, path, formerPath } = file;
   const { entry, old, now } = change;
   if (old?.hash === now?.hash) return { lineCounts: { added: 0, removed: 0 } };

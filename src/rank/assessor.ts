@@ -7,6 +7,7 @@ import { type Assessment, RISKS, type Risk, type Signal } from "../model/risk.ts
 import type { Snapshot } from "../model/snapshot.ts";
 import type { FoundSignal } from "../risk/risk.ts";
 import { findWeakenedGuard } from "../risk/signals/weakens-guard.ts";
+import { isFileOrFolder } from "../scan/entries/file-entries.ts";
 import type { Scan } from "../scan/scan.ts";
 import { describeEntrySignals, describeScriptSignals, toSafeSignal } from "./describe-signals.ts";
 import { createSignalFinder } from "./entry-signals.ts";
@@ -27,8 +28,8 @@ export interface Assessor {
 }
 
 /** A new or edited command is of medium risk whatever it does. A script file or a switch is not. */
-function getLeastRisk({ type, name }: Entry): Risk {
-  return (type === "script" && name === null) || type === "switch" ? "low" : "medium";
+function getLeastRisk(entry: Entry): Risk {
+  return isFileOrFolder(entry) || entry.type === "switch" ? "low" : "medium";
 }
 
 function toAssessment(leastRisk: Risk, signals: Signal[]): Assessment {
@@ -47,17 +48,17 @@ export async function createAssessor(scan: Scan): Promise<Assessor> {
   ): Signal[] {
     const finding = scan.raw.findings.get(entry);
     if (!finding) return [];
-    const depth = bulkEntries.has(entry) ? "quick" : "full";
+    const mode = bulkEntries.has(entry) ? "quick" : "full";
     const select = (name: string, find: () => FoundSignal[]): FoundSignal[] =>
       selectNew(name, () => find().filter(({ isGuess }) => !isGuess));
     if (!finding.code)
       return describeEntrySignals(
-        select("", () => finder.findInEntry(finding, depth)),
+        select("", () => finder.findInEntry(finding, mode)),
         finding,
       );
     return [...finding.code].flatMap(([name, code]) =>
       describeScriptSignals(
-        select(name, () => finder.findInCode(code, depth)),
+        select(name, () => finder.findInCode(code, mode)),
         finding,
         name,
       ),

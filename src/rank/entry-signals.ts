@@ -14,18 +14,19 @@ import type { Scan } from "../scan/scan.ts";
 import { toSignalKey, toStoredSignal } from "./stored-signals.ts";
 
 /** `quick` parses only the parts of a script that look suspect. See risk/quick-filter.ts. */
-export type Depth = "quick" | "full";
+export type ParseMode = "quick" | "full";
 
 /** Once a run has parsed this much, it parses a further script only if some part of it looks suspect. */
 const MAX_PARSED_BYTES = 6 * MIB;
 
 export interface SignalFinder {
   /** Returns the signals of a script, or of one file in a watched folder. A text is analysed once, however many files have it. */
-  findInCode(code: ScriptCode, depth: Depth): FoundSignal[];
+  findInCode(code: ScriptCode, mode: ParseMode): FoundSignal[];
   /** Returns the signals of anything that is not a script. */
-  findInEntry(finding: Finding, depth: Depth): FoundSignal[];
+  findInEntry(finding: Finding, mode: ParseMode): FoundSignal[];
 }
 
+/** Keeps the earliest of the signals that are stored alike. Sentences are compared first, to save hashing repeats. */
 function dropRepeats(signals: FoundSignal[]): FoundSignal[] {
   if (signals.length < 2) return signals;
   const first = new Map<string, FoundSignal>();
@@ -46,22 +47,22 @@ export async function createSignalFinder({ scopes }: Scan): Promise<SignalFinder
   const byFinding = new Map<Finding, FoundSignal[]>();
   let parsedBytes = 0;
 
-  function findInBytes(code: ScriptCode, depth: Depth): FoundSignal[] {
+  function findInBytes(code: ScriptCode, mode: ParseMode): FoundSignal[] {
     const bytes = code.read();
     if (!bytes || isBinaryFile(bytes)) return [createUnreadSignal(code.digest)];
     const text = decodeCode(code.path, bytes);
-    const isQuick = depth === "quick" || (parsedBytes > MAX_PARSED_BYTES && findSuspectExcerpts(text).length === 0);
+    const isQuick = mode === "quick" || (parsedBytes > MAX_PARSED_BYTES && findSuspectExcerpts(text).length === 0);
     if (!isQuick) parsedBytes += bytes.length;
     const signals = findScriptSignals(code, text, isSettingsPath, isQuick);
     return dropRepeats(bytes.length < code.size ? [...signals, createUnreadSignal(code.digest)] : signals);
   }
 
   return {
-    findInCode(code, depth) {
+    findInCode(code, mode) {
       const key = `${code.digest} ${code.language} ${extension(code.path)}`;
-      return byContent.full.get(key) ?? memo(byContent[depth], key, () => findInBytes(code, depth));
+      return byContent.full.get(key) ?? memo(byContent[mode], key, () => findInBytes(code, mode));
     },
-    findInEntry: (finding, depth) =>
-      memo(byFinding, finding, () => dropRepeats(findEntrySignals(finding, isSettingsPath, depth === "quick"))),
+    findInEntry: (finding, mode) =>
+      memo(byFinding, finding, () => dropRepeats(findEntrySignals(finding, isSettingsPath, mode === "quick"))),
   };
 }

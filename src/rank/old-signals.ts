@@ -7,6 +7,7 @@ import { type Entry, FILE_DIGEST_LENGTH, type WatchedFile } from "../model/entry
 import type { StoredSignal } from "../model/risk.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import { toSafePath } from "../redact/safe.ts";
+import { isFileOrFolder, toFileSource } from "../scan/entries/file-entries.ts";
 import { listEntries } from "../scan/entries/order.ts";
 import { extractScript } from "../scan/file-versions.ts";
 import type { Scan } from "../scan/scan.ts";
@@ -38,10 +39,6 @@ function trustGuess(signal: StoredSignal): StoredSignal {
   return signal.digest === GUESS_DIGEST ? { ...signal, digest: undefined } : signal;
 }
 
-function toSource({ source }: Entry, name = ""): string {
-  return source === "./" ? name : source + name;
-}
-
 export function createOldSignalFinder(before: Snapshot | Scan, scan: Scan, finder: SignalFinder): OldSignalFinder {
   let searchesLeft = MAX_SEARCHES;
   const removedByDigest = new Map<Entry, Map<string, WatchedFile>>();
@@ -50,17 +47,17 @@ export function createOldSignalFinder(before: Snapshot | Scan, scan: Scan, finde
   /** A file is found by its path, because it may have had an entry of its own and now be in a folder's, or the reverse. */
   function findVersion({ entry, old, now, files: differences }: Change, name: string): Version | undefined {
     if (old && !old.files && !name) return { entry: old };
-    if (entry.type !== "script" || entry.name !== null) return undefined;
+    if (!isFileOrFolder(entry)) return undefined;
     bySource ??= new Map(
       listEntries(before)
-        .filter(({ type, name }) => type === "script" && name === null)
+        .filter(isFileOrFolder)
         .flatMap((stored) =>
           (stored.files ?? [undefined]).map(
-            (file) => [`${stored.scope} ${toSource(stored, file?.name)}`, { entry: stored, file }] as const,
+            (file) => [`${stored.scope} ${toFileSource(stored, file?.name ?? "")}`, { entry: stored, file }] as const,
           ),
         ),
     );
-    const version = bySource.get(`${entry.scope} ${toSource(old ?? entry, name && toSafePath(name))}`);
+    const version = bySource.get(`${entry.scope} ${toFileSource(old ?? entry, name && toSafePath(name))}`);
     if (version || !old?.files || !now) return version;
     // The file may have been renamed within its watched folder.
     const digest = scan.raw.findings.get(now)?.fileDigests?.get(name) ?? "";

@@ -56,8 +56,8 @@ export function addSummaries(
     const finding = scan.raw.findings.get(entry);
     if (!finding) return undefined;
     const code = finding.code?.get(name);
-    const depth = bulkEntries.has(entry) ? "quick" : "full";
-    const signals = code ? finder.findInCode(code, depth) : finder.findInEntry(finding, depth);
+    const mode = bulkEntries.has(entry) ? "quick" : "full";
+    const signals = code ? finder.findInCode(code, mode) : finder.findInEntry(finding, mode);
     return { signals: signals.map(toStoredSignal), lineDigests: digestLines(finding, name) };
   }
 

@@ -17,7 +17,7 @@ import { followImports } from "../modules/follow-modules.ts";
 import { followGoPackage } from "../modules/go.ts";
 import { resolveJavascriptPath } from "../modules/javascript-imports.ts";
 import { followOtherLanguageImport } from "../modules/other-languages.ts";
-import { type Interpreter, normalizeProgramName } from "../tables/known-programs.ts";
+import { type Interpreter, isEncodedCommandOption, normalizeProgramName } from "../tables/known-programs.ts";
 import { isNamedLikeData } from "../tables/languages.ts";
 import { findLoadsOfReadOnlyProgram } from "../tables/read-only-programs.ts";
 import { followDenoTask } from "./deno-and-python-tasks.ts";
@@ -81,8 +81,8 @@ export function followInterpreter(interpreter: Interpreter, outerCall: CommandCa
       );
       return followCode(call, { ...value, text: words.join(" ") }, language, []);
     }
-    // PowerShell accepts any prefix of `-EncodedCommand`. Its value is UTF-16 text in base64.
-    if (isWindows && option.length > 1 && ("-encodedcommand".startsWith(option) || option === "-ec") && value) {
+    // The value of `-EncodedCommand` is UTF-16 text in base64.
+    if (isWindows && isEncodedCommandOption(option) && value) {
       addObservation(call.shell, "decode", call.shell.path);
       return followCode(call, { text: Buffer.from(value.text, "base64").toString("utf16le") }, language, []);
     }

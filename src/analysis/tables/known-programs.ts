@@ -164,6 +164,11 @@ export function isRunner(name: string): boolean {
   return program !== undefined && program.kind !== "source";
 }
 
+/** PowerShell accepts `-ec` and any prefix of `-EncodedCommand`. `option` must be in lower case. */
+export function isEncodedCommandOption(option: string): boolean {
+  return option === "-ec" || (option.length > 1 && "-encodedcommand".startsWith(option));
+}
+
 /** Reduces a command word to a name in the tables: `/usr/bin/python3.12` is `python`, and `NPM.CMD` is `npm`. */
 export function normalizeProgramName(word: string): string {
   if (/^[a-z[_\0-]{0,64}$/.test(word)) return word;

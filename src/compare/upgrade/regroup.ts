@@ -15,14 +15,11 @@ import {
 } from "../../model/entry.ts";
 import type { Finding } from "../../readers/api/finding.ts";
 import { toSafePath, toSafeText } from "../../redact/safe.ts";
+import { isFileOrFolder, toFileSource } from "../../scan/entries/file-entries.ts";
 import { compareEntries } from "../../scan/entries/order.ts";
 import { isFromOlderScanner } from "../../scan/entries/scanner-version.ts";
 import { formatFolderLine } from "../../scan/entries/script-digests.ts";
-import { type AcceptedFile, listAcceptedFiles, toFileSource, type UnreachedScripts } from "./unreached-scripts.ts";
-
-function isFileOrFolder({ type, name }: Entry): boolean {
-  return type === "script" && name === null;
-}
+import { type AcceptedFile, listAcceptedFiles, type UnreachedScripts } from "./unreached-scripts.ts";
 
 /** Returns the SHA-256 of each file that a scanned entry covers, by source. */
 function listFileDigests(now: ScannedEntry, finding: Finding | undefined): Map<string, string> {

@@ -5,9 +5,10 @@ import { isFailure } from "../../machine/machine.ts";
 import { join } from "../../machine/paths.ts";
 import { sha256 } from "../../machine/sha256.ts";
 import type { Change } from "../../model/change.ts";
-import { type Entry, ID_LENGTH, type StoredEntry } from "../../model/entry.ts";
+import { ID_LENGTH, type StoredEntry } from "../../model/entry.ts";
 import { sourceNameToPath } from "../../readers/api/read-context.ts";
 import { toSafePath, toSafeText } from "../../redact/safe.ts";
+import { toFileSource } from "../../scan/entries/file-entries.ts";
 import { isFromOlderScanner } from "../../scan/entries/scanner-version.ts";
 import {
   computeScriptHash,
@@ -43,11 +44,6 @@ export interface UnreachedScripts {
 }
 
 const NOT_REACHED_NOTE = "no hook is seen to run it now, so it is not watched once this is accepted";
-
-/** Returns the source of the file `name` in a watched folder. */
-export function toFileSource({ source }: Entry, name: string): string {
-  return source === "./" ? name : source + name;
-}
 
 export function listAcceptedFiles(entry: StoredEntry): AcceptedFile[] {
   const { source, hash, line, fields, files } = entry;

@@ -3,6 +3,7 @@ import { memo } from "../../memo.ts";
 import type { Change } from "../../model/change.ts";
 import { type Entry, WHENS } from "../../model/entry.ts";
 import { asScanned } from "../../scan/entries/as-scanned.ts";
+import { isFileOrFolder } from "../../scan/entries/file-entries.ts";
 import { formatCount, formatList, quoteAsIs } from "../phrases.ts";
 import { describeAcceptance } from "../remarks.ts";
 import { describeOmittedSignals, formatSignalSentence, isHighRisk, MAX_LISTED_SIGNALS } from "../signals.ts";
@@ -22,7 +23,7 @@ interface ChangedFile {
 
 /** Only a script file or a watched folder may be counted instead of shown, and only if it does not rank high. */
 export function isFoldable(change: Change): boolean {
-  return change.entry.type === "script" && change.entry.name === null && !isHighRisk(change);
+  return isFileOrFolder(change.entry) && !isHighRisk(change);
 }
 
 /** Whether a script was searched for new signals, and has none. */

@@ -62,7 +62,7 @@ function markValueAfterName(marking: Marking, name: string, index: number, stren
   const isOption = name.startsWith("-") && !/\w$/.test(before);
   if (before.endsWith("$") && (operator === ":" || operator === "" || quote)) return 0;
   if (name === "PWD" && !before.endsWith(";")) return 0;
-  // In `API_KEY=word`, the word is no identifier or prose, although it may be in other code.
+  // In a file, a value that looks like an identifier or prose is harmless, but not after a name such as `API_KEY=`.
   const isVariable = isStrong && separator === "=" && !isQuoted && /^[A-Z\d_]+$/.test(name);
   if (isHarmlessValue(isVariable ? { ...marking, isFile: false } : marking, start, strength)) return 0;
   switch (operator) {

@@ -60,6 +60,8 @@ export interface Recorder {
   add(action: Action): void;
   /** Returns a placeholder for an unknown value. It can be embedded in any text, even in code that is parsed later. */
   createUnknown(origins?: readonly Origin[]): string;
+  /** Returns a placeholder for an unknown value that is made from the texts, and so has their origins. */
+  deriveUnknown(texts: readonly (string | undefined)[]): string;
   /** Returns the origins of all the placeholders in the texts. */
   findOrigins(texts: readonly (string | undefined)[]): Origin[];
   /** Records the actions of nested code, and returns what it prints. */

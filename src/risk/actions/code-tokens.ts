@@ -45,7 +45,10 @@ const KEYWORDS = wordSet(
     "or and not is lambda range async function do const let var my from satisfies assert",
 );
 
-/** Rewrites what Ruby, Perl and PHP have and Python lacks. The length stays the same, and so do all offsets. */
+/**
+ * Rewrites what Ruby, Perl and PHP have and Python lacks. A command in backticks becomes a string that starts with a
+ * backtick, which is one character longer. The other rewrites keep the length.
+ */
 function prepareRubyLike(text: string): string {
   return text
     .replace(

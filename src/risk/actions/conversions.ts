@@ -8,8 +8,9 @@ import {
   getArgument,
   getReceiver,
   listArgumentTexts,
+  lookUpVariable,
 } from "./function-call.ts";
-import { type Alternatives, concatenate, describeVariable, dropUnknown, isUrl, unite } from "./texts.ts";
+import { type Alternatives, concatenate, dropUnknown, isUrl, unite } from "./texts.ts";
 import { createNamedValue, mergeValues } from "./values.ts";
 
 function decode(call: FunctionCall): Alternatives {
@@ -68,7 +69,7 @@ export const CONVERSIONS = mapByName<CallHandler>({
     const parts = (template[0] ?? "").split(/%[svd]|\{\d?\}/);
     return parts.length > 1 ? concatenate(parts.flatMap((part, index) => [[part], values[index] ?? []])) : undefined;
   },
-  "*.getenv *.Getenv env.var": (call) => unite([getArgument(call, 1), getArgument(call, 0).map(describeVariable)]),
+  "*.getenv *.Getenv env.var": lookUpVariable,
   "os.Environ env.vars env.toObject": ({ recorder }) => [recorder.createUnknown([{ kind: "environment" }])],
   "*.tmpdir *.gettempdir *.TempDir": () => ["/tmp"],
   "*.readdirSync *.readdir *.listdir *.iterdir": (call) =>

@@ -24,27 +24,32 @@ interface Frame {
   definition?: CodeFunction;
   args?: CallArguments;
   outer?: Frame;
+  /** The values so far, by variable or by last token. A function's result has a negative key, made from its start. */
   values: Map<number | Variable, Value>;
 }
 
 const MAX_DEPTH = 120;
+/** Using a shorter value is not charged to the budget. */
 const FREE_TEXT_LENGTH = 300;
 const [MAX_CALLS, MAX_RETURNS, MAX_ITEMS] = [40, 12, 200];
 /** A function of more tokens than this is evaluated once, for all its calls together. */
 const MAX_TOKENS_PER_CALL = 400;
+/** In longer code, a name of one letter is probably minified and stands for many things, so it is not followed. */
+const MAX_TOKENS_FOR_SHORT_ALIASES = 5000;
 
 /** Whether a token can start the first argument of a call that has no brackets, as in Ruby and Perl. */
 function startsArgument(token: string | undefined): boolean {
   return isString(token) || token === "$" || token === "my" || (isValueName(token) && token !== "end");
 }
 
-/** Records the actions of source code. What the code prints is unknown, but it may be anything that the code made. */
+/** Records the actions of source code. For nested code, returns a placeholder for what it prints. */
 export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyntax): string {
   const code = tokenizeCode(start.text, syntax, recorder.countStep);
   const { list, matchingBracket, enclosingBracket, indexesByToken, offsets } = code;
   const findVariable = createVariableFinder(code);
   const root: Frame = { values: new Map() };
-  const nothing: Value = { texts: [recorder.createUnknown()] };
+  const unknown: Value = { texts: [recorder.createUnknown()] };
+  const visitedAliases = new Set<string>();
   let [frame, depth] = [root, 0];
 
   const getPlace = (index: number): Place => ({ ...start, offset: offsets[index] ?? 0 });
@@ -57,28 +62,25 @@ export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyn
     const { values } = frame;
     let value = values.get(key);
     if (!value && depth < MAX_DEPTH) {
-      values.set(key, nothing);
+      values.set(key, unknown);
       depth++;
       value = compute();
       depth--;
       values.set(key, value);
     }
     frame = caller;
-    return value ?? nothing;
+    return value ?? unknown;
   }
 
   /** Charges for one use of a long value, since using it again and again would make the work quadratic. */
   function charge(value: Value): Value {
     const length = value.texts.reduce((sum, text) => sum + text.length, 10 * (value.items?.length ?? 0));
-    return length < FREE_TEXT_LENGTH || recorder.spend(length) ? value : nothing;
+    return length < FREE_TEXT_LENGTH || recorder.spend(length) ? value : unknown;
   }
 
-  function join(parts: Value[], separator: string): Value {
-    if (parts.length === 1) return parts[0] ?? nothing;
-    const texts = concatenate(
-      parts.map((part) => part.texts),
-      separator,
-    );
+  function join(parts: Value[]): Value {
+    if (parts.length === 1) return parts[0] ?? unknown;
+    const texts = concatenate(parts.map((part) => part.texts));
     const items = parts.every((part) => part.items) ? parts.flatMap((part) => part.items ?? []) : undefined;
     return { texts, items: items?.slice(0, MAX_ITEMS) };
   }
@@ -86,7 +88,7 @@ export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyn
   /** Evaluates the expression that starts at `first`. Conditions and comparisons add nothing to its value. */
   function evaluate(first: number): Value {
     const definition = findFunctionExpression(code, first);
-    if (definition) return { ...nothing, definition };
+    if (definition) return { ...unknown, definition };
     const end = findExpressionEnd(code, first);
     const alternatives: Value[] = [];
     /** The last token of each operand in the current alternative, or a separator. */
@@ -94,7 +96,7 @@ export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyn
     let isCondition = false;
     const finishAlternative = (): void => {
       const parts = isCondition ? [] : operands.map((last) => (last === "/" ? { texts: [last] } : evaluateUpTo(last)));
-      if (parts.length > 0) alternatives.push(join(parts, ""));
+      if (parts.length > 0) alternatives.push(join(parts));
       [operands, isCondition] = [[], false];
     };
     for (let index = first; index < end; index++) {
@@ -120,7 +122,7 @@ export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyn
       }
     }
     finishAlternative();
-    return alternatives.length > 0 ? mergeValues(alternatives) : nothing;
+    return alternatives.length > 0 ? mergeValues(alternatives) : unknown;
   }
 
   /** Evaluates items, of which some may have names: `[a, b]`, `{ key: a }`, `(a, key=b)`. */
@@ -145,11 +147,11 @@ export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyn
     const { items, fields } = evaluateItems(starts, list[opener] === "{" && syntax === "javascript");
     const { texts } = mergeValues([...items, ...fields.values()]);
     const isObject = list[opener] === "{" && (fields.size > 0 || syntax !== "c-like");
-    if (isObject) return { texts: [recorder.createUnknown(recorder.findOrigins(texts))], fields };
-    return { texts: texts.length > 0 ? texts : nothing.texts, items };
+    if (isObject) return { texts: [recorder.deriveUnknown(texts)], fields };
+    return { texts: texts.length > 0 ? texts : unknown.texts, items };
   }
 
-  /** In Ruby, Perl and PHP, a string may name variables. code-tokens.ts marks a command in backticks with one. */
+  /** In Ruby, Perl and PHP, a string may name variables. One that starts with a backtick is a command. */
   function evaluateString(index: number): Value {
     const text = list[index]?.slice(1) ?? "";
     if (syntax !== "ruby-like") return { texts: [text] };
@@ -158,7 +160,7 @@ export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyn
       if (variable) return evaluateVariable(variable, part);
       return { texts: [position % 2 === 0 ? part : /home/i.test(part) ? "~" : `\${${part}}`] };
     });
-    const { texts } = join(parts, "");
+    const { texts } = join(parts);
     if (!text.startsWith("`")) return { texts };
     return { texts: texts.map((command) => recorder.readCode(command.slice(1), "posix", getPlace(index))) };
   }
@@ -179,7 +181,7 @@ export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyn
       if (opener >= last) return { texts: [token] };
       const isIndex = token === "}" ? syntax === "ruby-like" && list[opener - 2] === "$" : continuesValue(code, opener);
       if (!isIndex) return evaluateBrackets(opener);
-      if (token === ")") return findFunction(code, opener) ? nothing : evaluateCall(evaluateUpTo(opener - 1), opener);
+      if (token === ")") return findFunction(code, opener) ? unknown : evaluateCall(evaluateUpTo(opener - 1), opener);
       const [receiver, [key = ""]] = [evaluateUpTo(opener - 1), evaluate(opener + 1).texts];
       return getMember(recorder, receiver, key);
     });
@@ -195,7 +197,7 @@ export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyn
       return getMember(recorder, evaluateUpTo(index - 2), name);
     if (hasPlaceholder(name) || /^\d/.test(name)) return { texts: [name] };
     const variable = findVariable(index);
-    return variable ? charge(evaluateVariable(variable, name)) : nothing;
+    return variable ? charge(evaluateVariable(variable, name)) : unknown;
   }
 
   function evaluateVariable(variable: Variable, name: string): Value {
@@ -205,7 +207,7 @@ export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyn
       if (!isAssigned) return createNamedValue(recorder, name);
       const value = mergeValues(sources.map(evaluateSource));
       // A variable of unknown value may still say what it is, as `homeDir` and `session` do.
-      const isUnknown = value.texts.length === 1 && value.texts[0] === nothing.texts[0];
+      const isUnknown = value.texts.length === 1 && value.texts[0] === unknown.texts[0];
       const named = isUnknown ? createNamedValue(recorder, `?.${name}`) : { reference: `?.${name}` };
       return { ...value, ...named, reference: value.reference ?? named.reference };
     });
@@ -218,7 +220,7 @@ export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyn
 
   function evaluateWholeSource(source: Source): Value {
     if (source.kind === "import") return createNamedValue(recorder, source.module);
-    if (source.kind === "function") return { ...nothing, definition: source.definition };
+    if (source.kind === "function") return { ...unknown, definition: source.definition };
     if (source.kind === "preceding") return evaluateUpTo(source.end);
     if (source.kind === "parameter") return evaluateParameter(source);
     const isCall = source.kind === "addition" && list[source.start - 2] === ".";
@@ -239,17 +241,17 @@ export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyn
       const value = (code.language === "python" ? fields.get(name) : undefined) ?? items[position];
       return value ? [value] : defaultStart === undefined ? [] : [evaluate(defaultStart)];
     };
-    if (frame.definition === definition && frame.args) return mergeValues(pick(frame.args), nothing);
+    if (frame.definition === definition && frame.args) return mergeValues(pick(frame.args), unknown);
     const calls = findFunctionVariable(definition)?.calls.slice(0, MAX_CALLS) ?? [];
     if (calls.length > 0)
       return mergeValues(
         calls.flatMap((opener) => pick(evaluateItems(findItemStarts(code, opener)))),
-        nothing,
+        unknown,
       );
     // A callback gets the items of the value that it is given to, or the result of the call that it is given to.
     const opener = enclosingBracket[definition.start] ?? -1;
     if (list[opener] !== "(" || !continuesValue(code, opener))
-      return mergeValues(pick({ items: [], fields: new Map() }), nothing);
+      return mergeValues(pick({ items: [], fields: new Map() }), unknown);
     const isAction = isActionName(list[opener - 1] ?? "") || list[opener - 2] !== ".";
     const { texts, items } = evaluateUpTo(isAction ? (matchingBracket[opener] ?? opener) : opener - 3);
     return items?.length ? mergeValues(items) : { texts };
@@ -261,7 +263,7 @@ export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyn
     const [first, end] = [findFirstAtLeast(returns, definition.bodyStart), findFirstAtLeast(returns, definition.end)];
     return mergeValues(
       returns.slice(Math.max(first, end - MAX_RETURNS), end).map((index) => evaluate(index + 1)),
-      nothing,
+      unknown,
     );
   }
 
@@ -285,7 +287,7 @@ export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyn
     const calls = findVariable(list[first] === "(" ? first + 1 : first)?.calls.slice(0, MAX_CALLS) ?? [];
     return mergeValues(
       calls.map((opener) => evaluate(opener + 1)),
-      nothing,
+      unknown,
     );
   }
 
@@ -304,7 +306,7 @@ export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyn
         place,
         syntax,
         callee: callback,
-        items: [callee.receiver ?? nothing],
+        items: [callee.receiver ?? unknown],
         fields: new Map(),
       });
     }
@@ -312,7 +314,7 @@ export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyn
   }
 
   /** Evaluates the call in which the name at `index` is the function. If it is no call, follows it to an alias. */
-  function visit(index: number, visited: Set<string>): void {
+  function visit(index: number): void {
     // A bundler writes `(0, a.b)(…)`, and a name may be quoted, as in `a["b"](…)`.
     const last = /^[)\]]$/.test(list[index + 1] ?? "") && list[index + 2] === "(" ? index + 1 : index;
     if (list[last + 1] === "(") evaluateUpTo(matchingBracket[last + 1] ?? last);
@@ -325,21 +327,20 @@ export function readSourceCode(recorder: Recorder, start: Place, syntax: CodeSyn
         .join(" ")
         .match(/([\w$]+) = (?:[\w$]+ |[.()] |"\S+ )*$/)?.[1];
       const alias = list[index + 1] === "as" || list[index + 1] === ":" ? list[index + 2] : assigned;
-      if (!alias || !isValueName(alias) || (alias.length < 2 && list.length > 5000) || visited.has(alias)) return;
-      visited.add(alias);
-      for (const use of indexesByToken.get(alias) ?? [])
-        if (list[use + 1] === "(" && list[use - 1] !== ".") visit(use, visited);
+      if (!alias || !isValueName(alias) || visitedAliases.has(alias)) return;
+      if (alias.length < 2 && list.length > MAX_TOKENS_FOR_SHORT_ALIASES) return;
+      visitedAliases.add(alias);
+      for (const use of indexesByToken.get(alias) ?? []) if (list[use + 1] === "(" && list[use - 1] !== ".") visit(use);
     }
   }
 
-  const visited = new Set<string>();
   const isWanted = (token: string): boolean =>
     isActionName(isString(token) ? token.slice(1) : token) || (syntax === "ruby-like" && token.startsWith('"`'));
-  for (const index of findTokenIndexes(code, isWanted)) visit(index, visited);
+  for (const index of findTokenIndexes(code, isWanted)) visit(index);
   // Code that is itself unknown, as in `node -e "$code"`, is run wherever it stands outside a string.
   for (const index of findTokenIndexes(code, (token) => isName(token) && hasPlaceholder(token)))
     recorder.add({ kind: "run", origins: recorder.findOrigins([list[index]]), place: getPlace(index) });
   if (!start.outer) return "";
   const printed = findTokenIndexes(code, (token) => /^(?:log|print|puts)$/.test(token));
-  return recorder.createUnknown(recorder.findOrigins(printed.flatMap((index) => evaluate(index + 1).texts)));
+  return recorder.deriveUnknown(printed.flatMap((index) => evaluate(index + 1).texts));
 }

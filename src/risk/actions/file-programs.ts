@@ -52,7 +52,7 @@ export function findOptionValues(args: readonly string[], option: RegExp): strin
 /** Describes a program that reads its input and the named files, and prints something that is derived from them. */
 export function filterInput(call: ProgramCall, paths = listOperands(call.args)): string {
   const { recorder, input } = call;
-  return recorder.createUnknown(recorder.findOrigins([input, ...paths, ...paths.map((path) => readFile(call, path))]));
+  return recorder.deriveUnknown([input, ...paths, ...paths.map((path) => readFile(call, path))]);
 }
 
 function copy(call: ProgramCall): string {
@@ -107,7 +107,7 @@ export const FILE_PROGRAMS = mapByName<ProgramHandler>({
       writeToFile(call, paths.at(-1) ?? "", []);
     if (call.name === "jq" && /^(?:env|\$ENV)$|: ?(?:env|\$ENV) ?[,}]/.test(operands[0] ?? ""))
       return call.recorder.createUnknown([{ kind: "environment" }]);
-    return call.recorder.createUnknown(call.recorder.findOrigins([output, ...operands]));
+    return call.recorder.deriveUnknown([output, ...operands]);
   },
   "cp mv install ln ditto copy move xcopy copy-item move-item": copy,
   tee(call) {

@@ -25,6 +25,7 @@ function createRecorder(actions: Action[], size: number): Recorder {
     },
     getWrittenText: (path) => writtenTexts.get(path),
     createUnknown: (origins = []) => formatPlaceholder(unknowns.push(origins) - 1),
+    deriveUnknown: (texts) => recorder.createUnknown(recorder.findOrigins(texts)),
     findOrigins(texts) {
       const found = new Set<Origin>();
       for (const text of texts) {

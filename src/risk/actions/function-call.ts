@@ -1,6 +1,6 @@
 // A call to a library function, and the helpers that read its arguments.
 import type { CodeSyntax, Origin, Place, Recorder } from "./action.ts";
-import type { Alternatives } from "./texts.ts";
+import { type Alternatives, describeVariable, unite } from "./texts.ts";
 import type { CallArguments, Value } from "./values.ts";
 
 export interface FunctionCall extends CallArguments {
@@ -31,10 +31,17 @@ export function listArgumentTexts({ items, fields }: FunctionCall): string[] {
   return [...items, ...fields.values()].flatMap(({ texts }) => texts);
 }
 
+/** Returns the origins of the call's receiver and arguments. */
+export function findCallOrigins(call: FunctionCall): Origin[] {
+  return call.recorder.findOrigins([...getReceiver(call), ...listArgumentTexts(call)]);
+}
+
 /** Returns an unknown value that is made from the call's receiver and arguments. */
 export function derive(call: FunctionCall, ...more: Origin[]): Alternatives {
-  const { recorder } = call;
-  return [
-    recorder.createUnknown([...more, ...recorder.findOrigins([...getReceiver(call), ...listArgumentTexts(call)])]),
-  ];
+  return [call.recorder.createUnknown([...more, ...findCallOrigins(call)])];
+}
+
+/** Evaluates a call such as `getenv(name, fallback)`. */
+export function lookUpVariable(call: FunctionCall): Alternatives {
+  return unite([getArgument(call, 1), getArgument(call, 0).map(describeVariable)]);
 }

@@ -7,16 +7,17 @@ import { CONVERSIONS } from "./conversions.ts";
 import { copyToFile, readFile, writeToFile } from "./file-programs.ts";
 import {
   type CallHandler,
-  derive,
   type FunctionCall,
+  findCallOrigins,
   getArgument,
   getOption,
   getReceiver,
   listArgumentTexts,
+  lookUpVariable,
 } from "./function-call.ts";
 import { download, openSocket } from "./network-programs.ts";
 import { runFile, runProgram } from "./programs.ts";
-import { type Alternatives, describeVariable, findHost, isUrl, listVariants, unite } from "./texts.ts";
+import { type Alternatives, findHost, hasPlaceholder, isUrl, listVariants, unite } from "./texts.ts";
 import { createNamedValue, type Value } from "./values.ts";
 
 function evaluateCode(call: FunctionCall, position = 0): Alternatives {
@@ -39,11 +40,7 @@ function startProcess(call: FunctionCall): Alternatives {
     const line = variant.join(" ");
     return recorder.readCode(line, /^(?:powershell|pwsh|cmd)\b/i.test(line) ? "windows" : "posix", place);
   });
-  return [recorder.createUnknown(recorder.findOrigins(outputs))];
-}
-
-function startProgram(call: FunctionCall, ...words: string[]): Alternatives {
-  return startProcess({ ...call, items: [...words.map((word) => ({ texts: [word] })), ...call.items] });
+  return [recorder.deriveUnknown(outputs)];
 }
 
 function request(call: FunctionCall): Alternatives {
@@ -59,7 +56,7 @@ function request(call: FunctionCall): Alternatives {
   const known = candidates.flat().filter((text) => isUrl(text) || (/^[\w.-]+(?::\d+)?$/.test(text) && findHost(text)));
   const addresses = known.length > 0 ? known : [prepared[0] ?? ""];
   const sent = listArgumentTexts(call);
-  return [recorder.createUnknown(recorder.findOrigins(addresses.map((address) => download(call, address, sent))))];
+  return [recorder.deriveUnknown(addresses.map((address) => download(call, address, sent)))];
 }
 
 /** A method such as `get` is a request only on an HTTP client, or with a URL. */
@@ -155,11 +152,11 @@ const ACTIONS = mapByName<CallHandler>({
       ? getArgument(call, 0).map((text) => (/\s/.test(text) ? call.recorder.readCode(text, "posix", call.place) : ""))
       : undefined,
   "exec.CommandContext": (call) => startProcess({ ...call, items: call.items.slice(1) }),
-  "child_process.fork": (call) => startProgram(call, "node"),
+  "child_process.fork": (call) => startProcess({ ...call, items: [{ texts: ["node"] }, ...call.items] }),
   "*.chmod *.chmodSync *.Chmod"(call) {
     const paths = call.items.length > 1 ? getArgument(call, 0) : getReceiver(call);
     const isExecutable = getArgument(call, -1).some(
-      (mode) => /^(?:0o?)?[57]\d\d$|^493$/.test(mode) || mode.includes("\ue000"),
+      (mode) => /^(?:0o?)?[57]\d\d$|^493$/.test(mode) || hasPlaceholder(mode),
     );
     return isExecutable ? paths.map((path) => runFile(call, path)) : undefined;
   },
@@ -173,24 +170,23 @@ const ACTIONS = mapByName<CallHandler>({
     "Socket.connect socket.connect net.Dial tls.Dial TCPSocket.new TCPSocket.open INET.new fsockopen inet_aton TcpStream.connect"]:
     connect,
 
-  "*.readFile *.readFileSync *.createReadStream *.readTextFile Bun.file *.ReadFile os.Open File.read File.readlines IO.read URI.open *.file_get_contents *.read_to_string sqlite3.connect":
-    (call) => read(call),
+  ["*.readFile *.readFileSync *.createReadStream *.readTextFile Bun.file *.ReadFile os.Open File.read " +
+    "File.readlines IO.read URI.open *.file_get_contents *.read_to_string sqlite3.connect"]: read,
   "*.read_text *.read_bytes": (call) => read(call, getReceiver(call)),
-  "*.writeFile *.writeFileSync *.appendFile *.appendFileSync *.createWriteStream *.outputFile *.outputFileSync *.writeTextFile *.writeJson *.writeJsonSync Bun.write *.WriteFile os.Create File.write IO.write fs.write *.file_put_contents":
-    (call) => write(call),
+  ["*.writeFile *.writeFileSync *.appendFile *.appendFileSync *.createWriteStream *.outputFile *.outputFileSync " +
+    "*.writeTextFile *.writeJson *.writeJsonSync Bun.write *.WriteFile os.Create File.write IO.write fs.write " +
+    "*.file_put_contents"]: write,
   "*.write_text *.write_bytes": (call) => write(call, getReceiver(call), getArgument(call, 0)),
   "open io.open codecs.open os.open fs.open *.openSync *.OpenFile File.open File.new fopen": openFile,
   "*.open": (call) =>
     call.syntax === "python" ? open(call, getReceiver(call), [call.items[0], getOption(call, "mode")]) : undefined,
   ["*.copyFile *.copyFileSync *.cpSync fs.cp *.renameSync fs.rename *.symlinkSync shutil.copy shutil.copy2 shutil.copyfile " +
-    "shutil.copytree shutil.move os.rename os.replace os.Rename FileUtils.cp FileUtils.cp_r"]: (call) => copy(call),
+    "shutil.copytree shutil.move os.rename os.replace os.Rename FileUtils.cp FileUtils.cp_r"]: copy,
   "shutil.make_archive": (call) => copy(call, -1, 0),
   "*.write *.end *.send *.sendall *.communicate *.Write *.WriteString *.puts": (call) =>
     transfer(call, getReceiver(call), listArgumentTexts(call)),
-  "*.pipe *.extractall": (call) =>
-    call.callee.reference?.endsWith("pipe")
-      ? transfer(call, getArgument(call, 0), getReceiver(call))
-      : write(call, getArgument(call, 0), getReceiver(call)),
+  "*.pipe": (call) => transfer(call, getArgument(call, 0), getReceiver(call)),
+  "*.extractall": (call) => write(call, getArgument(call, 0), getReceiver(call)),
   "*.pipeline *.copyfileobj": (call) =>
     transfer(call, unite(call.items.slice(1).map(({ texts }) => texts)), getArgument(call, 0)),
   "io.Copy": (call) => transfer(call, getArgument(call, 0), getArgument(call, 1)),
@@ -208,7 +204,7 @@ export function callKnownFunction(call: FunctionCall): Value {
   const { reference = "?" } = callee;
   const isLookup = /\.(?:get|fetch|pop)$/.test(reference);
   if (isLookup && recorder.findOrigins(getReceiver(call)).some(({ kind }) => kind === "environment"))
-    return { texts: unite([getArgument(call, 1), getArgument(call, 0).map(describeVariable)]) };
+    return { texts: lookUpVariable(call) };
   const names = reference.split(".");
   for (const key of [names.slice(-2).join("."), `*.${names.at(-1)}`]) {
     const result = (ACTIONS.get(key) ?? CONVERSIONS.get(key))?.(call);
@@ -219,8 +215,6 @@ export function callKnownFunction(call: FunctionCall): Value {
   }
   if (callee.texts[0] === "~") return callee;
   // A function from one of the project's own modules takes what it needs from the environment, and returns only that.
-  const origins = recorder
-    .findOrigins(derive(call))
-    .filter(({ kind }) => kind !== "environment" || !reference.startsWith("."));
+  const origins = findCallOrigins(call).filter(({ kind }) => kind !== "environment" || !reference.startsWith("."));
   return { texts: [recorder.createUnknown(origins)], reference };
 }

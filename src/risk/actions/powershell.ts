@@ -50,7 +50,7 @@ function expandWords(shell: Shell, words: Word[]): Alternatives[] {
     const { recorder } = shell;
     const result = command
       ? runExpandedCommand(shell, command.map(toWord), undefined)
-      : [recorder.createUnknown(recorder.findOrigins([...value, ...list]))];
+      : [recorder.deriveUnknown([...value, ...list])];
     values.push(result);
   }
   return values;

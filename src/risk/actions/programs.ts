@@ -3,6 +3,7 @@
 import {
   INTERPRETERS,
   type Interpreter,
+  isEncodedCommandOption,
   normalizeProgramName,
   WRAPPERS,
   type Wrapper,
@@ -109,11 +110,6 @@ function unwrap({ valueOptions, verbs, operandsBeforeCommand }: Wrapper, args: s
   return undefined;
 }
 
-/** PowerShell accepts any prefix of `-EncodedCommand`. */
-function isEncodedCommandOption(option: string): boolean {
-  return option === "-ec" || (option.length > 1 && "-encodedcommand".startsWith(option));
-}
-
 function runInterpreter(call: ProgramCall, interpreter: Interpreter): string {
   const { recorder, place, args, input } = call;
   const { language, codeOptions, preloadOptions, valueOptions, verbs } = interpreter;
@@ -181,5 +177,5 @@ export function runProgram(caller: Caller, words: string[], depth = 0): string {
   const handler = OTHER_PROGRAMS.get(name) ?? FILE_PROGRAMS.get(name) ?? NETWORK_PROGRAMS.get(name);
   const interpreter = INTERPRETERS.get(name);
   if (handler) return handler(call);
-  return interpreter ? runInterpreter(call, interpreter) : recorder.createUnknown(recorder.findOrigins([call.input]));
+  return interpreter ? runInterpreter(call, interpreter) : recorder.deriveUnknown([call.input]);
 }

@@ -85,7 +85,7 @@ function expandPart(shell: Shell, part: WordPart): Alternatives {
   const value = isAffordable ? known : [key === "profile" ? PROFILE_PATH : describeVariable(key)];
   const fallback = operand.length > 0 ? expandWord(shell, operand) : [];
   if (/^:?[-=]$/.test(operator)) return unite([fallback, value]);
-  return /^:?\??$/.test(operator) ? value : [shell.recorder.createUnknown(shell.recorder.findOrigins(value))];
+  return /^:?\??$/.test(operator) ? value : [shell.recorder.deriveUnknown(value)];
 }
 
 export function expandWord(shell: Shell, word: Word): Alternatives {
@@ -147,10 +147,10 @@ function joinOutputs({ recorder }: Shell, outputs: Alternatives[]): Alternatives
   // Outputs usually come from different branches, so each is an alternative.
   const all = printed.flat();
   const isShort = all.length < 10 && all.every(({ length }) => length < MAX_OUTPUT_LENGTH);
-  return isShort ? unite(printed) : [recorder.createUnknown(recorder.findOrigins(all))];
+  return isShort ? unite(printed) : [recorder.deriveUnknown(all)];
 }
 
-/** Evaluates a list of commands, and returns what it prints. Only `hasOffsets` commands have places of their own. */
+/** Evaluates a list of commands, and returns what it prints. With `hasOffsets`, their offsets are in the script. */
 export function runCommands(shell: Shell, commands: Command[], input?: Alternatives, hasOffsets = false): Alternatives {
   const outputs: Alternatives[] = [];
   /** For each open block, where its outputs start. */
@@ -241,7 +241,7 @@ function runCommand(
       .map((value, index) => (isSplit(words[index + 3]) ? value.flatMap(splitFields) : value));
     assign(shell, values[1]?.[0] ?? "", unite([...items, []]));
   } else if (name === "read") {
-    const line = [recorder.createUnknown(recorder.findOrigins(input ?? []))];
+    const line = [recorder.deriveUnknown(input ?? [])];
     for (const [variable = ""] of values.slice(1)) assign(shell, variable, line);
   } else return runExpandedCommand(shell, values, input, words.map(isSplit));
   return [""];

@@ -1,5 +1,6 @@
 // Extracts what an entry shows besides its line: facts about what runs, and the variables and headers that it sets.
 
+import { isEncodedCommandOption } from "../../analysis/tables/known-programs.ts";
 import { sha256 } from "../../machine/sha256.ts";
 import { memo } from "../../memo.ts";
 import { type NamedDigest, VALUE_DIGEST_LENGTH } from "../../model/entry.ts";
@@ -28,7 +29,7 @@ const ENCODED_COMMAND =
 function decodePowerShellCommands(text: string): string[] {
   if (!/pwsh|powershell/i.test(text)) return [];
   return [...text.matchAll(ENCODED_COMMAND)].flatMap(([, option = "", encoded = "", expansion]) => {
-    if (!"encodedcommand".startsWith(option.toLowerCase()) && option.toLowerCase() !== "ec") return [];
+    if (!isEncodedCommandOption(`-${option.toLowerCase()}`)) return [];
     const decoded = Buffer.from(encoded.replace(/[^A-Za-z\d+/]/g, ""), "base64").toString("utf16le");
     return [expansion ? `${decoded} [and more, which is computed]` : decoded, ...decodePowerShellCommands(decoded)];
   });

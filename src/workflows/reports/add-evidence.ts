@@ -1,7 +1,8 @@
 // Adds evidence to changes: the text that differs, a patch, and the commits or plugin versions behind them.
 
 import { isFullyShownByLines } from "../../compare/differences.ts";
-import type { EvidenceOptions, OldSide } from "../../evidence/evidence.ts";
+import type { EvidenceOptions } from "../../evidence/evidence.ts";
+import type { OldSide } from "../../evidence/file-history.ts";
 import type { Change } from "../../model/change.ts";
 import type { Scan } from "../../scan/scan.ts";
 
