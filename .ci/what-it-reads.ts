@@ -64,6 +64,7 @@ const PROJECT_ROOT_LABELS = {
   parents: "each folder above the project, up to the root of its git work tree if it is in one",
   ancestors: "each folder above the project",
   subfolders: "[the project's subfolders](usage.md#scopes)",
+  tree: "the project and [its subfolders](usage.md#scopes)",
   repository: "any folder of a git revision",
   "main checkout": "for a linked git worktree, the main checkout",
 };

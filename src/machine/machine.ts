@@ -68,7 +68,7 @@ export interface FilePart {
   isSlowToParse?: boolean;
   /** No entry takes its line number from this part, so moving the part to another line is not a change. */
   ignoresLines?: boolean;
-  /** The part is only an extra way to find hooks. If a partial clone lacks the file, a comparison warns and goes on. */
+  /** The part is empty in most files. If a partial clone lacks the file, a comparison warns and goes on. */
   isOptional?: boolean;
 }
 

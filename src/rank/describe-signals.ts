@@ -5,9 +5,11 @@ import type { Signal } from "../model/risk.ts";
 import type { Safe } from "../model/safe.ts";
 import { createLineCounter, findLineEnd } from "../parsers/common/position.ts";
 import type { Finding } from "../readers/api/finding.ts";
+import { abridge } from "../redact/abridge.ts";
 import { excerptSafe, prefixSafe, toSafePath, toSafeText, trimSafe } from "../redact/safe.ts";
 import type { TextSyntax } from "../redact/text/layout.ts";
 import { type FoundSignal, getRisk } from "../risk/risk.ts";
+import { continuesOnNextLine, MAX_JOINED_LINES } from "../risk/signals/signal.ts";
 import { decodeCode } from "./entry-signals.ts";
 
 const MAX_SENTENCE_LENGTH = 240;
@@ -19,10 +21,6 @@ const MAX_QUOTED_SIGNALS = 30;
 /** In a long line, the evidence starts this many characters before the signal. */
 const LEAD_LENGTH = 40;
 
-/** Matches a line after which a command or a call goes on. */
-const CONTINUES = /[\\(,|[]$|[(,] ?\{$/;
-const MAX_JOINED_LINES = 5;
-
 /** Returns the redacted line at an offset with the lines that continue it, or the part of a long line that is there. */
 function quoteLine(text: string, offset: number, syntax: TextSyntax, privateValues?: PrivateValues): Safe {
   const nearby = Math.max(0, offset - CONTEXT_LENGTH);
@@ -33,7 +31,7 @@ function quoteLine(text: string, offset: number, syntax: TextSyntax, privateValu
   const index = before.split("\n").length - 1;
   const getLine = createLineRedactor(text.slice(start, end), syntax, privateValues);
   let line = trimSafe(getLine(index));
-  for (let next = 1; next < MAX_JOINED_LINES && CONTINUES.test(line); next++)
+  for (let next = 1; next < MAX_JOINED_LINES && continuesOnNextLine(line); next++)
     line = trimSafe(prefixSafe(`${line.replace(/ ?\\$/, "")} `, trimSafe(getLine(index + next))));
   if (line.length <= MAX_EVIDENCE_LENGTH) return line;
   // Redaction changes lengths, so the position in the redacted line is found by redacting what comes before it.
@@ -65,11 +63,16 @@ export function toSafeSignal({ kind, sentence, host, path }: FoundSignal, findin
   };
 }
 
-/** Describes the signals of anything that is not a script. The entry's own line is their evidence. */
+/** Describes the signals of anything that is not a script. Their evidence is the entry's own line, or one of its flagged lines. */
 export function describeEntrySignals(signals: readonly FoundSignal[], finding: Finding): Signal[] {
   if (signals.length === 0) return [];
   const values = new Set(finding.runs?.().flatMap(({ env = [] }) => env.map(([, value]) => value)));
-  return signals.map((signal) => toSafeSignal(hideValuesInPath(signal, values), finding));
+  const quote = (line: string): Safe => abridge(toSafeText(line, Number.POSITIVE_INFINITY), MAX_EVIDENCE_LENGTH);
+  return signals.map(({ line, ...signal }, index) => ({
+    ...toSafeSignal(hideValuesInPath(signal, values), finding),
+    line: line && line.text !== finding.text && index < MAX_QUOTED_SIGNALS ? quote(line.text) : undefined,
+    lineNumber: line?.number,
+  }));
 }
 
 /** `name` is the file's path in a watched folder, or "" for a script by itself. */

@@ -44,6 +44,9 @@ export const TOOLS: { load(): Promise<{ tool: Tool }>; byDefault?: true }[] = [
   { load: () => import("./antigravity/index.ts") },
   { load: () => import("./continue/index.ts") },
   { load: () => import("./git/index.ts") },
+  { load: () => import("./shell-profiles.ts") },
+  { load: () => import("./build-config.ts") },
+  { load: () => import("./instructions.ts") },
 ];
 
 /** The tools that one scan uses, and their readers. */

@@ -2,6 +2,7 @@
 //
 //   actions/           reads code, and lists what it reads, writes, requests and runs
 //   signals/           one module for each signal, which looks for a pattern in the actions or in the text
+//   flagged-lines.ts   finds the lines with high signals, for the files that are watched only for those
 //   quick-filter.ts    picks what is worth parsing when there is too much to parse it all
 //
 // To add a signal, write its module, add it to a list below and to `SIGNAL_KINDS`, and extend the quick filter. It is of
@@ -10,7 +11,7 @@ import type { Run } from "../analysis/base/trace.ts";
 import { detectLanguage, isNamedLikeData } from "../analysis/tables/languages.ts";
 import { extension } from "../machine/paths.ts";
 import type { Risk, SignalKind } from "../model/risk.ts";
-import type { Finding, ScriptCode } from "../readers/api/finding.ts";
+import type { Finding, FlaggedSignal, ScriptCode } from "../readers/api/finding.ts";
 import type { Action, Syntax } from "./actions/action.ts";
 import { findActions, findOffset } from "./actions/find-actions.ts";
 import { isUrl } from "./actions/texts.ts";
@@ -61,7 +62,7 @@ export function getRisk(kind: SignalKind, isFromProject: boolean): Risk {
 }
 
 /** A signal whose place has been reduced to an offset in the script. A command's signals have none. */
-export interface FoundSignal extends Omit<RawSignal, "place"> {
+export interface FoundSignal extends Omit<RawSignal, "place">, Pick<FlaggedSignal, "line"> {
   offset?: number;
 }
 
@@ -98,6 +99,7 @@ function listRunsInValue(value: string): Run[] {
 
 /** Returns the signals of a hook, a task, a server or a setting. `isQuick` is as for a script, but for long commands. */
 export function findEntrySignals(finding: Finding, isSettingsPath: SettingsPathTest, isQuick: boolean): FoundSignal[] {
+  if (finding.flaggedSignals) return finding.flaggedSignals;
   const { text: line, runs, effects = [], envValues = [] } = finding;
   const toSubject = (text: string): Subject => ({ text, isCommand: true, isShell: true, actions: [], isSettingsPath });
   const findInCommand = (run: Run): FoundSignal[] => {
@@ -113,8 +115,16 @@ export function findEntrySignals(finding: Finding, isSettingsPath: SettingsPathT
   ];
 }
 
+/** Returns the signals of text that is not code. */
+export function findProseSignals(text: string): FoundSignal[] {
+  const subject = { text, isCommand: false, isShell: false, actions: [], isSettingsPath: () => false };
+  return findSignals([findInvisibleCharacters], subject, 0);
+}
+
+type ScriptName = Pick<ScriptCode, "path" | "language">;
+
 /** Returns undefined for a file of data, which has no actions. */
-function chooseSyntax({ path, language: givenTo }: ScriptCode, text: string): Syntax | undefined {
+function chooseSyntax({ path, language: givenTo }: ScriptName, text: string): Syntax | undefined {
   if (!givenTo && !text.startsWith("#!") && (isNamedLikeData(path) || isNamedLikeMedia(path))) return undefined;
   if (/^(?:go|rs|java|kts?|swift|dart|csx?|scala|groovy|gradle|zig)$/.test(extension(path))) return "c-like";
   const language = givenTo ?? detectLanguage(text, path);
@@ -126,7 +136,7 @@ function chooseSyntax({ path, language: givenTo }: ScriptCode, text: string): Sy
  * signals of the rest are estimated, and may include some that the script lacks.
  */
 export function findScriptSignals(
-  code: ScriptCode,
+  code: ScriptName,
   text: string,
   isSettingsPath: SettingsPathTest,
   isQuick: boolean,

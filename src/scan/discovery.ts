@@ -2,11 +2,11 @@
 
 import type { LocalMachine } from "../machine/local-machine.ts";
 import { isFailure } from "../machine/machine.ts";
-import { ancestors, basename, createNameFilter, foldCase, join } from "../machine/paths.ts";
+import { ancestors, basename, createNameFilter, foldCase, join, relativeIfInside } from "../machine/paths.ts";
 import { createWorkTreeFinder } from "../machine/work-tree.ts";
 import { loadTools } from "../readers/tools.ts";
-import { listProjectMarkers } from "./project-markers.ts";
 import { listToolFolders } from "./walker/base-folders.ts";
+import { listProjectMarkers, type ProjectMarkers } from "./walker/project-markers.ts";
 
 /** Package stores, caches and version control data. A name that a project could have, like `build`, is searched. */
 export const UNSEARCHED_FOLDER_NAMES = (
@@ -50,11 +50,18 @@ export async function discoverProjects(
   const toolset = await loadTools(true);
   const readers = toolset.readers.filter((reader) => deep || !reader.deep);
   const markers = listProjectMarkers(readers, ["project"]);
-  const relevantNames = createNameFilter(...markers.patterns, ".git", "HEAD", ...BARE_REPOSITORY_FOLDERS);
+  const treeMarkers = listProjectMarkers(readers, ["tree"]);
+  const relevantNames = createNameFilter(
+    ...markers.patterns,
+    ...treeMarkers.patterns,
+    ".git",
+    "HEAD",
+    ...BARE_REPOSITORY_FOLDERS,
+  );
   const unsearchedNames = new Set(UNSEARCHED_FOLDER_NAMES.map(foldCase));
   const toolFolders = new Set(listToolFolders(machine, toolset, []));
   const result: DiscoveryResult = { projects: [], repositories: [], unreadable: [] };
-  const stack = [{ folder: root, isToolsOwn: false }];
+  const stack = [{ folder: root, isToolsOwn: false, isInProject: false }];
   for (let next = stack.pop(); next; next = stack.pop()) {
     const { folder } = next;
     onFolder();
@@ -72,8 +79,13 @@ export async function discoverProjects(
     const isInToolFolder = next.isToolsOwn && !others.includes(".git");
     // A settings folder, such as `app/.claude`, is read as part of its project, unless it is a git clone itself.
     const isSettingsFolder = (): boolean => markers.has(basename(folder)) && ![...folders, ...others].includes(".git");
-    if (!isInToolFolder && (folders.some(markers.has) || others.some(markers.has)) && !isSettingsFolder())
-      result.projects.push(folder);
+    const hasAny = ({ has }: ProjectMarkers): boolean => folders.some(has) || others.some(has);
+    // A project reads the "tree" locations of its subfolders too, so those mark only the outermost folder.
+    const isProject =
+      !isInToolFolder && (hasAny(markers) || (!next.isInProject && hasAny(treeMarkers))) && !isSettingsFolder();
+    if (isProject) result.projects.push(folder);
+    const readsSubfolders = (isProject || folder === root) && relativeIfInside(folder, machine.home) === undefined;
+    const isInProject = next.isInProject || readsSubfolders;
     const isBare = isBareRepository((name) => others.includes(name) || folders.includes(name));
     if (isBare || folders.includes(".git") || others.includes(".git")) result.repositories.push(folder);
     for (const name of folders) {
@@ -84,7 +96,11 @@ export async function discoverProjects(
         (isBare && BARE_REPOSITORY_FOLDERS.includes(name))
       )
         continue;
-      stack.push({ folder: path, isToolsOwn: (isInToolFolder && name !== "worktrees") || toolFolders.has(path) });
+      stack.push({
+        folder: path,
+        isToolsOwn: (isInToolFolder && name !== "worktrees") || toolFolders.has(path),
+        isInProject,
+      });
     }
   }
   result.projects.sort();

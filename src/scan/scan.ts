@@ -2,7 +2,7 @@
 //
 // `scan` runs the steps in order: walker/ runs the readers, entries/ hashes and redacts their findings, scripts.ts and
 // reach/ add the scripts that hooks reach, ownership.ts gives each entry to one scope, and snapshot.ts builds the
-// result. revisions/ scans git revisions in the same way, and discovery.ts finds the folders to scan for `-r`.
+// result. flagged-files.ts reads the files that are watched only for signals. revisions/ scans git revisions in the same way, and discovery.ts finds the folders to scan for `-r`.
 
 import type { Machine } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
@@ -64,9 +64,12 @@ export async function scan(machine: Machine, targets: ScanTarget[], options: Sca
   const followsScripts = explain || targets.some(({ deep }) => deep);
   const hasDeepFolder = targets.some(({ scope, deep }) => deep && scope.kind === "folder");
   const ownership = createOwnership(targets, machine.home);
+  const toolset = await loadTools(followsScripts);
+  const flaggedFiles = followsScripts ? await import("./flagged-files.ts") : undefined;
   const scanContext = {
     machine,
-    toolset: await loadTools(followsScripts),
+    toolset,
+    readFlaggedFile: await flaggedFiles?.createFlaggedFileReader(toolset.tools),
     findWorkTree: createWorkTreeFinder(machine),
     parseCache,
     findFolderOwner: ownership.findFolderOwner,
@@ -116,9 +119,12 @@ export async function scan(machine: Machine, targets: ScanTarget[], options: Sca
     }
   }
 
-  const owned = scriptScanner
-    ? await scriptScanner.addReachedScripts([...readScopes()], ownership, options.pause)
-    : ownership.assignOwners(readScopes(), new Map());
+  const owned =
+    scriptScanner && flaggedFiles
+      ? (await scriptScanner.addReachedScripts([...readScopes()], ownership, options.pause)).map(
+          flaggedFiles.dropRepeatedFiles,
+        )
+      : ownership.assignOwners(readScopes(), new Map());
   const { scopes } = buildSnapshot(collectRawFindings(owned));
   const locations = options.listLocations ? describeLocations(machine, opened, checkedLocations.flat()) : [];
   return {

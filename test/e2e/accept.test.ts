@@ -4,6 +4,7 @@ import { userInfo } from "node:os";
 import { test } from "node:test";
 import { hook, SECRETS, SETTINGS } from "../support/samples.ts";
 import { readAllFiles, scratch } from "../support/scratch.ts";
+import { world } from "../support/world.ts";
 
 const hookSettings = (commands) => ({
   [SETTINGS]: { hooks: Object.fromEntries(Object.entries(commands).map(([event, command]) => [event, [{ command }]])) },
@@ -83,4 +84,15 @@ test("check --all scans every folder in the baseline, and warns about a deleted 
   assert.equal(box.run("forget", "../b/").out, `Forgot ${box.home}/b and its 1 entry.\n`);
   assert.deepEqual(box.run("check", "--all"), { code: 0, signal: null, out: "", err: "" });
   assert.equal(box.run("forget", "../b").code, 2);
+});
+
+test("accept ends with the number of hooks that are only partly followed, if there are any", async () => {
+  const box = world({ [SETTINGS]: hook("sh a.sh"), "a.sh": "echo a\n" });
+  assert.doesNotMatch((await box.run("accept", "--deep")).out, /partly followed/);
+  box.write({ "a.sh": '. "$(pick)"\n' });
+  await box.run("accept");
+  assert.match(
+    (await box.run("accept")).out,
+    /Nothing new to accept\.\n1 hook is only partly followed, .*doctor says why\.\n$/,
+  );
 });

@@ -164,7 +164,7 @@ test("diff --deep needs the old version of a set-up file only if the new version
 test("diff --deep warns if the new Makefile is missing, and fails if the new package.json is missing", () => {
   const { code, err } = cloneOneCommit(setUpFiles("1"), { Makefile: "" }, "main~").diff("--deep");
   assert.equal(code, 0);
-  assert.match(err, /lacks the set-up file Makefile, so a git hook/);
+  assert.match(err, /lacks Makefile, so a git hook/);
   assert.match(cloneOneCommit(setUpFiles("1"), setUpFiles("2"), "main~").diff("--deep").err, MISSING_FILE_ERROR);
 });
 

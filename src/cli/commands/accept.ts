@@ -6,6 +6,7 @@ import { formatCount } from "../../output/phrases.ts";
 import { isHighRisk } from "../../output/signals.ts";
 import { joinLines } from "../../output/text.ts";
 import { toSafePath } from "../../redact/safe.ts";
+import { listEntries } from "../../scan/entries/order.ts";
 import { type AcceptOptions, type AcceptResult, acceptChanges } from "../../workflows/decisions/accept.ts";
 import type { Arguments } from "../invocation/arguments.ts";
 import type { Command, Context } from "../invocation/command.ts";
@@ -76,6 +77,14 @@ function formatUnseenHint(changes: Change[]): string {
   return `${patchHint}To trust ${changes.length === 1 ? "it" : "them"}, run this command again.\n`;
 }
 
+function formatPartlyFollowed({ scan }: AcceptResult): string {
+  const count = listEntries(scan).filter(({ isPartlyFollowed }) => isPartlyFollowed).length;
+  const [verb, pronoun] = count === 1 ? ["is", "it"] : ["are", "them"];
+  return count > 0
+    ? `${formatCount(count, "hook")} ${verb} only partly followed, so some code behind ${pronoun} is not watched; doctor says why.\n`
+    : "";
+}
+
 async function run(context: Context): Promise<0 | 1> {
   const { host, args, out, err } = context;
   const result = await acceptChanges(host, toAcceptOptions(context), {
@@ -93,6 +102,7 @@ async function run(context: Context): Promise<0 | 1> {
     out.write(joinLines(listSkipRows(result.scan).map((row) => `--skip ${row.join(" ")}.`)));
   const unseen = result.unseenCount > 0 ? await result.describeUnseen(evidence) : [];
   if (unseen.length > 0) printUnseen(context, unseen);
+  out.write(formatPartlyFollowed(result));
   printLookFirst(context, [...accepted, ...unseen, ...result.hidden]);
   if (result.declinedCount > 0 || unseen.some(isHighRisk)) err.write(formatReviewHint(context));
   else if (unseen.length > 0) err.write(formatUnseenHint(unseen));

@@ -4,6 +4,7 @@ import type { Language, Observation, Run, Script } from "../../analysis/base/tra
 import type { Failure } from "../../machine/machine.ts";
 import type { ModAbility } from "../../model/detail.ts";
 import type { BlockingSwitch, QuietWhen, When } from "../../model/entry.ts";
+import type { SignalKind } from "../../model/risk.ts";
 import type { Gap } from "../../model/snapshot.ts";
 import { Table } from "../../parsers/common/value.ts";
 import { type Origin, type ReadContext, toSourceName } from "./read-context.ts";
@@ -16,6 +17,17 @@ export type SettingEffect =
   | { kind: "prompts-off" }
   /** Turns off hooks, which may include ones that can block. */
   | { kind: "disables-hooks" };
+
+/** A signal in a file that is watched only for signals. The fields are those of `RawSignal` in risk/signals/signal.ts. */
+export interface FlaggedSignal {
+  kind: SignalKind;
+  sentence: string;
+  host?: string;
+  path?: string;
+  detail?: string;
+  /** The line that has the signal, with the lines that continue it. */
+  line?: { text: string; number: number };
+}
 
 /** The code of a script, or of one file in a watched folder. */
 export interface ScriptCode {
@@ -82,6 +94,8 @@ export interface Finding<File extends Origin = Origin> {
   envValues?: string[];
   /** True if the finding is only input to the analysis, and is not listed as an entry. */
   isUnlisted?: boolean;
+  /** For a file that is watched only for signals: those of high risk. scan/flagged-files.ts sets this. */
+  flaggedSignals?: FlaggedSignal[];
   // The next five fields are set by scan/reach/, for the scripts and folders that hooks reach. Readers do not set them.
 
   /** For a script: its code, under the name "". For a watched folder: each file's code, by its path in the folder. */

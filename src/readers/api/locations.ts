@@ -2,6 +2,7 @@
 //
 //   const HOME = homeRoot(".example", "EXAMPLE_HOME");
 //   fileLocations([[HOME, "hooks.json"], ["project", ".example/hooks.json"]], JSON_FILE, "hooks", readHookFile);
+import { requestSignalFiles, type SignalFileKind } from "./results.ts";
 import type { Format, Location, Root } from "./tool.ts";
 
 /** `~/<name>` on every platform. If `variable` is set, the folder is also at `$variable` or `$variable/<append>`. */
@@ -95,6 +96,20 @@ export function anyPathLocations(
   readPath: Location["readPath"],
 ): Location[] {
   return paths.map(([root, path]) => ({ root, path, description, readPath }));
+}
+
+/** Declares files that are watched only for signals. */
+export function signalFileLocations(
+  paths: readonly RootedPath[],
+  description: string,
+  kind: SignalFileKind,
+): Location[] {
+  return paths.map(([root, path]) => ({
+    root,
+    path,
+    description,
+    readPath: (context) => [requestSignalFiles(context, context.base, path, kind)],
+  }));
 }
 
 /** Marks locations that the tool is not known to read. The manual flags them, and they are scanned like any other. */

@@ -8,6 +8,7 @@
 //   }
 import type { Run } from "../../analysis/base/trace.ts";
 import { resolveWithHome } from "../../machine/paths.ts";
+import type { When } from "../../model/entry.ts";
 import type { Finding } from "./finding.ts";
 import { createChildContext, type ReadContext, type SettingsFile } from "./read-context.ts";
 import type { Format, Reader } from "./tool.ts";
@@ -18,6 +19,7 @@ type ReadRequest =
   | OnceRequest
   | FilesRequest
   | FoldersRequest
+  | SignalFilesRequest
   | PluginRequest
   | CodeRequest
   | ProjectRequest
@@ -53,6 +55,31 @@ export interface FilesRequest extends PathPattern {
 export interface FoldersRequest extends PathPattern {
   kind: "folders";
   read(folders: string[]): Results;
+}
+
+/** A kind of file that changes too often to hash, and is an entry only while it has a signal of high risk. */
+export interface SignalFileKind {
+  when: When;
+  event: string;
+  /** Code may have any signal. Prose is searched only for invisible characters. */
+  contents: "code" | "prose";
+}
+
+/** Requests that the files which match a pattern be watched for signals. */
+export interface SignalFilesRequest extends PathPattern {
+  kind: "signal files";
+  fileKind: SignalFileKind;
+  /** Also match the pattern in the subfolders of `base`, except in installed packages, build output and the like. */
+  isRecursive?: boolean;
+}
+
+export function requestSignalFiles(
+  context: ReadContext,
+  base: string,
+  pattern: string,
+  fileKind: SignalFileKind,
+): SignalFilesRequest {
+  return { kind: "signal files", context, base, pattern, fileKind };
 }
 
 /** Calls `read` if the plugin folder `root` exists. The plugin gets its own limit on followed files. */

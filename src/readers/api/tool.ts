@@ -93,11 +93,14 @@ export interface Reader {
  * - `parents`: each folder above the project, up to the root of its git work tree if it is in one.
  * - `ancestors`: each folder above the project, without that limit.
  * - `subfolders`: folders below the project.
+ * - `tree`: the project and its subfolders. The path is a single name, of a kind that many folders have. Unlike a `project`
+ *   location, such a file does not make its folder a project of its own.
  * - `main checkout`: if the project is in a linked git worktree, the matching folder in the main checkout.
  * - `repository`: any folder of a git revision, and never a folder on disk. This is for code that a repository
  *   publishes, such as a plugin, which runs for whoever installs it.
  */
-export type ProjectRelativeRoot = "project" | "parents" | "ancestors" | "subfolders" | "main checkout" | "repository";
+export type ProjectRelativeRoot =
+  "project" | "parents" | "ancestors" | "subfolders" | "tree" | "main checkout" | "repository";
 
 /**
  * One path or glob at which a tool looks for settings. There are three kinds: files (`format`, usually with `read`),

@@ -72,3 +72,11 @@ export function getLineAround(text: string, offset: number): { before: string; a
 export function startsComment(lineStart: string): boolean {
   return /^\s*(?:#(?!!)|\/\/|\/?\*(?!.*\*\/))|\s(?:#|\/\/) [^"'`]*$/.test(lineStart);
 }
+
+/** A statement is quoted with at most this many of its lines. */
+export const MAX_JOINED_LINES = 5;
+
+/** Whether a command or a call goes on after this line. */
+export function continuesOnNextLine(line: string): boolean {
+  return /[\\(,|[]$|[(,] ?\{$/.test(line);
+}

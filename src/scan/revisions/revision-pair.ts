@@ -73,7 +73,7 @@ async function scanBoth(
 function formatSetUpWarnings([first, ...others]: string[]): string[] {
   const more = others.length > 0 ? ` and ${others.length} more` : "";
   return first
-    ? [`this clone lacks the set-up file ${first}${more}, so a git hook that is installed there may be missed`]
+    ? [`this clone lacks ${first}${more}, so a git hook or harmful line that is added there may be missed`]
     : [];
 }
 

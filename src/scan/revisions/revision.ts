@@ -15,8 +15,8 @@ import type { Machine } from "../../machine/machine.ts";
 import { createNameFilter, join } from "../../machine/paths.ts";
 import { ParseCache } from "../../parsers/parse-cache.ts";
 import { loadTools } from "../../readers/tools.ts";
-import { listProjectMarkers } from "../project-markers.ts";
 import { type Scan, type ScanOptions, scan } from "../scan.ts";
+import { listProjectMarkers } from "../walker/project-markers.ts";
 
 /** Cached scans may hold this many files and findings in total, but a few scans are kept whatever their size. */
 const [MAX_CACHE_WEIGHT, MIN_CACHED_SCANS] = [5000, 4];

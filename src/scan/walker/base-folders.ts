@@ -28,7 +28,7 @@ export interface ScopeContext {
 }
 
 /** A parent folder or subfolder of the project. */
-interface NearbyCandidate {
+export interface NearbyCandidate {
   folder: string;
   isOwnedByOtherScope: boolean;
 }
@@ -37,7 +37,7 @@ interface NearbyCandidate {
 export function resolveRootContexts(
   scopeContext: ScopeContext,
   context: ReadContext,
-  root: Location["root"],
+  root: Exclude<Location["root"], "tree">,
 ): ReadContext[] {
   const { machine, scope, project } = context;
   const withBase = (base: string | undefined): ReadContext[] => (base ? [{ ...context, base }] : []);
@@ -59,25 +59,27 @@ export function resolveRootContexts(
       folder === project ? [] : [toNearbyContext(context, { folder, isOwnedByOtherScope: true })],
     );
   }
-  const folders = memo(scopeContext.nearbyFolders, `${root} ${context.deep} ${project}`, () => {
-    const topFolder = findValidWorkTreeRoot(machine, scopeContext.findWorkTree, project);
-    if (root !== "subfolders")
-      return listParentFolders(scopeContext, context, root === "ancestors" ? undefined : topFolder);
-    const subfolders =
-      (topFolder ?? project) === project
-        ? [
-            ...new Set([
-              ...listProjectSubfolders(machine, project),
-              ...scopeContext.tracked.listCandidateFolders(project),
-            ]),
-          ]
-        : [];
-    return subfolders.map((folder) => ({
+  const folders =
+    root === "subfolders"
+      ? listSubfolderCandidates(scopeContext, context)
+      : memo(scopeContext.nearbyFolders, `${root} ${context.deep} ${project}`, () => {
+          const topFolder = findValidWorkTreeRoot(machine, scopeContext.findWorkTree, project);
+          return listParentFolders(scopeContext, context, root === "ancestors" ? undefined : topFolder);
+        });
+  return folders.map((candidate) => toNearbyContext(context, candidate));
+}
+
+/** Lists the project's subfolders. In a git work tree, only the root has any. */
+export function listSubfolderCandidates(scopeContext: ScopeContext, context: ReadContext): NearbyCandidate[] {
+  const { machine, project = "/" } = context;
+  return memo(scopeContext.nearbyFolders, `subfolders ${context.deep} ${project}`, () => {
+    if ((findValidWorkTreeRoot(machine, scopeContext.findWorkTree, project) ?? project) !== project) return [];
+    const tracked = scopeContext.tracked.listCandidateFolders(project);
+    return [...new Set([...listProjectSubfolders(machine, project), ...tracked])].map((folder) => ({
       folder,
       isOwnedByOtherScope: findAndRecordOwner(scopeContext, context, folder) !== undefined,
     }));
   });
-  return folders.map((candidate) => toNearbyContext(context, candidate));
 }
 
 /** Returns the context for reading a parent folder or subfolder. Its source becomes the first item of `via`. */

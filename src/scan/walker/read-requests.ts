@@ -1,5 +1,6 @@
 // Processes what readers return. Findings are recorded, and read requests are carried out recursively.
 
+import { listProjectSubfolders } from "../../machine/project-subfolders.ts";
 import type { Finding } from "../../readers/api/finding.ts";
 import type { ReadContext, SettingsFile } from "../../readers/api/read-context.ts";
 import type {
@@ -10,6 +11,8 @@ import type {
   Result,
   Results,
   RootRequest,
+  SignalFileKind,
+  SignalFilesRequest,
 } from "../../readers/api/results.ts";
 import type { Format } from "../../readers/api/tool.ts";
 import { expandPattern, isFolder } from "./glob.ts";
@@ -28,10 +31,15 @@ import {
 /** Fetches the source code that a reader has requested. */
 export type SourceReader = (request: CodeRequest) => Parameters<CodeRequest["read"]>[0];
 
+/** Reads a file that is watched only for signals. Returns its finding or gap, if any, or undefined if it is missing. */
+export type FlaggedFileReader = (context: ReadContext, path: string, kind: SignalFileKind) => Finding[] | undefined;
+
 /** A walk, with the data that is needed to carry out read requests. */
 export interface RequestWalk extends Walk {
   /** Absent in a scan that follows no scripts. */
   readSources: SourceReader | undefined;
+  /** Absent in a scan without `--deep`. */
+  readFlaggedFile: FlaggedFileReader | undefined;
   /** The keys of the "once" requests that have already been carried out. */
   doneKeys: Set<string>;
   /** Further projects to read after the current one, such as the folders that a `.code-workspace` lists. */
@@ -94,6 +102,9 @@ function runRequest(
         result.read(findMatchingFolders(walk, budget, context, result.base, result.pattern)),
       );
       break;
+    case "signal files":
+      readSignalFiles(walk, budget, result);
+      break;
     case "plugin":
       if (!isFolder(walk, context, result.root) || !tryChargeFile(walk, budget, context, result.root)) break;
       processResults(walk, createFileBudget(budget.total), result.read(context));
@@ -125,6 +136,16 @@ function runRequest(
       walk.projectRequests.push(result);
     }
   }
+}
+
+function readSignalFiles(walk: RequestWalk, budget: FileBudget, request: SignalFilesRequest): void {
+  const { context, base, pattern, fileKind, isRecursive } = request;
+  for (const folder of [base, ...(isRecursive ? listProjectSubfolders(context.machine, base) : [])])
+    for (const path of expandPattern(walk, budget, context, folder, pattern)) {
+      const findings = catchAsGap(walk, context, path, () => walk.readFlaggedFile?.(context, path, fileKind));
+      if (findings && !walk.opened.has(path)) walk.opened.set(path, context.tool.name);
+      walk.findings.push(...(findings ?? []));
+    }
 }
 
 /** Opens every settings file below `base` that matches the pattern. */

@@ -1,11 +1,11 @@
 // src/scan/walker/ runs the readers over a scope's locations. Readers return requests for the files that they need,
 // so the limits and the gaps are handled here. Only git's reader also reads some of git's own files directly.
 //
-// This file has the main loop. base-folders.ts and glob.ts turn a location into paths, settings-file.ts parses a file,
-// read-requests.ts processes what readers return, and walk.ts has the budgets.
+// This file has the main loop. base-folders.ts, tree-root.ts and glob.ts turn a location into paths, settings-file.ts
+// parses a file, read-requests.ts processes what readers return, and walk.ts has the budgets.
 
 import type { Machine } from "../../machine/machine.ts";
-import { foldCase, join } from "../../machine/paths.ts";
+import { foldCase, join, matchesPattern } from "../../machine/paths.ts";
 import type { WorkTreeFinder } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
 import type { Scope } from "../../model/snapshot.ts";
@@ -25,6 +25,7 @@ import {
 } from "./base-folders.ts";
 import { isFolder } from "./glob.ts";
 import {
+  type FlaggedFileReader,
   findMatchingFolders,
   openMatchingFiles,
   processResults,
@@ -32,6 +33,7 @@ import {
   type SourceReader,
 } from "./read-requests.ts";
 import { TrackedPaths } from "./tracked-paths.ts";
+import { listTreeFolders, type TreeFolder, toTreeContext } from "./tree-root.ts";
 import { catchAsGap, createFileBudget, type FileBudget } from "./walk.ts";
 
 /** The result of reading one scope. */
@@ -51,6 +53,7 @@ export interface ScanContext {
   findWorkTree: WorkTreeFinder;
   parseCache: ParseCache;
   findFolderOwner?: FolderOwnerFinder;
+  readFlaggedFile?: FlaggedFileReader;
   tracked?: TrackedPaths;
 }
 
@@ -95,6 +98,7 @@ export function createWalker(
 
       nextPass: () => ++passes,
       readSources,
+      readFlaggedFile: scanContext.readFlaggedFile,
       userFiles,
       missingNames,
       eachProjectRequests,
@@ -142,6 +146,7 @@ function runReaders(walk: ScopeWalk, project: string | undefined, request?: Proj
   const { scope, scanContext } = walk;
   const { machine, parseCache, toolset } = scanContext;
   const via = request ? createChildContext(request.file).via : [];
+  let treeFolders: TreeFolder[] | undefined;
   for (const { tool, reader, deep } of walk.readers) {
     const context: ReadContext = {
       machine,
@@ -157,14 +162,17 @@ function runReaders(walk: ScopeWalk, project: string | undefined, request?: Proj
     const filesToCombine: SettingsFile[] = [];
     const firstFinding = walk.findings.length;
     const contexts = new Map<Location["root"], ReadContext[]>();
+    const orGap = <T>(list: () => T[]): T[] => catchAsGap(walk, context, project ?? machine.home, list) ?? [];
+    const listContexts = ({ root, path }: Location): ReadContext[] => {
+      if (root !== "tree") return memo(contexts, root, () => orGap(() => resolveRootContexts(walk, context, root)));
+      treeFolders ??= orGap(() => listTreeFolders(walk, context, walk.readers));
+      return treeFolders
+        .filter(({ names }) => names.some((name) => matchesPattern(path, name)))
+        .map((folder) => toTreeContext(context, folder));
+    };
     for (const location of reader.locations) {
-      const { root } = location;
-      if (project !== undefined && typeof root !== "string") continue;
-      for (const baseContext of memo(
-        contexts,
-        root,
-        () => catchAsGap(walk, context, project ?? machine.home, () => resolveRootContexts(walk, context, root)) ?? [],
-      ))
+      if (project !== undefined && typeof location.root !== "string") continue;
+      for (const baseContext of listContexts(location))
         if (!isKnownMissing(walk, baseContext, location))
           for (const file of readLocation(walk, baseContext, location)) filesToCombine.push(file);
     }

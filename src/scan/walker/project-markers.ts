@@ -1,8 +1,8 @@
 // Lists the names that mark a folder as a project with settings, such as `.claude` or `.mcp.json`. A marker is the
 // first path segment of a location that a reader declares.
-import { createNameFilter, foldCase } from "../machine/paths.ts";
-import type { ProjectRelativeRoot } from "../readers/api/tool.ts";
-import type { Toolset } from "../readers/tools.ts";
+import { createNameFilter, foldCase } from "../../machine/paths.ts";
+import type { ProjectRelativeRoot } from "../../readers/api/tool.ts";
+import type { Toolset } from "../../readers/tools.ts";
 
 export interface ProjectMarkers {
   /** The markers that contain no wildcard. */
