@@ -58,6 +58,7 @@ function readRootMarkers(file: SettingsFile): Results {
 export const SUBAGENT_PATHS: RootedPath[] = [
   [HOME, "agents/**/*.toml"],
   ["project", ".codex/agents/**/*.toml"],
+  [SYSTEM, "agents/**/*.toml"],
 ];
 
 /** Wraps a read function so that it also reads the files that `agents.*.config_file` names. */

@@ -1,16 +1,18 @@
 // Reads `env` tables and .env files for variables that redirect a tool's traffic or inject code into the programs that
 // it starts. Values are hashed, and not stored. Variables that only one tool obeys are declared in `Tool.variables`.
+
 import { decodeAllWays } from "../../../parsers/common/decode.ts";
 import { type LocatedValue, Table, toStringList, type Value } from "../../../parsers/common/value.ts";
 import { listDotenvVariants, parseDotenv } from "../../../parsers/dotenv.ts";
-import type { Finding } from "../../api/finding.ts";
 import { fileLocations, type RootedPath } from "../../api/locations.ts";
+import { mapFindings } from "../../api/map-findings.ts";
 import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
 import type { Format, Location } from "../../api/tool.ts";
 import { listToolVariables } from "../../api/variables.ts";
 import { anchoredRegExp } from "../values/anchored-regexp.ts";
 import { PROXY_VARIABLES, REGISTRY_VARIABLES } from "../values/redirects.ts";
+import { readConfigVariables } from "./config-variables.ts";
 import { createEnvFinding } from "./env-finding.ts";
 import {
   CASE_SENSITIVE_LOADER_VARIABLES,
@@ -69,19 +71,16 @@ function isListed({ tools }: ReadContext, name: string): boolean {
 
 /**
  * Reads an `env` table. Variables that are known to redirect or inject are listed as entries or, with `listAll`, every
- * variable is. The rest are still passed to the analysis, because a hook may run one of them.
+ * variable is. The rest are still passed to the analysis, because a hook may run one of them. The config files
+ * that variables name are read too.
  */
-export function* readEnv(
-  file: SettingsFile,
-  event: string,
-  found: LocatedValue | undefined,
-  listAll = false,
-): Iterable<Finding<SettingsFile>> {
+export function* readEnv(file: SettingsFile, event: string, found: LocatedValue | undefined, listAll = false): Results {
   if (!(found?.value instanceof Table)) return;
   for (const [name, value] of found.value) {
     const finding = createEnvFinding(file, event, name, { value, offset: found.value.getKeyOffset(name) });
     yield { ...finding, isUnlisted: !listAll && !isListed(file.context, name) };
   }
+  yield* readConfigVariables(file, found.value);
 }
 
 /** Declares .env files that belong to the tool alone. */
@@ -118,12 +117,13 @@ function affectsAnyProgram({ machine }: ReadContext, name: string, value: Value)
  * Reads a .env file that the tool shares with an application. Only the variables that match `toolVariables` or affect
  * programs in general are listed. The files that the others name are not watched, unless a hook runs such a value.
  */
-export function* readSharedDotenv(file: SettingsFile, toolVariables?: RegExp): Results {
+export function readSharedDotenv(file: SettingsFile, toolVariables?: RegExp): Results {
   const { root, context } = file;
   const shouldList = (name: string): boolean =>
     toolVariables?.test(name.toUpperCase()) || affectsAnyProgram(context, name, root.get(name) ?? null);
-  for (const finding of readEnv(file, "env", { value: root, offset: 0 }, true))
-    yield shouldList(finding.name ?? "") ? finding : { ...finding, isUnlisted: true, runs: () => [] };
+  return mapFindings(readEnv(file, "env", { value: root, offset: 0 }, true), (finding) =>
+    shouldList(finding.name ?? "") ? finding : { ...finding, isUnlisted: true, runs: () => [] },
+  );
 }
 
 /** Declares .env files that the tool shares with an application (see `readSharedDotenv`). */

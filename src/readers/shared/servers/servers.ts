@@ -1,8 +1,9 @@
 // Reads MCP and LSP servers: named programs or URLs that a tool starts or connects to at start-up.
 
 import { isEmpty, type LocatedValue, lookUp, Table, toStringList } from "../../../parsers/common/value.ts";
-import type { SettingsFile } from "../../api/read-context.ts";
+import { type SettingsFile, withContext } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
+import { readConfigVariables } from "../env/config-variables.ts";
 import { addEnvFileReads } from "../env/env-file.ts";
 import { createHandlerFinding, readMembers, reportUnknownShape } from "../hooks/handler.ts";
 import { isComment } from "../values/ignored-fields.ts";
@@ -28,7 +29,14 @@ export function readServers(
     const server = value.without((key) => isDefault(value, key));
     // A server is always started without a shell. An `args` key, even an empty one, marks a command as such.
     if (server.has("command") && !server.has("args")) server.set("args", []);
-    return addEnvFileReads(createHandlerFinding(file, header, server), toStringList(server.get("envFile")));
+    const cwd = server.string("cwd");
+    return [
+      ...addEnvFileReads(createHandlerFinding(file, header, server), toStringList(server.get("envFile"))),
+      ...readConfigVariables(
+        cwd ? withContext(file, { cwds: [cwd] }) : file,
+        server.table("env") ?? server.table("environment"),
+      ),
+    ];
   });
 }
 
