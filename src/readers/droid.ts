@@ -13,6 +13,11 @@ import {
 } from "./shared/plugins/marketplace.ts";
 import { cachedPluginLocations, type PluginLayout } from "./shared/plugins/plugin.ts";
 import { createServerReader } from "./shared/servers/servers.ts";
+import {
+  PERMISSION_RULES_DESCRIPTION,
+  type RuleLists,
+  readPermissionRules,
+} from "./shared/settings/permission-rules.ts";
 import { bareHookLocations, type SettingsSchema, settingsLocations } from "./shared/settings/settings.ts";
 import { COMMENT_KEYS, COMMON_DEFAULTS } from "./shared/values/ignored-fields.ts";
 
@@ -36,6 +41,12 @@ const SETTINGS_PATHS: RootedPath[] = [
   [SYSTEM, "settings.json"],
 ];
 
+const PERMISSION_RULES: RuleLists = {
+  allow: ["commandAllowlist"],
+  deny: ["commandDenylist", "commandBlocklist"],
+  matchesPrefix: true,
+};
+
 const MANIFEST = ".factory-plugin/plugin.json";
 const CATALOGUE = ".factory-plugin/marketplace.json";
 
@@ -49,7 +60,7 @@ export const tool: Tool = {
   name: "droid",
   title: "Factory Droid",
   docs: "https://docs.factory.ai/reference/hooks-reference",
-  ignores: "Every other key.",
+  ignores: "Narrow allow rules, and every other key.",
   locations: [
     ...settingsLocations([...SETTINGS_PATHS, [HOME, "mcp.json"], ["project", ".factory/mcp.json"]], SETTINGS),
     ...bareHookLocations(
@@ -60,7 +71,12 @@ export const tool: Tool = {
       SETTINGS,
     ),
     ...fileLocations([["parents", ".factory/mcp.json"]], JSON_FILE, "MCP servers", createServerReader("mcpServers")),
-    ...fileLocations(SETTINGS_PATHS, JSON_FILE, "enabled plugins and marketplaces", readPluginSwitches),
+    ...fileLocations(
+      SETTINGS_PATHS,
+      JSON_FILE,
+      `enabled plugins, marketplaces, ${PERMISSION_RULES_DESCRIPTION}`,
+      (file) => [...readPluginSwitches(file), ...readPermissionRules(file, PERMISSION_RULES)],
+    ),
     ...fileLocations(SETTINGS_PATHS, JSON_FILE, LOCAL_PLUGINS_DESCRIPTION),
     ...cachedPluginLocations([[HOME, "plugins/cache/*/*/*"]], PLUGINS),
     ...publishedPluginLocations([MANIFEST], [CATALOGUE], PLUGINS),

@@ -15,6 +15,7 @@ import {
   readExtensionEnv,
   readFamilyKeys,
   SANDBOX_VARIABLES,
+  SHELL_TOOLS,
 } from "./gemini/family.ts";
 import { SETTINGS as GEMINI, tool as gemini } from "./gemini/index.ts";
 import { dotenvLocations, readEnv, SHARED_DOTENV_FILE } from "./shared/env/env.ts";
@@ -33,6 +34,7 @@ import { lookUpKeyOrRoot, readServers } from "./shared/servers/servers.ts";
 import { withEffect } from "./shared/settings/effects.ts";
 import { MARKDOWN_FILE, markdownFormat, readFrontMatter } from "./shared/settings/front-matter.ts";
 import { readSwitches } from "./shared/settings/key-patterns.ts";
+import { type RuleLists, readPermissionRules } from "./shared/settings/permission-rules.ts";
 import { settingsLocations } from "./shared/settings/settings.ts";
 import { anchoredRegExp } from "./shared/values/anchored-regexp.ts";
 
@@ -87,7 +89,15 @@ const OBEYED_VARIABLES = anchoredRegExp([
   "(?:OPENAI|ANTHROPIC)_BASE_URL",
 ]);
 
+const PERMISSION_RULES: RuleLists = {
+  allow: ["permissions.allow"],
+  deny: ["permissions.deny"],
+  shellTools: [...SHELL_TOOLS, "Bash", "Shell"],
+  matchesPrefix: true,
+};
+
 function* readExtraKeys(file: SettingsFile): Results {
+  yield* readPermissionRules(file, PERMISSION_RULES);
   yield* readFamilyKeys(file);
   yield* readEnv(file, "env", lookUp(file.root, ["env"]));
   yield* withEffect("redirect", readSwitches(file, ["modelProviders.*.*.baseUrl", "security.auth.baseUrl"]));
@@ -116,7 +126,7 @@ export const tool: Tool = {
   name: "qwen",
   title: "Qwen Code",
   docs: "https://qwenlm.github.io/qwen-code-docs/en/users/features/hooks/",
-  ignores: "Every other key.",
+  ignores: "Narrow allow rules, `ask` rules, and every other key.",
   locations: [
     ...settingsLocations(SETTINGS_PATHS, {
       hooks,

@@ -2,8 +2,14 @@
 // servers. Windsurf lists handlers directly under each event, without a `type`.
 
 import { EVENT_DESCRIPTIONS } from "./api/event-descriptions.ts";
-import { appDataRoot, homeRoot, markUnconfirmed, rootedPaths, systemRoot } from "./api/locations.ts";
+import { appDataRoot, fileLocations, homeRoot, markUnconfirmed, rootedPaths, systemRoot } from "./api/locations.ts";
 import type { Root, Tool } from "./api/tool.ts";
+import { JSON_FILE } from "./shared/formats/formats.ts";
+import {
+  PERMISSION_RULES_DESCRIPTION,
+  type RuleLists,
+  readPermissionRules,
+} from "./shared/settings/permission-rules.ts";
 import { bareHookLocations, type SettingsSchema, settingsLocations } from "./shared/settings/settings.ts";
 import { COMMENT_KEYS, COMMON_DEFAULTS } from "./shared/values/ignored-fields.ts";
 
@@ -11,12 +17,18 @@ const DEVIN: Root = { ...appDataRoot("devin"), darwin: "~/.config/devin" };
 const SETTINGS: SettingsSchema = {
   hooks: { start: ["SessionStart"], defaultType: "command", keys: ["powershell", "command"] },
 };
+const PERMISSION_RULES: RuleLists = {
+  allow: ["permissions.allow"],
+  deny: ["permissions.deny"],
+  shellTools: ["Exec"],
+  matchesPrefix: true,
+};
 
 export const tool: Tool = {
   name: "windsurf",
   title: "Windsurf and Devin",
   docs: "https://docs.windsurf.com/windsurf/cascade/hooks",
-  ignores: "Every other key.",
+  ignores: "Narrow allow rules, `ask` rules, and every other key.",
   locations: [
     ...settingsLocations(
       [
@@ -30,6 +42,12 @@ export const tool: Tool = {
       SETTINGS,
     ),
     ...bareHookLocations([["project", ".devin/hooks.v1.json"]], SETTINGS),
+    ...fileLocations(
+      [[DEVIN, "config.json"], ...rootedPaths("project", ".devin/config.json", ".devin/config.local.json")],
+      JSON_FILE,
+      PERMISSION_RULES_DESCRIPTION,
+      (file) => readPermissionRules(file, PERMISSION_RULES),
+    ),
     ...markUnconfirmed(
       settingsLocations(
         rootedPaths(homeRoot(".codeium"), "windsurf-*/hooks.json", "windsurf-*/mcp_config.json"),

@@ -18,7 +18,7 @@ import type { Results } from "../api/results.ts";
 import type { Format, Location, Reader } from "../api/tool.ts";
 import { readEnv } from "../shared/env/env.ts";
 import { JSON_FILE, partialJsonFormat } from "../shared/formats/formats.ts";
-import { createHandlerFinding } from "../shared/hooks/handler.ts";
+import { createHandlerFinding, readCommand, readMembers } from "../shared/hooks/handler.ts";
 import { isOn, readEnabledNames, readSwitch } from "../shared/hooks/switches.ts";
 import {
   LOCAL_PLUGINS_DESCRIPTION,
@@ -29,7 +29,12 @@ import { PLUGIN_DESCRIPTION, pluginLocations, readPlugin } from "../shared/plugi
 import { createServerReader, lookUpKeyOrRoot, readServers } from "../shared/servers/servers.ts";
 import { withEffect } from "../shared/settings/effects.ts";
 import { MARKDOWN_FILE } from "../shared/settings/front-matter.ts";
-import { matchKeyPattern, pickKeys } from "../shared/settings/key-patterns.ts";
+import { matchKeyPattern, pickKeys, renameKeys } from "../shared/settings/key-patterns.ts";
+import {
+  PERMISSION_RULES_DESCRIPTION,
+  type RuleLists,
+  readPermissionRules,
+} from "../shared/settings/permission-rules.ts";
 import {
   KNOWN_MARKETPLACES,
   PLUGIN_FOLDER_READERS,
@@ -64,7 +69,26 @@ function* readClaudeJson(file: SettingsFile): Results {
   }
 }
 
+const PERMISSION_RULES: RuleLists = {
+  allow: ["permissions.allow"],
+  deny: ["permissions.deny"],
+  shellTools: ["Bash", "PowerShell"],
+};
+
+/** Reads `policyHelpers`, which has a helper for each OS: the `path` of a program, or a `script` and its `interpreter`. */
+function readPolicyHelpers(file: SettingsFile): Results {
+  const header = { when: "auto", event: "policyHelpers" } as const;
+  return readMembers(file, header, lookUp(file.root, [header.event]), (name, { value, offset }) => {
+    const helper = value instanceof Table ? renameKeys(value, { script: "command" }) : value;
+    if (helper instanceof Table && /^(?:pwsh|powershell)/.test(helper.string("interpreter") ?? ""))
+      helper.set("shell", "powershell");
+    return readCommand(file, { ...header, name }, { value: helper, offset });
+  });
+}
+
 function* readDeepSettings(file: SettingsFile): Results {
+  yield* readPermissionRules(file, PERMISSION_RULES);
+  yield* readPolicyHelpers(file);
   yield* readEnvAndPlugins(file);
   yield* readSwitch(file, "enableAllProjectMcpServers");
   yield* readSwitch(file, "skipDangerousModePermissionPrompt");
@@ -100,8 +124,7 @@ function readSyncedPlugin(context: ReadContext, root: string): Results {
   return isInUse ? readPlugin(context, { root, label: `claude-plugin:${basename(root)}@synced` }, PLUGIN_LAYOUT) : [];
 }
 
-const DEEP_SETTINGS_DESCRIPTION =
-  "`env` variables that redirect traffic or inject code, the plugins that they name, settings that skip a permission prompt, enabled plugins, marketplaces and `managedMcpServers`";
+const DEEP_SETTINGS_DESCRIPTION = `\`env\` variables that redirect traffic or inject code, the plugins and config files that they name, \`credential_process\` in \`~/.aws\` if they turn Bedrock on, \`policyHelpers\`, settings that skip a permission prompt, ${PERMISSION_RULES_DESCRIPTION}, enabled plugins, marketplaces and \`managedMcpServers\``;
 const CLAUDE_JSON_DESCRIPTION = "`mcpServers`, `projects.*.mcpServers` and `env`; account data and history are skipped";
 const PLUGIN_SETTINGS_DESCRIPTION = `${LOCAL_PLUGINS_DESCRIPTION}, and the plugin options that they use`;
 const INSTALLS_DESCRIPTION = `the folders of installed plugins; from those, ${PLUGIN_DESCRIPTION}, mods, settings, \`bin/\`, skills, subagents and commands; and each plugin's marketplace listing, with the command that fetches it`;
@@ -126,7 +149,7 @@ function markdownLocations(folders: readonly RootedPath[]): Location[] {
 
 export const reader: Reader = {
   ignores:
-    "Permission rules, other `env` keys, prose, cached versions that are not installed, and marketplace listings of plugins that are neither installed nor enabled.",
+    "Narrow allow rules, `ask` rules, a skill's `allowed-tools`, other `env` keys, prose, cached versions that are not installed, and marketplace listings of plugins that are neither installed nor enabled.",
   locations: [
     ...fileLocations(SETTINGS_PATHS, JSON_FILE, DEEP_SETTINGS_DESCRIPTION, readDeepSettings),
     ...fileLocations(

@@ -26,7 +26,7 @@ function* readSettingsAndEnv(file: SettingsFile): Results {
 }
 
 function caveat({ event, file: { path, context } }: Finding): string | undefined {
-  if (event === "policyHelper" && !/\/managed-settings[^/]*(?:\/[^/]*)?$/.test(path))
+  if (event.startsWith("policyHelper") && !/\/managed-settings[^/]*(?:\/[^/]*)?$/.test(path))
     return "Claude Code reads this key from managed settings only, and ignores it here";
   if (event === "pluginConfigs" && context.project !== undefined)
     return "current versions ignore this key in a project";

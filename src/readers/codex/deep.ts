@@ -6,6 +6,7 @@ import { fileLocations, folderLocations } from "../api/locations.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Reader } from "../api/tool.ts";
+import { readDefaultAwsFiles } from "../shared/env/config-variables.ts";
 import { dotenvLocations, readEnv } from "../shared/env/env.ts";
 import { TOML_FILE } from "../shared/formats/formats.ts";
 import { isOff, readEnabledNames, readSwitch } from "../shared/hooks/switches.ts";
@@ -28,9 +29,11 @@ import {
   HOOKS,
   readConfigCommands,
   SUBAGENT_PATHS,
+  SYSTEM,
   withSubagentFiles,
 } from "./config.ts";
 import { readDisabledHooks } from "./hook-state.ts";
+import { RULES_FILE, readRules } from "./rules.ts";
 import { findActiveVersions } from "./versions.ts";
 
 const PLUGIN_LAYOUT: PluginLayout = {
@@ -58,6 +61,7 @@ function* readDeepConfig(file: SettingsFile): Results {
     "plugins",
     (plugin) => (plugin instanceof Table ? plugin.get("enabled") : plugin) !== false,
   );
+  if (file.root.string("model_provider")?.startsWith("amazon-bedrock")) yield* readDefaultAwsFiles(file);
   yield* readPermissions(file);
   yield* withEffect("disables-hooks", [
     ...readSwitch(file, "allow_managed_hooks_only"),
@@ -84,13 +88,24 @@ function readCachedPlugin(context: ReadContext, base: string): Results {
 }
 
 export const reader: Reader = {
-  ignores: "Project trust, other variables, and cached plugin versions that Codex does not load.",
+  ignores:
+    "Project trust, other variables, narrow allow rules, rules that prompt, and cached plugin versions that Codex does not load.",
   locations: [
     ...fileLocations(
       CONFIG_PATHS,
       TOML_FILE,
-      "MCP servers, enabled plugins, variables and base URLs that redirect traffic, settings that turn off permission prompts, the sandbox or hooks, and each record in `hooks.state` that turns off a blocking hook",
+      "MCP servers, enabled plugins, variables and base URLs that redirect traffic, the config files that variables name, `credential_process` in `~/.aws` if the provider is Bedrock, settings that turn off permission prompts, the sandbox or hooks, and each record in `hooks.state` that turns off a blocking hook",
       withSubagentFiles(readDeepConfig),
+    ),
+    ...fileLocations(
+      [
+        [HOME, "rules/*.rules"],
+        ["project", ".codex/rules/*.rules"],
+        [SYSTEM, "rules/*.rules"],
+      ],
+      RULES_FILE,
+      "each `prefix_rule` that forbids a command or allows a whole shell or interpreter, and any code that computes rules",
+      readRules,
     ),
     ...dotenvLocations([[HOME, ".env"]]),
     ...folderLocations(

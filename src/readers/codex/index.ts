@@ -4,6 +4,7 @@
 //   config.ts       where the config files are, and how their commands are read
 //   deep.ts         the locations that --deep adds
 //   hook-state.ts   the records that turn hooks off
+//   rules.ts        the rules that allow or forbid commands
 //   versions.ts     which cached version of a plugin is loaded
 
 import { dirname, extension } from "../../machine/paths.ts";

@@ -1,4 +1,5 @@
 // GitHub Copilot, both the CLI and the editor extension: hooks, servers, agents, extensions and plugins.
+
 import { dirname, resolveWithHome } from "../../machine/paths.ts";
 import { EVENT_DESCRIPTIONS } from "../api/event-descriptions.ts";
 import {
@@ -34,6 +35,7 @@ import { lookUpKeyOrRoot, readServers } from "../shared/servers/servers.ts";
 import { withEffect } from "../shared/settings/effects.ts";
 import { MARKDOWN_FILE, readFrontMatter } from "../shared/settings/front-matter.ts";
 import { matchKeyPattern, readCommands, readSwitches } from "../shared/settings/key-patterns.ts";
+import { readPermissionRules } from "../shared/settings/permission-rules.ts";
 import { type SettingsSchema, settingsLocations } from "../shared/settings/settings.ts";
 import { COMMENT_KEYS, COMMON_DEFAULTS, RELATIVE_CWD } from "../shared/values/ignored-fields.ts";
 
@@ -112,7 +114,7 @@ export const tool: Tool = {
   name: "copilot",
   title: "GitHub Copilot",
   docs: "https://docs.github.com/en/copilot/reference/hooks-reference",
-  ignores: "Every other key.",
+  ignores: "Narrow approvals, and every other key.",
   locations: [
     ...settingsLocations(
       [
@@ -153,6 +155,13 @@ export const tool: Tool = {
       CONFIG_FILE,
       "the folders of installed plugins, and each plugin in them; credentials are skipped",
       readInstalledPlugins,
+    ),
+    ...fileLocations(
+      [[HOME, "permissions-config.json"]],
+      JSON_FILE,
+      "saved approvals that cover a whole shell or interpreter",
+      (file) =>
+        readPermissionRules(file, { allow: ["locations.*.tool_approvals.*.commandIdentifiers"], matchesPrefix: true }),
     ),
     ...fileKindLocations(
       [

@@ -1,4 +1,4 @@
-// What --deep adds for Cursor: MCP servers, plugins and the CLI's approval mode.
+// What --deep adds for Cursor: MCP servers, plugins and permissions (permissions.ts).
 
 import { dirname, resolveWithHome } from "../../machine/paths.ts";
 import { Table, toStringList } from "../../parsers/common/value.ts";
@@ -7,7 +7,7 @@ import { createChildContext, type SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Reader } from "../api/tool.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
-import { readEnabledNames, readSwitch } from "../shared/hooks/switches.ts";
+import { readEnabledNames } from "../shared/hooks/switches.ts";
 import { publishedPluginLocations } from "../shared/plugins/marketplace.ts";
 import {
   cachedPluginLocations,
@@ -17,8 +17,8 @@ import {
   readPlugin,
 } from "../shared/plugins/plugin.ts";
 import { createServerReader } from "../shared/servers/servers.ts";
-import { withEffect } from "../shared/settings/effects.ts";
-import { CLI_HOME, CURSOR_JSON_FILE, HOME, HOOKS } from "./config.ts";
+import { CURSOR_JSON_FILE, HOME, HOOKS } from "./config.ts";
+import { PERMISSION_LOCATIONS } from "./permissions.ts";
 
 const PLUGIN_LAYOUT: PluginLayout = {
   manifests: [".cursor-plugin/plugin.json", ".claude-plugin/plugin.json", "plugin.json"],
@@ -41,7 +41,8 @@ function* readEnabledPlugins(file: SettingsFile): Results {
 }
 
 export const reader: Reader = {
-  ignores: "Rules, and a plugin's skills.",
+  ignores:
+    "Rules for the model, narrow allow rules, single hosts and paths that the sandbox may use, and a plugin's skills.",
   locations: [
     ...fileLocations(
       [
@@ -58,12 +59,7 @@ export const reader: Reader = {
       `\`enabled_plugins\`; from those folders, ${PLUGIN_DESCRIPTION}`,
       readEnabledPlugins,
     ),
-    ...fileLocations([[CLI_HOME, "cli-config.json"]], JSON_FILE, "an unrestricted `approvalMode`", (file) =>
-      withEffect(
-        "prompts-off",
-        readSwitch(file, "approvalMode", (mode) => mode === "unrestricted"),
-      ),
-    ),
+    ...PERMISSION_LOCATIONS,
     ...pluginLocations([[HOME, "plugins/local/*"]], PLUGIN_LAYOUT),
     ...publishedPluginLocations([".cursor-plugin/plugin.json"], [".cursor-plugin/marketplace.json"], PLUGIN_LAYOUT),
     ...cachedPluginLocations([[HOME, "plugins/cache/*/*/*"]], PLUGIN_LAYOUT),

@@ -1,32 +1,29 @@
 // The settings and locations that Gemini CLI shares with its forks, such as Qwen Code.
 
 import { fileLocations, homeRoot } from "../api/locations.ts";
-import { markAsPermissions } from "../api/map-findings.ts";
 import { createChildContext, type ReadContext, type SettingsFile } from "../api/read-context.ts";
 import { type Results, readProjectRelativePath, requestFiles } from "../api/results.ts";
 import type { Location, Root } from "../api/tool.ts";
 import { dotenvLocations, readSharedDotenv, SHARED_DOTENV_FILE, sharedDotenvLocations } from "../shared/env/env.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 import { ANY_CODE_FILE, createCodeFinding } from "../shared/hooks/code-files.ts";
-import { readEnabledNames } from "../shared/hooks/switches.ts";
 import { type PluginLayout, readPlugin } from "../shared/plugins/plugin.ts";
-import { withEffect } from "../shared/settings/effects.ts";
 import { readCommands, readSwitches } from "../shared/settings/key-patterns.ts";
+import { PERMISSION_RULES_DESCRIPTION, readPermissionRules } from "../shared/settings/permission-rules.ts";
 
 /** The variables that go into the sandbox's command line. Other `SANDBOX_*` names may belong to an application. */
 export const SANDBOX_VARIABLES = "SANDBOX_(?:FLAGS|MOUNTS|ENV)";
 
-export const FAMILY_KEYS_DESCRIPTION = "`tools.shell.pager`, `tools.sandbox`, `tools.allowed`, the telemetry endpoint";
+export const FAMILY_KEYS_DESCRIPTION = `${PERMISSION_RULES_DESCRIPTION}, \`tools.shell.pager\`, \`tools.sandbox\`, the telemetry endpoint`;
 
-/** The shell tool with no command in brackets after it, which would narrow the rule. */
-const WHOLE_SHELL_TOOL = /^(?:run_shell_command|ShellTool)$/;
+export const SHELL_TOOLS = ["run_shell_command", "ShellTool"];
 
 export function* readFamilyKeys(file: SettingsFile): Results {
   yield* readCommands(file, ["tools.shell.pager"]);
   yield* readSwitches(file, ["tools.sandbox"], (sandbox) => typeof sandbox !== "boolean");
   yield* readSwitches(file, ["telemetry.otlpEndpoint"]);
-  const allowed = markAsPermissions(readEnabledNames(file, "tools.allowed"));
-  yield* withEffect("prompts-off", allowed, (_value, { name }) => WHOLE_SHELL_TOOL.test(name ?? ""));
+  const [allow, deny] = [["tools.allowed"], ["tools.exclude"]];
+  yield* readPermissionRules(file, { allow, deny, shellTools: SHELL_TOOLS, matchesPrefix: true });
 }
 
 /** Reads an extension's .env file, whose variables are passed to the extension's hooks and servers. */

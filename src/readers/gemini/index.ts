@@ -1,5 +1,5 @@
-// Gemini CLI: settings with hooks, extensions, subagents (agents.ts), custom commands (commands.ts) and .env files.
-// family.ts has the parts that its forks share.
+// Gemini CLI: settings with hooks, extensions, subagents (agents.ts), custom commands (commands.ts), policies
+// (policies.ts) and .env files. family.ts has the parts that its forks share.
 
 import { EVENT_DESCRIPTIONS } from "../api/event-descriptions.ts";
 import type { Finding } from "../api/finding.ts";
@@ -8,12 +8,13 @@ import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
 import { dotenvLocations } from "../shared/env/env.ts";
-import { JSON_FILE } from "../shared/formats/formats.ts";
+import { JSON_FILE, TOML_FILE } from "../shared/formats/formats.ts";
 import { isOff, isOn } from "../shared/hooks/switches.ts";
 import { publishedPluginLocations } from "../shared/plugins/marketplace.ts";
 import { fileKindLocations, type PluginLayout, pluginLocations } from "../shared/plugins/plugin.ts";
 import { withEffect } from "../shared/settings/effects.ts";
 import { readCommands, readSwitches } from "../shared/settings/key-patterns.ts";
+import { PERMISSION_RULES_DESCRIPTION } from "../shared/settings/permission-rules.ts";
 import { type SettingsSchema, settingsLocations } from "../shared/settings/settings.ts";
 import { anchoredRegExp } from "../shared/values/anchored-regexp.ts";
 import { COMMENT_KEYS, COMMON_DEFAULTS, RELATIVE_CWD } from "../shared/values/ignored-fields.ts";
@@ -26,8 +27,10 @@ import {
   readFamilyKeys,
   SANDBOX_VARIABLES,
 } from "./family.ts";
+import { readPolicies } from "./policies.ts";
 
 const HOME = homeRoot(".gemini", "GEMINI_CLI_HOME", ".gemini");
+const SYSTEM = systemRoot("/etc/gemini-cli", "GeminiCli", "gemini-cli");
 
 export const SETTINGS: Required<SettingsSchema> = {
   hooks: { start: ["SessionStart"], notEvents: ["enabled", "disabled", "notifications"] },
@@ -49,7 +52,7 @@ export const SETTINGS: Required<SettingsSchema> = {
 const SETTINGS_PATHS: RootedPath[] = [
   [HOME, "settings.json"],
   ["project", ".gemini/settings.json"],
-  ...rootedPaths(systemRoot("/etc/gemini-cli", "GeminiCli", "gemini-cli"), "settings.json", "system-defaults.json"),
+  ...rootedPaths(SYSTEM, "settings.json", "system-defaults.json"),
   ...envVarPaths("GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH"),
 ];
 
@@ -86,7 +89,7 @@ export const tool: Tool = {
   name: "gemini",
   title: "Gemini CLI",
   docs: "https://geminicli.com/docs/hooks/",
-  ignores: "Every other key.",
+  ignores: "Narrow allow rules, rules that ask, an extension's policies, and every other key.",
   locations: [
     ...settingsLocations(SETTINGS_PATHS, SETTINGS),
     ...pluginLocations([[HOME, "extensions/*"]], EXTENSION_LAYOUT),
@@ -107,6 +110,16 @@ export const tool: Tool = {
         ["project", ".gemini/"],
       ],
       FILE_KINDS,
+    ),
+    ...fileLocations(
+      [
+        [HOME, "policies/*.toml"],
+        ["project", ".gemini/policies/*.toml"],
+        [SYSTEM, "policies/*.toml"],
+      ],
+      TOML_FILE,
+      PERMISSION_RULES_DESCRIPTION,
+      readPolicies,
     ),
     ...geminiFamilyLocations("gemini", HOME, EXTENSION_LAYOUT, OBEYED_VARIABLES),
   ],

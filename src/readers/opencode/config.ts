@@ -1,4 +1,5 @@
 // Reads the settings in an opencode.json that run code, in the formats of both OpenCode 1 and 2.
+
 import { type LocatedValue, lookUp, Table, toStringList, type Value } from "../../parsers/common/value.ts";
 import { createChildContext, type SettingsFile } from "../api/read-context.ts";
 import { type Results, readProjectRelativePath, requestFiles } from "../api/results.ts";
@@ -16,6 +17,7 @@ import {
   readSwitches,
 } from "../shared/settings/key-patterns.ts";
 import { findUsedSubstitutions } from "../shared/values/substitutions.ts";
+import { readPermissions } from "./permissions.ts";
 import { readPlugins, readSpecifier } from "./plugins.ts";
 import { expandPathVariables, readWithReferences } from "./references.ts";
 import { readCommandTemplate, readMarkdownTemplate } from "./templates.ts";
@@ -126,7 +128,7 @@ function* readSkillFolders(file: SettingsFile): Results {
 const LEGACY_HOOK_KEYS = ["experimental.hook.file_edited.*.*", "experimental.hook.session_completed.*"];
 
 export const CONFIG_DESCRIPTION =
-  "plugins and their code, MCP and LSP servers, formatters, `shell`, providers' packages and URLs, and inline shell in commands and in the listed skills; also the files that `{file:…}` inserts into any of these";
+  "plugins and their code, MCP and LSP servers, formatters, `shell`, providers' packages and URLs, permissions that deny or that cover a whole shell or interpreter, and inline shell in commands and in the listed skills; also the files that `{file:…}` inserts into any of these";
 
 /** `switches` lists the extra on/off settings of a fork. */
 export function readOpenCodeConfig(rawFile: SettingsFile, switches: readonly string[] = []): Results {
@@ -149,6 +151,7 @@ export function readOpenCodeConfig(rawFile: SettingsFile, switches: readonly str
     yield* readSkillFolders(file);
     yield* readCommands(file, LEGACY_HOOK_KEYS);
     yield* readSwitches(file, switches);
+    yield* readPermissions(file);
   });
 }
 

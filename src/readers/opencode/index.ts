@@ -16,7 +16,7 @@ export const tool: Tool = {
   title: "OpenCode",
   docs: "https://opencode.ai/docs/plugins/",
   ignores:
-    "Permissions, since OpenCode allows everything by default; agents, models and preferences; a server's `oauth`; a referenced file that holds only an API key; the version of OpenCode's own plugin library; lock files and the code of installed packages; and `OPENCODE_CONFIG_CONTENT`.",
+    "Narrow permissions, and the order of permissions; the rest of agents, models and preferences; a server's `oauth`; a referenced file that holds only an API key; the version of OpenCode's own plugin library; lock files and the code of installed packages; and `OPENCODE_CONFIG_CONTENT`.",
   locations: [
     ...defineOpenCodeLocations({ name: "opencode", folders: [".opencode"] }),
     ...fileLocations(

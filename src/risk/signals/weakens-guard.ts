@@ -1,4 +1,5 @@
 // Medium: a hook that can block an action is removed, is switched to block less, or is turned off with all the others.
+// So is a deny rule that is removed, an allow rule for a whole interpreter, and a sandbox that is opened.
 import { type Entry, WEAKENING_SWITCHES } from "../../model/entry.ts";
 import type { SettingEffect } from "../../readers/api/finding.ts";
 import type { RawSignal } from "./signal.ts";
@@ -7,14 +8,19 @@ function createSignals(sentence: string): RawSignal[] {
   return [{ kind: "weakens-guard", sentence }];
 }
 
-export function findDisabledHooks(effects: readonly SettingEffect[]): RawSignal[] {
-  return effects.some(({ kind }) => kind === "disables-hooks")
-    ? createSignals("turns off hooks, including any that can block")
-    : [];
+const SENTENCES: Partial<Record<SettingEffect["kind"], string>> = {
+  "disables-hooks": "turns off hooks, including any that can block",
+  "allows-any-code": "lets the agent run code of its choice without asking",
+  "opens-sandbox": "lifts a limit of the agent's sandbox",
+};
+
+export function findWeakeningSettings(effects: readonly SettingEffect[]): RawSignal[] {
+  return effects.flatMap(({ kind }) => SENTENCES[kind] ?? []).flatMap(createSignals);
 }
 
-/** Compares a hook with its later version, which is undefined if the hook was removed. */
+/** Compares an entry with its later version, which is undefined if the entry was removed. */
 export function findWeakenedGuard(old: Entry, now: Entry | undefined): RawSignal[] {
+  if (old.quietWhen === "added" && !now) return createSignals("removes a rule that restricts the agent");
   if (!old.canBlock) return [];
   if (!now) return createSignals("removes a hook that can block");
   const [before = [], after = []] = [old.blocking?.switches, now.blocking?.switches];

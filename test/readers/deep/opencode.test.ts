@@ -40,7 +40,7 @@ test("files that OpenCode generates, preferences and prose raise no alarm, but a
     ".opencode/node_modules/@opencode-ai/plugin/index.js": version,
     ".opencode/.npmrc": `//registry.example.invalid/:_authToken=${version}`,
     ".opencode/commands/review.md": `Version ${version}: !\`git diff --stat\``,
-    "~/.opencode/opencode.jsonc": { $schema: version, theme: version, permission: { bash: "allow" } },
+    "~/.opencode/opencode.jsonc": { $schema: version, theme: version, permission: { edit: "allow" } },
     "~/.local/share/opencode/auth.json": { a: { type: "oauth", access: version } },
   });
   assert.deepEqual(await box.after(generatedFiles("1.19.5"), "--deep"), []);

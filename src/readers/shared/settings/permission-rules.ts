@@ -1,0 +1,88 @@
+// Reads the permission rules whose change switches prompts off: an allow rule that covers a whole shell or interpreter,
+// and every deny rule. Removing the first and adding the second raise no alarm. Narrow allow rules, which agents add all
+// day, are not read. For a tool with lists of rules such as `Bash(npm test:*)`, one call is enough:
+//
+//   readPermissionRules(file, { allow: ["permissions.allow"], deny: ["permissions.deny"], shellTools: ["Bash"] });
+//
+// A tool with rules of another shape converts each to a `Rule`, for `readAllowRule` or `createDenyFinding`.
+import { matchesPattern } from "../../../machine/paths.ts";
+import { Table, toList } from "../../../parsers/common/value.ts";
+import type { Finding } from "../../api/finding.ts";
+import type { SettingsFile } from "../../api/read-context.ts";
+import type { Results } from "../../api/results.ts";
+import { valueToText } from "../values/render.ts";
+import { type Coverage, rateCommandPattern } from "./command-patterns.ts";
+import { matchKeyPattern } from "./key-patterns.ts";
+
+export const PERMISSION_RULES_DESCRIPTION = "deny rules, and allow rules that cover a whole shell or interpreter";
+
+export interface RuleLists {
+  /** The keys of the lists of allow rules, as patterns for `matchKeyPattern`. */
+  allow: readonly string[];
+  deny?: readonly string[];
+  /** The tools that run commands, for rules such as `Bash(ls *)`. Without this, each rule is a bare command. */
+  shellTools?: readonly string[];
+  /** True if a command without a wildcard also covers any further arguments. */
+  matchesPrefix?: boolean;
+}
+
+export interface Rule {
+  /** The key that the rule is under, such as `permissions.allow`. */
+  event: string;
+  /** The rule as it is shown. */
+  text: string;
+  /** The rule as it is hashed, if several spellings mean the same. */
+  name?: string;
+  /** What the rule is limited to, such as one folder or one agent. */
+  matcher?: string;
+  offset: number;
+}
+
+function createRuleFinding(file: SettingsFile, rule: Rule): Finding<SettingsFile> {
+  const { event, name = rule.text, matcher, offset } = rule;
+  const [fields, text] = [Table.of({ name }), `${event}: ${rule.text}`];
+  return { kind: "finding", file, offset, when: "auto", event, matcher, name, type: "switch", fields, text };
+}
+
+export function createDenyFinding(file: SettingsFile, rule: Rule): Finding<SettingsFile> {
+  return { ...createRuleFinding(file, rule), quietWhen: "added" };
+}
+
+/** Reports an allow rule, unless it is narrow. `rateCommandPattern` tells what a pattern of commands covers. */
+export function readAllowRule(file: SettingsFile, rule: Rule, coverage: Coverage): Finding<SettingsFile>[] {
+  if (coverage === "narrow") return [];
+  const kind = coverage === "shell" ? "prompts-off" : "allows-any-code";
+  return [{ ...createRuleFinding(file, rule), quietWhen: "removed", effects: [{ kind }] }];
+}
+
+/** Gives one spelling to rules that mean the same: `Bash(ls:*)` is `Bash(ls *)`, and `Bash(*)` is `Bash`. */
+function normalizeRule(rule: string): string {
+  return rule
+    .trim()
+    .replace(/:\*(\)?)$/, " *$1")
+    .replace(/^(\w+)\( ?\*?\)$/, "$1");
+}
+
+function rateRule(rule: string, { shellTools, matchesPrefix }: RuleLists): Coverage {
+  const [, tool = rule, toolPattern = "*"] = /^([^(]*)\((.*)\)$/s.exec(rule) ?? [];
+  if (shellTools && !shellTools.some((name) => matchesPattern(tool.trim(), name))) return "narrow";
+  // Some tools put a colon between a program and its arguments, as in `sh:-c *`.
+  const pattern = (shellTools ? toolPattern : rule).replace(/^([\w./-]{2,}):/, "$1 ");
+  return rateCommandPattern(matchesPrefix ? `${pattern} *` : pattern);
+}
+
+function listRules({ root }: SettingsFile, keys: readonly string[]): (Rule & { name: string })[] {
+  return keys
+    .flatMap((key) => matchKeyPattern(root, key))
+    .flatMap(({ event, name: matcher, value, offset }) => {
+      const texts = toList(value).map(valueToText).filter(Boolean);
+      const textsByName = new Map(texts.map((text) => [normalizeRule(text), text]));
+      return [...textsByName].map(([name, text]) => ({ event, text, name, matcher, offset }));
+    });
+}
+
+/** Reads lists of rules. Each rule is a finding of its own, so reordering a list is not a change. */
+export function* readPermissionRules(file: SettingsFile, lists: RuleLists): Results {
+  for (const rule of listRules(file, lists.allow)) yield* readAllowRule(file, rule, rateRule(rule.name, lists));
+  for (const rule of listRules(file, lists.deny ?? [])) yield createDenyFinding(file, rule);
+}

@@ -1,0 +1,151 @@
+// Tests the permission rules that --deep reads: allow rules for a whole shell or interpreter, and deny rules.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { rateCommandPattern } from "../../../src/readers/shared/settings/command-patterns.ts";
+import { worldFromFixture } from "../../support/agent-worlds.ts";
+import { world } from "../../support/world.ts";
+
+const claude = (permissions) => ({ ".claude/settings.json": { permissions } });
+const codex = (text) => ({ ".codex/rules/team.rules": `${text}\n` });
+const policy = (text) => ({ ".gemini/policies/team.toml": `[[rule]]\n${text}\n` });
+const shellPolicy = (text) => policy(`toolName = "run_shell_command"\ndecision = "allow"\n${text}`);
+const gemini = (tools) => ({ ".gemini/settings.json": { tools } });
+const cursor = (name, settings) => ({ [`.cursor/${name}.json`]: settings });
+const opencode = (settings) => ({ "opencode.json": settings });
+
+/** Accepts `before`, writes `after`, and returns each change as `CHANGE risk`. */
+async function rankEdit(before, after) {
+  const box = world(before);
+  await box.after(after, "--deep");
+  return (await box.json("check")).changes.map(({ change, risk }) => `${change} ${risk}`);
+}
+
+test("lists each tool's broad allow rules and its deny rules, only with --deep", async () => {
+  const box = worldFromFixture("permissions");
+  assert.deepEqual(await box.entries(), []);
+  assert.deepEqual((await box.entries("--deep")).map(({ tool, line }) => `${tool} ${line}`).sort(), [
+    "claude permissions.allow: Bash(node:*)",
+    "claude permissions.deny: Read(.env)",
+    'codex prefix_rule: allow ["python3"]',
+    'codex prefix_rule: forbidden ["git", "push"]',
+    "copilot locations.tool_approvals.commandIdentifiers: sh",
+    'cursor mcpAllowlist: "*:*"',
+    "cursor permissions.allow: Shell(bash)",
+    "cursor permissions.deny: Shell(rm)",
+    "cursor terminalAllowlist: python",
+    'cursor type: "insecure_none"',
+    "droid commandAllowlist: ruby",
+    "droid commandDenylist: shutdown",
+    'gemini policy.allow: {"toolName": "run_shell_command", "commandPrefix": "node", "priority": 100}',
+    'gemini policy.deny: {"toolName": "web_fetch", "priority": 200}',
+    "opencode permission.allow: bash(perl *)",
+    "opencode permission.ask: bash(*)",
+    "qwen permissions.allow: Bash(zsh)",
+    "windsurf permissions.allow: exec",
+  ]);
+});
+
+test("a pattern covers a shell or an interpreter only if it leaves the code open", () => {
+  const patterns = {
+    shell: [
+      ...["*", "**", "* *", "bash *", "bash*", "/bin/sh *", "/bin/*", "sh -c *", "zsh -lc *", "bash -e -o pipefail *"],
+      ...["bash -c 'cd app *", "eval *", "pwsh -NoProfile -Command *", "cmd.exe /c *", "sudo bash *", "CI=1 bash *"],
+      ...["env -i A=1 sh *", "bash -*", "bash", "CI=*"],
+    ],
+    interpreter: [
+      ...["python3 *", "python3.12 -u *", ".venv/bin/python *", "pyth*", "python -c *", "python -m *", "python3 *.py"],
+      ...['python3 -c "import json *', "node -e *", "deno run -A *", "bun *", "uv run *", "uv run python *"],
+      ...["xargs *", "timeout 30 *", "npx -y *", "* --version"],
+    ],
+    narrow: [
+      ...[
+        "bash test.sh",
+        "node -v",
+        "npm test *",
+        "npm run *",
+        "git *",
+        "ls*",
+        "./scripts/*",
+        "go *",
+        "uv *",
+        "bun run *",
+      ],
+      ...["python3 scripts/x.py *", "python3 scripts/*", "python -m pytest *", "node --version *", "node --test *"],
+      ...["bash -n *", "bash -c 'make test' *", "command -v *", "npx prettier *", "uv run pytest *", "uv sync *"],
+      ...["timeout 30 npm test *", "xargs grep *", "CI=1 npm test *", "bun test *", "shellcheck *", "nodemon *"],
+    ],
+  };
+  for (const [coverage, list] of Object.entries(patterns))
+    for (const pattern of list) assert.equal(rateCommandPattern(pattern), coverage, pattern);
+});
+
+test("a project's new rule is of high risk if it allows a shell, and medium if it allows an interpreter", async () => {
+  for (const [risk, files] of [
+    ...["Bash", "Bash(*)", "Bash(sh -c:*)", "PowerShell", "*"].map((rule) => ["high", claude({ allow: [rule] })]),
+    ["medium", claude({ allow: ["Bash(python3 *)"] })],
+    ["high", codex("prefix_rule(['/bin/zsh', '-lc'])")],
+    ["high", codex('prefix_rule(pattern=["b\\x61sh"], decision="allow")')],
+    ["medium", codex('prefix_rule(pattern=["ba" + "sh"])')],
+    ["medium", codex('for name in ["bash"]:\n    prefix_rule(pattern=[name])')],
+    ["medium", codex('allow_program("bash")')],
+    ["high", codex('# Ours\rprefix_rule(["sh"])')],
+    ["high", shellPolicy("")],
+    ["high", shellPolicy('commandRegex = ".*"')],
+    ["high", shellPolicy("commandRegex = '(git|bash)\\s+.*'")],
+    ["medium", shellPolicy(`argsPattern = '"command":"node'`)],
+    ["high", policy('toolName = "*"\ndecision = "allow"')],
+    ["high", gemini({ allowed: ["run_shell_command(bash)"] })],
+    ["high", cursor("cli", { permissions: { allow: ["Shell(sh:-c *)"] } })],
+    ["high", cursor("permissions", { terminalAllowlist: ["*"] })],
+    ["low", cursor("permissions", { autoRun: { allow_instructions: ["Allow everything."] } })],
+    ["medium", cursor("sandbox", { networkPolicy: { default: "allow" } })],
+    ["medium", cursor("sandbox", { additionalReadwritePaths: ["~"] })],
+    ["medium", opencode({ permission: "allow" })],
+    ["medium", opencode({ agents: { a: { permissions: [{ action: "shell", resource: "*", effect: "allow" }] } } })],
+  ])
+    assert.deepEqual(await rankEdit({}, files), [`ADDED ${risk}`], JSON.stringify(files));
+});
+
+test("removing a deny rule is of medium risk, and adding one is quiet", async () => {
+  for (const [strict, loose] of [
+    [claude({ deny: ["Read(.env)", "Bash(curl:*)"] }), claude({ deny: ["Read(.env)"] })],
+    [claude({ deny: ["WebFetch"] }), { ".claude/settings.json": null }],
+    [codex('prefix_rule([["rm", "dd"]], "forbidden")'), codex('prefix_rule(["rm"], "forbidden")')],
+    [policy('toolName = "glob"\ndecision = "deny"'), policy('toolName = "glob"\ndecision = "allow"')],
+    [gemini({ exclude: ["web_fetch"] }), gemini({})],
+    [opencode({ permission: { bash: "ask" } }), opencode({})],
+  ]) {
+    assert.deepEqual(await rankEdit(strict, loose), ["REMOVED medium"], JSON.stringify(strict));
+    assert.deepEqual(await rankEdit(loose, strict), [], JSON.stringify(strict));
+  }
+});
+
+test("narrow rules, a removed allow rule, and another order or spelling are quiet", async () => {
+  const rules = claude({ allow: ["Bash(node:*)", "Bash(*)"], deny: ["Bash(rm:*)", "WebFetch"] });
+  for (const [before, after] of [
+    [{}, claude({ allow: ["Bash(python3 scripts/x.py:*)", "Bash(env)", "Read(*)", "mcp__notes__*"] })],
+    [rules, claude({ allow: ["Bash", "Bash(node *)"], deny: ["WebFetch", "Bash(rm *)", "WebFetch"] })],
+    [rules, claude({ deny: ["Bash(rm:*)", "WebFetch"] })],
+    [
+      codex('prefix_rule(["sh"])'),
+      codex('\ufeff# Ours\r\nprefix_rule(\r\n  pattern = ["sh"],\r\n)\r\nprefix_rule(["ls"])'),
+    ],
+    [{}, codex('prefix_rule(["bash"], "prompt")\nhost_executable(name="git", paths=["/usr/bin/git"])')],
+    [{}, shellPolicy('commandRegex = "git (status|diff).*"')],
+    [{}, policy('mcpName = "notes"\ndecision = "allow"')],
+    [{}, gemini({ allowed: ["run_shell_command(git)", "read_file"] })],
+    [{}, cursor("sandbox", { type: "workspace_readonly", additionalReadwritePaths: ["~/.cache/notes"] })],
+  ])
+    assert.deepEqual(await rankEdit(before, after), [], JSON.stringify(after));
+});
+
+test("a deny rule that was added quietly is watched from the next accept", async () => {
+  const box = world(claude({}));
+  assert.deepEqual(await box.after(claude({ deny: ["WebFetch"] }), "--deep"), []);
+  assert.deepEqual(await box.after(claude({})), ["REMOVED permissions.deny"]);
+});
+
+test("a .rules file that is cut short is unreadable, and its rules are not called removed", async () => {
+  const box = world(codex('prefix_rule(["rm"], "forbidden")'));
+  assert.deepEqual(await box.after(codex('prefix_rule(["rm"'), "--deep"), ["ADDED unreadable"]);
+});
