@@ -32,7 +32,7 @@ import type { SettingsPathTest } from "./signals/settings-paths.ts";
 import type { RawSignal, Subject } from "./signals/signal.ts";
 import { findProcessStarts, guessProcessStarts } from "./signals/starts-processes.ts";
 import { findUnreadCode } from "./signals/unread-code.ts";
-import { findDisabledHooks } from "./signals/weakens-guard.ts";
+import { findWeakeningSettings } from "./signals/weakens-guard.ts";
 import { findAutostartWrites } from "./signals/writes-autostart.ts";
 
 const ACTION_SIGNALS = [
@@ -53,7 +53,7 @@ const MEDIUM_KINDS: readonly SignalKind[] = ["contacts-host", "starts-processes"
 /** The quick analysis always parses a short command. Of a very long one, even the full analysis parses only the start. */
 const [MAX_SHORT_COMMAND_LENGTH, MAX_COMMAND_LENGTH] = [300, 100_000];
 const CHARACTER_SIGNALS = [findInvisibleCharacters, findLookAlikeCharacters];
-const SETTING_SIGNALS = [findRedirectingSettings, findPromptSettings, findDisabledHooks];
+const SETTING_SIGNALS = [findRedirectingSettings, findPromptSettings, findWeakeningSettings];
 
 /** `isFromProject` is true for what came with a project. The user may redirect their own agent, or turn its prompts off. */
 export function getRisk(kind: SignalKind, isFromProject: boolean): Risk {

@@ -15,6 +15,10 @@ export type SettingEffect =
   | { kind: "redirect"; address: string }
   /** Lets the agent run any command without asking. */
   | { kind: "prompts-off" }
+  /** Lets the agent run any code without asking, through one interpreter or a program that runs its argument. */
+  | { kind: "allows-any-code" }
+  /** Turns off the sandbox in which the agent runs commands, or opens the whole network or disk to it. */
+  | { kind: "opens-sandbox" }
   /** Turns off hooks, which may include ones that can block. */
   | { kind: "disables-hooks" };
 
