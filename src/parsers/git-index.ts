@@ -7,6 +7,10 @@ const [MODE_OFFSET, SIZE_OFFSET] = [24, 36];
 const EXTENDED_FLAG = 0x4000;
 const NAME_LENGTH_MASK = 0xfff;
 const MAX_PATH_LENGTH = 65_536;
+const HASH_LENGTHS = [20, 32];
+
+/** How a submodule is listed if its entry replaces one of the shared index, and so has no path of its own. */
+export const UNNAMED_SUBMODULE = "/";
 
 /** Version 4 stores only how each path differs from the previous one, so a small file can expand to far more text. */
 export const MAX_INDEX_PATH_BYTES = 64 * 1024 * 1024;
@@ -21,12 +25,65 @@ type EntryVisitor = (path: string, size: number) => void;
  */
 export function parseGitIndex(bytes: Buffer, visit?: EntryVisitor): string[] | undefined {
   const paths: string[] = [];
-  if (bytes.length < 12 || bytes.toString("latin1", 0, 4) !== "DIRC") return paths;
-  for (const hashBytes of [20, 32]) {
+  for (const hashBytes of HASH_LENGTHS) {
     const outcome = addEntries(bytes, hashBytes, paths, visit);
-    if (outcome !== "damaged") return outcome === "whole" ? paths : undefined;
+    if (outcome !== "damaged") return outcome === "too long" ? undefined : paths;
   }
   return paths;
+}
+
+/**
+ * Returns the paths of a split index's unnamed submodules. Its first entries replace entries of a shared index, and
+ * its `link` extension says which. `readSharedIndex` receives the name of that file.
+ */
+export function findUnnamedSubmodules(bytes: Buffer, readSharedIndex: (name: string) => Buffer | undefined): string[] {
+  for (const hashBytes of HASH_LENGTHS) {
+    const [paths, sharedPaths]: [string[], string[]] = [[], []];
+    const end = addEntries(bytes, hashBytes, paths);
+    const link = typeof end === "number" && findExtension(bytes.subarray(end, -hashBytes), "link");
+    const shared = link && readSharedIndex(`sharedindex.${link.toString("hex", 0, hashBytes)}`);
+    if (!shared) continue;
+    addEntries(shared, hashBytes, sharedPaths);
+    // The first bitmap has the deleted entries, and the second the replaced ones.
+    const [, afterDeleted] = splitBitmap(link.subarray(hashBytes));
+    const [replaced] = splitBitmap(afterDeleted);
+    return listSetBits(replaced, sharedPaths.length)
+      .filter((_position, index) => paths[index] === UNNAMED_SUBMODULE)
+      .map((position) => sharedPaths[position]?.replace(/\/?$/, "/") ?? "");
+  }
+  return [];
+}
+
+/** Returns the data of the last extension with this signature. Each has a signature and a size of four bytes each. */
+function findExtension(bytes: Buffer, signature: string): Buffer | undefined {
+  let data: Buffer | undefined;
+  for (let at = 0; at + 8 <= bytes.length; at += 8 + bytes.readUInt32BE(at + 4))
+    if (bytes.toString("latin1", at, at + 4) === signature)
+      data = bytes.subarray(at + 8, at + 8 + bytes.readUInt32BE(at + 4));
+  return data;
+}
+
+/** Splits off an EWAH bitmap, which is a count of bits, a count of 64-bit words, the words, and four further bytes. */
+function splitBitmap(bytes: Buffer): [words: Buffer, rest: Buffer] {
+  const end = 8 + (bytes.length < 8 ? 0 : 8 * bytes.readUInt32BE(4));
+  return [bytes.subarray(8, end), bytes.subarray(end + 4)];
+}
+
+/**
+ * Lists the positions below `limit` that a bitmap sets. A marker word has a bit, then 32 bits that count the words
+ * which are filled with that bit, and then 31 that count the literal words which follow the marker.
+ */
+function listSetBits(words: Buffer, limit: number): number[] {
+  const positions: number[] = [];
+  for (let [at, start, literals] = [0, 0, 0]; at + 8 <= words.length && start < limit; at += 8) {
+    const word = words.readBigUInt64BE(at);
+    const isLiteral = literals > 0;
+    const end = Math.min(limit, start + 64 * (isLiteral ? 1 : Number((word >> 1n) & 0xffffffffn)));
+    for (let position = start; position < end; position++)
+      if ((isLiteral ? word >> BigInt(position - start) : word) & 1n) positions.push(position);
+    [start, literals] = [end, isLiteral ? literals - 1 : Number(word >> 33n)];
+  }
+  return positions;
 }
 
 /** Matches a pattern against each path, ignoring case. Returns the distinct matches, sorted, each followed by a NUL. */
@@ -43,16 +100,19 @@ export function matchIndexPaths(paths: readonly string[] | undefined, source: st
   );
 }
 
+/** Adds the path of each entry to `paths`, and returns the offset at which the entries end. */
 function addEntries(
   bytes: Buffer,
   hashBytes: number,
   paths: string[],
-  visit: EntryVisitor | undefined,
-): "whole" | "damaged" | "too long" {
+  visit?: EntryVisitor,
+): number | "damaged" | "too long" {
+  if (bytes.length < 12 || bytes.toString("latin1", 0, 4) !== "DIRC") return "damaged";
   const isPrefixCompressed = bytes.readUInt32BE(4) === 4;
   let path = "";
   let total = 0;
-  for (let [start, remaining] = [12, bytes.readUInt32BE(8)]; remaining > 0; remaining--) {
+  let start = 12;
+  for (let remaining = bytes.readUInt32BE(8); remaining > 0; remaining--) {
     let at = start + STAT_BYTES + hashBytes;
     if (at + 2 > bytes.length) return "damaged";
     const flags = bytes.readUInt16BE(at);
@@ -73,5 +133,5 @@ function addEntries(
     visit?.(path, bytes.readUInt32BE(start + SIZE_OFFSET));
     start = isPrefixCompressed ? end + 1 : start + ((end - start + 8) & ~7);
   }
-  return "whole";
+  return start;
 }

@@ -15,7 +15,7 @@ import { findWorkTreeRepository } from "./common/work-trees.ts";
 import { createIncludeGuard, listIncludes, readGitConfig } from "./config.ts";
 import { GIT_CONFIG_FILE, getHooksPaths, loadGitConfig } from "./config-file.ts";
 import { readConfigKeys } from "./config-keys.ts";
-import { markManagerRuns, readHooksFolder, readManagers } from "./hooks.ts";
+import { markManagerRuns, readHooksFolder, readManagers, reportConfigCommand } from "./hooks.ts";
 import { CONFIG_PATHS, PREFIXED_CONFIG_PATHS } from "./locations.ts";
 import { reportHook } from "./managers/hook-file.ts";
 import { withLintStaged } from "./managers/lint-staged.ts";
@@ -113,7 +113,8 @@ export function* readRevision(baseContext: ReadContext, root: string, clone: Clo
     if (trackedPath) yield requestFiles(context, trackedPath, "", GIT_CONFIG_FILE, readGitConfig);
     if (trackedPath && context.machine.files.kind(trackedPath)) continue;
     const config = loadGitConfig(localMachine, path);
-    for (const finding of readConfigKeys(wrapCloneFile(checkout, path, config))) yield { ...finding, isUnlisted: true };
+    for (const finding of readConfigKeys(wrapCloneFile(checkout, path, config)))
+      yield* reportConfigCommand({ ...finding, isUnlisted: true });
     for (const included of listIncludes(localMachine, path, config)) configs.push({ path: included, depth: depth + 1 });
     for (const rawPath of getHooksPaths(config)) folders.add(resolveGitPath(localMachine, cloneRoot, rawPath));
   }

@@ -8,7 +8,7 @@ import { type Results, requestFiles, requestReferencedFiles } from "../api/resul
 import { readConfiguredPath, resolveGitPath } from "./common/paths.ts";
 import { GIT_CONFIG_FILE, getConfigPaths, getHooksPaths } from "./config-file.ts";
 import { readConfigKeys } from "./config-keys.ts";
-import { readHooksFolder, readTemplateHooks } from "./hooks.ts";
+import { readHooksFolder, readTemplateHooks, reportConfigCommand } from "./hooks.ts";
 
 const MAX_INCLUDE_DEPTH = 10;
 
@@ -39,7 +39,7 @@ export function readGitConfig(file: SettingsFile): Results {
   function* read(config: SettingsFile, depth: number): Results {
     const nestedContext = createChildContext(config);
     const readNext = (next: SettingsFile): Results => read(next, depth + 1);
-    yield* readConfigKeys(config);
+    for (const finding of readConfigKeys(config)) yield* reportConfigCommand(finding);
     for (const path of listIncludes(machine, config.path, config.root))
       if (shouldRead(path, depth + 1)) yield requestReferencedFiles(config, path, "", GIT_CONFIG_FILE, readNext);
     for (const rawPath of getHooksPaths(config.root))

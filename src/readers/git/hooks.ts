@@ -11,8 +11,9 @@ import { getHookEvent, isActiveHook, toHookHeader } from "./common/events.ts";
 import { readInEachWorkTree } from "./common/paths.ts";
 import { HOOK_FILE_OF_ANY_MODE, reportHook } from "./managers/hook-file.ts";
 import { HUSKY_4, isHuskyStub, readHuskyFolder } from "./managers/husky.ts";
-import { LEFTHOOK } from "./managers/lefthook.ts";
-import { type Stub, toStub } from "./managers/manager.ts";
+import { LEFTHOOK } from "./managers/lefthook/index.ts";
+import { withLintStaged } from "./managers/lint-staged.ts";
+import { markTasksAsRead, type Stub, toStub } from "./managers/manager.ts";
 import { PRE_COMMIT } from "./managers/pre-commit.ts";
 
 const MANAGERS = [HUSKY_4, LEFTHOOK, PRE_COMMIT];
@@ -23,8 +24,8 @@ const HOOK_FILE = codeFileFormat(isActiveHook);
  * does not watch the whole settings file as well.
  */
 export function markManagerRuns(text: string, runs: readonly Run[]): Run[] {
-  const tasksReadFor = MANAGERS.flatMap(({ stubPattern, programs }) => (stubPattern.test(text) ? programs : []));
-  return runs.map((run) => ({ ...run, tasksReadFor }));
+  const programs = MANAGERS.flatMap(({ stubPattern, programs }) => (stubPattern.test(text) ? programs : []));
+  return markTasksAsRead(runs, programs);
 }
 
 function toHookFinding(
@@ -49,6 +50,16 @@ export function* readManagers(context: ReadContext, hooks: readonly Stub[]): Res
     const stubs = hooks.filter(({ text }) => stubPattern.test(text));
     if (stubs.length > 0) yield* readInEachWorkTree(context, (rootContext, root) => read(rootContext, root, stubs));
   }
+}
+
+/** Reports a command of git's config. If it is a hook, also reads the settings of the managers that it starts. */
+export function* reportConfigCommand(command: Finding<SettingsFile>): Results {
+  if ((command.rawEvent ?? command.event) !== "hook.command") return yield command;
+  const { file, text } = command;
+  yield* withLintStaged({ ...command, runs: () => markManagerRuns(text, command.runs?.() ?? []) });
+  yield* requestOnce(file.context, ["config hook", text], () =>
+    readManagers(file.context, [{ machine: file.context.machine, path: file.path, text }]),
+  );
 }
 
 /** Reads every manager's files at their default paths in a project, as if all managers were installed. */

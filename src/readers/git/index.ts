@@ -2,7 +2,7 @@
 // hooks, and the commands in the settings of hook managers (husky, lefthook, pre-commit, prek and lint-staged).
 //
 // On disk, start at repositories.ts, which leads to config.ts and hooks.ts. For a git revision, start at
-// tracked-hooks.ts and clone-settings.ts. managers/ has a file for each hook manager. common/ has the events and the
+// tracked-hooks.ts and clone-settings.ts. managers/ has a module for each hook manager. common/ has the events and the
 // path helpers that both this folder and managers/ use.
 import { dirname } from "../../machine/paths.ts";
 import { anyPathLocations, fileLocations, folderLocations, markUnconfirmed, xdgConfigRoot } from "../api/locations.ts";
@@ -15,7 +15,7 @@ import { GIT_EVENTS } from "./common/events.ts";
 import { readGitConfig, readGitTemplate } from "./config.ts";
 import { GIT_CONFIG_FILE } from "./config-file.ts";
 import { readManagersAsInstalled } from "./hooks.ts";
-import { CONFIG_PATHS, PREFIXED_CONFIG_PATHS, TEMPLATE_PATHS } from "./locations.ts";
+import { CONFIG_PATHS, PREFIXED_CONFIG_PATHS, PREFIXED_TEMPLATE_PATHS, TEMPLATE_PATHS } from "./locations.ts";
 import { readHuskyStartup } from "./managers/husky.ts";
 import { readBareRepository, readWorkTree } from "./repositories.ts";
 import { readForAnyCheckout } from "./tracked-hooks.ts";
@@ -27,8 +27,11 @@ const CONFIG_DESCRIPTION =
 
 const REPOSITORY_DESCRIPTION =
   "the program keys in the config of the repository, its worktree and its submodules; their active hooks; the settings of " +
-  "husky, lefthook, pre-commit and prek if that manager is installed, and of lint-staged if a hook runs it. `diff` reads " +
+  "husky, lefthook, pre-commit and prek if that manager is installed, with what lefthook has fetched from its `remotes`, and of " +
+  "lint-staged if a hook runs it. `diff` reads " +
   "those of these files that are tracked (installed or not), tracked hooks folders, and the tracked scripts that untracked hooks and config run";
+
+const TEMPLATE_DESCRIPTION = "the template's config and hooks";
 
 const ON_STATUS = "when git checks the work tree for changes, which agents and editors trigger at startup";
 
@@ -50,7 +53,7 @@ export const tool: Tool = {
   docs: "https://git-scm.com/docs/git-config",
   ignores:
     "Branches, remotes, identities and every other key; aliases that only shorten a git command; `.gitattributes`; hooks " +
-    "that are not executable; which files a hook manager passes to a command, and the code that a manager downloads.",
+    "that are not executable; which files a hook manager passes to a command, and the code that pre-commit and prek download.",
   locations: [
     ...fileLocations(CONFIG_PATHS, GIT_CONFIG_FILE, CONFIG_DESCRIPTION, readGitConfig),
     ...markUnconfirmed(fileLocations(PREFIXED_CONFIG_PATHS, GIT_CONFIG_FILE, CONFIG_DESCRIPTION, readGitConfig)),
@@ -64,7 +67,8 @@ export const tool: Tool = {
       "the config and hooks of a bare repository, if the folder is one",
       readBareRepository,
     ),
-    ...folderLocations(TEMPLATE_PATHS, "the template's config and hooks", readGitTemplate),
+    ...folderLocations(TEMPLATE_PATHS, TEMPLATE_DESCRIPTION, readGitTemplate),
+    ...markUnconfirmed(folderLocations(PREFIXED_TEMPLATE_PATHS, TEMPLATE_DESCRIPTION, readGitTemplate)),
     ...fileLocations(
       [[xdgConfigRoot("husky"), "init.sh"]],
       ANY_CODE_FILE,

@@ -5,16 +5,13 @@ import { dirname, join, normalize } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import { type Results, requestFiles, requestFolders } from "../api/results.ts";
+import { listIndexedSubmodules } from "../shared/git-index.ts";
 import { resolveGitPath } from "./common/paths.ts";
-import {
-  findWorkTreeRepository,
-  type GitFolders,
-  listIndexedSubmodules,
-  resolveRepository,
-} from "./common/work-trees.ts";
+import { findWorkTreeRepository, type GitFolders, resolveRepository } from "./common/work-trees.ts";
 import { readGitConfig } from "./config.ts";
 import { GIT_CONFIG_FILE, getConfigPaths, getHooksPaths, loadGitConfig } from "./config-file.ts";
 import { readHooksFolder } from "./hooks.ts";
+import { REMOTES_FOLDER } from "./managers/lefthook/files.ts";
 
 const MAX_SUBMODULE_DEPTH = 40;
 const MAX_SUBMODULES = 50_000;
@@ -75,6 +72,10 @@ function* readRepository(
     }
   }
   yield* readModules(baseContext, join(gitFolder, "modules"), nestedSearch);
+  // Lefthook runs git in its clones to update them, which runs their own hooks and config.
+  yield requestFolders(baseContext, commonFolder, `${REMOTES_FOLDER}/*`, (clone) =>
+    readWorkTree(baseContext, clone, nestedSearch),
+  );
 }
 
 /** Reads the git folders under `.git/modules`. A submodule's name may contain slashes, so they can be at any depth. */

@@ -40,8 +40,10 @@ export function* readInEachWorkTree(
     yield {
       kind: "each project",
       context,
-      read: (projectContext, root) =>
-        listWorkTrees(context, root).flatMap((workTree) => [...readWorkTree(projectContext, workTree)]),
+      // A reader may use what one request returned in its next, so its results must not be collected in advance.
+      *read(projectContext, root) {
+        for (const workTree of listWorkTrees(context, root)) yield* readWorkTree(projectContext, workTree);
+      },
     };
 }
 

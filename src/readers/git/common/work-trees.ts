@@ -1,13 +1,10 @@
 // Locates a work tree's git folder and its submodules.
 
-import type { LimitReached } from "../../../machine/errors.ts";
 import type { Machine } from "../../../machine/machine.ts";
 import { join } from "../../../machine/paths.ts";
 import { findCommonGitFolder, locateGitFolder } from "../../../machine/work-tree.ts";
 import type { ReadContext } from "../../api/read-context.ts";
-import { matchTrackedPaths } from "../../shared/git-index.ts";
-
-const SUBMODULE_PATH = /^.+(?=\/$)/;
+import { listIndexedSubmodules } from "../../shared/git-index.ts";
 
 export interface GitFolders {
   /** The work tree's own git folder. */
@@ -25,15 +22,6 @@ export function resolveRepository(machine: Machine, folder: string): GitFolders 
 export function findWorkTreeRepository(machine: Machine, root: string): GitFolders | undefined {
   const folder = locateGitFolder(machine, root);
   return folder === undefined ? undefined : resolveRepository(machine, folder);
-}
-
-/** Lists the submodules in the index. `git status` enters each of them, even if `.gitmodules` does not list it. */
-export function listIndexedSubmodules(
-  context: ReadContext,
-  gitFolder: string,
-  onLimit?: (limit: LimitReached) => void,
-): string[] {
-  return matchTrackedPaths(context, gitFolder, SUBMODULE_PATH, onLimit);
 }
 
 /** Lists `topRoot`, if it is the root of a work tree, and the work trees of its submodules at any depth. */

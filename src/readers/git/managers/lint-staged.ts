@@ -1,13 +1,14 @@
 // Reads the commands in lint-staged's settings, when a git hook starts lint-staged.
 
+import type { Run } from "../../../analysis/base/trace.ts";
 import { isFailure, MAX_FILE_BYTES } from "../../../machine/machine.ts";
-import { basename, dirname, foldCase, join, relativeIfInside } from "../../../machine/paths.ts";
+import { ancestors, basename, dirname, foldCase, join, relativeIfInside } from "../../../machine/paths.ts";
 import { findGitFolder } from "../../../machine/work-tree.ts";
 import { type LocatedValue, lookUp, Table, toList } from "../../../parsers/common/value.ts";
 import { createJsonPart } from "../../../parsers/jsonc/interpretations.ts";
 import type { Finding } from "../../api/finding.ts";
 import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
-import { type Results, requestFiles, requestOnce } from "../../api/results.ts";
+import { type Result, type Results, requestFiles, requestOnce } from "../../api/results.ts";
 import type { Format } from "../../api/tool.ts";
 import { partialJsonFormat } from "../../shared/formats/formats.ts";
 import { chooseFormatByExtension } from "../../shared/formats/yaml.ts";
@@ -17,10 +18,10 @@ import { reportUnknownShape } from "../../shared/hooks/handler.ts";
 import { createRuns } from "../../shared/hooks/handler-commands.ts";
 import { valueToText } from "../../shared/values/render.ts";
 import { listFolderPaths, listPackageFolders, readInEachWorkTree, resolveGitPath } from "../common/paths.ts";
-import { findOptionValues, toManagerFinding } from "./manager.ts";
+import { findCalls, listCallFolders, type Source } from "./lint-staged-calls.ts";
+import { markTasksAsRead, toManagerFinding } from "./manager.ts";
 
 const HEADER = { when: "event", event: "lint-staged", canBlock: true } as const;
-const INVOCATION = /^(?![ \t]*#).*?\blint-staged\b(.*)/gm;
 const MANIFEST_NAME = /^package\.(?:json|ya?ml)$/;
 const SETTINGS_NAME =
   /^(?:package\.(?:json|ya?ml)|\.lintstagedrc(?:\.(?:json|ya?ml|[cm]?[jt]s))?|lint-staged\.config\.[cm]?[jt]s)$/;
@@ -46,15 +47,21 @@ function mayHaveKey({ machine }: ReadContext, path: string, { keys }: Format): b
   return isFailure(bytes) || /lint-staged|\\[ux]/.test(bytes?.toString() ?? "");
 }
 
-function* readSettingsFile(baseContext: ReadContext, path: string): Results {
+/** Reads one settings file, and returns whether it has any settings for lint-staged. */
+function* readSettingsFile(baseContext: ReadContext, path: string): Generator<Result, boolean> {
   const context = { ...baseContext, cwds: [...new Set([dirname(path), ...(baseContext.cwds ?? [])])] };
-  const readModule = (file: SettingsFile): Results =>
-    createModuleReader("")(file).map((module) => ({ ...module, ...HEADER }));
   const keys = MANIFEST_NAME.test(foldCase(basename(path))) ? ["lint-staged"] : [];
   const format = foldCase(basename(path)) === "package.json" ? PACKAGE_JSON_FORMAT : chooseFormatByExtension(path);
-  if (/\.[cm]?[jt]s$/i.test(path)) yield requestFiles(context, path, "", ANY_CODE_FILE, readModule);
-  else if (keys.length === 0 || mayHaveKey(context, path, format))
-    yield requestFiles(context, path, "", format, (file) => readTasks(file, lookUp(file.root, keys)));
+  const isModule = /\.[cm]?[jt]s$/i.test(path);
+  let hasSettings = false;
+  const read = (file: SettingsFile): Results => {
+    const tasks = lookUp(file.root, keys);
+    hasSettings ||= tasks !== undefined;
+    return isModule ? createModuleReader("")(file).map((module) => ({ ...module, ...HEADER })) : readTasks(file, tasks);
+  };
+  if (keys.length === 0 || mayHaveKey(context, path, format))
+    yield requestFiles(context, path, "", isModule ? ANY_CODE_FILE : format, read);
+  return hasSettings;
 }
 
 /** Finds all tracked settings files under `root`. On disk, also finds untracked ones in likely package folders. */
@@ -69,29 +76,54 @@ function findSettingsFiles(context: ReadContext, root: string): string[] {
   ];
 }
 
-/** Reads every settings file, because lint-staged uses the nearest one for each staged file. */
-function* readSettings(context: ReadContext, root: string, configPaths: readonly string[]): Results {
+/** Finds the file that `--config` names. If no folder that the hook names has it, it may be in any package's folder. */
+function findNamedSettings({ machine }: ReadContext, root: string, folders: string[], rawPath: string): string[] {
+  const findIn = (bases: string[]): string[] =>
+    bases.map((base) => resolveGitPath(machine, base, rawPath)).filter((path) => machine.files.kind(path));
+  const paths = findIn(folders);
+  return paths.length > 0 ? paths : findIn(listPackageFolders(machine, root));
+}
+
+/**
+ * Reads every settings file, because lint-staged uses the nearest one for each staged file. If the root has none, it
+ * climbs to the nearest folder that does, also outside the work tree. Tasks may run in any of `folders`.
+ */
+function* readSettings(baseContext: ReadContext, root: string, folders: string[], configPaths: string[]): Results {
+  const context = { ...baseContext, cwds: folders };
   const { machine } = context;
+  const settingsIn = (folder: string): string[] => listFolderPaths(machine, folder, SETTINGS_NAME);
   const paths = [
-    ...configPaths.map((rawPath) => resolveGitPath(machine, root, rawPath)),
+    ...configPaths.flatMap((rawPath) => findNamedSettings(context, root, folders, rawPath)),
     ...findSettingsFiles(context, root),
+    ...folders.flatMap(settingsIn),
   ];
-  for (const path of new Set(paths)) yield* readSettingsFile(context, path);
+  let isFound = false;
+  for (const path of new Set(paths))
+    if ((yield* readSettingsFile(context, path)) && dirname(path) === root) isFound = true;
+  for (const folder of machine.root === undefined ? ancestors(root).slice(1) : []) {
+    if (isFound) return;
+    for (const path of settingsIn(folder)) if (yield* readSettingsFile(context, path)) isFound = true;
+  }
 }
 
 /** Yields the hook, and also lint-staged's commands if the hook or a script that it reaches starts lint-staged. */
 export function* withLintStaged(hook: Finding<SettingsFile>): Results {
   const { file } = hook;
-  const read = (sources: { text: string }[]): Results => {
-    const texts = [hook.text, ...sources.map(({ text }) => text)].filter((text) => text.includes("lint-staged"));
-    const calls = texts.flatMap((text) => [...text.matchAll(INVOCATION)].map(([, args = ""]) => args));
-    const configPaths = [...new Set(calls.flatMap((args) => findOptionValues(args, "-c|--config")))];
-    return calls.length > 0
-      ? readInEachWorkTree(file.context, (context, root) =>
-          requestOnce(context, ["lint-staged", root, configPaths], () => readSettings(context, root, configPaths)),
-        )
-      : [];
+  const getRuns = (isRead: boolean): Run[] => markTasksAsRead(hook.runs?.() ?? [], isRead ? ["lint-staged"] : []);
+  // Runs are followed after all files are read. The analysis has to cover any call that is not understood here.
+  let isFullyRead = false;
+  const read = (sources: Source[]): Results => {
+    const calls = findCalls(hook.text, sources);
+    if (!calls) return [];
+    const { configPaths } = calls;
+    isFullyRead = !calls.hasComputedValue;
+    return readInEachWorkTree(file.context, (context, root) => {
+      const folders = listCallFolders(context.machine, root, getRuns(true), calls);
+      return requestOnce(context, ["lint-staged", folders, configPaths], () =>
+        readSettings(context, root, folders, configPaths),
+      );
+    });
   };
-  yield hook;
-  yield { kind: "code", file, runs: hook.runs?.() ?? [], read };
+  yield { ...hook, runs: hook.runs && (() => getRuns(isFullyRead)) };
+  yield { kind: "code", file, runs: getRuns(true), read };
 }

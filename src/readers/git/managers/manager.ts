@@ -1,6 +1,7 @@
 // The interface and helpers for hook managers. A manager installs a fixed stub as the git hook, and keeps the real
-// commands in its own settings files. Each other file in this folder reads one manager, except hook-file.ts.
+// commands in its own settings files. The other modules here read one manager each, except hook-file.ts.
 
+import type { Run } from "../../../analysis/base/trace.ts";
 import type { Machine } from "../../../machine/machine.ts";
 import type { Table } from "../../../parsers/common/value.ts";
 import type { Finding } from "../../api/finding.ts";
@@ -34,6 +35,11 @@ export function createStub(machine: Machine, path: string, bytes: Buffer): Stub 
 
 export function toStub({ context, path, content }: SettingsFile): Stub {
   return createStub(context.machine, path, content.bytes);
+}
+
+/** Tells the analysis that the settings of these programs are entries already, so it need not watch them whole. */
+export function markTasksAsRead(runs: readonly Run[], programs: readonly string[]): Run[] {
+  return runs.map((run) => ({ ...run, tasksReadFor: [...(run.tasksReadFor ?? []), ...programs] }));
 }
 
 /** Returns the values of an option in a command line. `option` is a regular expression, such as `-c|--config`. */
