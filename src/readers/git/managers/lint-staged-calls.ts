@@ -10,6 +10,8 @@ const CALL = /^(?![ \t]*#).*?\blint-staged\b(.*)/gm;
 /** `-c` may follow other short options, and its value may follow it without a space. */
 const SHORT_CONFIG_OPTION = /\s-[dqrv]*c[ =]?/g;
 const FOLDER_OPTIONS = "cd|pushd|--cwd|--prefix|--dir|-C";
+/** Words with which package managers run a command in other packages, as in `pnpm --recursive exec`. */
+const WORKSPACE_WORD = /\s(?:-[rwF]|--(?:recursive|filter|ws)|(?:--)?workspaces?|lerna)\b/;
 const MAX_FOLDERS = 16;
 
 /** A script that a hook reaches. */
@@ -25,6 +27,8 @@ export interface Calls {
   enteredFolders: string[];
   /** The folders of the packages whose scripts make a call. */
   packageFolders: string[];
+  /** True if a call may run in a folder that no word names. */
+  hasComputedFolder: boolean;
   /** True if a call takes its settings from a variable, a command or its input. */
   hasComputedValue: boolean;
 }
@@ -57,10 +61,15 @@ export function findCalls(command: string, sources: Source[]): Calls | undefined
   const callers = scripts.filter(({ calls }) => calls.length > 0);
   if (callers.length === 0) return undefined;
   const configPaths = [...new Set(callers.flatMap(({ calls }) => calls.flatMap(listConfigPaths)))];
+  // The first two are the hook's command and the script that it names, which may enter a folder for a later script.
+  const texts = [...new Set([...scripts.slice(0, 2), ...callers])].map(({ text }) => text);
+  const enteredFolders = texts.flatMap(listEnteredFolders);
   return {
     configPaths,
-    // The first two are the hook's command and the script that it names, which may enter a folder for a later script.
-    enteredFolders: [...new Set([...scripts.slice(0, 2), ...callers])].flatMap(({ text }) => listEnteredFolders(text)),
+    enteredFolders,
+    hasComputedFolder:
+      enteredFolders.some((path) => /[$`*]/.test(path)) ||
+      callers.some(({ calls }) => calls.some(([line]) => WORKSPACE_WORD.test(` ${line.split("lint-staged")[0]}`))),
     packageFolders: callers.filter(({ path }) => basename(path) === "package.json").map(({ path }) => dirname(path)),
     hasComputedValue: configPaths.some((path) => /^-$|[$`]/.test(path)),
   };

@@ -18,7 +18,7 @@ import { reportUnknownShape } from "../../shared/hooks/handler.ts";
 import { createRuns } from "../../shared/hooks/handler-commands.ts";
 import { valueToText } from "../../shared/values/render.ts";
 import { listFolderPaths, listPackageFolders, readInEachWorkTree, resolveGitPath } from "../common/paths.ts";
-import { findCalls, listCallFolders, type Source } from "./lint-staged-calls.ts";
+import { type Calls, findCalls, listCallFolders, type Source } from "./lint-staged-calls.ts";
 import { markTasksAsRead, toManagerFinding } from "./manager.ts";
 
 const HEADER = { when: "event", event: "lint-staged", canBlock: true } as const;
@@ -76,24 +76,28 @@ function findSettingsFiles(context: ReadContext, root: string): string[] {
   ];
 }
 
-/** Finds the file that `--config` names. If no folder that the hook names has it, it may be in any package's folder. */
-function findNamedSettings({ machine }: ReadContext, root: string, folders: string[], rawPath: string): string[] {
-  const findIn = (bases: string[]): string[] =>
-    bases.map((base) => resolveGitPath(machine, base, rawPath)).filter((path) => machine.files.kind(path));
-  const paths = findIn(folders);
-  return paths.length > 0 ? paths : findIn(listPackageFolders(machine, root));
+/** Finds the files that `--config` names. Unless the hook names the folder that has one, it may be in any package. */
+function findNamedSettings({ machine }: ReadContext, root: string, folders: string[], calls: Calls): string[] {
+  return calls.configPaths.flatMap((rawPath) => {
+    const findIn = (bases: string[]): string[] =>
+      bases.map((base) => resolveGitPath(machine, base, rawPath)).filter((path) => machine.files.kind(path));
+    const paths = findIn(folders);
+    return paths.length > 0 && !calls.hasComputedFolder
+      ? paths
+      : [...paths, ...findIn(listPackageFolders(machine, root))];
+  });
 }
 
 /**
  * Reads every settings file, because lint-staged uses the nearest one for each staged file. If the root has none, it
  * climbs to the nearest folder that does, also outside the work tree. Tasks may run in any of `folders`.
  */
-function* readSettings(baseContext: ReadContext, root: string, folders: string[], configPaths: string[]): Results {
+function* readSettings(baseContext: ReadContext, root: string, folders: string[], calls: Calls): Results {
   const context = { ...baseContext, cwds: folders };
   const { machine } = context;
   const settingsIn = (folder: string): string[] => listFolderPaths(machine, folder, SETTINGS_NAME);
   const paths = [
-    ...configPaths.flatMap((rawPath) => findNamedSettings(context, root, folders, rawPath)),
+    ...findNamedSettings(context, root, folders, calls),
     ...findSettingsFiles(context, root),
     ...folders.flatMap(settingsIn),
   ];
@@ -115,12 +119,11 @@ export function* withLintStaged(hook: Finding<SettingsFile>): Results {
   const read = (sources: Source[]): Results => {
     const calls = findCalls(hook.text, sources);
     if (!calls) return [];
-    const { configPaths } = calls;
     isFullyRead = !calls.hasComputedValue;
     return readInEachWorkTree(file.context, (context, root) => {
       const folders = listCallFolders(context.machine, root, getRuns(true), calls);
-      return requestOnce(context, ["lint-staged", folders, configPaths], () =>
-        readSettings(context, root, folders, configPaths),
+      return requestOnce(context, ["lint-staged", folders, calls.configPaths, calls.hasComputedFolder], () =>
+        readSettings(context, root, folders, calls),
       );
     });
   };

@@ -33,7 +33,7 @@ export function listAgentHooks({ root }: SettingsFile): AgentHook[] {
       for (const [event, hook] of events)
         hooks.push({
           header: { when: START_EVENT.test(event) ? "start" : "event", event, name },
-          hook: valueToText(hook),
+          hook: valueToText(hook ?? ""),
           offset: events.getKeyOffset(event),
         });
   return hooks;
