@@ -1,4 +1,4 @@
-// Preloaded into every process that a test starts. It redirects system paths (/etc, /Library, /usr/share/git-core) to
+// Preloaded into every process that a test starts. It redirects system paths, such as /etc and /Library, to
 // below `root`, so that no test reads or depends on the settings of the machine that it runs on.
 const fs = require("node:fs");
 const { syncBuiltinESMExports } = require("node:module");
@@ -9,7 +9,9 @@ const { syncBuiltinESMExports } = require("node:module");
  */
 exports.root = __dirname;
 
-const moved = (path) => (/^\/(?:etc|Library|usr\/share\/git-core)(?:\/|$)/.test(path) ? exports.root + path : path);
+const SYSTEM_PATH =
+  /^(?:\/usr|\/usr\/local|\/opt\/\w+|\/home\/linuxbrew\/\.linuxbrew)?\/(?:etc|Library|Applications|share\/git-core)(?:\/|$)/;
+const moved = (path) => (SYSTEM_PATH.test(path) ? exports.root + path : path);
 
 function redirect(owner, name) {
   const real = owner[name];
