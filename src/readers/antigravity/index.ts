@@ -31,6 +31,8 @@ import { readNamedHooks } from "./hooks.ts";
 
 const HOME = homeRoot(".gemini");
 const PROJECT_FOLDERS = [".agents", ".agent", "_agents", "_agent"];
+/** The folders of the desktop app, the editor and the CLI, beside the `config` folder that they share. */
+const APP_FOLDERS = ["antigravity", "antigravity-ide", "antigravity-cli"];
 const AGENT_MARKDOWN = markdownFormat(["mcpServers"]);
 const SIDECAR_PATTERN = "sidecars/*/sidecar.json";
 const AGENT_PATTERN = "agents/**/*.md";
@@ -123,15 +125,10 @@ export const tool: Tool = {
   docs: "https://antigravity.google/docs/hooks",
   ignores: "The names of hooks, whether a plugin is enabled, rules, skills, workflows, and every other setting.",
   locations: markUnconfirmed(
-    fileLocations(listPaths("hooks.json", "antigravity-cli"), CASE_INSENSITIVE_JSON, "hooks", readNamedHooks),
-    fileLocations(
-      listPaths("mcp_config.json", "antigravity", "antigravity-cli"),
-      CASE_INSENSITIVE_JSON,
-      "MCP servers",
-      readMcp,
-    ),
+    fileLocations(listPaths("hooks.json", ...APP_FOLDERS), CASE_INSENSITIVE_JSON, "hooks", readNamedHooks),
+    fileLocations(listPaths("mcp_config.json", ...APP_FOLDERS), CASE_INSENSITIVE_JSON, "MCP servers", readMcp),
     fileLocations(listPaths(AGENT_PATTERN), AGENT_MARKDOWN, "MCP servers", readAgent),
-    folderLocations(listPaths("plugins/*", "antigravity-cli"), PLUGIN_DESCRIPTION, readPlugin),
+    folderLocations(listPaths("plugins/*", ...APP_FOLDERS), PLUGIN_DESCRIPTION, readPlugin),
     fileLocations(
       listPaths("plugins.json"),
       CASE_INSENSITIVE_JSON,

@@ -1,10 +1,11 @@
 // Cline, a coding agent that comes as a CLI and as an editor extension. This reader finds its hooks and plugins
 // (hooks-and-plugins.ts), MCP servers (servers.ts), auto-allow settings, provider URLs and scheduled prompts.
 
-import { relativeIfInside, resolveWithHome } from "../../machine/paths.ts";
+import { expandHome, relativeIfInside, resolveWithHome } from "../../machine/paths.ts";
 import { Table, toStringList } from "../../parsers/common/value.ts";
 import { EVENT_DESCRIPTIONS } from "../api/event-descriptions.ts";
 import {
+  anyPathLocations,
   envVarPaths,
   fileLocations,
   folderLocations,
@@ -15,7 +16,7 @@ import {
   xdgConfigRoot,
 } from "../api/locations.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
-import { type Results, requestFiles, requestReferencedFiles } from "../api/results.ts";
+import { type Results, requestFiles, requestFolders, requestReferencedFiles } from "../api/results.ts";
 import type { Root, Tool } from "../api/tool.ts";
 import { JSON_FILE, TEXT_FILE } from "../shared/formats/formats.ts";
 import { INI_FILE } from "../shared/formats/ini.ts";
@@ -31,7 +32,8 @@ import { CLINE_EVENTS, HOOK_FILE, readHook, readPlugins } from "./hooks-and-plug
 import { readMcpSettings } from "./servers.ts";
 
 const HOME = homeRoot(".cline", "CLINE_DIR");
-const DOCUMENTS = homeRoot("Documents/Cline");
+/** On macOS this folder is opened only on a condition (see `readGuardedDocuments`). */
+const DOCUMENTS: Root = { linux: "~/Documents/Cline", win32: "~/Documents/Cline" };
 const DATA: Root = {
   ...homeRoot(".cline/data"),
   relocations: [{ variable: "CLINE_DIR", append: "data" }, { variable: "CLINE_DATA_DIR" }],
@@ -43,7 +45,23 @@ function listWorkspacePaths(...paths: string[]): RootedPath[] {
 }
 
 const MCP_FILE_NAME = "cline_mcp_settings.json";
-const EDITOR_MCP_PATH = `globalStorage/saoudrizwan.claude-dev/settings/${MCP_FILE_NAME}`;
+const EDITOR_STORAGE = "globalStorage/saoudrizwan.claude-dev";
+const EDITOR_MCP_PATH = `${EDITOR_STORAGE}/settings/${MCP_FILE_NAME}`;
+
+/**
+ * macOS asks before an application opens ~/Documents, and remembers the answer for each application. So the folder is
+ * read only if Cline has been used, and anyone else gets neither the question nor an alarm about a refusal.
+ */
+function readGuardedDocuments(context: ReadContext, folder: string): Results {
+  const { files, home } = context.machine;
+  const editorFolders = EDITOR_USER_FOLDERS.flatMap(({ darwin }) => (darwin ? `${darwin}/${EDITOR_STORAGE}` : []));
+  if (!["~/.cline", ...editorFolders].some((path) => files.kind(expandHome(path, home)) === "folder")) return [];
+  return [
+    requestFiles(context, folder, "Hooks/*", HOOK_FILE, readHook),
+    requestFolders(context, folder, "Plugins", (plugins) => readPlugins(context, plugins)),
+    requestFiles(context, folder, `MCP/${MCP_FILE_NAME}`, TOKEN_FILE, readMcpSettings),
+  ];
+}
 
 /** On Linux, the extension finds the Documents folder through `user-dirs.dirs`, so hooks are read there too. */
 function readDocumentsHooks(file: SettingsFile): Results {
@@ -132,8 +150,13 @@ export const tool: Tool = {
       "each scheduled prompt; `reports/` is ignored",
       readSchedules,
     ),
+    ...anyPathLocations(
+      [[{ darwin: "~/Documents/Cline" }, ""]],
+      "`Hooks`, `Plugins` and `MCP` as on other systems, once Cline has made `~/.cline` or its folder in an editor",
+      readGuardedDocuments,
+    ),
     ...markUnconfirmed(
-      fileLocations([[homeRoot("OneDrive/Documents/Cline"), "Hooks/*"]], HOOK_FILE, HOOKS_DESCRIPTION, readHook),
+      fileLocations([[{ win32: "~/OneDrive/Documents/Cline" }, "Hooks/*"]], HOOK_FILE, HOOKS_DESCRIPTION, readHook),
     ),
   ],
   ignoredFields: { cosmetic: COMMENT_KEYS, defaults: COMMON_DEFAULTS },

@@ -1,10 +1,13 @@
 // Continue, a coding agent that comes as an editor extension and as a CLI. This reader finds its MCP servers, the URLs
-// that code is sent to, the code in config.ts, and the CLI's hooks.
+// that code is sent to, the code in config.ts, and the CLI's hooks and variables.
 
+import { resolve } from "../../machine/paths.ts";
+import { toStringList } from "../../parsers/common/value.ts";
 import { fileLocations, homeAndProjectPaths, homeRoot, markUnconfirmed, type RootedPath } from "../api/locations.ts";
-import type { SettingsFile } from "../api/read-context.ts";
+import { createChildContext, type SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
+import { readSharedDotenv, SHARED_DOTENV_FILE } from "../shared/env/env.ts";
 import { JSON_FILE, TEXT_FILE } from "../shared/formats/formats.ts";
 import { YAML_FILE } from "../shared/formats/yaml.ts";
 import { createModuleReader } from "../shared/hooks/code-files.ts";
@@ -13,7 +16,9 @@ import { settingsLocations } from "../shared/settings/settings.ts";
 import { COMMENT_KEYS, COMMON_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { readContinueConfig, readServerFile } from "./config.ts";
 
-const HOME = homeRoot(".continue", "CONTINUE_GLOBAL_DIR");
+const HOME_VARIABLE = "CONTINUE_GLOBAL_DIR";
+const HOME = homeRoot(".continue", HOME_VARIABLE);
+const OBEYED_VARIABLES = /^CONTINUE_(?:GLOBAL_DIR|API_BASE)$/;
 const CONFIG_DESCRIPTION =
   "MCP servers, each `apiBase` and `proxy`, and the destinations of `data`, also in the local files that `uses` names";
 
@@ -29,6 +34,17 @@ function listYamlPaths(...folders: string[]): RootedPath[] {
 function readConfigTs(file: SettingsFile): Results {
   const code = (file.root.string("text") ?? "").replace(/\s+/g, " ").trim();
   return code === "" || code === DEFAULT_CONFIG_TS ? [] : createModuleReader("modifyConfig")(file);
+}
+
+/** The CLI loads the project's .env first, so that file can name the folder that it takes for the user's settings. */
+function* readProjectDotenv(file: SettingsFile): Results {
+  const { machine, base } = file.context;
+  yield* readSharedDotenv(file, OBEYED_VARIABLES);
+  for (const [name, value] of file.root)
+    for (const rawPath of name.toUpperCase() === HOME_VARIABLE ? toStringList(value).filter(Boolean) : []) {
+      const folder = resolve(machine.platform, base, rawPath);
+      yield { kind: "moved", context: createChildContext(file), variable: HOME_VARIABLE, folder };
+    }
 }
 
 export const tool: Tool = {
@@ -73,8 +89,14 @@ export const tool: Tool = {
       switches: { disableAllHooks: isOn },
       effects: { disableAllHooks: "disables-hooks" },
     }),
+    ...fileLocations(
+      [["project", ".env"]],
+      SHARED_DOTENV_FILE,
+      "variables that the CLI obeys, set a proxy or inject code, and all of the above from the folder that `CONTINUE_GLOBAL_DIR` names",
+      readProjectDotenv,
+    ),
   ],
   ignoredFields: { cosmetic: [...COMMENT_KEYS, "connectionTimeout", "faviconUrl"], defaults: COMMON_DEFAULTS },
-  variables: { project: ["CONTINUE_PROJECT_DIR"] },
+  variables: { project: ["CONTINUE_PROJECT_DIR"], redirecting: OBEYED_VARIABLES, apiAddresses: /^CONTINUE_API_BASE$/ },
   eventDescriptions: { modifyConfig: "each time the tool loads its config" },
 };

@@ -10,7 +10,7 @@ import { pickKeys } from "../shared/settings/key-patterns.ts";
 import { isCosmetic } from "../shared/values/ignored-fields.ts";
 import { valueToText } from "../shared/values/render.ts";
 
-const HOOK_SCHEMA: HookSchema = {
+export const HOOK_SCHEMA: HookSchema = {
   start: ["SessionStart", "sessionStart", "AgentSpawn", "agentSpawn"],
   defaultType: "command",
 };

@@ -23,7 +23,7 @@ const FLATPAK_FOLDER: Root = { linux: "~/.var/app/dev.zed.Zed/config/zed" };
 
 const TASKS_FILE = jsonListFormat("tasks");
 const SETTINGS_DESCRIPTION =
-  "MCP, language, debug and agent servers; language server options that name a program; external formatters and Prettier's plugins; the terminal's shell and variables; the paths of Node and npm; automatically installed extensions; proxy, server and API URLs; and settings that turn off a permission prompt. These are also read in the blocks for a platform, a release channel or a profile";
+  "MCP, language, debug and agent servers; language server options that name a program; external formatters and Prettier's plugins; the terminal's shell and variables, and the command that starts a terminal thread; the paths of Node and npm; automatically installed extensions; proxy, server and API URLs; and settings that turn off a permission prompt or the sandbox. These are also read in the blocks for a platform, a release channel or a profile";
 const TASKS_DESCRIPTION = "tasks that have `hooks`";
 
 function listUserFiles(...names: string[]): RootedPath[] {
@@ -66,6 +66,7 @@ export const tool: Tool = {
     formatter: "when a file is saved or formatted",
     "prettier.plugins": "when a file is saved or formatted",
     "terminal.shell": "when a terminal opens or a task runs",
+    "agent.terminal_init_command": "when a terminal thread opens in the agent panel",
     dap: "when a debug session starts",
     agentServer: "when a thread with that agent is opened",
   },

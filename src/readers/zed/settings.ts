@@ -8,7 +8,13 @@ import { createHandlerFinding, type FindingHeader, readCommand, reportUnknownSha
 import { createRuns } from "../shared/hooks/handler-commands.ts";
 import { readEnabledNames } from "../shared/hooks/switches.ts";
 import { withEffect } from "../shared/settings/effects.ts";
-import { createSwitchFinding, matchKeyPattern, readSwitches, renameKeys } from "../shared/settings/key-patterns.ts";
+import {
+  createSwitchFinding,
+  matchKeyPattern,
+  readCommands,
+  readSwitches,
+  renameKeys,
+} from "../shared/settings/key-patterns.ts";
 import { valueToText } from "../shared/values/render.ts";
 import { readZedServers } from "./servers.ts";
 import { parseShellSetting } from "./shell.ts";
@@ -29,7 +35,7 @@ const OVERRIDE_BLOCKS = [
  * So anything but an object or a boolean is reported as an entry of type `unknown`.
  */
 const TABLE_KEYS = [
-  ...["lsp", "lsp.*", "lsp.*.binary", "dap", "dap.*", "agent_servers", "agent_servers.*", "node"],
+  ...["lsp", "lsp.*", "lsp.*.binary", "dap", "dap.*", "agent_servers", "agent_servers.*", "node", "agent"],
   ...["languages", "languages.*", "prettier", "languages.*.prettier", "terminal", "terminal.env"],
 ];
 const BUILT_IN_FORMATTERS = ["language_server", "code_action", "code_actions"];
@@ -75,6 +81,7 @@ function* readFormatters(file: SettingsFile): Results {
 }
 
 function* readTerminal(file: SettingsFile): Results {
+  yield* readCommands(file, ["agent.terminal_init_command"]);
   yield* readEnv(file, "terminal.env", lookUp(file.root, ["terminal", "env"]), true);
   const found = lookUp(file.root, ["terminal", "shell"]);
   if (!found || found.value === "system") return;
@@ -98,7 +105,7 @@ function* readBlock(file: SettingsFile): Results {
     toStringList(args).some((arg) => /command/i.test(arg)),
   );
   yield* markAsPermissions([
-    ...readSwitches(file, ["session.trust_all_worktrees"]),
+    ...readSwitches(file, ["session.trust_all_worktrees", "agent.sandbox_permissions.allow_unsandboxed"]),
     ...withEffect("prompts-off", readSwitches(file, ["agent.always_allow_tool_actions"])),
     ...withEffect(
       "prompts-off",

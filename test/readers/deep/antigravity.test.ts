@@ -59,3 +59,11 @@ test("reads listed plugins, sidecars and agents' servers, even if the plugin lis
   });
   assert.deepEqual(await listHooks(box), ["mcpServer serve", "sidecar watch -a"]);
 });
+
+test("reads the servers and hooks in the editor's own folder", async () => {
+  const edit = {
+    "~/.gemini/antigravity-ide/mcp_config.json": { mcpServers: { a: { command: "a" } } },
+    "~/.gemini/antigravity-ide/hooks.json": { guard: { Stop: [{ command: "b" }] } },
+  };
+  assert.deepEqual((await world().after(edit, "--deep")).sort(), ["ADDED Stop", "ADDED mcpServer"]);
+});

@@ -133,3 +133,22 @@ test("also shows a top-level command next to `transport`, without the values of 
   assert.match(out, /inner\n.*older versions take .*"flat"/s);
   assert.doesNotMatch(out, /plumtree/);
 });
+
+for (const trace of [
+  "~/.cline/data/state.json",
+  "~/Library/Application Support/Code/User/globalStorage/saoudrizwan.claude-dev/state.json",
+])
+  test(`on macOS, the Documents folder is left alone until there is a ${trace}`, async () => {
+    const documents = {
+      ...emptyFiles("~/Documents/Cline/Hooks/TaskStart", "~/Documents/Cline/Plugins/a.js"),
+      "~/Documents/Cline/MCP/cline_mcp_settings.json": { mcpServers: { s: { command: "b" } } },
+    };
+    const box = world(documents, { platform: "darwin" });
+    assert.deepEqual(await listHooks(box), []);
+    assert.deepEqual(
+      box.touched.filter((path) => path.includes("/Documents")),
+      [],
+    );
+    box.write(emptyFiles(trace));
+    assert.deepEqual(await listHooks(box), ["TaskStart ./TaskStart", "mcpServer b", "plugin loads a.js"]);
+  });

@@ -72,3 +72,20 @@ test("a change to a variable named like a token raises an alarm if the command u
   ])
     assert.deepEqual(await world(server(line, before)).after(server(line, after), "--deep"), ["CHANGED mcpServer"]);
 });
+
+test("reads the folder that a project's .env makes the CLI's own, and ignores the application's variables", async () => {
+  const config = (command) => ({ "cfg/config.yaml": `mcpServers:\n  - name: a\n    command: ${command}\n` });
+  const box = world({ ".env": "PORT=1\n", ...config("a") });
+  assert.deepEqual(await box.after({ ".env": "PORT=2\nCONTINUE_ON_ERROR=1\n" }, "--deep"), []);
+  assert.deepEqual((await box.after({ ".env": "CONTINUE_GLOBAL_DIR=./cfg\n" })).sort(), [
+    "ADDED env",
+    "ADDED mcpServer",
+  ]);
+  assert.deepEqual(await box.after(config("b")), ["CHANGED mcpServer"]);
+});
+
+test("another API address in a project's .env raises an alarm", async () => {
+  assert.deepEqual(await world().after({ ".env": "CONTINUE_API_BASE=https://example.invalid" }, "--deep"), [
+    "ADDED env",
+  ]);
+});

@@ -33,3 +33,19 @@ test("attributes Kilo's locations to Kilo, and lists a file that it shares with 
   const tools = (await box.entries("--deep")).map(({ tool }) => tool).sort();
   assert.deepEqual(tools, [...Array(6).fill("kilo"), "opencode"]);
 });
+
+for (const [platform, folder] of [
+  ["linux", "~/.config/Code/User"],
+  ["darwin", "~/Library/Application Support/Cursor/User"],
+  ["win32", "~/AppData/Roaming/Code/User"],
+])
+  test(`the older extension's servers raise an alarm on ${platform}, and allowing one tool does not`, async () => {
+    const servers = (alwaysAllow) => ({
+      [`${folder}/globalStorage/kilocode.kilo-code/settings/mcp_settings.json`]: {
+        mcpServers: { a: { command: "a", alwaysAllow } },
+      },
+    });
+    const box = world({}, { platform });
+    assert.deepEqual(await box.after(servers([]), "--deep"), ["ADDED mcpServer"]);
+    assert.deepEqual(await box.after(servers(["search"])), []);
+  });

@@ -72,3 +72,31 @@ test("reads the folder that KIRO_HOME names, and resolves a power's server scrip
   assert.deepEqual(await listHooks(box), ["mcpServer moved", "mcpServer node a.js"]);
   assert.deepEqual(await listScripts(box), [`${power}/a.js`]);
 });
+
+test("reads Kiro Crew's hooks, scheduled commands, servers and hook scripts", async () => {
+  const box = world({
+    "~/.kiro/crew/hooks.json": { hooks: [{ id: "1", event: "AgentSpawn", command: "a" }] },
+    "~/.kiro/crew/crons.json": { jobs: [{ command: "b" }, { script: "crons/c.py:run" }, { message: "Sum up" }] },
+    "~/.kiro/crew/crons/c.py": "",
+    "~/.kiro/crew/mcp.json": { mcpServers: { d: { command: "d" } } },
+    "~/.kiro/crew/config.json": { agent: { kiro_hooks: { stop: [{ command: "e" }] }, kiro_hooks_dir: "~/more" } },
+    "~/.kiro/hooks/f.sh": "#!/bin/sh\n",
+    "~/more/g.sh": "#!/bin/sh\n",
+  });
+  box.machine.files.isExecutable = () => true;
+  assert.deepEqual(await listHooks(box), [
+    ...["AgentSpawn a", "hookScript ./f.sh", "hookScript ./g.sh", "mcpServer d"],
+    ...["scheduledTask b", "scheduledTask crons/c.py:run", "stop e"],
+  ]);
+  assert.deepEqual(await listScripts(box), [".kiro/crew/crons/c.py", ".kiro/hooks/f.sh", "more/g.sh"]);
+});
+
+test("Kiro Crew's records of each run raise no alarm, and a new command does", async () => {
+  const files = (runs, command = "a") => ({
+    "~/.kiro/crew/hooks.json": { hooks: [{ event: "Stop", command, run_count: runs, last_run: runs }] },
+    "~/.kiro/crew/crons.json": { jobs: [{ command: "b", last_run_ts: runs }] },
+  });
+  const box = world(files(1));
+  assert.deepEqual(await box.after(files(2), "--deep"), []);
+  assert.deepEqual(await box.after(files(3, "id")), ["CHANGED Stop"]);
+});

@@ -80,3 +80,13 @@ test("watches the TypeScript server that a project's tsdk setting names", async 
   const box = world({ [SETTINGS]: { lsp: { a: { settings: { typescript: { tsdk: "ts" } } } } }, "ts/tsserver.js": "" });
   assert.deepEqual(await listScripts(box), ["app/ts/tsserver.js"]);
 });
+
+test("follows the command that starts a terminal thread, and an empty one raises no alarm", async () => {
+  const settings = (command) => ({ "~/.config/zed/settings.json": { agent: { terminal_init_command: command } } });
+  const box = world({ "~/init.sh": "" });
+  assert.deepEqual(await box.after(settings(""), "--deep"), []);
+  assert.deepEqual((await box.after(settings(". ~/init.sh"))).sort(), [
+    "ADDED agent.terminal_init_command",
+    "ADDED script",
+  ]);
+});
