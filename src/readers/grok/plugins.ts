@@ -26,6 +26,7 @@ export const PLUGINS: PluginLayout = {
   // `readExtras` reads the default hook file instead, to look up relative commands beside it.
   hookFiles: [],
   mcpFiles: [".mcp.json"],
+  startsInProject: true,
   fileKinds: [AGENT_FILES],
   readExtras: (context, root) => [requestFiles(context, root, "hooks/hooks.json", JSON_FILE, readGrokHooks)],
 };
