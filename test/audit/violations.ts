@@ -61,6 +61,7 @@ const TOOL_MENTIONS = {
   pi: /\.pi\b|^pi$|\bPI_/,
   zed: /\bzed\b|\bZED_/i,
   cline: /\bcline/i,
+  superset: /\.superset\b|SUPERSET_/,
   git: /(?!)/,
 };
 
