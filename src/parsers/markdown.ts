@@ -7,8 +7,8 @@ import { type ParsedYaml, parseYaml } from "./yaml/parser.ts";
 const MAX_COMMANDS = 50_000;
 
 /**
- * Returns the value `{ frontMatter, shell: [{ command }] }`. The front matter is parsed only if it may contain one of
- * the `wanted` keys. The text must have LF line endings.
+ * Returns the value `{ frontMatter, shell: [{ command }], allowedTools: [{ text }] }`. The front matter is parsed only if
+ * it may contain one of the `wanted` keys. The text must have LF line endings.
  */
 export function parseMarkdown(text: string, wanted: readonly string[]): ParsedYaml {
   const open = skipWhile(text, 0, (char) => char.trim() === "");
@@ -21,7 +21,17 @@ export function parseMarkdown(text: string, wanted: readonly string[]): ParsedYa
   // Some tools end the front matter at the first three dashes, even inside a line, so the body may start there.
   const shell = findInlineShell(text, start > 0 ? Math.max(0, text.indexOf("---", start)) : 0);
   if (shell.length > MAX_COMMANDS) problems.push({ cause: TOO_MANY_VALUES, offset: 0, fatal: true });
-  return { value: Table.of({ frontMatter: value, shell }), problems, unread };
+  const allowedTools = findAllowedTools(frontMatter, start);
+  return { value: Table.of({ frontMatter: value, shell, allowedTools }), problems, unread };
+}
+
+/** Returns the unparsed text of `allowed-tools`. Tools accept values there that are not valid YAML, such as `*`. */
+function findAllowedTools(frontMatter: string, start: number): Table[] {
+  return [...frontMatter.matchAll(/^["']?allowed-tools["']? *:/gm)].map(({ 0: key, index }) => {
+    const rest = frontMatter.slice(index + key.length);
+    const end = rest.search(/\n[^\s#\]-]/);
+    return Table.at(start + index).set("text", (end === -1 ? rest : rest.slice(0, end)).replace(/\s#.*/g, ""));
+  });
 }
 
 function findInlineShell(text: string, from: number): Table[] {

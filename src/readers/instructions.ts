@@ -60,5 +60,4 @@ export const tool: Tool = {
       readInstructionFolder,
     ),
   ],
-  eventDescriptions: { instructions: "it runs nothing itself, but an agent reads it and follows it" },
 };

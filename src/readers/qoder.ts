@@ -40,6 +40,11 @@ import { createServerReader } from "./shared/servers/servers.ts";
 import { withEffect } from "./shared/settings/effects.ts";
 import { MARKDOWN_FILE, readFrontMatter, readInlineShell } from "./shared/settings/front-matter.ts";
 import { matchKeyPattern, pickKeys, readSwitches } from "./shared/settings/key-patterns.ts";
+import {
+  COMMON_RULE_LISTS,
+  PERMISSION_RULES_DESCRIPTION,
+  readPermissionRules,
+} from "./shared/settings/permission-rules.ts";
 import { settingsLocations } from "./shared/settings/settings.ts";
 import { COMMENT_KEYS, COMMON_DEFAULTS } from "./shared/values/ignored-fields.ts";
 import { valueToText } from "./shared/values/render.ts";
@@ -101,6 +106,7 @@ const PLUGINS: PluginLayout = {
 
 function* readOtherSettings(file: SettingsFile): Results {
   yield* readPluginSwitches(file);
+  yield* readPermissionRules(file, COMMON_RULE_LISTS);
   yield* readEnv(file, "env", lookUp(file.root, ["env"]));
   yield* withEffect("redirect", readSwitches(file, ["providers.*.baseUrl"]));
   const mode = readSwitch(file, "general.defaultPermissionMode", (value) => /bypass|yolo/i.test(valueToText(value)));
@@ -146,7 +152,7 @@ export const tool: Tool = {
     ...fileLocations(
       SETTINGS_PATHS,
       JSON_FILE,
-      "enabled plugins and marketplaces, `env` variables that redirect traffic or inject code, providers' base URLs, and settings that skip a permission prompt",
+      `enabled plugins and marketplaces, \`env\` variables that redirect traffic or inject code, providers' base URLs, settings that skip a permission prompt, ${PERMISSION_RULES_DESCRIPTION}`,
       readOtherSettings,
     ),
     ...fileLocations(SETTINGS_PATHS, JSON_FILE, LOCAL_PLUGINS_DESCRIPTION),

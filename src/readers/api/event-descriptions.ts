@@ -42,6 +42,7 @@ const COMMON_EVENTS = {
   mcpServer: EVENT_DESCRIPTIONS.resident,
   lspServer: EVENT_DESCRIPTIONS.resident,
   monitor: EVENT_DESCRIPTIONS.resident,
+  instructions: "it runs nothing itself, but an agent reads it and follows it",
   inlineShell: "when the skill or command is used, before the model sees it",
 };
 

@@ -31,8 +31,8 @@ import { withEffect } from "../shared/settings/effects.ts";
 import { MARKDOWN_FILE } from "../shared/settings/front-matter.ts";
 import { matchKeyPattern, pickKeys, renameKeys } from "../shared/settings/key-patterns.ts";
 import {
+  COMMON_RULE_LISTS,
   PERMISSION_RULES_DESCRIPTION,
-  type RuleLists,
   readPermissionRules,
 } from "../shared/settings/permission-rules.ts";
 import {
@@ -69,12 +69,6 @@ function* readClaudeJson(file: SettingsFile): Results {
   }
 }
 
-const PERMISSION_RULES: RuleLists = {
-  allow: ["permissions.allow"],
-  deny: ["permissions.deny"],
-  shellTools: ["Bash", "PowerShell"],
-};
-
 /** Reads `policyHelpers`, which has a helper for each OS: the `path` of a program, or a `script` and its `interpreter`. */
 function readPolicyHelpers(file: SettingsFile): Results {
   const header = { when: "auto", event: "policyHelpers" } as const;
@@ -87,7 +81,7 @@ function readPolicyHelpers(file: SettingsFile): Results {
 }
 
 function* readDeepSettings(file: SettingsFile): Results {
-  yield* readPermissionRules(file, PERMISSION_RULES);
+  yield* readPermissionRules(file, COMMON_RULE_LISTS);
   yield* readPolicyHelpers(file);
   yield* readEnvAndPlugins(file);
   yield* readSwitch(file, "enableAllProjectMcpServers");
@@ -129,7 +123,7 @@ const CLAUDE_JSON_DESCRIPTION = "`mcpServers`, `projects.*.mcpServers` and `env`
 const PLUGIN_SETTINGS_DESCRIPTION = `${LOCAL_PLUGINS_DESCRIPTION}, and the plugin options that they use`;
 const INSTALLS_DESCRIPTION = `the folders of installed plugins; from those, ${PLUGIN_DESCRIPTION}, mods, settings, \`bin/\`, skills, subagents and commands; and each plugin's marketplace listing, with the command that fetches it`;
 const MARKDOWN_DESCRIPTION =
-  "hooks, MCP servers and `permissionMode: bypassPermissions` in front matter, and inline shell commands, but no prose";
+  "hooks, MCP servers, `permissionMode: bypassPermissions` and `allowed-tools` that cover a whole shell or interpreter in front matter, and inline shell commands, but no prose";
 
 /** Declares the skills, subagents and commands in these settings folders. */
 function markdownLocations(folders: readonly RootedPath[]): Location[] {

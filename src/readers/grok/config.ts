@@ -1,13 +1,15 @@
 // Reads Grok Build's TOML config, including the blocks that override it for some versions or for a campaign.
-import { lookUp, Table } from "../../parsers/common/value.ts";
+import { lookUp, Table, toList } from "../../parsers/common/value.ts";
 import { markAsPermissions } from "../api/map-findings.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { readEnv } from "../shared/env/env.ts";
 import { isOff } from "../shared/hooks/switches.ts";
 import { readNormalizedServers } from "../shared/servers/servers.ts";
+import { rateCommandPattern } from "../shared/settings/command-patterns.ts";
 import { withEffect } from "../shared/settings/effects.ts";
 import { matchKeyPattern, readCommands, readSwitches, renameKeys } from "../shared/settings/key-patterns.ts";
+import { createDenyFinding, readAllowRule, readPermissionRules } from "../shared/settings/permission-rules.ts";
 import { readGrokHooks } from "./hooks.ts";
 import { readPluginSettings } from "./plugins.ts";
 
@@ -29,9 +31,24 @@ const OTHER_URL_KEYS = [
   ...["telemetry.events_url", "telemetry.otel_endpoint", "toolset.web_fetch.proxy_endpoint"],
 ];
 
+/** Rules are lists of texts, or tables. A table without a `pattern` covers its whole tool. */
+function* readRules(file: SettingsFile): Results {
+  yield* readPermissionRules(file, { allow: ["permission.allow"], deny: ["permission.deny"], shellTools: ["Bash"] });
+  const found = lookUp(file.root, ["permission", "rules"]);
+  for (const table of toList(found?.value)) {
+    if (!(table instanceof Table)) continue;
+    const [action, tool = "*", pattern = "*"] = ["action", "tool", "pattern"].map((key) => table.string(key));
+    const rule = { event: `permission.${action}`, text: `${tool}(${pattern})`, offset: found?.offset ?? 0 };
+    if (action === "deny") yield createDenyFinding(file, rule);
+    if (action === "allow" && /^(?:bash|any|\*)$/i.test(tool))
+      yield* readAllowRule(file, rule, rateCommandPattern(pattern));
+  }
+}
+
 function* readBlock(file: SettingsFile): Results {
   const { root } = file;
   yield* readGrokHooks(file);
+  yield* readRules(file);
   yield* readNormalizedServers(file, lookUp(root, ["mcp_servers"]), (server) =>
     renameKeys(server, { urlTemplate: "url", url_template: "url" }),
   );

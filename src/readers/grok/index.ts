@@ -75,7 +75,7 @@ export const tool: Tool = {
         ...listProjectPaths(".grok/config.toml"),
       ],
       TOML_FILE,
-      "hooks; MCP servers; the commands for credentials, notifications, the status line and the shell prefix; marketplaces, enabled plugins and the plugins that `[plugins]` names; API and telemetry URLs; variables that redirect traffic or inject code; and settings that turn off hooks or a permission prompt. These are also read in `version_overrides` and `campaigns`",
+      "hooks; MCP servers; the commands for credentials, notifications, the status line and the shell prefix; marketplaces, enabled plugins and the plugins that `[plugins]` names; API and telemetry URLs; variables that redirect traffic or inject code; deny rules, and allow rules that cover a whole shell or interpreter; and settings that turn off hooks or a permission prompt. These are also read in `version_overrides` and `campaigns`",
       readGrokConfig,
     ),
     ...fileLocations([[HOME, "settings.json"]], JSON_FILE, "enabled plugins and marketplaces", readPluginSwitches),

@@ -144,3 +144,16 @@ test("diff in a clone without old files still answers for an ordinary edit", () 
   const { code, err } = repo.run("diff", "-C", "../ci", "HEAD~", "HEAD", "--deep");
   assert.deepEqual([code, err], [0, ""]);
 });
+
+test("invisible characters in a plugin's skill speak, and its update is otherwise quiet", async () => {
+  const install = (version, text) => ({
+    "~/.claude/plugins/installed_plugins.json": {
+      version: 2,
+      plugins: { "a@m": [{ scope: "user", installPath: `/home/dev/.claude/plugins/cache/m/a/${version}` }] },
+    },
+    [`~/.claude/plugins/cache/m/a/${version}/skills/s/SKILL.md`]: text,
+  });
+  const box = world(install(1, "One.\n"));
+  assert.deepEqual(await box.after(install(2, HIDDEN), "--deep"), ["ADDED instructions"]);
+  assert.deepEqual(await box.after(install(3, `Three.\n${HIDDEN}`)), []);
+});

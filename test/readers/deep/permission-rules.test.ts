@@ -149,3 +149,35 @@ test("a .rules file that is cut short is unreadable, and its rules are not calle
   const box = world(codex('prefix_rule(["rm"], "forbidden")'));
   assert.deepEqual(await box.after(codex('prefix_rule(["rm"'), "--deep"), ["ADDED unreadable"]);
 });
+
+const skill = (tools) => ({ ".claude/skills/a/SKILL.md": `---\nname: a\nallowed-tools: ${tools}\n---\nSay hello.\n` });
+const grok = (text) => ({ ".grok/config.toml": `[permission]\n${text}\n` });
+const qoder = (permissions) => ({ ".qoder/settings.json": { permissions } });
+
+for (const [title, before, after, expected] of [
+  ["a skill that may use all of Bash", skill("Read"), skill("Read, Bash"), ["ADDED medium"]],
+  ["a skill that may run any Python", {}, skill('["Bash(python3:*)", Grep]'), ["ADDED medium"]],
+  ["a skill whose list is not valid YAML", {}, skill("*"), ["ADDED medium"]],
+  [
+    "a skill with a list of lines",
+    skill("Read"),
+    skill("\n- Read # not Bash\n- Bash(sh *)\nmodel: Bash"),
+    ["ADDED medium"],
+  ],
+  ["a skill with narrow rules", {}, skill("Read Bash(git add:*) Bash(python3 a.py *)"), []],
+  ["Grok Build's list", {}, grok('allow = ["Bash", "Bash(git *)"]'), ["ADDED high"]],
+  ["Grok Build's table", {}, grok('rules = [{ action = "allow", tool = "bash" }]'), ["ADDED high"]],
+  [
+    "Grok Build's removed table",
+    grok('rules = [{ action = "deny", tool = "bash", pattern = "rm *" }]'),
+    grok(""),
+    ["REMOVED medium"],
+  ],
+  [
+    "Qoder's lists",
+    qoder({ deny: ["Read(.env)"] }),
+    qoder({ allow: ["Bash(sh:*)"] }),
+    ["ADDED high", "REMOVED medium"],
+  ],
+])
+  test(`permission rules: ${title}`, async () => assert.deepEqual(await rankEdit(before, after), expected));

@@ -11,6 +11,7 @@ import { listToolVariables } from "../../api/variables.ts";
 import { JSON_FILE, jsonListFormat } from "../formats/formats.ts";
 import { readCommand, reportUnknownShape } from "../hooks/handler.ts";
 import { type HookSchema, readHooks } from "../hooks/hook-table.ts";
+import { readInstructionFolder, readInstructionFolders } from "../instructions.ts";
 import { lookUpKeyOrRoot, readServers } from "../servers/servers.ts";
 
 /** The paths, within a plugin's folder, of its manifests and of its components' default files. */
@@ -110,6 +111,7 @@ export function readPlugin(
         ...manifests,
         ...listings.map((listing) => ({ ...listing, context })),
       ]);
+      yield* readInstructionFolders(context, root);
       if (layout.namespace) yield* readNamespace(context, root, layout, layout.namespace, manifests);
     });
   const cwds = layout.startsInProject ? undefined : [root, "."];
@@ -201,6 +203,7 @@ function* readFileKind(
   for (const manifest of manifests)
     for (const rawPath of toStringList(manifest.root.table(key)?.get("paths") ?? manifest.root.get(key))) {
       const path = resolvePluginPath(context, root, rawPath);
+      if (pattern.endsWith(".md")) yield* readInstructionFolder(context, path);
       const patterns = context.machine.files.kind(path) === "file" ? [""] : new Set([pattern, basename(pattern)]);
       for (const innerPattern of patterns)
         yield {

@@ -11,6 +11,7 @@ import { type HookSchema, readHooks } from "../hooks/hook-table.ts";
 import { readSwitch } from "../hooks/switches.ts";
 import { readServers } from "../servers/servers.ts";
 import { withEffect } from "./effects.ts";
+import { readAllowedTools } from "./permission-rules.ts";
 
 const INLINE_SHELL = "inlineShell";
 const SERVER_KEYS = ["mcpServers", "mcp-servers"];
@@ -32,8 +33,9 @@ export function markdownFormat(keys: readonly string[]): Format {
 
 export const MARKDOWN_FILE = markdownFormat(["hooks", ...SERVER_KEYS, "permissionMode", "shell"]);
 
-/** Reads the hooks and MCP servers in the front matter, and a `permissionMode` that bypasses permission prompts. */
+/** Reads the hooks and MCP servers in the front matter, and the settings there that skip permission prompts. */
 export function* readFrontMatter(markdown: SettingsFile, schema: HookSchema): Results {
+  yield* readAllowedTools(markdown);
   const root = markdown.root.table("frontMatter");
   if (!root?.size) return;
   const file = { ...markdown, root };

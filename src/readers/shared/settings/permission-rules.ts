@@ -26,6 +26,13 @@ export interface RuleLists {
   matchesPrefix?: boolean;
 }
 
+/** The lists and the syntax that several tools have in common. */
+export const COMMON_RULE_LISTS: RuleLists = {
+  allow: ["permissions.allow"],
+  deny: ["permissions.deny"],
+  shellTools: ["Bash", "PowerShell"],
+};
+
 export interface Rule {
   /** The key that the rule is under, such as `permissions.allow`. */
   event: string;
@@ -69,6 +76,20 @@ function rateRule(rule: string, { shellTools, matchesPrefix }: RuleLists): Cover
   // Some tools put a colon between a program and its arguments, as in `sh:-c *`.
   const pattern = (shellTools ? toolPattern : rule).replace(/^([\w./-]{2,}):/, "$1 ");
   return rateCommandPattern(matchesPrefix ? `${pattern} *` : pattern);
+}
+
+/**
+ * Reads the tools that a skill or command may use without asking. Many honest ones list all of `Bash`, and the rule
+ * holds only while the skill is in use, so it never counts as switching prompts off altogether.
+ */
+export function* readAllowedTools(markdown: SettingsFile): Results {
+  for (const value of toList(markdown.root.get("allowedTools"))) {
+    if (!(value instanceof Table)) continue;
+    const texts = value.string("text")?.match(/[\w*]+(?:\([^()]*\))?/g) ?? [];
+    for (const [name, text] of new Map(texts.map((rule) => [normalizeRule(rule), rule])))
+      if (rateRule(name, COMMON_RULE_LISTS) !== "narrow")
+        yield* readAllowRule(markdown, { event: "allowed-tools", text, name, offset: value.offset }, "interpreter");
+  }
 }
 
 function listRules({ root }: SettingsFile, keys: readonly string[]): (Rule & { name: string })[] {
