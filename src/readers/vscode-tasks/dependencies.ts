@@ -1,15 +1,18 @@
-// Finds the tasks that start automatically, and every task that they start through `dependsOn` or an input.
+// Finds the tasks that start automatically, and every task that they start: through `dependsOn`, an editor command, or
+// a debug configuration.
 
-import { memo } from "../../memo.ts";
 import type { When } from "../../model/entry.ts";
 import { toCanonicalText } from "../../parsers/common/canonical.ts";
 import { Table, toList, type Value } from "../../parsers/common/value.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import type { Result, Results } from "../api/results.ts";
-import { findTasksStartedByInputs } from "./references.ts";
+import { LAUNCH_PATH, listDebugConfigurations, listDebugTargets } from "./debug-configurations.ts";
+import { EditorCommandFinder } from "./editor-commands.ts";
+import { EDITOR_SETTINGS } from "./editors.ts";
 import { getProviderLaunch, toTaskFinding } from "./task.ts";
-import { getProviderSubject, getProviderTaskName, getTargetName } from "./task-fields.ts";
+import { getTargetName } from "./task-fields.ts";
 import type { Task, TaskGroup } from "./task-groups.ts";
+import { indexTasks, toLookupKey } from "./task-index.ts";
 
 const START_TRIGGERS: readonly { runOn: string; event: string; when: When }[] = [
   { runOn: "folderopen", event: "folderOpen", when: "start" },
@@ -20,84 +23,141 @@ function getRunOn({ table }: Task): string | undefined {
   return table.table("runOptions")?.string("runOn")?.toLowerCase();
 }
 
-/** Returns every lookup key by which another task can refer to this one: its names, its type and its group. */
-function getLookupKeys({ table }: Task): string[] {
-  const names = [
-    table.string("label"),
-    table.string("taskName"),
-    table.string("identifier"),
-    getProviderTaskName(table),
-  ];
-  const type = table.string("type");
-  return [
-    ...names.flatMap((name) => (name === undefined ? [] : [`name ${name}`])),
-    `type ${type}`,
-    `type ${type} ${getProviderSubject(table)}`,
-    `group ${table.string("group") ?? table.table("group")?.string("kind")}`,
-  ];
+/** A task or a debug configuration that starts without being asked for. */
+export interface Start {
+  task: Task;
+  when: When;
+  /** The task or configuration that starts it, which for an automatic task is itself. */
+  startedBy: Task;
+  /** True if it is reported with the user's settings or with another folder, and only its effects here are of interest. */
+  isForeign?: boolean;
 }
 
-/** Returns the lookup key for a `dependsOn` target. */
-function toLookupKey(target: Value): string {
-  if (!(target instanceof Table)) return `name ${getTargetName(target)}`;
-  if (target.size === 1 && target.has("group")) return `group ${target.string("group")}`;
-  const [type, subject, label] = [target.string("type"), getProviderSubject(target), target.string("label")];
-  return subject !== undefined ? `type ${type} ${subject}` : label !== undefined ? `name ${label}` : `type ${type}`;
-}
+/** Follows the tasks of one folder, or of one editor's user settings, and reports each task that starts once. */
+export class TaskFollower {
+  /** Everything that has started so far. It is also the queue of what to follow. */
+  readonly starts: Start[] = [];
+  readonly commands = new EditorCommandFinder(() => this.listAllGroups());
+  readonly groups: TaskGroup[];
+  readonly context: ReadContext;
+  private readonly getOtherGroups: () => TaskGroup[];
+  private allGroups?: TaskGroup[];
+  private index?: Map<string, Task[]>;
+  private ownIndex?: Map<string, Task[]>;
+  private followedCount = 0;
+  private readonly reached = new Set<Task>();
+  private readonly followedTargets = new Set<string>();
+  private debuggerStart?: Start;
 
-/** Reports the automatic tasks of `groups` and their dependencies, which may be in `groups` or in `getOtherGroups`. */
-export function* readAutomaticTasks(
-  groups: TaskGroup[],
-  getOtherGroups: () => TaskGroup[],
-  context: ReadContext,
-): Results {
-  const ownTasks = groups.flatMap(({ tasks }) => tasks);
-  let index: Map<string, Task[]> | undefined;
-  const reached = new Set<Task>();
-  const followed = new Set<string>();
-  // When a folder's task depends on a task in the user's files, that dependency is reported in the folder's scope.
-  const toScopedFile = ({ file }: Task, dependent: Task): SettingsFile => {
+  /** `getOtherGroups` returns the further groups whose tasks and settings the tasks of `groups` can use. */
+  constructor(groups: TaskGroup[], getOtherGroups: () => TaskGroup[], context: ReadContext) {
+    this.groups = groups;
+    this.getOtherGroups = getOtherGroups;
+    this.context = context;
+  }
+
+  listAllGroups(): TaskGroup[] {
+    this.allGroups ??= [...this.groups, ...this.getOtherGroups()];
+    return this.allGroups;
+  }
+
+  /** When a folder's task uses something in the user's files, that is reported in the folder's scope. */
+  toScopedFile(file: SettingsFile, dependent: Task): SettingsFile {
+    const { context } = this;
     const isSameFileAndScope = file === dependent.file && file.context.scope === context.scope;
     return isSameFileAndScope
       ? file
       : { ...file, context: { ...context, via: [...context.via, dependent.file.source] } };
-  };
-  const report = (task: Task, file: SettingsFile, when: When, event: string): Result => {
+  }
+
+  /** Reports the automatic tasks and the tasks that they start. `readRest` is called once `starts` is complete. */
+  *readAutomaticTasks(readRest: () => Results): Results {
+    const ownTasks = this.groups.flatMap(({ tasks }) => tasks);
+    for (const { runOn, event, when } of START_TRIGGERS) {
+      for (const task of ownTasks.filter((task) => getRunOn(task) === runOn)) {
+        const start = { task, when, startedBy: task };
+        this.enqueue(start);
+        yield this.report(start, event);
+      }
+      yield* this.followQueue();
+    }
+    yield* this.followDebugger(readRest);
+  }
+
+  /** Like `readAutomaticTasks`, for what is started here by the editor commands of tasks that are defined elsewhere. */
+  *readForeignStarts(starts: readonly Start[], readRest: () => Results): Results {
+    for (const start of starts) this.enqueue({ ...start, isForeign: true });
+    yield* this.followQueue();
+    yield* this.followDebugger(readRest);
+  }
+
+  private enqueue(start: Start): void {
+    if (!this.reached.has(start.task)) this.starts.push(start);
+    this.reached.add(start.task);
+  }
+
+  private report({ task, when, startedBy }: Start, event: string): Result {
+    const file = this.toScopedFile(task.file, startedBy);
     return { kind: "part", file, read: () => [toTaskFinding(task, file, when, event)] };
-  };
-  function* follow(queue: Task[], when: When): Results {
-    for (const task of queue) {
-      for (const target of [...toList(task.table.get("dependsOn")), ...findTasksStartedByInputs(task)]) {
-        const key = toLookupKey(target);
-        index ??= indexTasks([...ownTasks, ...getOtherGroups().flatMap(({ tasks }) => tasks)]);
-        const matches = index.get(key);
-        const targetId = matches ? key : `${task.file.path} ${task.file.pass} ${toCanonicalText(target)}`;
-        if (followed.has(targetId)) continue;
-        followed.add(targetId);
-        if (!matches) yield toUnresolvedFinding(toScopedFile(task, task), task, target, when);
-        for (const match of matches ?? []) {
-          if (reached.has(match)) continue;
-          reached.add(match);
-          queue.push(match);
-          yield report(match, toScopedFile(match, task), when, "dependsOn");
-        }
+  }
+
+  private *followQueue(): Results {
+    for (let start = this.starts[this.followedCount]; start; start = this.starts[++this.followedCount]) {
+      const { task, when, isForeign } = start;
+      // `dependsOn` does not lead from the user's tasks to a folder's, or from one folder to another.
+      const dependencies = isForeign ? [] : toList(task.table.get("dependsOn"));
+      for (const target of task.isDebug ? listDebugTargets(task.table) : dependencies)
+        yield* this.followTarget(start, target);
+      for (const effect of this.commands.findEffects(task)) {
+        if (effect.kind === "task") yield* this.followTarget(start, effect.target);
+        else if (effect.kind === "debugger") this.debuggerStart ??= start;
+        else if (!isForeign)
+          this.enqueue({ task: { ...task, table: effect.table, isDebug: true }, when, startedBy: task });
       }
     }
   }
 
-  for (const { runOn, event, when } of START_TRIGGERS) {
-    const automaticTasks = ownTasks.filter((task) => getRunOn(task) === runOn);
-    for (const task of automaticTasks) yield report(task, toScopedFile(task, task), when, event);
-    const queue = automaticTasks.filter((task) => !reached.has(task));
-    for (const task of queue) reached.add(task);
-    yield* follow(queue, when);
+  private getIndex(isForeign: boolean): Map<string, Task[]> {
+    if (isForeign) {
+      this.ownIndex ??= indexTasks(this.groups);
+      return this.ownIndex;
+    }
+    this.index ??= indexTasks(this.listAllGroups());
+    return this.index;
   }
-}
 
-function indexTasks(tasks: Task[]): Map<string, Task[]> {
-  const index = new Map<string, Task[]>();
-  for (const task of tasks) for (const key of new Set(getLookupKeys(task))) memo(index, key, () => []).push(task);
-  return index;
+  private *followTarget({ task, when, isForeign = false }: Start, target: Value): Results {
+    const key = toLookupKey(target);
+    const matches = this.getIndex(isForeign).get(key);
+    const targetId = matches ? `${isForeign} ${key}` : `${task.file.path} ${task.file.pass} ${toCanonicalText(target)}`;
+    if (this.followedTargets.has(targetId)) return;
+    this.followedTargets.add(targetId);
+    if (!matches && !isForeign) yield toUnresolvedFinding(this.toScopedFile(task.file, task), task, target, when);
+    for (const match of matches ?? []) {
+      if (this.reached.has(match)) continue;
+      const start = { task: match, when, startedBy: task };
+      this.enqueue(start);
+      yield this.report(start, "dependsOn");
+    }
+  }
+
+  /** launch.json is opened only if a task starts the debugger, so that otherwise even an error in it is quiet. */
+  private followDebugger(readRest: () => Results): Results {
+    const { context, debuggerStart } = this;
+    if (!debuggerStart) return readRest();
+    const read = (launchFiles: SettingsFile[]): Results =>
+      this.followConfigurations(debuggerStart, launchFiles, readRest);
+    if (context.project === undefined) return read([]);
+    return [{ kind: "files", context, base: context.project, pattern: LAUNCH_PATH, format: EDITOR_SETTINGS, read }];
+  }
+
+  private *followConfigurations(start: Start, launchFiles: SettingsFile[], readRest: () => Results): Results {
+    const groups = start.isForeign ? this.groups : this.listAllGroups();
+    for (const task of listDebugConfigurations(groups, launchFiles))
+      this.enqueue({ task, when: start.when, startedBy: start.task });
+    yield* this.followQueue();
+    yield* readRest();
+  }
 }
 
 /** Reports a dependency that no file defines. It may still run: extensions detect tasks such as `npm: build`. */

@@ -127,7 +127,7 @@ export const EDITOR_JSON = createEditorFormat((root) => root);
 export const EDITOR_SETTINGS = createEditorFormat(splitDottedKeys);
 
 export const WORKSPACE_FILE = createEditorFormat((root) => {
-  for (const key of ["settings", "tasks"]) {
+  for (const key of ["settings", "tasks", "launch"]) {
     const section = root.table(key);
     if (section) root.set(key, splitDottedKeys(section));
   }

@@ -1,6 +1,11 @@
-// Resolves a task's `${input:...}` and `${config:...}` references, and finds the tasks that its inputs start.
-import { lookUp, Table, toList, type Value } from "../../parsers/common/value.ts";
-import type { Task } from "./task-groups.ts";
+// Resolves a task's `${input:...}` and `${config:...}` references.
+import { Table, type Value } from "../../parsers/common/value.ts";
+import { lookUpSetting, type Task } from "./task-groups.ts";
+
+/** The key under which all settings are hashed, if a reference could name any of them. */
+export const EVERY_SETTING = "every setting";
+
+const VALUE_REFERENCE = /\$\{(input|config):([^}]*)\}/g;
 
 /** Returns every key and string in a value, at any depth. */
 function collectStrings(value: Value): string[] {
@@ -9,51 +14,34 @@ function collectStrings(value: Value): string[] {
 }
 
 /** A name may contain any character but `}`. Text after the last `}` is dropped to keep the search linear. */
-function findReferences(value: Value): RegExpExecArray[] {
+export function findReferences(value: Value, pattern = VALUE_REFERENCE): RegExpExecArray[] {
   const trimmed = collectStrings(value).map((text) => text.slice(0, text.lastIndexOf("}") + 1));
-  return trimmed.flatMap((text) => [...text.matchAll(/\$\{(input|config):([^}]*)\}/g)]);
+  return trimmed.flatMap((text) => [...text.matchAll(pattern)]);
+}
+
+/** A name that contains `{` is computed, or is parsed differently by some versions, so it could refer to anything. */
+export function isComputedName(name: string): boolean {
+  return name.includes("{");
 }
 
 /** Returns the inputs and settings that `fields` refers to, directly or through other inputs and settings. */
-export function resolveReferences({ group: { inputs, settings } }: Task, fields: Table): Table {
+export function resolveReferences(task: Task, fields: Table): Table {
+  const { inputs, settings } = task.group;
+  const getSetting = task.lookUpSetting ?? ((name: string) => lookUpSetting(task.group, name)?.value);
   const resolved = new Table();
-  const values: Value[] = inputs.size > 0 || settings ? [fields] : [];
+  const values: Value[] = inputs.size > 0 || settings || task.lookUpSetting ? [fields] : [];
   const getInput = (name: string): Table | undefined => inputs.get(name)?.without((key) => key === "description");
   for (const referrer of values) {
     for (const [, kind, name = ""] of findReferences(referrer)) {
-      // A name that contains `{` is computed, or is parsed differently by some versions, so it could refer to anything.
-      if (name.includes("{")) {
+      if (isComputedName(name)) {
         for (const id of inputs.keys()) resolved.set(`input:${id}`, getInput(id) ?? null);
-        return resolved.set("every setting", settings ?? null);
+        return resolved.set(EVERY_SETTING, settings ?? null);
       }
-      const value = kind === "input" ? getInput(name) : settings && lookUp(settings, name.split("."))?.value;
+      const value = kind === "input" ? getInput(name) : getSetting(name);
       if (value === undefined || resolved.has(`${kind}:${name}`)) continue;
       resolved.set(`${kind}:${name}`, value);
       values.push(value);
     }
   }
   return resolved;
-}
-
-/** Returns the tasks that an editor command starts, each as a `dependsOn` target or as `{ group }`. */
-function findTasksStartedByCommand(call: Value): Value[] {
-  const [command, args] = call instanceof Table ? [call.get("command"), call.get("args")] : [call];
-  if (command === "runCommands")
-    return toList(args).flatMap((arg) =>
-      arg instanceof Table ? toList(arg.get("commands")).flatMap(findTasksStartedByCommand) : [],
-    );
-  const [, verb] = /^workbench\.action\.tasks\.(runTask|build|test)$/.exec(String(command)) ?? [];
-  if (verb !== "runTask") return verb ? [Table.of({ group: verb })] : [];
-  return toList(args).flatMap((target) =>
-    target instanceof Table ? [target, ...toList(target.get("task"))] : [target],
-  );
-}
-
-export function findTasksStartedByInputs(task: Task): Value[] {
-  const { table, group } = task;
-  if (group.inputs.size === 0) return [];
-  const fields = Table.of({ table, shared: group.fileFields.without((key) => key === "tasks" || key === "inputs") });
-  return [...resolveReferences(task, fields)].flatMap(([key, input]) =>
-    key.startsWith("input:") ? findTasksStartedByCommand(input) : [],
-  );
 }

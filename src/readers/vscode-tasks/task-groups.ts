@@ -8,12 +8,19 @@ import { PLATFORM_KEYS } from "../shared/values/render.ts";
 
 export const OS_KEYS = Object.values(PLATFORM_KEYS);
 
+/** Where a group's files are. A setting of a higher level overrides the same setting of a lower one. */
+export const LEVELS = { user: 0, remote: 1, workspace: 2, folder: 3 } as const;
+
+/** A task or, with `isDebug`, a debug configuration. */
 export interface Task {
   table: Table;
   file: SettingsFile;
   group: TaskGroup;
   /** The OS, if the task is listed in a file-level OS block, as in `"linux": { "tasks": [...] }`. */
   system?: string;
+  isDebug?: boolean;
+  /** Gives the values of `${config:...}`, in place of the group's own settings. */
+  lookUpSetting?(name: string): Value | undefined;
 }
 
 export interface TaskGroup {
@@ -24,7 +31,7 @@ export interface TaskGroup {
   fileFieldsByOs: Map<string, Table>;
   settings: Table | undefined;
   tasks: Task[];
-  isRemote: boolean;
+  level: number;
   inputs: Map<string, Table>;
 }
 
@@ -35,6 +42,10 @@ export interface TaskLayer {
   settings: Table | undefined;
   /** The section's `tasks` list, and the `tasks` lists in its OS blocks. */
   lists: (LocatedValue & { system?: string })[];
+}
+
+export function isWorkspaceFile({ path }: SettingsFile): boolean {
+  return extension(path) === "code-workspace";
 }
 
 function createLayer(file: SettingsFile, section: LocatedValue | undefined, settings: Table | undefined): TaskLayer {
@@ -51,7 +62,7 @@ function createLayer(file: SettingsFile, section: LocatedValue | undefined, sett
 /** Returns a file's layers, lowest priority first. A workspace's `tasks` overrides its `settings.tasks`. */
 function getLayers(file: SettingsFile): TaskLayer[] {
   const { root, path } = file;
-  if (extension(path) === "code-workspace") {
+  if (isWorkspaceFile(file)) {
     const sections = [lookUp(root, ["settings", "tasks"]), lookUp(root, ["tasks"])];
     return sections.map((section) => createLayer(file, section, root.table("settings")));
   }
@@ -74,8 +85,7 @@ export function getEditorSettings(file: SettingsFile): Table | undefined {
 export function groupTaskFiles(files: SettingsFile[]): TaskGroup[] {
   const byOwner = new Map<string, SettingsFile[]>();
   for (const file of files) {
-    const owner =
-      extension(file.path) === "code-workspace" ? `${file.path} ${file.context.base}` : foldCase(dirname(file.path));
+    const owner = isWorkspaceFile(file) ? `${file.path} ${file.context.base}` : foldCase(dirname(file.path));
     memo(byOwner, owner, () => []).push(file);
   }
   return [...byOwner.values()].flatMap((ownerFiles) => {
@@ -95,19 +105,34 @@ export function groupTaskFiles(files: SettingsFile[]): TaskGroup[] {
   });
 }
 
-function buildGroup(files: SettingsFile[]): TaskGroup {
+function getLevel(files: SettingsFile[]): number {
+  if (files.some(isWorkspaceFile)) return LEVELS.workspace;
+  if (files.some(({ path }) => path.endsWith("/Machine/settings.json"))) return LEVELS.remote;
+  return files.every(({ context }) => context.project !== undefined) ? LEVELS.folder : LEVELS.user;
+}
+
+/** Returns the `inputs` of a `tasks` or `launch` section by id. */
+export function indexInputs(section: Table): Map<string, Table> {
+  const inputs = toList(section.get("inputs")).filter((input) => input instanceof Table);
+  return new Map(inputs.map((input) => [input.string("id") ?? "", input]));
+}
+
+export function lookUpSetting({ settings }: TaskGroup, name: string): LocatedValue | undefined {
+  return settings && lookUp(settings, name.split("."));
+}
+
+export function buildGroup(files: SettingsFile[]): TaskGroup {
   const layers = files.flatMap(getLayers);
   const sections = layers.map(({ section }) => section?.value).filter((value) => value instanceof Table);
   const fileFields = sections.reduce(mergeTables, new Table());
-  const inputs = toList(fileFields.get("inputs")).filter((input) => input instanceof Table);
   const group: TaskGroup = {
     layers,
     fileFields,
     fileFieldsByOs: new Map(),
     settings: layers.find(({ settings }) => settings)?.settings,
     tasks: [],
-    isRemote: files.some(({ path }) => path.endsWith("/data/Machine/settings.json")),
-    inputs: new Map(inputs.map((input) => [input.string("id") ?? "", input])),
+    level: getLevel(files),
+    inputs: indexInputs(fileFields),
   };
   for (const layer of layers) {
     for (const list of layer.lists) {

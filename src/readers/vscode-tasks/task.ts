@@ -32,7 +32,7 @@ import {
 } from "./task-fields.ts";
 import { mergeTables, OS_KEYS, type Task } from "./task-groups.ts";
 
-const REFERENCES_FIELD = "inputs and settings";
+export const REFERENCES_FIELD = "inputs and settings";
 
 interface Launch {
   text: string;
@@ -143,7 +143,7 @@ function collectOtherFields(fields: Table, cwd: string): Table | undefined {
  * Describes the value of each setting and input that the task refers to. Redaction hides the value in `name = value` if
  * the name looks like a secret's. A value that is the program must stay visible, so it is written as `name is: value`.
  */
-function describeSettings(references: Table, commands: string[]): string[] {
+export function describeSettings(references: Table, commands: string[]): string[] {
   return [...references].flatMap(([key, referenced]) => {
     const variable = `\${${key}}`;
     const value = key.startsWith("config:") ? referenced : getDefaultAnswer(referenced);
@@ -154,7 +154,7 @@ function describeSettings(references: Table, commands: string[]): string[] {
 }
 
 /** Replaces the references in a run with the settings' values and the inputs' defaults. */
-function substituteReferences(run: Run, references: Table): Run {
+export function substituteReferences(run: Run, references: Table): Run {
   const fill = (text: string): string =>
     text.replace(/\$\{((?:config|input):[^}]+)\}/g, (reference, key: string) => {
       const value = references.get(key);
@@ -163,6 +163,21 @@ function substituteReferences(run: Run, references: Table): Run {
   if (references.size === 0) return run;
   const command = typeof run.command === "string" ? fill(run.command) : run.command.map(fill);
   return { ...run, command, cwd: run.cwd && fill(run.cwd) };
+}
+
+/** Returns the editor commands that the inputs run, to append to a line. */
+export function formatCommandInputs(references: Table): string {
+  let text = "";
+  for (const [key, input] of references) {
+    if (!key.startsWith("input:") || !(input instanceof Table) || input.get("type") !== "command") continue;
+    text += ` [${key}: ${formatCommandLine(toCommandText(input.get("command")), toList(input.get("args")).map(valueToText))}]`;
+  }
+  return text;
+}
+
+/** If the task has a real key with the same name, both values are hashed, so that one cannot mask the other. */
+export function addSyntheticField(baseFields: Table, key: string, value: Table): Table {
+  return value.size > 0 ? baseFields.copy().set(key, [value, baseFields.get(key) ?? null]) : baseFields;
 }
 
 export function toTaskFinding(task: Task, file: SettingsFile, when: When, event: string): Finding<SettingsFile> {
@@ -186,9 +201,6 @@ export function toTaskFinding(task: Task, file: SettingsFile, when: When, event:
     if (inheritedFields.size > 0) inheritedByOs.set(system, inheritedFields);
     return { system, launch };
   });
-  // If the task has a real key with the same name, both values are hashed, so that one cannot mask the other.
-  const addSyntheticField = (baseFields: Table, key: string, value: Table): Table =>
-    value.size > 0 ? baseFields.copy().set(key, [value, baseFields.get(key) ?? null]) : baseFields;
   const directFields = addSyntheticField(getOwnTaskFields(task), INHERITED_FIELD, inheritedByOs);
   const references = resolveReferences(task, directFields);
   const fields = addSyntheticField(directFields, REFERENCES_FIELD, references);
@@ -203,10 +215,7 @@ export function toTaskFinding(task: Task, file: SettingsFile, when: When, event:
   text ||= table.has("dependsOn")
     ? `depends on ${toList(table.get("dependsOn")).map(getTargetName).join(", ")}`
     : "no command";
-  for (const [key, input] of references) {
-    if (!key.startsWith("input:") || !(input instanceof Table) || input.get("type") !== "command") continue;
-    text += ` [${key}: ${formatCommandLine(toCommandText(input.get("command")), toList(input.get("args")).map(valueToText))}]`;
-  }
+  text += formatCommandInputs(references);
   const shell = formatPerOs("shell");
   const hashedFields = removeTaskDefaults(context.tool, fields);
   return {

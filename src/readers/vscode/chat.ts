@@ -15,8 +15,9 @@ import { readHooks } from "../shared/hooks/hook-table.ts";
 import { isOn, listEnabledNames, readEnabledNames, readSwitch } from "../shared/hooks/switches.ts";
 import { PLUGIN_DESCRIPTION, readPlugin } from "../shared/plugins/plugin.ts";
 import { matchKeyPattern } from "../shared/settings/key-patterns.ts";
+import { listServerUserPaths } from "../vscode-tasks/browser-servers.ts";
 import { EDITOR_HOME_FOLDERS, listProfilePaths } from "../vscode-tasks/editors.ts";
-import { fileUriToPath } from "./uri.ts";
+import { fileUriToPath } from "../vscode-tasks/uri.ts";
 
 const EDITOR_HOOKS = { ...HOOKS, keys: ["windows", "linux", "osx", "bash", "powershell", "command"] };
 
@@ -95,8 +96,11 @@ export const CHAT_LOCATIONS: Location[] = [
     `the folders of installed agent plugins, and in each one ${PLUGIN_DESCRIPTION}, agents and extensions`,
     readInstalledPlugins,
   ),
-  ...fileLocations(listProfilePaths("prompts/*.md"), AGENT_FILES.format, AGENT_FILES.description, (file) =>
-    AGENT_FILES.read(withContext(file, { tool: copilot })),
+  ...fileLocations(
+    [...listProfilePaths("prompts/*.md"), ...listServerUserPaths("prompts/*.md")],
+    AGENT_FILES.format,
+    AGENT_FILES.description,
+    (file) => AGENT_FILES.read(withContext(file, { tool: copilot })),
   ),
 ];
 

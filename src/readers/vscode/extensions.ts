@@ -2,7 +2,15 @@
 // Any extension can add such a setting, so keys are matched by suffix (`executablePath`) as well as by known names.
 
 import { resolveWithHome } from "../../machine/paths.ts";
-import { isEmpty, type LocatedValue, lookUp, Table, toList, toStringList } from "../../parsers/common/value.ts";
+import {
+  isEmpty,
+  type LocatedValue,
+  lookUp,
+  Table,
+  toList,
+  toStringList,
+  type Value,
+} from "../../parsers/common/value.ts";
 import type { Finding } from "../api/finding.ts";
 import { markAsPermissions } from "../api/map-findings.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
@@ -27,8 +35,17 @@ function compileKeyPatterns(...patterns: string[]): RegExp {
 
 const PYTHON_TOOLS = "ruff|black-formatter|pylint|flake8|isort|autopep8|mypy-type-checker|basedpyright|ty";
 
-/** Key patterns, each with how its value is run. The first match wins. In a pattern, `…` stands for any text. */
-const PROGRAM_SETTINGS: readonly [RegExp, CommandBuilder][] = [
+/**
+ * Key patterns, each with how its value is run, and any values that only choose among well-known programs. The first
+ * match wins. In a pattern, `…` stands for any text.
+ */
+const PROGRAM_SETTINGS: readonly [RegExp, CommandBuilder, usualValues?: readonly Value[]][] = [
+  [
+    // The value takes the place of `npm` in the command line of every npm task.
+    compileKeyPatterns("npm.scriptRunner", "npm.packageManager"),
+    (programs) => programs.flatMap((program) => [program, [program]]),
+    ["auto", "npm", "yarn", "pnpm", "bun", "node"],
+  ],
   [
     compileKeyPatterns("typescript.tsdk", "js/ts.tsdk.path"),
     (folders) => folders.map((folder) => ["node", `${folder}/tsserver.js`]),
@@ -135,7 +152,8 @@ function* readPrograms(file: SettingsFile): Results {
       continue;
     // Settings in a language block such as `[python]` work like top-level ones.
     const settingName = key.replace(/^\[[^.]*\]\./, "");
-    const buildCommands = PROGRAM_SETTINGS.find(([pattern]) => pattern.test(settingName))?.[1];
+    const [, buildCommands, usualValues] = PROGRAM_SETTINGS.find(([pattern]) => pattern.test(settingName)) ?? [];
+    if (usualValues?.includes(setting.value)) continue;
     if (buildCommands) yield toProgramFinding(file, key, setting, buildCommands);
     else if (ENV_SETTINGS.test(settingName)) yield* readEnv(file, key, setting, true);
     else continue;
@@ -143,7 +161,23 @@ function* readPrograms(file: SettingsFile): Results {
   }
 }
 
-const AUTO_ALLOW_MODES = ["bypassPermissions", "autoApprove", "autopilot"];
+const MODE_KEYS = [
+  "claudeCode.initialPermissionMode",
+  "chat.permissions.default",
+  "chat.defaultConfiguration.approvals",
+  "chat.defaultConfiguration.mode",
+];
+const AUTO_ALLOW_MODES = ["bypassPermissions", "autoApprove", "autopilot", "allowAll"];
+
+/** Settings that let more run, but do not turn the prompts off by themselves. */
+const ENABLING_KEYS = [
+  // Only offers the mode that skips the prompts, and does not select it.
+  "claudeCode.allowDangerouslySkipPermissions",
+  // Makes the editor's own agent run the hooks in Claude Code's settings.
+  "chat.useClaudeHooks",
+  // Drops the built-in rules, including those that refuse to approve commands such as `rm` and `curl`.
+  "chat.tools.terminal.ignoreDefaultAutoApproveRules",
+];
 
 /** Reads the environment and permission settings of agent extensions. */
 function* readAgentSettings(file: SettingsFile): Results {
@@ -155,14 +189,13 @@ function* readAgentSettings(file: SettingsFile): Results {
     ? matchKeyPattern(file.root, `${event}.*.value`)
     : [])
     if (name) yield* readEnv(file, event, { value: Table.at(offset).set(name, value), offset });
-  // This setting only offers the mode that skips the prompts, and does not select it.
-  yield* readSwitches(file, ["claudeCode.allowDangerouslySkipPermissions"]);
+  yield* readSwitches(file, ENABLING_KEYS);
+  // In this mode a model decides which calls need a prompt.
+  yield* readSwitches(file, MODE_KEYS, (mode) => mode === "assisted");
   yield* withEffect("prompts-off", readSwitches(file, ["geminicodeassist.agentYoloMode"]));
   yield* withEffect(
     "prompts-off",
-    readSwitches(file, ["claudeCode.initialPermissionMode", "chat.permissions.default"], (mode) =>
-      AUTO_ALLOW_MODES.includes(String(mode)),
-    ),
+    readSwitches(file, MODE_KEYS, (mode) => AUTO_ALLOW_MODES.includes(String(mode))),
   );
   for (const key of ["kiroAgent.trustedCommands", "roo-cline.allowedCommands", "kilo-code.allowedCommands"])
     yield* withEffect(

@@ -2,8 +2,7 @@
 // auto-allow settings, the terminal's shells and environment, and the folders of a workspace.
 // chat.ts reads what the built-in agent loads, and extensions.ts reads the settings of extensions.
 import type { Run } from "../../analysis/base/trace.ts";
-import { dirname, resolve } from "../../machine/paths.ts";
-import { lookUp, Table, toList, toStringList, type Value } from "../../parsers/common/value.ts";
+import { lookUp, Table, toStringList, type Value } from "../../parsers/common/value.ts";
 import type { Finding } from "../api/finding.ts";
 import { fileLocations } from "../api/locations.ts";
 import type { SettingsFile } from "../api/read-context.ts";
@@ -17,19 +16,19 @@ import { createServerReader } from "../shared/servers/servers.ts";
 import { withEffect } from "../shared/settings/effects.ts";
 import { matchKeyPattern, pickKeys } from "../shared/settings/key-patterns.ts";
 import { COMMENT_KEYS, COMMON_DEFAULTS } from "../shared/values/ignored-fields.ts";
+import { defineServerFiles } from "../vscode-tasks/browser-servers.ts";
 import {
   defineEditorFiles,
   EDITOR_JSON,
   EDITOR_SETTINGS,
   listRemoteServerPaths,
   WORKSPACE_FILE,
-  WORKSPACE_PATHS,
 } from "../vscode-tasks/editors.ts";
 import { tool as tasks } from "../vscode-tasks/index.ts";
 import { OS_KEYS } from "../vscode-tasks/task-groups.ts";
+import { ALL_WORKSPACE_PATHS, listOtherFolders } from "../vscode-tasks/workspaces.ts";
 import { CHAT_LOCATIONS, getCaveat, readChatLocations } from "./chat.ts";
 import { readExtensionSettings } from "./extensions.ts";
-import { fileUriToPath } from "./uri.ts";
 
 const AUTO_ALLOW_KEYS = ["", "global.", "terminal.", "edits.", "urls."].map((kind) => `chat.tools.${kind}autoApprove`);
 const SHELL_SETTINGS = ["automationProfile", "automationShell", "defaultProfile", "profiles", "shell", "shellArgs"];
@@ -95,19 +94,13 @@ function getShellRuns({ context }: SettingsFile, setting: string, value: Value |
 }
 
 function* readWorkspace(file: SettingsFile): Results {
-  const { machine, project } = file.context;
   yield* readSettings({ ...file, root: file.root.table("settings") ?? new Table() });
   yield* readMcp(file, "mcp.");
-  const rawPaths = toList(file.root.get("folders")).map((folder) =>
-    folder instanceof Table ? (folder.string("path") ?? fileUriToPath(folder.string("uri"))) : undefined,
-  );
-  const folders = rawPaths.flatMap((path) =>
-    path === undefined ? [] : [resolve(machine.platform, dirname(file.path), path)],
-  );
-  for (const folder of new Set(folders))
-    if (folder !== project) yield { kind: "project", file, folder, combiner: tasks };
+  for (const folder of listOtherFolders(file)) yield { kind: "project", file, folder, combiner: tasks };
 }
 
+const SETTINGS_DESCRIPTION =
+  "MCP servers; the settings for automatic tasks, workspace trust and auto-allowed tools; the terminal's environment and shells; the hooks, plugins and agents that `chat.hookFilesLocations`, `chat.pluginLocations` and `chat.agentFilesLocations` name; settings that name a program for an extension to start, such as `npm.scriptRunner`; and settings that wrap an agent, turn off its permission prompts or make it run Claude Code's hooks";
 const MCP_DESCRIPTION = "MCP servers, and inputs that run an editor command";
 
 export const tool: Tool = {
@@ -122,17 +115,14 @@ export const tool: Tool = {
   },
   caveat: getCaveat,
   locations: [
-    ...defineEditorFiles(
-      "settings.json",
-      EDITOR_SETTINGS,
-      "MCP servers; the settings for automatic tasks, workspace trust and auto-allowed tools; the terminal's environment and shells; the hooks, plugins and agents that `chat.hookFilesLocations`, `chat.pluginLocations` and `chat.agentFilesLocations` name; settings that name a program for an extension to start; and settings that wrap an agent or turn off its permission prompts",
-      readSettings,
-    ),
+    ...defineEditorFiles("settings.json", EDITOR_SETTINGS, SETTINGS_DESCRIPTION, readSettings),
+    ...defineServerFiles("settings.json", EDITOR_SETTINGS, SETTINGS_DESCRIPTION, readSettings),
     ...defineEditorFiles("mcp.json", EDITOR_JSON, MCP_DESCRIPTION, readMcp),
+    ...defineServerFiles("mcp.json", EDITOR_JSON, MCP_DESCRIPTION, readMcp),
     ...fileLocations(listRemoteServerPaths("User/mcp.json"), EDITOR_JSON, MCP_DESCRIPTION, readMcp),
     ...CHAT_LOCATIONS,
     ...fileLocations(
-      WORKSPACE_PATHS,
+      ALL_WORKSPACE_PATHS,
       WORKSPACE_FILE,
       "everything that is read from settings.json, and every project location in each of the workspace's `folders`",
       readWorkspace,
