@@ -30,7 +30,7 @@ function* readConfigurationsAndSettings(follower: TaskFollower): Results {
 /** An editor command acts on the whole workspace, so one folder's task can start the default build task of another. */
 function* readOtherFolders(follower: TaskFollower): Results {
   const starts = follower.starts.filter(({ task, isForeign }) => task.group.level === LEVELS.folder && !isForeign);
-  if (starts.length === 0 || !follower.commands.dependsOnFolder) return;
+  if (starts.length === 0 || !follower.dependsOnFolder) return;
   const files = new Set(follower.groups.flatMap(({ layers }) => layers.map(({ file }) => file)));
   const options = { workspacePaths: [], readDetails: readConfigurationsAndSettings };
   for (const file of [...files].filter(isWorkspaceFile))

@@ -1,14 +1,16 @@
 // Finds the tasks that start automatically, and every task that they start: through `dependsOn`, an editor command, or
 // a debug configuration.
 
+import { memo } from "../../memo.ts";
 import type { When } from "../../model/entry.ts";
 import { toCanonicalText } from "../../parsers/common/canonical.ts";
 import { Table, toList, type Value } from "../../parsers/common/value.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import type { Result, Results } from "../api/results.ts";
 import { LAUNCH_PATH, listDebugConfigurations, listDebugTargets } from "./debug-configurations.ts";
-import { EditorCommandFinder } from "./editor-commands.ts";
+import { getEffects } from "./editor-commands.ts";
 import { EDITOR_SETTINGS } from "./editors.ts";
+import { ReferenceSearch } from "./reference-search.ts";
 import { getProviderLaunch, toTaskFinding } from "./task.ts";
 import { getTargetName } from "./task-fields.ts";
 import type { Task, TaskGroup } from "./task-groups.ts";
@@ -37,7 +39,9 @@ export interface Start {
 export class TaskFollower {
   /** Everything that has started so far. It is also the queue of what to follow. */
   readonly starts: Start[] = [];
-  readonly commands = new EditorCommandFinder(() => this.listAllGroups());
+  /** True once a task has used a setting or started something by a command. Both depend on the folder that is open. */
+  dependsOnFolder = false;
+  readonly references = new ReferenceSearch(() => this.listAllGroups());
   readonly groups: TaskGroup[];
   readonly context: ReadContext;
   private readonly getOtherGroups: () => TaskGroup[];
@@ -47,6 +51,8 @@ export class TaskFollower {
   private followedCount = 0;
   private readonly reached = new Set<Task>();
   private readonly followedTargets = new Set<string>();
+  /** The references that have been followed, so that what a group's tasks share is searched once. */
+  private readonly searched = new Map<TaskGroup, Set<string>>();
   private debuggerStart?: Start;
 
   /** `getOtherGroups` returns the further groups whose tasks and settings the tasks of `groups` can use. */
@@ -108,7 +114,11 @@ export class TaskFollower {
       const dependencies = isForeign ? [] : toList(task.table.get("dependsOn"));
       for (const target of task.isDebug ? listDebugTargets(task.table) : dependencies)
         yield* this.followTarget(start, target);
-      for (const effect of this.commands.findEffects(task)) {
+      const searched = memo(this.searched, task.group, () => new Set<string>());
+      const { calls, usesSettings } = this.references.search(task, searched);
+      const effects = calls.flatMap(getEffects);
+      this.dependsOnFolder ||= usesSettings || effects.length > 0;
+      for (const effect of effects) {
         if (effect.kind === "task") yield* this.followTarget(start, effect.target);
         else if (effect.kind === "debugger") this.debuggerStart ??= start;
         else if (!isForeign)

@@ -40,7 +40,7 @@ export function* readTaskFiles(
       // The user's tasks run in every folder, where they can start its tasks and use its settings.
       const read = (projectContext: ReadContext, project: string): Results =>
         readEffectsInFolder(follower, follower.starts, { ...projectContext, base: project }, options);
-      if (follower.commands.dependsOnFolder) yield { kind: "each project", context, read };
+      if (follower.dependsOnFolder) yield { kind: "each project", context, read };
     });
   }
 }

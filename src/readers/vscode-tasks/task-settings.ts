@@ -5,44 +5,37 @@ import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { toDebugFinding } from "./debug-finding.ts";
 import type { Start, TaskFollower } from "./dependencies.ts";
+import type { ReferenceSearch } from "./reference-search.ts";
 import { EVERY_SETTING, resolveReferences } from "./references.ts";
 import { toTaskFinding } from "./task.ts";
 import { lookUpSetting, mergeTables, type TaskGroup } from "./task-groups.ts";
 
 export function* readTaskSettings(follower: TaskFollower): Results {
-  const sources = [...follower.commands.settingSources].sort((a, b) => b.level - a.level);
-  for (const source of sources) {
-    const file = source.layers.find(({ settings }) => settings)?.file;
-    const isOwnSource = follower.groups.includes(source);
-    const starts = follower.starts.filter(
-      ({ task, isForeign }) => task.group.level !== source.level && (isOwnSource || !isForeign),
-    );
-    if (!file) continue;
-    yield {
-      kind: "part",
-      file,
-      *read() {
-        for (const start of starts)
-          yield* readValuesFrom(source, follower.toScopedFile(file, start.task), start, sources);
-      },
-    };
+  const ownGroups = new Set(follower.groups);
+  for (const start of follower.dependsOnFolder ? follower.starts : []) {
+    for (const source of follower.references.search(start.task).settingSources) {
+      const settingsFile = source.layers.find(({ settings }) => settings)?.file;
+      if (!settingsFile || (start.isForeign && !ownGroups.has(source))) continue;
+      const file = follower.toScopedFile(settingsFile, start.task);
+      yield { kind: "part", file, read: () => readValuesFrom(source, file, start, follower.references) };
+    }
   }
 }
 
 /**
  * Reports the task as it runs when `source` applies, if that gives it any value. Which editor or workspace will be
- * opened is not known, so only the task's own level can override `source`. `allSources` fills in the other settings.
+ * opened is not known, so only the task's own level can override `source`. Other groups fill in what both leave unset.
  */
 function readValuesFrom(
   source: TaskGroup,
   file: SettingsFile,
   { task, when }: Start,
-  allSources: TaskGroup[],
+  search: ReferenceSearch,
 ): Results {
   const groups = source.level > task.group.level ? [source, task.group] : [task.group, source];
   const findGroup = (name: string): TaskGroup | undefined =>
     groups.find((group) => lookUpSetting(group, name)) ??
-    allSources.find((group) => group.level !== task.group.level && lookUpSetting(group, name));
+    search.listGroupsWithSetting(name).find(({ level }) => level !== task.group.level);
   const getValue = (name: string): Value | undefined => lookUpSetting(findGroup(name) ?? source, name)?.value;
   const configured = { ...task, lookUpSetting: getValue };
   const finding = (task.isDebug ? toDebugFinding : toTaskFinding)(configured, file, when, "taskSetting");
