@@ -11,7 +11,7 @@ import { resolveWithHome } from "../../machine/paths.ts";
 import type { When } from "../../model/entry.ts";
 import type { Finding } from "./finding.ts";
 import { createChildContext, type ReadContext, type SettingsFile } from "./read-context.ts";
-import type { Format, Reader } from "./tool.ts";
+import type { Format, Tool } from "./tool.ts";
 
 export type Results = Iterable<Result>;
 export type Result = Finding<SettingsFile> | ReadRequest | LazyResults;
@@ -108,8 +108,8 @@ export interface ProjectRequest {
   /** The settings file that lists the folder. */
   file: SettingsFile;
   folder: string;
-  /** The reader whose `combine` receives `file` together with the folder's own files. */
-  combiner: Reader;
+  /** The tool whose `combine` functions receive `file` together with the folder's own files. */
+  combiner: Tool;
 }
 
 /**

@@ -176,7 +176,7 @@ function runReaders(walk: ScopeWalk, project: string | undefined, request?: Proj
         if (!isKnownMissing(walk, baseContext, location))
           for (const file of readLocation(walk, baseContext, location)) filesToCombine.push(file);
     }
-    if (request?.combiner === reader)
+    if (request?.combiner === tool)
       filesToCombine.push({
         ...request.file,
         context: { ...context, base: request.file.context.base },
