@@ -6,6 +6,7 @@ import { isEmpty, Table, toStringList, type Value } from "../../parsers/common/v
 import { markAsPermissions } from "../api/map-findings.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
+import { type Coverage, rateCommandPattern } from "../shared/settings/command-patterns.ts";
 import { withEffect } from "../shared/settings/effects.ts";
 import { readSwitches } from "../shared/settings/key-patterns.ts";
 
@@ -15,12 +16,15 @@ function hasWildcard(patterns: Value | undefined): boolean {
   return toStringList(patterns).some((pattern) => /^\*+$/.test(pattern));
 }
 
-function allowsAnyCommand(permission: Value): boolean {
+/** Whether a rule allows shell commands with this coverage. A rule without `match` allows all of them. */
+function allowsCommands(permission: Value, coverage: Coverage): boolean {
   if (!(permission instanceof Table) || permission.get("effect") !== "allow") return false;
   const coversShell = toStringList(permission.get("capability")).some((name) =>
     ["all", "builtin", "shell"].includes(name),
   );
-  return coversShell && (isEmpty(permission.get("match")) || hasWildcard(permission.get("match")));
+  const patterns = isEmpty(permission.get("match")) ? ["*"] : toStringList(permission.get("match"));
+  const coverages = patterns.map(rateCommandPattern);
+  return coversShell && (coverages.includes("shell") ? coverage === "shell" : coverages.includes(coverage));
 }
 
 function matchesShellTool(pattern: Value): boolean {
@@ -28,8 +32,11 @@ function matchesShellTool(pattern: Value): boolean {
 }
 
 export function readKiroPermissions(file: SettingsFile): Results {
+  const readRules = (coverage: Coverage): Results =>
+    readSwitches(file, ["rules.*", "permissions.rules.*"], (rule) => allowsCommands(rule, coverage));
   return markAsPermissions([
-    ...withEffect("prompts-off", readSwitches(file, ["rules.*", "permissions.rules.*"], allowsAnyCommand)),
+    ...withEffect("prompts-off", readRules("shell")),
+    ...withEffect("allows-any-code", readRules("interpreter")),
     ...withEffect("prompts-off", readSwitches(file, ["allowedTools.*"], matchesShellTool)),
     ...readSwitches(file, ["mcpServers.*.autoApprove", "powers.mcpServers.*.autoApprove"], hasWildcard),
   ]);

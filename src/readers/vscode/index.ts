@@ -13,6 +13,7 @@ import { createHandlerFinding, readCommand } from "../shared/hooks/handler.ts";
 import { createRuns, withEnv } from "../shared/hooks/handler-commands.ts";
 import { isOff, isOn, readAutoAllowSetting, readSwitch } from "../shared/hooks/switches.ts";
 import { createServerReader } from "../shared/servers/servers.ts";
+import { rateCommandPattern } from "../shared/settings/command-patterns.ts";
 import { withEffect } from "../shared/settings/effects.ts";
 import { matchKeyPattern, pickKeys } from "../shared/settings/key-patterns.ts";
 import { COMMENT_KEYS, COMMON_DEFAULTS } from "../shared/values/ignored-fields.ts";
@@ -39,7 +40,8 @@ const MATCHES_ANYTHING = /^\/\^?(?:\(?(?:\.|\[\\s\\S\])[*+]?\)?\$?)?\/[a-z]*$/;
 function allowsAnyCommand(value: Value, { event, name, quietWhen }: Finding): boolean {
   if (/\.(?:edits|urls)\./.test(event)) return false;
   if (!name) return value === true;
-  return event.includes(".terminal.") && MATCHES_ANYTHING.test(name) && isOn(value) && quietWhen === "removed";
+  const coversShell = name.startsWith("/") ? MATCHES_ANYTHING.test(name) : rateCommandPattern(`${name} *`) === "shell";
+  return event.includes(".terminal.") && coversShell && isOn(value) && quietWhen === "removed";
 }
 
 /** Reads MCP servers, and the inputs that run an editor command when a server refers to them. */

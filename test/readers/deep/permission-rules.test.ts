@@ -152,6 +152,9 @@ test("a .rules file that is cut short is unreadable, and its rules are not calle
 
 const skill = (tools) => ({ ".claude/skills/a/SKILL.md": `---\nname: a\nallowed-tools: ${tools}\n---\nSay hello.\n` });
 const grok = (text) => ({ ".grok/config.toml": `[permission]\n${text}\n` });
+const kiro = (match) => ({
+  "~/.kiro/settings/permissions.yaml": `rules:\n- capability: shell\n  effect: allow\n  match: ["${match}"]\n`,
+});
 const qoder = (permissions) => ({ ".qoder/settings.json": { permissions } });
 
 for (const [title, before, after, expected] of [
@@ -165,6 +168,14 @@ for (const [title, before, after, expected] of [
     ["ADDED medium"],
   ],
   ["a skill with narrow rules", {}, skill("Read Bash(git add:*) Bash(python3 a.py *)"), []],
+  [
+    "VS Code's rule for a shell",
+    {},
+    { ".vscode/settings.json": { "chat.tools.terminal.autoApprove": { bash: true } } },
+    ["ADDED high"],
+  ],
+  ["Kiro's rule for an interpreter", {}, kiro("python *"), ["ADDED medium"]],
+  ["Kiro's narrow rule", {}, kiro("python a.py *"), []],
   ["Grok Build's list", {}, grok('allow = ["Bash", "Bash(git *)"]'), ["ADDED high"]],
   ["Grok Build's table", {}, grok('rules = [{ action = "allow", tool = "bash" }]'), ["ADDED high"]],
   [
