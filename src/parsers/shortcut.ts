@@ -5,7 +5,7 @@ import { type Parsed, Table } from "./common/value.ts";
 
 const HEADER_BYTES = 76;
 const SIGNATURE = "4c0000000114020000000000c000000000000046";
-const [HAS_ID_LIST, HAS_LINK_INFO, IS_UNICODE] = [0x1, 0x2, 0x80];
+const [HAS_ID_LIST, HAS_LINK_INFO, IS_UNICODE, HAS_VARIABLE_PATH] = [0x1, 0x2, 0x80, 0x200];
 /** The strings in the order in which they are stored, each with the flag that says that it is present. */
 const STRINGS = Object.entries({ description: 0x4, relativePath: 0x8, cwd: 0x10, arguments: 0x20, icon: 0x40 });
 /** The signatures of the extra blocks that hold a path with variables, and the id of an installed application. */
@@ -29,7 +29,7 @@ function readString(bytes: Buffer, at: number, isUnicode: boolean): string {
 /** Returns the part of a path that a shell item stands for, or undefined if it is not a drive, folder or file. */
 function readItemName(item: Buffer): string | undefined {
   const type = readInteger(item, 2, 1);
-  if (type === 0x1f) return ROOT_FOLDERS.get(item.toString("hex", 4));
+  if (type === 0x1f) return ROOT_FOLDERS.get(item.toString("hex", 4, 20));
   if (type >> 4 === 2) return /^([a-z]:)\\$/i.exec(readString(item, 3, false))?.[1];
   if (type >> 4 !== 3 && item.toString("latin1", 6, 10) !== "CFSF") return undefined;
   // An item's last two bytes point to the block with its long name, if it has one.
@@ -95,12 +95,12 @@ export function parseShortcut(bytes: Buffer): Parsed {
     if (flags & HAS_LINK_INFO) shortcut.set("path", readLinkInfo(take(readInteger(bytes, at, 4))));
     const isUnicode = (flags & IS_UNICODE) !== 0;
     for (const [key] of STRINGS.filter(([, flag]) => flags & flag)) {
-      const length = take(2).readUInt16LE();
-      // Windows reads at most 260 characters of these strings, so a larger length can hide the arguments after them.
-      if (length > 260 && key !== "arguments") failBinary("a shortcut with an overlong string");
+      // Windows reads at most 260 characters of the others, whatever length they claim, and the next string follows.
+      const length = Math.min(take(2).readUInt16LE(), key === "arguments" ? 0xffff : 260);
       shortcut.set(key, readString(take(length * (isUnicode ? 2 : 1)), 0, isUnicode));
     }
     readExtraBlocks(bytes.subarray(at), shortcut);
+    if (!(flags & HAS_VARIABLE_PATH)) shortcut.delete("variablePath");
     return shortcut.without((key) => key === "description" || key === "icon" || shortcut.get(key) === "");
   });
 }
