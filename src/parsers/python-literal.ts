@@ -94,6 +94,6 @@ export function parsePythonLiteral(text: string): Parsed {
     return { value, problems: [] };
   } catch (error) {
     if (!(error instanceof ParseFailure)) throw error;
-    return { value, problems: [{ ...error.problem, fatal: true }] };
+    return { value, problems: [error.problem] };
   }
 }

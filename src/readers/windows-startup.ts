@@ -70,7 +70,12 @@ function readShortcut(shortcutFile: SettingsFile): Results {
     settings: shortcut.without((key) => key !== "cwd" && key !== "application"),
     runs: () => targets.flatMap((target) => createRuns(context, toCommand(target), "windows", cwd)),
   });
-  return [{ ...finding, notFollowedReason: shortcut.has("items") ? "it also names its target in a form that is not a path" : undefined }];
+  return [
+    {
+      ...finding,
+      notFollowedReason: shortcut.has("items") ? "it also names its target in a form that is not a path" : undefined,
+    },
+  ];
 }
 
 /** An Internet shortcut is hashed whole like any other file. This adds its address, which may be a `file:` URL. */

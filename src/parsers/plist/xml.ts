@@ -122,7 +122,7 @@ export function parseXmlPlist(text: string): Parsed {
     }
   } catch (error) {
     if (!(error instanceof ParseFailure)) throw error;
-    cursor.problems.push({ ...error.problem, fatal: true });
+    cursor.problems.push(error.problem);
   }
   return { value, problems: cursor.problems };
 }

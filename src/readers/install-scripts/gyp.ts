@@ -34,6 +34,8 @@ interface Command {
   /** What kind of command it is, such as `action`. */
   name: string;
   command: Run["command"];
+  /** An action's input files, which its command can name as `<@(_inputs)`. */
+  inputs?: string[];
 }
 
 /** What all the GYP files of one package contain. */
@@ -83,12 +85,15 @@ function collect(build: Build, file: SettingsFile, key: string, value: Value, of
       const childKey = fullKey.replace(/[%=+?]$/, "");
       if (key === "variables") memo(build.variables, childKey, () => []).push(toStringList(child).join(" "));
       for (const command of splitExpansions(fullKey).commands) add("expansion", command);
-      collect(build, file, childKey, child, value.getKeyOffset(fullKey));
+      const childOffset = value.getKeyOffset(fullKey);
+      if (childKey === "action" && toStringList(child).length > 0) {
+        const [command, inputs] = [toStringList(child), toStringList(value.get("inputs"))];
+        build.commands.push({ file, offset: childOffset, name: "action", command, inputs });
+      } else collect(build, file, childKey, child, childOffset);
     }
   else if (Array.isArray(value)) {
     const words = toStringList(value);
-    if (key === "action" && words.length > 0) add("action", words);
-    else if (key === "make_global_settings" && words.length > 1) add(words[0] ?? key, words.slice(1).join(" "));
+    if (key === "make_global_settings" && words.length > 1) add(words[0] ?? key, words.slice(1).join(" "));
     else for (const item of value) collect(build, file, key, item, offset);
   } else if (typeof value === "string") {
     const { commands, rest } = splitExpansions(value);
@@ -97,18 +102,18 @@ function collect(build: Build, file: SettingsFile, key: string, value: Value, of
     if (path) memo(build.paths, resolve(file.context.machine.platform, dirname(file.path), path), () => file);
     if (key.endsWith("conditions")) {
       if (!isComparison(rest)) add("condition", ["python", "-c", value]);
-    } else if (key === "action" || (!key.endsWith("/") && SHELL_SYNTAX.test(rest.replace(VARIABLE, "_"))))
-      add(key, `: ${value}`);
+    } else if (!key.endsWith("/") && SHELL_SYNTAX.test(rest.replace(VARIABLE, "_"))) add(key, value);
   }
 }
 
 /** Returns the variables that a command uses, directly or through others, with all their values. */
-function findUsedVariables({ variables }: Build, text: string): Table {
+function findUsedVariables({ variables }: Build, text: string, inputs: string[] = []): Table {
   const used = new Table();
   const texts = [text];
   for (const current of texts)
     for (const [, name = ""] of current.matchAll(VARIABLE)) {
-      const values = used.has(name) ? undefined : variables.get(name);
+      if (used.has(name)) continue;
+      const values = name === "_inputs" ? [inputs.join(" ")] : variables.get(name);
       if (values) used.set(name, values);
       for (const value of values ?? []) texts.push(value);
     }
@@ -117,18 +122,25 @@ function findUsedVariables({ variables }: Build, text: string): Table {
 
 /** Fills in the variables. One that GYP provides, or that is past the limit, is left for the shell as unknown. */
 function toShellText(text: string, used: Table, folder: string, budget = { left: MAX_EXPANDED_LENGTH }): string {
-  return text.replace(COMMAND_START, "$$(").replace(VARIABLE, (_, name: string) => {
-    if (name === "module_root_dir" || name === "DEPTH") return folder;
-    const value = toStringList(used.get(name)).at(-1);
-    budget.left -= 100 + (value?.length ?? 0);
-    return value === undefined || budget.left < 0 ? "${GYP_VARIABLE}" : toShellText(value, used, folder, budget);
-  });
+  return text
+    .replace(COMMAND_START, "$$(")
+    .replaceAll("$(shell ", "$$(")
+    .replace(VARIABLE, (_, name: string) => {
+      if (name === "module_root_dir" || name === "DEPTH") return folder;
+      const value = toStringList(used.get(name)).at(-1);
+      budget.left -= 100 + (value?.length ?? 0);
+      return value === undefined || budget.left < 0 ? "${GYP_VARIABLE}" : toShellText(value, used, folder, budget);
+    });
 }
 
-function toFinding(build: Build, root: string, { file, offset, name, command }: Command): Finding<SettingsFile> {
+function toFinding(
+  build: Build,
+  root: string,
+  { file, offset, name, command, inputs }: Command,
+): Finding<SettingsFile> {
   const isArgv = typeof command !== "string";
   const text = isArgv ? formatCommandLine(command[0] ?? "", command.slice(1)) : command;
-  const used = findUsedVariables(build, text);
+  const used = findUsedVariables(build, text, inputs);
   const otherFields = used.size > 0 ? Table.of({ variables: used }) : undefined;
   const expand = (word: string): string => toShellText(word, used, root);
   const runs = (): Run[] => {

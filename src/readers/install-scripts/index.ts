@@ -59,17 +59,10 @@ function* readImpliedBuild(file: SettingsFile): Results {
 function* readManifest(manifest: SettingsFile, folder: string, root: string): Results {
   const file = withContext(manifest, { cwds: [folder], variables: { INIT_CWD: root, PROJECT_CWD: root } });
   for (const name of SCRIPT_NAMES) yield* readScript(file, name);
-  yield {
-    kind: "files",
-    context: file.context,
-    base: folder,
-    pattern: "binding.gyp",
-    format: GYP_FILE,
-    *read(gypFiles) {
-      if (gypFiles.length > 0) yield* readImpliedBuild(file);
-      yield* readBindingGyp(gypFiles);
-    },
-  };
+  const { context } = file;
+  if (context.machine.files.kind(join(folder, "binding.gyp")) === undefined) return;
+  yield* readImpliedBuild(file);
+  yield { kind: "files", context, base: folder, pattern: "binding.gyp", format: GYP_FILE, read: readBindingGyp };
 }
 
 /** Reads the package in `root` and its workspaces. Yarn lets a workspace list further ones. */

@@ -115,7 +115,12 @@ function* readUnitFile({ file: unitFile, name, settings, units: allUnits }: Unit
       runs: () => units.flatMap((unit) => createUnitRuns(file.context, text, unit)),
     });
     const when = /^Exec(?:Stop|Reload)/.test(event) ? "event" : "start";
-    yield { ...finding, when, otherFields: finding.otherFields?.without((key) => ROUTINE_KEY.test(key)), notFollowedReason };
+    yield {
+      ...finding,
+      when,
+      otherFields: finding.otherFields?.without((key) => ROUTINE_KEY.test(key)),
+      notFollowedReason,
+    };
   }
   // The variables may load code into a command that is defined outside the home folder.
   const listVariableRuns = (unit: Unit): Run[] =>
