@@ -1,5 +1,6 @@
 // Finds the commands in a package's binding.gyp and in the files that it includes. node-gyp runs them on install.
 import type { Run } from "../../analysis/base/trace.ts";
+import { LimitReached } from "../../machine/errors.ts";
 import { dirname, join, resolve } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
 import { decodeAllWays } from "../../parsers/common/decode.ts";
@@ -26,6 +27,7 @@ const COMMAND_START = /[<>^]!@?([\w.-]*)\(/g;
 const SHELL_SYNTAX = /[`;|&\n]|\$[({][^\s(){}]*\s|\$\$|^[<>^!]|[<>^!]$|^-(?:fplugin|wrapper|specs|B)/;
 /** A condition is evaluated as Python. Without its strings, one that only compares values has nothing but these. */
 const COMPARISON = /^[\w\s=!<>()[\],+-]*$/;
+const MAX_USED_VARIABLES = 100;
 const MAX_EXPANDED_LENGTH = 10_000;
 
 interface Command {
@@ -112,7 +114,7 @@ function findUsedVariables({ variables }: Build, text: string, inputs: string[] 
   const texts = [text];
   for (const current of texts)
     for (const [, name = ""] of current.matchAll(VARIABLE)) {
-      if (used.has(name)) continue;
+      if (used.has(name) || used.size > MAX_USED_VARIABLES) continue;
       const values = name === "_inputs" ? [inputs.join(" ")] : variables.get(name);
       if (values) used.set(name, values);
       for (const value of values ?? []) texts.push(value);
@@ -141,6 +143,7 @@ function toFinding(
   const isArgv = typeof command !== "string";
   const text = isArgv ? formatCommandLine(command[0] ?? "", command.slice(1)) : command;
   const used = findUsedVariables(build, text, inputs);
+  if (used.size > MAX_USED_VARIABLES) throw new LimitReached(file.path, "a command that uses more than 100 variables");
   const otherFields = used.size > 0 ? Table.of({ variables: used }) : undefined;
   const expand = (word: string): string => toShellText(word, used, root);
   const runs = (): Run[] => {

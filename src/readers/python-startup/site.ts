@@ -28,8 +28,8 @@ const LINES_FILE: Format = {
 const CUSTOMIZE_MODULE = /^(?:site|user)customize(?:(?:\.[\w-]+)?\.(?:pyc?|so|pyd))?$/;
 /** The file that setuptools writes for an editable install. The groups are the project's name and its version. */
 const EDITABLE_FILE = /^__editable__\.([\w.]+)-([\w.+!]+)\.pth$/;
-/** Each line is followed with the folders that its site adds to `sys.path`, up to this many. */
-const MAX_SEARCH_FOLDERS = 100;
+/** Each line is followed with all the folders that its site adds to `sys.path`. This limits lines times folders. */
+const MAX_SEARCHES = 10_000;
 
 interface Line {
   file: SettingsFile;
@@ -124,11 +124,15 @@ export function* readSite(outerContext: ReadContext, site: string): Results {
   const lines = files.flatMap(listLines);
   const paths = lines.filter((line) => !isImport(line) && !isEntryPoint(line));
   const folders = [...new Set(paths.map(({ text }) => resolve(context.machine.platform, site, text)))];
-  const searchFolders = folders.slice(0, MAX_SEARCH_FOLDERS);
-  for (const line of lines) {
-    const follow = (code: string) => (): Run[] => createPythonRuns(context, ["-c", code], searchFolders);
-    if (isEntryPoint(line)) yield createLineFinding(line, "entryPoint", follow(`import ${line.text.split(":", 1)[0]}`));
-    else if (isImport(line)) yield* readEditableInstall(line) ?? [createLineFinding(line, "pth", follow(line.text))];
+  const codeLines = lines.filter((line) => isImport(line) || isEntryPoint(line));
+  const isTooLarge = codeLines.length * folders.length > MAX_SEARCHES;
+  const notFollowedReason = isTooLarge ? "its site adds too many folders to search them for modules" : undefined;
+  for (const line of codeLines) {
+    const [event, code] = isEntryPoint(line)
+      ? ["entryPoint", `import ${line.text.split(":", 1)[0]}`]
+      : ["pth", line.text];
+    const runs = (): Run[] => createPythonRuns(context, ["-c", code], isTooLarge ? [] : folders);
+    yield* readEditableInstall(line) ?? [{ ...createLineFinding(line, event, runs), notFollowedReason }];
   }
   for (const folder of new Set([site, ...folders])) yield* readCustomizeModules(context, folder);
 }

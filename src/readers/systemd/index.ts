@@ -4,7 +4,7 @@
 import type { Run } from "../../analysis/base/trace.ts";
 import { LimitReached } from "../../machine/errors.ts";
 import { splitGlobPrefix } from "../../machine/globs.ts";
-import { isFailure } from "../../machine/machine.ts";
+import { isFailure, MIB } from "../../machine/machine.ts";
 import { basename, escapeRegExp, extension, isAbsolute, join } from "../../machine/paths.ts";
 import { decodeAllWays } from "../../parsers/common/decode.ts";
 import { Table } from "../../parsers/common/value.ts";
@@ -49,7 +49,7 @@ const ROUTINE_KEY = anchoredRegExp([
 ]);
 const CREDENTIAL_KEY = /^SetCredential/;
 /** Each command is followed with all the files of each of its units. This limits their total size for one file. */
-const MAX_FOLLOWED_BYTES = 4 * 1024 * 1024;
+const MAX_FOLLOWED_BYTES = MIB;
 
 /** Returns the settings other than commands that decide what runs. Variables and credentials go into `env`. */
 function selectSettings(settings: readonly Setting[]): Table {
@@ -97,7 +97,8 @@ function* readUnitFile({ file: unitFile, name, settings, units: allUnits }: Unit
   const file = inUserSession(unitFile);
   const commands = settings.filter(isCommand);
   const main = commands.find(({ key }) => key === "ExecStart") ?? commands[0];
-  const size = allUnits.reduce((sum, unit) => sum + unit.size, 0) * (commands.length || 1);
+  const envFileCount = settings.filter(({ key }) => key === "EnvironmentFile").length;
+  const size = allUnits.reduce((sum, unit) => sum + unit.size, 0) * (1 + commands.length + envFileCount);
   const isTooLarge = allUnits.length === 0 || size > MAX_FOLLOWED_BYTES;
   const units = isTooLarge ? [{ name, path: file.path, settings: [], size: 0 }] : allUnits;
   const notFollowedReason = isTooLarge

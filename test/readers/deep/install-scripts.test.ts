@@ -77,9 +77,10 @@ test("a workspace's script is listed once, from inside it and in a search", asyn
     assert.deepEqual(await listSources(box, ...args), ["home/app/a/package.json"]);
 });
 
-test("a search finds a project by its package.json, and not the samples inside it", async () => {
+test("a search finds a project by its package.json, and not the samples inside it or installed extensions", async () => {
   const box = world({ "web/package.json": INSTALLS, "web/test/sample/package.json": INSTALLS });
-  assert.deepEqual(await listSources(box, "-r", "."), ["home/app/web/package.json"]);
+  box.write({ "~/.editor/extensions/a/package.json": INSTALLS, "~/Library/a/package.json": INSTALLS });
+  assert.deepEqual(await listSources(box, "-r", "/home/dev"), ["home/app/web/package.json"]);
 });
 
 test("diff reports the script of an outermost package, and not that of a sample inside it", () => {

@@ -82,3 +82,8 @@ for (const [line, risk] of [
   test(`ranks ${line} as ${risk}`, async () => {
     assert.equal(await rankEdit(world(), { [PTH]: line }), risk);
   });
+
+test("says that the lines of a site with hundreds of lines and folders are only partly followed", async () => {
+  const text = Array.from({ length: 101 }, (_, index) => `import a${index}\n/b${index}\n`).join("");
+  assert.match((await world({ [PTH]: text }).run("list", "--deep")).out, /partly followed: its site adds too many/);
+});
