@@ -1,8 +1,8 @@
 // The list of supported tools, and the entry point to src/readers/.
 //
 // A reader turns a tool's settings files into findings: hooks, servers, helper commands, and the settings that decide
-// whether those run. A reader declares locations and returns read requests, and scan/walker/ opens the files. Only
-// git's reader also reads some files directly, through the `Machine`.
+// whether those run. A reader declares locations and returns read requests, and scan/walker/ opens the files. A
+// few readers, such as git's, also read files or list folders directly, through the `Machine`.
 //
 //   api/               The types and builders that a tool's module is written against. Start with api/tool.ts.
 //   shared/            Readers for the structures that many tools have in common:
@@ -48,6 +48,12 @@ export const TOOLS: { load(): Promise<{ tool: Tool }>; byDefault?: true }[] = [
   { load: () => import("./conductor.ts") },
   { load: () => import("./superset.ts") },
   { load: () => import("./git/index.ts") },
+  { load: () => import("./install-scripts/index.ts") },
+  { load: () => import("./python-startup/index.ts") },
+  { load: () => import("./systemd/index.ts") },
+  { load: () => import("./xdg-autostart.ts") },
+  { load: () => import("./launchd.ts") },
+  { load: () => import("./windows-startup.ts") },
   { load: () => import("./shell-profiles.ts") },
   { load: () => import("./build-config.ts") },
   { load: () => import("./instructions.ts") },

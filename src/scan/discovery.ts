@@ -15,6 +15,8 @@ export const UNSEARCHED_FOLDER_NAMES = (
 ).split(" ");
 /** Virtual file systems, which contain no projects. */
 export const VIRTUAL_FILE_SYSTEMS = ["/proc", "/sys", "/dev"];
+/** Like hidden folders, these folders of the home hold installed packages, whose common names mark no project. */
+const APPLICATION_FOLDERS = ["Library", "AppData", "Applications", "go", "snap"];
 const BARE_REPOSITORY_FOLDERS = ["objects", "refs"];
 
 export interface DiscoveryResult {
@@ -24,6 +26,17 @@ export interface DiscoveryResult {
   repositories: string[];
   /** The folders that could not be listed. */
   unreadable: { folder: string; cause: string }[];
+}
+
+/** A folder to search, with what is known about the folders above it. */
+interface Visit {
+  folder: string;
+  /** It is in a tool's own folder, such as `~/.claude`. */
+  isToolsOwn?: boolean;
+  /** A folder above has a marker that counts only where it is outermost, or holds installed packages. */
+  isInPackage?: boolean;
+  /** A project above reads its "tree" locations, or a folder above holds installed packages. */
+  isInTree?: boolean;
 }
 
 function isBareRepository(has: (name: string) => boolean): boolean {
@@ -53,6 +66,7 @@ export async function discoverProjects(
   const treeMarkers = listProjectMarkers(readers, ["tree"]);
   const relevantNames = createNameFilter(
     ...markers.patterns,
+    ...markers.outermost,
     ...treeMarkers.patterns,
     ".git",
     "HEAD",
@@ -61,7 +75,7 @@ export async function discoverProjects(
   const unsearchedNames = new Set(UNSEARCHED_FOLDER_NAMES.map(foldCase));
   const toolFolders = new Set(listToolFolders(machine, toolset, []));
   const result: DiscoveryResult = { projects: [], repositories: [], unreadable: [] };
-  const stack = [{ folder: root, isToolsOwn: false, isInProject: false }];
+  const stack: Visit[] = [{ folder: root }];
   for (let next = stack.pop(); next; next = stack.pop()) {
     const { folder } = next;
     onFolder();
@@ -80,12 +94,12 @@ export async function discoverProjects(
     // A settings folder, such as `app/.claude`, is read as part of its project, unless it is a git clone itself.
     const isSettingsFolder = (): boolean => markers.has(basename(folder)) && ![...folders, ...others].includes(".git");
     const hasAny = ({ has }: ProjectMarkers): boolean => folders.some(has) || others.some(has);
-    // A project reads the "tree" locations of its subfolders too, so those mark only the outermost folder.
-    const isProject =
-      !isInToolFolder && (hasAny(markers) || (!next.isInProject && hasAny(treeMarkers))) && !isSettingsFolder();
+    const isPackage = others.some((name) => markers.outermost.includes(name));
+    const hasMarker = hasAny(markers) || (isPackage && !next.isInPackage) || (!next.isInTree && hasAny(treeMarkers));
+    const isProject = !isInToolFolder && hasMarker && !isSettingsFolder();
     if (isProject) result.projects.push(folder);
-    const readsSubfolders = (isProject || folder === root) && relativeIfInside(folder, machine.home) === undefined;
-    const isInProject = next.isInProject || readsSubfolders;
+    // The home folder and those above it never stand for their subfolders.
+    const coversSubfolders = relativeIfInside(folder, machine.home) === undefined;
     const isBare = isBareRepository((name) => others.includes(name) || folders.includes(name));
     if (isBare || folders.includes(".git") || others.includes(".git")) result.repositories.push(folder);
     for (const name of folders) {
@@ -96,10 +110,12 @@ export async function discoverProjects(
         (isBare && BARE_REPOSITORY_FOLDERS.includes(name))
       )
         continue;
+      const holdsPackages = name.startsWith(".") || (folder === machine.home && APPLICATION_FOLDERS.includes(name));
       stack.push({
         folder: path,
         isToolsOwn: (isInToolFolder && name !== "worktrees") || toolFolders.has(path),
-        isInProject,
+        isInPackage: next.isInPackage || holdsPackages || (coversSubfolders && isPackage),
+        isInTree: next.isInTree || holdsPackages || (coversSubfolders && (isProject || folder === root)),
       });
     }
   }

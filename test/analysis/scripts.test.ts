@@ -42,7 +42,6 @@ const PACKAGE = {
       y: "true",
       "w:1": "true",
       test: "node",
-      postinstall: "node b.js",
       unused: "sh b.sh",
     },
   },
@@ -111,7 +110,11 @@ const CASES = [
   ["cd sub && yarn x", REACHED_BY_X, PACKAGE],
   ["cd / && pnpm -C ~/app run --silent x", REACHED_BY_X, PACKAGE],
   ["npm test -- a.js; run-p 'w:*'", ["a.js", "package.json#test", "package.json#w:1"], PACKAGE],
-  ["npm ci", ["b.js", "package.json#postinstall"], PACKAGE],
+  [
+    "npm ci",
+    ["b.js", "package.json#postinstall"],
+    { ...PACKAGE, "package.json": { scripts: { postinstall: "node b.js" } } },
+  ],
   ["make lint", ["Makefile"], { Makefile: "" }],
   [
     "node m.mjs",

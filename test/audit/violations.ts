@@ -63,6 +63,8 @@ const TOOL_MENTIONS = {
   cline: /\bcline/i,
   superset: /\.superset\b|SUPERSET_/,
   git: /(?!)/,
+  // A risk signal recognises the commands that install a service.
+  systemd: /(?!)/,
 };
 
 function tokenize(text) {

@@ -25,6 +25,8 @@ export interface Run {
    * entries. The analysis does not also watch those settings as whole files.
    */
   tasksReadFor?: readonly string[];
+  /** The installed modules that the command imports are hashed, and their own imports are not followed. */
+  stopsAtInstalled?: boolean;
 }
 
 /** An environment variable that a settings file sets for every command, with the file and line that set it. */

@@ -121,7 +121,8 @@ function followModuleGraph(
 
     if (cached && cached.path !== path) trace.hasAliases = true;
     if (cached) return cached.path === path ? cached : getLeafNode(context, script, path);
-    if (context.followOnly?.has(script) === false) return getLeafNode(context, script, path);
+    if (context.followOnly?.has(script) === false || (run.stopsAtInstalled && isInstalled(context, path)))
+      return getLeafNode(context, script, path);
     const earlierNode = context.emptyProject?.modules.get(toEmptyProjectKey(context.project, key));
     // The user scope has already followed this module with the same result, and watches what it reaches.
     if (earlierNode?.path === path && context.emptyProject?.isStillValid(earlierNode))

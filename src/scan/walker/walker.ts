@@ -1,5 +1,5 @@
 // src/scan/walker/ runs the readers over a scope's locations. Readers return requests for the files that they need,
-// so the limits and the gaps are handled here. Only git's reader also reads some of git's own files directly.
+// so the limits and the gaps are handled here. A few readers, such as git's, also read some files directly.
 //
 // This file has the main loop. base-folders.ts, tree-root.ts and glob.ts turn a location into paths, settings-file.ts
 // parses a file, read-requests.ts processes what readers return, and walk.ts has the budgets.
