@@ -47,27 +47,27 @@ const KEYWORDS = wordSet(
 
 /**
  * Rewrites what Ruby, Perl and PHP have and Python lacks. A command in backticks becomes a string that starts with a
- * backtick, which is one character longer. The other rewrites keep the length.
+ * backtick, which is one character longer, so its position in the result is added to `longer`. The other rewrites keep
+ * the length.
  */
-function prepareRubyLike(text: string): string {
+function prepareRubyLike(text: string, longer: number[]): string {
   return text
-    .replace(
-      /`([^`\n]{1,1000})`/g,
-      (_, command: string) => `"\`${command.replaceAll('"', "'").slice(0, -1)}${command.at(-1)}"`,
-    )
+    .replace(/`([^`\n]{1,1000})`/g, (_, command: string, offset: number) => {
+      longer.push(offset + longer.length);
+      return `"\`${command.replaceAll('"', "'")}"`;
+    })
     .replace(/::|->/g, " .")
     .replace(/^[ \t]*\/\//gm, (start) => `${start.slice(0, -2)}##`);
 }
 
-export function tokenizeCode(original: string, syntax: CodeSyntax, countStep: () => void): Code {
-  const text =
-    syntax === "ruby-like"
-      ? prepareRubyLike(original)
-      : syntax === "c-like"
-        ? original.replaceAll("::", " .")
-        : original;
-  const offsets: number[] = [];
-  const tokens = tokenize(text, syntax === "python" || syntax === "ruby-like" ? "python" : "javascript", offsets);
+export function tokenizeCode(text: string, syntax: CodeSyntax, countStep: () => void): Code {
+  const longer: number[] = [];
+  const prepared =
+    syntax === "ruby-like" ? prepareRubyLike(text, longer) : syntax === "c-like" ? text.replaceAll("::", " .") : text;
+  const preparedOffsets: number[] = [];
+  const language = syntax === "python" || syntax === "ruby-like" ? "python" : "javascript";
+  const tokens = tokenize(prepared, language, preparedOffsets);
+  const offsets = preparedOffsets.map((offset) => offset - findFirstAtLeast(longer, offset));
   return { ...tokens, syntax, text, offsets, countStep, functions: new Map() };
 }
 
