@@ -6,6 +6,7 @@ import type { Assessment } from "../model/risk.ts";
 import type { Safe } from "../model/safe.ts";
 import { isBinaryFile } from "../parsers/binary-files.ts";
 import { toSafePath } from "../redact/safe.ts";
+import { toFileSource } from "./entries/file-entries.ts";
 import type { Scan } from "./scan.ts";
 
 /** A file or folder that could not be read in full, and why. */
@@ -45,6 +46,6 @@ export function listUnreadFiles(
     const cause =
       (code && describeUnreadCode(raw.machine.files.digest(code.path))) ??
       "it is too long or too deeply nested to rank in full";
-    return { source: toSafePath(entry.source + name), cause: toSafePath(cause) };
+    return { source: toSafePath(toFileSource(entry, name)), cause: toSafePath(cause) };
   });
 }
