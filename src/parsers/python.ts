@@ -5,9 +5,34 @@ import type { Imports } from "./javascript/imports.ts";
 
 const MODULE_LOADERS = new Set(["import_module", "__import__", "run_module"]);
 const CODE_LOADERS = new Set(["run_path", "spec_from_file_location", "exec"]);
+/** The functions of frameworks that import the module, or the member of a module, which a string names. */
+const FRAMEWORK_LOADERS = new Set([
+  "import_string",
+  "from_object",
+  "config_from_object",
+  "load_object",
+  "resolve_name",
+  "locate",
+]);
+/** Matches a variable whose value is a Python module that a framework imports, such as DJANGO_SETTINGS_MODULE. */
+const MODULE_VARIABLE = /^(?:\w+_(?:SETTINGS|CONFIG)_MODULE|(?:FLASK|QUART|CELERY|UVICORN)_APP|PYTEST_PLUGINS)$/;
 const MAX_NAME_LENGTH = 1000;
 const NEWLINE = "\n";
 const STRING_PREFIX = '"';
+
+/**
+ * Returns the module that a framework imports for a text. That is either an application, as in `shop.web:app`, or any
+ * dotted name if `key`, the word before it, is a function, a variable or an option that takes one.
+ */
+export function findNamedModule(text: string, key = ""): string | undefined {
+  const [, name, member] =
+    (text.length < MAX_NAME_LENGTH && /^([A-Za-z_][\w.]*)(?::([A-Za-z_][\w.]*)(?:\(.*\))?)?$/.exec(text)) || [];
+  if (name === undefined) return undefined;
+  // Without a dot, the text is more often the name of a task, such as `test:unit`.
+  const isApplication = member !== undefined && (name.includes(".") || /app|api|server|main|mcp/i.test(member));
+  const takesModule = FRAMEWORK_LOADERS.has(key) || MODULE_VARIABLE.test(key) || /^(?:--settings|--app)$/.test(key);
+  return isApplication || takesModule ? name : undefined;
+}
 
 /** Returns dotted names, with a leading dot per relative level. `from a import b` yields both `a` and `a.b`. */
 export function findPythonImports(text: string): Imports {
@@ -15,6 +40,7 @@ export function findPythonImports(text: string): Imports {
   const next = createPythonTokenizer(text);
   let parent: string | undefined;
   let token = next();
+  let lastWord = "";
 
   function readDottedName(): string {
     let name = "";
@@ -30,7 +56,11 @@ export function findPythonImports(text: string): Imports {
   while (token !== "") {
     const keyword = token;
     token = next();
-    if (keyword === "from") {
+    const isString = keyword.startsWith(STRING_PREFIX);
+    const namedModule = isString ? findNamedModule(keyword.slice(1), lastWord) : undefined;
+    if (isString || isNameCharacter(keyword.charAt(0))) lastWord = keyword.slice(Number(isString));
+    if (namedModule !== undefined) imports.specifiers.push(namedModule);
+    else if (keyword === "from") {
       parent = readDottedName();
       if (token !== "import") parent = undefined;
       else imports.specifiers.push(parent);

@@ -2,6 +2,7 @@
 //
 //   mentioned-files.ts   watches any code file that a word names, whichever program receives the word
 //   dynamic-loads.ts     (this file) watches the surrounding folder when a path or code is computed at run time
+//   data-files.ts        watches the other files that a script names, if it runs computed text
 //   over-budget.ts       handles a script that is too long or too complex to follow
 //   watched-folders.ts   collects a folder's code, and rejects folders that are too broad
 //
@@ -28,6 +29,7 @@ import { expandGlob } from "../files/match-globs.ts";
 import { resolvePath } from "../files/resolve-path.ts";
 import { isInstalled } from "../files/tracked-packages.ts";
 import { detectLanguage, detectLanguageByExtension, isNamedLikeCode } from "../tables/languages.ts";
+import { watchDataFiles } from "./data-files.ts";
 import { watchMentionedFiles } from "./mentioned-files.ts";
 import { withScriptBudget } from "./over-budget.ts";
 import { getScriptFolder, loadWatchedFolder, watchFolder } from "./watched-folders.ts";
@@ -40,6 +42,8 @@ const DYNAMIC_LOAD_DESCRIPTIONS = {
   text: "runs computed text as code",
   absent: "is in Git LFS, and not in this clone",
 };
+
+const COMPUTED_TEXT_KINDS = ["command", "code", "text"] as const;
 
 /** Matches a folder that probably holds only hook code: a hidden one, one named for hooks, or a child of either. */
 const HOOK_FOLDER = /(?:\/\.[^/]+|hooks?)(?:\/[^/]+)?$/;
@@ -70,10 +74,16 @@ export function watchDynamicLoad(
   const key = JSON.stringify([kind, path, where.cwd, value.text, value.sourceWords, languages]);
   if (shell.record.dynamicLoads.has(key)) return;
   shell.record.dynamicLoads.add(key);
+  shell.record.runsComputedText ||= COMPUTED_TEXT_KINDS.some((other) => other === kind);
+  // In `$(head -n 1 commands.txt)`, the file decides what runs.
+  if (value.text === UNKNOWN_PART && value.sourceWords && kind !== "text")
+    watchDataFiles(where, { named: [], written: [], run: value.sourceWords });
   const isFound = watchMentionedFiles(where, [value]);
   const name = basename(value.text);
+  // What a shell is given to run or to source is code, whatever its name.
+  const isScript = isNamedLikeCode(name) || languages.join() === "posix";
   const isNamedFileMissing =
-    !isFound && value.text.startsWith(UNKNOWN_PART) && !name.includes(UNKNOWN_PART) && isNamedLikeCode(name);
+    !isFound && value.text.startsWith(UNKNOWN_PART) && !name.includes(UNKNOWN_PART) && isScript;
 
   const watchAndFollow = (folder: string, isLikelyTarget: boolean): string | undefined => {
     const nodeOrReason = watchFolder(where, folder);
@@ -93,6 +103,11 @@ export function watchDynamicLoad(
       ? namedFolderReasons.find(Boolean)
       : (scriptFolderReason ?? (isNamedFileMissing && "no file of that name was found"));
   if (reason) addUnresolvedLoad(shell, `${DYNAMIC_LOAD_DESCRIPTIONS[kind]}, and ${reason}`);
+}
+
+/** Whether a script that has been followed evaluates or starts computed text. */
+export function runsComputedText({ dynamicLoads }: ScriptNode): boolean {
+  return COMPUTED_TEXT_KINDS.some((kind) => dynamicLoads?.has(`it ${DYNAMIC_LOAD_DESCRIPTIONS[kind]}`));
 }
 
 /** Returns the folders that a partly known path points to: `steps/` for `steps/$name`, and any in its source words. */

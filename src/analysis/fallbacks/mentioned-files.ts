@@ -3,6 +3,7 @@
 
 import { isGlob } from "../../machine/globs.ts";
 import { basename, extension, isAbsolute } from "../../machine/paths.ts";
+import { findNamedModule } from "../../parsers/python.ts";
 import { type PartialText, QUOTED_STAR, UNKNOWN_PART } from "../base/partial-text.ts";
 import { isPlaceholder, isPlaceholderFolder } from "../context/empty-project.ts";
 import { createPathTest, recordLookup } from "../context/project-lookups.ts";
@@ -108,6 +109,15 @@ export function findMentionedPaths(
   return listLikelyFolders(where).flatMap((folder) => (folder === where.cwd ? [] : findInFolder(folder, expanded)));
 }
 
+/** Follows the Python module that a word names for a framework. `key` is the option or variable that has the word. */
+export function followNamedModule({ shell, cwd }: ShellAndCwd, word: string, key?: string): void {
+  const name = findNamedModule(word, key);
+  if (name !== undefined)
+    withDepthLimit(shell.context, () =>
+      shell.context.recurse.followCode({ shell, cwd, argv: [], input: [] }, { text: `import ${name}` }, "python", []),
+    );
+}
+
 /** Watches and follows the code files that these values name or were computed from. Returns true if there were any. */
 export function watchMentionedFiles(where: ShellAndCwd, values: readonly PartialText[]): boolean {
   const { context, record } = where.shell;
@@ -118,6 +128,8 @@ export function watchMentionedFiles(where: ShellAndCwd, values: readonly Partial
     const { text, origin, sourceWords = [] } = value;
     if (value === QUOTED_STAR) continue;
     if (!spendSteps(context, (text.length >> 5) + sourceWords.length)) break;
+    const [, option = values[index - 1]?.text, operand = text] = /^(--\w+)=(.*)/.exec(text) ?? [];
+    followNamedModule(call, operand, option);
     const sources = [...sourceWords, ...(typeof origin === "object" ? [origin.file] : [])];
     const paths = [text, ...sources].flatMap((source) => {
       const isValueText = source === text;

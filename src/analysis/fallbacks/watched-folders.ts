@@ -35,6 +35,14 @@ const SHARED_FOLDER_IN_HOME =
 const SHARED_FOLDER =
   /^(?:[a-z]:)?\/[^/]*$|^\/(?:usr(?!\/src\/)|etc|proc|sys|dev|System|opt\/homebrew)\/|^(?:\/private)?(?:\/var)?\/tmp$|^[a-z]:\/(?:Windows|Program Files)/i;
 
+/** Whether a file is one in which a tool keeps its own state: beside its folder, or in a subfolder for its data. */
+export function isToolData({ scan, run }: TraceContext, path: string): boolean {
+  if (run.pluginRoot !== undefined && relativeIfInside(run.pluginRoot, path) !== undefined) return false;
+  return scan.toolFolders.some(
+    (folder) => path === `${folder}.json` || TOOL_DATA_FOLDER.test(relativeIfInside(folder, path) ?? ""),
+  );
+}
+
 /** Whether a folder is skipped for its name. A `data` or `cache` folder with an index.js or the like is kept. */
 function isSkippedFolder(context: TraceContext, folder: string): boolean {
   const name = foldCase(basename(folder));

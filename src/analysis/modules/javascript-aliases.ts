@@ -14,6 +14,7 @@ import {
 } from "../files/file-queries.ts";
 import { isGitRevision, isInstalled, listTrackedPackageFolders } from "../files/tracked-packages.ts";
 import { findWorkspacePackages } from "../files/workspaces.ts";
+import { resolveMappedImport } from "./import-maps.ts";
 
 /** Returns every target in an `exports` or `imports` value, under all conditions (`import`, `require` and so on). */
 function listTargets(value: Value | undefined): string[] {
@@ -85,9 +86,7 @@ export function resolveImportAlias(
   if (packageRoot && !isInstalled(context, `${packageRoot}/`)) paths.push(...listEntryPaths(packageRoot));
   for (const packageFolder of listTrackedPackageFolders(context, folder))
     paths.push(...listEntryPaths(join(packageFolder, packageName)));
-  const config = fromTypescript
-    ? findNearestFile(context, folder, ["tsconfig.json", "deno.json", "deno.jsonc"])
-    : undefined;
+  const config = fromTypescript ? findNearestFile(context, folder, ["tsconfig.json"]) : undefined;
   const configs = new Set(config === undefined ? [] : [config]);
   let base: string | undefined;
   const targets: [folder: string, targets: string[]][] = [];
@@ -98,16 +97,14 @@ export function resolveImportAlias(
     if (extendedConfigs.length > 0 && !spendSteps(context, extendedConfigs.length)) break;
     const options = table.table("compilerOptions");
     base ??= resolveTargets(dirname(path), toStringList(options?.get("baseUrl")))[0];
-    targets.push([
-      dirname(path),
-      [...applyMapping(options?.table("paths"), name), ...applyMapping(table.table("imports"), name)],
-    ]);
+    targets.push([dirname(path), applyMapping(options?.table("paths"), name)]);
     for (const candidate of resolveTargets(dirname(path), extendedConfigs))
       for (const file of [candidate, `${candidate}.json`])
         if (isFile(context, file)) configs.add(context.files.getRealPath(file));
   }
   return [
     ...paths,
+    ...resolveMappedImport(context, folder, name),
     ...targets.flatMap(([folder, mappedTargets]) => resolveTargets(base ?? folder, mappedTargets)),
     ...(base ? resolveTargets(base, [name]) : []),
   ];

@@ -21,9 +21,14 @@ const TYPESCRIPT_EXTENSIONS = new Map(Object.entries({ js: ["ts", "tsx"], mjs: [
 /**
  * Resolves an import path to files by trying extensions, a package's `main`, and `index`. Node takes the first
  * candidate that exists. TypeScript runners disagree on the order, so for a TypeScript importer all existing ones are
- * returned.
+ * returned. With `isFolder`, a file of the same name, such as `lib.js` beside `lib/`, is no candidate.
  */
-export function resolveJavascriptPath(context: TraceContext, path: string, fromTypescript: boolean): string[] {
+export function resolveJavascriptPath(
+  context: TraceContext,
+  path: string,
+  fromTypescript: boolean,
+  isFolder = false,
+): string[] {
   const pickExisting = (candidates: string[]): string[] => {
     if (fromTypescript) return candidates.filter((candidate) => isFile(context, candidate));
     const first = candidates.find((candidate) => isFile(context, candidate));
@@ -37,7 +42,7 @@ export function resolveJavascriptPath(context: TraceContext, path: string, fromT
     const exact = pickExisting([base, ...sources]);
     return exact.length > 0 ? exact : pickExisting(SUFFIXES.map((suffix) => base + suffix));
   };
-  const found = resolveAsFile(path);
+  const found = isFolder ? [] : resolveAsFile(path);
   if (found.length > 0 || getFileKind(context, path) !== "folder") return found;
   const main = loadPackageJson(context, join(path, "package.json"))?.manifest.string("main");
   const entry = main === undefined ? path : resolve(context.files.machine.platform, path, main);
@@ -69,7 +74,8 @@ export function resolveJavascriptImports(
     const importName = specifier.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, "");
     // A path starts with `./`, `../`, `/` or a drive letter, or is just `.` or `..`.
     const isPath = /^(?:\.\.?(?:[/\\]|$)|\/|[A-Za-z]:[/\\])/.test(importName);
-    if (!isPath && (isBuiltin(importName) || importName.includes(":") || isInstalled(context, `${folder}/`))) continue;
+    if (!isPath && (isBuiltin(importName) || importName.startsWith("data:") || isInstalled(context, `${folder}/`)))
+      continue;
     if (!isPath && isPlaceholder(folder)) {
       // Most projects have a package.json, but few map this name to a local file, so look up the mapping itself.
       const isLocal = (inProject: TraceContext, realFolder: string): boolean => {
@@ -90,7 +96,8 @@ export function resolveJavascriptImports(
           ...(isPlaceholder(folder) ? [] : resolveImportAlias(context, folder, importName, fromTypescript)),
           ...roots.map((root) => join(root, importName)),
         ];
-    const found = paths.flatMap((path) => resolveJavascriptPath(context, path, fromTypescript));
+    const isFolder = /(?:^|\/)\.{0,2}$/.test(importName);
+    const found = paths.flatMap((path) => resolveJavascriptPath(context, path, fromTypescript, isFolder));
     imported.paths.push(...(isPath ? found : found.filter((path) => !isInstalled(context, path))));
     // No package name starts with `#`, `@/` or `~/`, so this is an alias whose definition was not found.
     if (paths.length === 0 && /^(?:#|[@~]\/)/.test(importName)) imported.hasAlias = true;

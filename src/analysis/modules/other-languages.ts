@@ -6,12 +6,14 @@ import type { PartialText } from "../base/partial-text.ts";
 import type { Script } from "../base/trace.ts";
 import type { CommandCall } from "../context/shell-state.ts";
 import { spendSteps } from "../context/trace-context.ts";
+import { watchDataFiles } from "../fallbacks/data-files.ts";
 import { watchDynamicLoad } from "../fallbacks/dynamic-loads.ts";
 import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
 import { watchFolder } from "../fallbacks/watched-folders.ts";
 import { isFile } from "../files/file-queries.ts";
 import { isResolved, listLikelyFolders } from "../files/resolve-path.ts";
 import { normalizeProgramName } from "../tables/known-programs.ts";
+import { isNamedLikeData } from "../tables/languages.ts";
 import { followGoFile } from "./go.ts";
 
 /** The file extension of a language's modules, by the interpreter's name or by a script's own extension. */
@@ -20,7 +22,12 @@ const MODULE_EXTENSIONS = new Map(
 );
 /** Matches a statement that loads code, such as `require "x"` or `use A::B`, and captures the rest of the statement. */
 const LOAD_STATEMENT =
-  /(?:^|[\s;=({])(?:require(?:_relative|_once)?|include_once|load|dofile|use|include(?= *[("'$_]))\b[ (]*([^;\n]{1,300})/g;
+  /(?:^|[\s;=({])(?:require(?:_relative|_once)?|include_once|load|dofile|do(?= *["'])|use|include(?= *[("'$_]))\b[ (]*([^;\n]{1,300})/g;
+/** Matches a call that runs a variable or the result of another call, as in `eval $text` or `system(command)`. */
+const COMPUTED_RUN =
+  /(?:\b(?:(?:instance_|class_)?eval|system|exec|spawn|popen3?|shell_exec|passthru|execute|loadstring)(?: *\( *| +)(?:[$@*a-zA-Z_]|"(?:\$|#\{))|`(?:\$|#\{))/;
+/** Matches a line that writes a file: `File.write`, `file_put_contents`, or an `open` for writing. */
+const WRITING_LINE = /write|put_contents|["'](?:>|[wa][b+]?["'])/;
 /** A source file with one of these extensions is compiled together with the others in its folder. */
 const COMPILED_TOGETHER = new Set(["rs", "java", "kt", "scala", "swift", "dart", "zig", "nim", "cs"]);
 
@@ -40,8 +47,10 @@ export function followOtherLanguageImport(
     isResolved,
   );
   for (const base of fileExtension ? bases : []) {
-    const file = resolve(context.files.machine.platform, base, `${path}.${fileExtension}`);
-    if (isFile(context, file)) context.recurse.followFile(call, file, "other", [], "mentioned");
+    const file = resolve(context.files.machine.platform, base, path);
+    // A name with an extension may be loaded as it is, as in `do "./settings.conf"`.
+    for (const candidate of [`${file}.${fileExtension}`, ...(extension(file) && !isNamedLikeData(file) ? [file] : [])])
+      if (isFile(context, candidate)) context.recurse.followFile(call, candidate, "other", [], "mentioned");
   }
 }
 
@@ -50,9 +59,13 @@ export function followOtherLanguageText(call: CommandCall, text: string, languag
   if (!spendSteps(call.shell.context, text.length >> 3)) return;
   // Drop the comment lines, then keep the words that have an extension or start with `/`, `./` or `../`.
   const lines = text.split("\n").filter((line) => !/^\s*(?:#|\/\/|--|\/?\*)/.test(line));
-  const pathWords = new Set(
-    lines.flatMap((line) => line.match(/[\w.~/@-]+/g) ?? []).filter((word) => /\w\.\w+$|^\.{0,2}\/\w/.test(word)),
-  );
+  const listPathWords = (someLines: string[]): string[] =>
+    someLines.flatMap((line) => line.match(/[\w.~/@-]+/g) ?? []).filter((word) => /\w\.\w+$|^\.{0,2}\/\w/.test(word));
+  const pathWords = new Set(listPathWords(lines));
+  if (MODULE_EXTENSIONS.has(language) && lines.some((line) => COMPUTED_RUN.test(line))) {
+    const named = [...pathWords].flatMap((word) => [word, word.replace(/^\//, "")]);
+    watchDataFiles(call, { named, written: listPathWords(lines.filter((line) => WRITING_LINE.test(line))), run: [] });
+  }
   // Also try each word without its leading slash, because `__DIR__ . "/a.php"` is relative to the script's folder.
   for (const word of pathWords)
     if (call.shell.context.budget.startNextItem())

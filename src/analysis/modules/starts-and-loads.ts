@@ -6,14 +6,17 @@ import { type PartialText, QUOTED_STAR, UNKNOWN_PART, UNKNOWN_TEXT } from "../ba
 import { followReplayableCall } from "../context/replayable-calls.ts";
 import { type CommandCall, createChildShell } from "../context/shell-state.ts";
 import { markIncomplete, spendSteps, withDepthLimit } from "../context/trace-context.ts";
+import { isNamedLikeConfiguration, watchDataFiles } from "../fallbacks/data-files.ts";
 import { watchDynamicLoad } from "../fallbacks/dynamic-loads.ts";
 import { findMentionedPaths, watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
 import { isFile } from "../files/file-queries.ts";
 import { fillEnvironmentVariables, fillToolVariables } from "../files/fill-variables.ts";
 import { expandGlob } from "../files/match-globs.ts";
 import { getScriptPath, isResolved, listLikelyFolders, resolvePath } from "../files/resolve-path.ts";
+import { followExportedVariable } from "../shell/assignments.ts";
 import { combineChoices, getCombinationLimit } from "../shell/expand-words.ts";
 import { FILE_PLACEHOLDER, FOLDER_PLACEHOLDER } from "../source/expression-values.ts";
+import type { FileUses } from "../source/file-uses.ts";
 import type { ProcessStart } from "../source/process-starts.ts";
 import { hasComputedStart, type SourceSummary } from "../source/source-summary.ts";
 import type { ModuleLanguage } from "../source/tokens.ts";
@@ -64,11 +67,20 @@ function* listCallsPerFolder(call: CommandCall, { folders }: SourceSummary): Ite
 }
 
 /** Follows a started command, for each combination of its words' possible values and in each possible folder. */
-function followProcessStart(call: CommandCall, { isShellLine, words, folders }: ProcessStart): void {
+function followProcessStart(
+  call: CommandCall,
+  { isShellLine, words, folders, input = [], variables = [] }: ProcessStart,
+): void {
   const { shell } = call;
   const { context } = shell;
   if (!context.budget.startNextItem() || !spendSteps(context, words.length + STEPS_PER_START)) return;
   const fill = createPlaceholderFiller(call);
+  const childShell = variables.length > 0 ? createChildShell(shell) : shell;
+  for (const [name, texts] of variables) {
+    const values = texts.map((text) => fill(text));
+    childShell.variables.set(name, [...(childShell.variables.get(name) ?? []), ...values]);
+    followExportedVariable({ ...call, shell: childShell }, name, values);
+  }
   let argvs: PartialText[][] = [[]];
   for (const values of words)
     argvs = combineChoices(
@@ -82,10 +94,11 @@ function followProcessStart(call: CommandCall, { isShellLine, words, folders }: 
     for (const argv of argvs) {
       const [line = UNKNOWN_TEXT] = argv;
       const isUnknownLine = isShellLine && line.text === UNKNOWN_PART;
+      const started = { ...call, shell: childShell, cwd, input: input.map((text) => fill(text)) };
       withDepthLimit(context, () =>
         isShellLine && !isUnknownLine
-          ? context.recurse.followCode({ ...call, cwd }, line, "posix", [])
-          : context.recurse.followCommand({ ...call, cwd, argv }),
+          ? context.recurse.followCode(started, line, "posix", [])
+          : context.recurse.followCommand({ ...started, argv }),
       );
     }
 }
@@ -105,10 +118,30 @@ export function watchStringLiterals(
   }
 }
 
+/** Watches the configuration that a module names, which it may pass to a neighbour that runs computed text. */
+export function watchConfigurationFiles(call: CommandCall, source: SourceSummary): void {
+  watchFiles(call, source, { named: source.files.named.filter(isNamedLikeConfiguration), written: [], run: [] });
+}
+
+function watchFiles(
+  outerCall: CommandCall,
+  source: SourceSummary,
+  { named, written, run }: FileUses,
+  evaluatedLanguage?: ModuleLanguage,
+): void {
+  for (const call of listCallsPerFolder(outerCall, source)) {
+    const fill = createPlaceholderFiller(call);
+    const fillAll = (paths: string[]): string[] => paths.map((path) => fill(path).text);
+    watchDataFiles(call, { named: fillAll(named), written, run: fillAll(run) }, evaluatedLanguage);
+  }
+}
+
 function followLoadedFile(call: CommandCall, value: PartialText, language: ModuleLanguage): void {
   const { context } = call.shell;
   const resolveFiles = (path: string): string[] =>
-    language === "javascript" ? resolveJavascriptPath(context, path, false) : isFile(context, path) ? [path] : [];
+    language === "javascript"
+      ? resolveJavascriptPath(context, path, false)
+      : [path, `${path}/__main__.py`].filter((file) => isFile(context, file));
   for (const path of findMentionedPaths(call, value.text, (pattern) =>
     expandGlob(context, pattern).flatMap(resolveFiles),
   ))
@@ -186,6 +219,20 @@ export function followStartsAndLoads(
       call,
       source,
       hasComputedStart(source) || source.hasUnrecognizedUse ? source.guessedStarts : [],
+    );
+  // A name that is loaded in a way that was not understood may lack its extension, as in `require.call(null, "./a")`.
+  if (language === "javascript" && source.hasUnrecognizedUse)
+    extraImports.specifiers.push(
+      ...source.literals.filter((text) => /^\.\.?\/[\w./-]*$/.test(text) && /\/[\w-]+$/.test(text)),
+    );
+  shell.record.runsComputedText ||= source.runsWrittenFile;
+  const { named, written, run } = source.files;
+  if (shell.record.dynamicLoads.size > 0 || shell.record.runsComputedText)
+    watchFiles(
+      call,
+      source,
+      { named: shell.record.runsComputedText ? named : [], written, run },
+      source.loads.some(({ kind }) => kind === "code") ? language : undefined,
     );
   return extraImports;
 }

@@ -1,12 +1,12 @@
 // Evaluates assignments to shell variables, and exports them.
 
 import { memo } from "../../memo.ts";
-import { type Command, getLiteralText, type Word } from "../../parsers/shell/syntax.ts";
+import { type Command, getLiteralText, type Word, type WordPart } from "../../parsers/shell/syntax.ts";
 import { deriveText, type PartialText, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import { dependOnVariable } from "../context/project-lookups.ts";
 import type { ShellAndCwd, ShellState } from "../context/shell-state.ts";
 import { withDepthLimit } from "../context/trace-context.ts";
-import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
+import { followNamedModule, watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
 import { DECLARATION_KEYWORDS } from "../tables/declaration-keywords.ts";
 import { combineChoices, dedupeValues, expandWord } from "./expand-words.ts";
 
@@ -60,6 +60,11 @@ function exportVariable(name: string, shell: ShellState): void {
   if (values) for (const cwd of shell.cwds) followExportedVariable({ shell, cwd }, name, values);
 }
 
+/** The keys in `([a]=x [b]=y)` are no part of the array's values. */
+function dropArrayKeys(part: WordPart): WordPart {
+  return part.kind === "text" && !part.quoted ? { ...part, text: part.text.replace(/^\[[\w.-]+\]=/, "") } : part;
+}
+
 /** Evaluates `NAME=value`, `NAME+=value` or `NAME[key]=value`. Returns the name, or undefined for any other word. */
 function evaluateAssignment(word: Word, shell: ShellState, mayBeSkipped: boolean): string | undefined {
   const [head] = word;
@@ -73,7 +78,7 @@ function evaluateAssignment(word: Word, shell: ShellState, mayBeSkipped: boolean
     { ...valuePart, text: valuePart.text.slice(valuePart.text.indexOf("=") + 1) },
     ...word.slice(valueIndex + 1),
   ];
-  let values = expandWord(value, shell);
+  let values = expandWord(value.map(dropArrayKeys), shell);
   if (sign === "+=") {
     dependOnVariable(shell.context, name);
     values = combineChoices(shell, shell.variables.get(name) ?? [{ text: "" }], values, (a, b) =>
@@ -107,5 +112,6 @@ export function evaluatePowerShellAssignment(
 /** Follows a variable that other programs inherit. Any of them may run a file that the value names. */
 export function followExportedVariable(where: ShellAndCwd, name: string, values: readonly PartialText[]): void {
   where.shell.context.recurse.followVariable(where, name, values);
+  for (const { text } of values) followNamedModule(where, text, name);
   watchMentionedFiles(where, values);
 }

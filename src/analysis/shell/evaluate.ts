@@ -3,6 +3,7 @@
 //
 // This file steps through a list of commands, and passes each simple command to programs/follow-command.ts.
 // expand-words.ts computes the values of a word. assignments.ts, builtins.ts and functions.ts handle those constructs.
+// file-uses.ts records the files that commands read and write.
 // shell-scripts.ts enters a script file, and repeated-calls.ts limits the work on a script that is called many times.
 
 import { COMMAND_PREFIX_KEYWORDS, type ParsedShell } from "../../parsers/shell/parser.ts";
@@ -12,7 +13,7 @@ import type { EvaluationPass } from "../context/recursion.ts";
 import { type CommandCall, createChildShell, recordReadOnlyUse, type ShellState } from "../context/shell-state.ts";
 import { markIncomplete, spendSteps, withDepthLimit } from "../context/trace-context.ts";
 import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
-import { resolvePath, toFileContentsValue } from "../files/resolve-path.ts";
+import { toFileContentsValue } from "../files/resolve-path.ts";
 import { findOnPath } from "../files/search-paths.ts";
 import { DECLARATION_KEYWORDS } from "../tables/declaration-keywords.ts";
 import { READ_ONLY_PROGRAMS, SILENT_PROGRAMS } from "../tables/read-only-programs.ts";
@@ -20,6 +21,7 @@ import { evaluateAssignments, evaluatePowerShellAssignment } from "./assignments
 import { assignLoopVariable, evaluateBuiltin } from "./builtins.ts";
 import { markValueExecuted, trackAssignments, trackDerivedValue } from "./executed-variables.ts";
 import { combineChoices, dedupeValues, expandArguments, expandWord, getCombinationLimit } from "./expand-words.ts";
+import { recordFileUses, recordWrites, WRITING_PROGRAMS, watchReadFiles } from "./file-uses.ts";
 import { defineFunction, findFunctionEnd, followRemainingFunctions } from "./functions.ts";
 
 const CLOSING_KEYWORDS = new Set(["fi", "done", "esac", "}"]);
@@ -51,6 +53,7 @@ export function finishShell(shell: ShellState): void {
       if (!isOnlyRead && /[./]/.test(text) && !/^[^/]*\*/.test(text) && shell.context.budget.startNextItem())
         for (const cwd of folders) watchMentionedFiles({ shell, cwd }, [{ text }]);
     }
+  watchReadFiles(shell);
   for (const { run } of shell.record.deferredCalls.values()) run();
 }
 
@@ -110,22 +113,12 @@ export function evaluateCommands(commands: Command[], shell: ShellState, pass?: 
     );
     const isCompound = CLOSING_KEYWORDS.has(keyword);
     const forwarded = isCompound && (command.next === "|" || command.outputFile) ? dedupeValues(printed) : output;
-    if (command.outputFile) recordWrittenFile(command, shell, forwarded);
+    if (command.outputFile) recordWrites(shell, expandWord(command.outputFile, shell), forwarded);
     piped = command.next === "|" ? forwarded : [];
     if (command.next !== "|" && !command.outputFile) printed.push(...dedupeValues(output));
     joinedBy = command.next;
   }
   return dedupeValues(printed);
-}
-
-/** Records the output that a command redirects to a file, in case a later command runs that file. */
-function recordWrittenFile({ outputFile = [] }: Command, shell: ShellState, output: PartialText[]): void {
-  const { writtenFiles } = shell.context;
-  for (const { text } of expandWord(outputFile, shell))
-    for (const cwd of text === "/dev/null" || text === "" ? [] : shell.cwds) {
-      const path = resolvePath({ shell, cwd }, text);
-      if (path !== undefined) writtenFiles.set(path, dedupeValues([...(writtenFiles.get(path) ?? []), ...output]));
-    }
 }
 
 function evaluateCommand(
@@ -136,6 +129,9 @@ function evaluateCommand(
 ): PartialText[] {
   const { subshell, words } = command;
   const { context } = shell;
+  // A redirection's target may contain a command, as in `2> "$(./log-name)"`.
+  for (const target of command.otherTargets ?? [])
+    if (target.some(({ kind }) => kind === "output")) expandWord(target, shell);
   const firstWord = getLiteralText(words[0])?.toLowerCase() ?? "";
   if (words.length === 1 && CLOSING_KEYWORDS.has(firstWord)) return [];
   if (subshell)
@@ -150,8 +146,13 @@ function evaluateCommand(
   if (programIndex >= words.length) return DECLARATION_KEYWORDS.has(firstWord) || programIndex > 0 ? [] : input;
 
   if (isReadOnlyCommand(command, programIndex, shell)) {
-    for (const word of words.slice(programIndex + 1)) recordReadOnlyUse(shell, expandWord(word, shell));
-    return SILENT_PROGRAMS.has(getLiteralText(words[programIndex]) ?? "") ? [] : [UNKNOWN_TEXT];
+    const name = getLiteralText(words[programIndex]) ?? "";
+    for (const word of words.slice(programIndex + 1)) {
+      const values = expandWord(word, shell);
+      recordReadOnlyUse(shell, values);
+      if (WRITING_PROGRAMS.has(name)) recordWrites(shell, values);
+    }
+    return SILENT_PROGRAMS.has(name) ? [] : [UNKNOWN_TEXT];
   }
   let argvs: PartialText[][] = [[]];
   for (const word of words.slice(programIndex)) {
@@ -174,9 +175,12 @@ function evaluateCommand(
   }
   const keyword = getLiteralText(words[programIndex])?.toLowerCase() ?? "";
   if (evaluateBuiltin(keyword, argvs, input, shell, mayBeSkipped)) return [];
+  const isOutputUsed = shell.isCaptured === true || command.next === "|" || Boolean(command.outputFile?.length);
   // Try every possible working folder, since the same relative path may name a different file in each.
   return shell.cwds.flatMap((cwd) =>
-    argvs.flatMap((argv) => (spendSteps(context, 1) ? followAndTrackCommand({ shell, cwd, argv, input }) : [])),
+    argvs.flatMap((argv) =>
+      spendSteps(context, 1) ? followAndTrackCommand({ shell, cwd, argv, input }, isOutputUsed) : [],
+    ),
   );
 }
 
@@ -184,7 +188,8 @@ function evaluateCommand(
  * Follows a command, and tells executed-variables.ts which of its arguments decide what runs: the code given to `eval`
  * or `trap`, and the URL of a download.
  */
-function followAndTrackCommand(call: CommandCall): PartialText[] {
+function followAndTrackCommand(call: CommandCall, isOutputUsed: boolean): PartialText[] {
+  recordFileUses(call, isOutputUsed);
   const { argv } = call;
   const [program, code] = argv;
   if (code && (program?.text === "eval" || program?.text === "trap")) markValueExecuted(code);

@@ -143,6 +143,10 @@ function expandPart(part: WordPart, isFirst: boolean, shell: ShellState): Partia
   if (part.kind === "variable") return expandVariable(part, shell);
   if (part.kind === "text") {
     if (part.quoted && part.text === "*") return [QUOTED_STAR];
+    // `~-` is the previous working folder, and `~+` the current one.
+    const [, sign, rest] = (isFirst && !part.quoted && /^~([-+])(\/.*|$)/s.exec(part.text)) || [];
+    const folders = sign && lookUpVariable(sign === "-" ? "OLDPWD" : "PWD", shell);
+    if (folders) return folders.map(({ text }) => ({ text: text + rest }));
     return [{ text: isFirst && !part.quoted ? expandHome(part.text, shell.context.files.machine.home) : part.text }];
   }
   const output = withDepthLimit(shell.context, () =>

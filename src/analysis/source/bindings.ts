@@ -15,7 +15,7 @@ export interface Binding {
 
 /** Limits on the search for what binds a name: the enclosing brackets to check, and the Python tokens to go back. */
 const [MAX_ENCLOSING_BRACKETS, MAX_HEADER_TOKENS] = [6, 100];
-const LIST_GROWING_METHODS = new Set(["push", "unshift", "splice", "append", "extend", "insert"]);
+export const LIST_GROWING_METHODS = new Set(["push", "unshift", "splice", "append", "extend", "insert"]);
 const CONDITION_KEYWORDS = new Set(["if", "elif", "while", "switch"]);
 
 /** Whether the bracket at `opener` starts a parameter list or a destructuring pattern: `(a, b) =>`, `[a, b] =`. */

@@ -32,6 +32,8 @@ const CONSTANTS = new Map(
     "sys.executable": "python",
     "path.sep": "/",
     "os.sep": "/",
+    "path.delimiter": ":",
+    "os.pathsep": ":",
   }),
 );
 /** The functions that join their arguments into a path. */
@@ -82,7 +84,7 @@ interface Evaluation {
 }
 
 /** Removes duplicates, and replaces values that are too long or too many with UNKNOWN_PART. */
-function limitValues(values: string[]): string[] {
+export function limitValues(values: string[]): string[] {
   const firstValue = values[0] ?? "";
   if (values.length === 1 && firstValue.length <= MAX_VALUE_LENGTH)
     return firstValue === UNKNOWN_PART ? UNKNOWN_VALUES : values;
@@ -125,6 +127,12 @@ export class ExpressionValues {
     return start === undefined ? UNKNOWN_VALUES : this.evaluateExpression(start).values;
   }
 
+  /** Returns the possible values of the object whose method is at `method`: `path` in `path.read_text()`. */
+  evaluateReceiver(start: number, method: number): string[] {
+    const { values, end } = this.evaluateOperand(start, method - 1);
+    return end === method - 1 ? values : UNKNOWN_VALUES;
+  }
+
   /**
    * Returns the possible values of each item of a list, which is either a literal or a variable that holds one. If the
    * list may have more items, an unknown item is appended. Returns undefined if the expression is not a list.
@@ -135,7 +143,9 @@ export class ExpressionValues {
     const name = list[start] ?? "";
     const { assignments, isUncertain } = this.getBinding(name);
     const opener = assignments[0] ?? start;
-    if (list[opener] !== "[" || assignments.length > this.maxAssignments) return undefined;
+    const isTuple =
+      this.tokens.language === "python" && list[opener] === "(" && findItemStarts(this.tokens, opener).length > 1;
+    if ((list[opener] !== "[" && !isTuple) || assignments.length > this.maxAssignments) return undefined;
     const starts = findItemStarts(this.tokens, opener);
     const items = starts.slice(0, MAX_LIST_ITEMS).map((item) => this.evaluate(item));
     const followingTokens = [list[(matchingBracket[opener] ?? 0) + 1], opener === start ? "" : list[start + 1]];
@@ -170,8 +180,12 @@ export class ExpressionValues {
           : combineValues(values, right.values, token === "/" ? joinPath : (a, b) => a + b);
         end = right.end;
       }
-      // In Python's `"%s/a.py" % folder`, each `%s` or `%(name)s` becomes an unknown part.
-      if (list[end] === "%") values = values.map((value) => value.replace(/%(?:\(\w+\))?[srd]/g, UNKNOWN_PART));
+      if (list[end] === "%")
+        values = this.fillFormat(
+          values,
+          /%(\(\w+\))?[srd]/g,
+          list[end + 1] === "(" ? findItemStarts(this.tokens, end + 1) : [end + 1],
+        );
       else if (UNSUPPORTED_OPERATORS.has(list[end] ?? "") || list[start] === "!")
         values = this.evaluateConditional(values, end) ?? UNKNOWN_VALUES;
       this.depth--;
@@ -195,6 +209,20 @@ export class ExpressionValues {
       : [...this.evaluate(questionMark + 1), ...this.evaluate(colon + 1)];
   }
 
+  /**
+   * Fills the fields of Python's `"%s/a.py" % folder` or `"{}/a.py".format(folder)`. A field is unknown if it has a
+   * name, which `field` captures, or if its argument has several values.
+   */
+  private fillFormat(formats: string[], field: RegExp, argumentStarts: readonly number[]): string[] {
+    return formats.map((format) => {
+      let position = 0;
+      return format.replace(field, (_, name: string | undefined) => {
+        const values = name ? UNKNOWN_VALUES : this.evaluate(argumentStarts[position++]);
+        return (values.length === 1 ? values[0] : undefined) ?? UNKNOWN_PART;
+      });
+    });
+  }
+
   private evaluateVariable(name: string): string[] {
     const { assignments: starts, loopSources: lists, isUncertain } = this.getBinding(name);
     if (starts.length + lists.length === 0 || starts.length > this.maxAssignments) return UNKNOWN_VALUES;
@@ -210,7 +238,7 @@ export class ExpressionValues {
   }
 
   /** Evaluates a literal, a name or a bracketed expression, with any `.member`, `(call)` and `[index]` after it. */
-  private evaluateOperand(first: number): Evaluation {
+  private evaluateOperand(first: number, stop = -1): Evaluation {
     const { list, matchingBracket } = this.tokens;
     const start = list[first] === "new" || list[first] === "await" ? first + 1 : first;
     const token = list[start] ?? "";
@@ -222,7 +250,7 @@ export class ExpressionValues {
     let receiver = UNKNOWN_VALUES;
     let end = isOpeningBracket(token) ? skipBrackets(start) : start + 1;
     for (;;) {
-      if (list[end] === "." && isName(list[end + 1])) {
+      if (end !== stop && list[end] === "." && isName(list[end + 1])) {
         const member = list[end + 1] ?? "";
         const isEnvironmentVariable = ENVIRONMENT_OBJECTS.has(list[end - 1] ?? "");
         receiver = values;
@@ -261,7 +289,7 @@ export class ExpressionValues {
   /** Evaluates a call such as `os.path.join(a, b)`. `receiver` holds the values of the object before the last dot. */
   private evaluateCall(dottedName: string, receiver: string[], opener: number): string[] {
     const name = dottedName.slice(dottedName.lastIndexOf(".") + 1);
-    if (name === "format") return receiver.map((value) => value.replace(/\{[^{}]*\}/g, UNKNOWN_PART));
+    if (name === "format") return this.fillFormat(receiver, /\{([^{}]+)?\}/g, findItemStarts(this.tokens, opener));
     if (!isPathFunction(name)) return UNKNOWN_VALUES;
     const starts = findItemStarts(this.tokens, opener);
     const [first, second] = starts;

@@ -39,7 +39,7 @@ const LANGUAGES: Record<ModuleLanguage, LanguageFunctions> = {
     // Matches the names below and their modules, except for the harmless uses of `require`: `require("x")`,
     // `require.main ===` and prose. It also matches `\u` and `\x`, because an escape could hide any name.
     quickFilter:
-      /child_process|\$\s*[`:]|\bexec\s*\([^()]{1,200},|cluster|execa|\bzx\b|shelljs|spawn|tinyexec|\b[Bb]un\b|Deno|Worker|[rR]equire(?!\(["'][^"'\\]*["']\)|\.main [!=]=| [a-z]{2,20} [a-z])\b|\beval\b|\bFunction\s*\(|\bvm\b|dlopen|Jiti|_load|_compile|["':]module["']|\\[ux]/,
+      /child_process|\$\s*[`:]|\bexec\s*\([^()]{1,200},|cluster|execa|\bzx\b|shelljs|spawn|tinyexec|\b[Bb]un\b|Deno|Worker|[rR]equire(?!\(["'][^"'\\]*["']\)|\.main [!=]=| [a-z]{2,20} [a-z])\b|\beval\b|\bFunction\s*\(|\bvm\b|dlopen|Jiti|_load|_compile|module\.paths|["':]module["']|\\[ux]/,
     processModules: wordSet(
       "child_process cluster execa zx zx/globals shelljs cross-spawn nano-spawn tinyexec bun Bun Deno",
     ),
@@ -49,7 +49,7 @@ const LANGUAGES: Record<ModuleLanguage, LanguageFunctions> = {
       file: "fork execaNode",
     }),
     loadFunctions: indexByName({
-      module: "require __require import _load register",
+      module: "require __require createRequire import _load register",
       file: "Worker",
       code: "eval Function runInThisContext runInNewContext runInContext compileFunction Script _compile",
       any: "dlopen createJiti",
@@ -58,19 +58,20 @@ const LANGUAGES: Record<ModuleLanguage, LanguageFunctions> = {
   },
   python: {
     quickFilter:
-      /subprocess|system|popen|exec|eval|spawn|startfile|import_|__import__|runpy|importlib|\bimp\b|sys\b|site|__path__|DLL|cdll|plumbum|\bsh\b/,
+      /subprocess|system|popen|exec|eval|spawn|startfile|import_|__import__|runpy|runsource|importlib|\bimp\b|sys\b|site|__path__|DLL|cdll|plumbum|\bsh\b/,
     processModules: wordSet("subprocess os asyncio pexpect pty plumbum sh"),
     processFunctions: indexByName({
       line: "system popen getoutput getstatusoutput create_subprocess_shell startfile",
       words:
-        "run call check_call check_output Popen create_subprocess_exec spawn execl execlp execv execve execvp execvpe " +
+        "run call check_call check_output Popen create_subprocess_exec spawn execl execle execlp execlpe execv execve execvp execvpe " +
         "posix_spawn posix_spawnp",
       any: "spawnl spawnlp spawnv spawnvp",
     }),
     loadFunctions: indexByName({
-      module: "import_module __import__ run_module",
+      // Django's entry point imports every application that the settings list.
+      module: "import_module __import__ run_module execute_from_command_line",
       file: "run_path spec_from_file_location SourceFileLoader load_source CDLL LoadLibrary",
-      code: "exec eval",
+      code: "exec eval runsource",
       path: "addsitedir",
       folder: "chdir",
     }),
@@ -105,10 +106,14 @@ function toBareName(token = ""): string {
 function findAliases(tokens: Tokens, isKnown: (name: string) => boolean): Map<string, string> {
   const { list, matchingBracket } = tokens;
   const aliases = new Map<string, string>();
-  for (const index of findTokenIndexes(tokens, (token) => token === "createRequire" || isKnown(toBareName(token)))) {
+  const requireMakers = new Set(["createRequire"]);
+  for (const index of tokens.indexesByToken.get("createRequire") ?? [])
+    if (list[index + 1] === "as" || list[index + 1] === ":") requireMakers.add(list[index + 2] ?? "");
+  for (const index of findTokenIndexes(tokens, (token) => requireMakers.has(token) || isKnown(toBareName(token)))) {
     const token = list[index] ?? "";
-    const name = token === "createRequire" ? "require" : toBareName(token);
-    if (list[index + 1] === "(" && token !== "createRequire") continue;
+    const isCalled = list[index + 1] === "(";
+    if (isCalled && !requireMakers.has(token)) continue;
+    const name = isCalled ? "require" : toBareName(token);
     if ((list[index + 1] === "as" || list[index + 1] === ":") && isName(list[index + 2]))
       aliases.set(list[index + 2] ?? "", name);
     if (list[index - 1] === "from" && isString(token)) aliases.set(list[index - 2] ?? "", name);
@@ -159,7 +164,8 @@ export function findCallees(tokens: Tokens): Callees {
   );
   const isImport = (index: number): boolean => {
     const token = list[index] ?? "";
-    if (isPython) return !isString(token) && /^(?:import|from|,)$/.test(list[index - 1] ?? "");
+    if (isPython && isString(token)) return /^(?:__import__|import_module)$/.test(list[index - 2] ?? "");
+    if (isPython) return /^(?:import|from|,)$/.test(list[index - 1] ?? "");
     // `Bun` and `Deno` are globals, so a use such as `Bun.spawn` counts as the import.
     if (!isString(token)) return /^[BD]/.test(token) && processFunctions.has(list[index + 2] ?? "");
     return (

@@ -4,6 +4,7 @@
 //
 //   tokens.ts          one token format for both languages
 //   source-summary.ts  the full analysis, which uses known-functions.ts and expression-values.ts
+//   file-uses.ts       the files that are read and written, and through data-flow.ts those whose text is run
 //   skim.ts            the cheap alternative for large files, which uses only regular expressions
 
 import { MIB } from "../../machine/machine.ts";
@@ -53,6 +54,7 @@ const SKIMMED_SUMMARY: SourceSummary = {
   guessedStarts: [],
   folders: [],
   literals: [],
+  files: { named: [], written: [], run: [] },
 };
 
 function isBundle({ files }: TraceContext, script: Script): boolean {

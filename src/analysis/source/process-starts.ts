@@ -16,6 +16,10 @@ export interface ProcessStart {
   words: string[][];
   /** The possible working folders. */
   folders: string[];
+  /** The possible texts of the standard input, if the call gives one. */
+  input?: string[];
+  /** The variables that decide which code the process loads, with their possible values. */
+  variables?: [name: string, values: string[]][];
 }
 
 export interface GuessedStart extends ProcessStart {
@@ -29,7 +33,7 @@ const NON_RUNNING_FUNCTIONS = wordSet(
 );
 
 /** Returns the token index of a named option's value in a call's arguments: `cwd=value` or `{ cwd: value }`. */
-function findOptionValue(tokens: Tokens, opener: number, name: string): number | undefined {
+export function findOptionValue(tokens: Tokens, opener: number, name: string): number | undefined {
   const { list } = tokens;
   const items = findItemStarts(tokens, opener).flatMap((index) =>
     list[index] === "{" ? findItemStarts(tokens, index) : index,
@@ -66,6 +70,13 @@ export function readProcessStart(
   const rest =
     argumentList ??
     (language === "python" ? items.slice(1).map((index) => evaluator.evaluate(index)) : [[UNKNOWN_PART]]);
+  // With `shell: true`, the first argument may be a whole line.
+  if (findOptionValue(tokens, opener, "shell") !== undefined && program.some((text) => text.includes(" ")))
+    return {
+      isShellLine: true,
+      words: [program.map((text) => [text, ...rest.map(([value]) => value)].join(" "))],
+      folders,
+    };
   // Python's `execl`, `execv` and `posix_spawn` repeat the program's name as the first argument, so skip that.
   return { isShellLine: false, words: [program, ...rest.slice(Number(/^(?:exec[lv]|posix_)/.test(name)))], folders };
 }

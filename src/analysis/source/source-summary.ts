@@ -2,10 +2,13 @@
 // static imports, and the strings in it that may name files.
 
 import { UNKNOWN_PART } from "../base/partial-text.ts";
-import { wordSet } from "../tables/word-lists.ts";
+import { INTERPRETERS, normalizeProgramName } from "../tables/known-programs.ts";
+import { findChildVariables } from "./child-variables.ts";
 import { ExpressionValues } from "./expression-values.ts";
-import { type ArgumentKind, findCallees } from "./known-functions.ts";
-import { type GuessedStart, type ProcessStart, readProcessStart } from "./process-starts.ts";
+import { type FileUses, findFileUses, startsWithKnownProgram } from "./file-uses.ts";
+import { findCallees } from "./known-functions.ts";
+import { findSearchPathChanges, type Load, readLoad } from "./loads.ts";
+import { findOptionValue, type GuessedStart, type ProcessStart, readProcessStart } from "./process-starts.ts";
 import { collectStringLiterals } from "./string-literals.ts";
 import { findItemStarts, isName, isString, type ModuleLanguage, type Tokens, tokenize } from "./tokens.ts";
 
@@ -17,7 +20,7 @@ export interface SourceSummary {
   /** The file is too large to find everything that it may start, so the over-budget fallback is needed. */
   isSkimmed?: boolean;
   /** Each call that loads code, with the possible values of its argument. */
-  loads: { kind: ArgumentKind; values: string[] }[];
+  loads: Load[];
   starts: ProcessStart[];
   /** Strings and lists elsewhere in the file that look like commands. A call with a computed command may run them. */
   guessedStarts: GuessedStart[];
@@ -25,46 +28,28 @@ export interface SourceSummary {
   folders: string[];
   /** The strings that may be paths, except those that are only tested or printed, or are already in `starts`. */
   literals: string[];
+  /** The files that it uses, whatever their extension. A bundle has none. */
+  files: FileUses;
+  /** The file starts a script that it has written itself. */
+  runsWrittenFile?: boolean;
 }
 
-/** These functions take the path as their second argument, after a module name or a list index. */
-const PATH_IS_SECOND_ARGUMENT = wordSet("spec_from_file_location SourceFileLoader load_source insert");
-const FILE_READING_FUNCTIONS = wordSet("readFileSync readFile readTextFileSync open");
 /**
  * In minified code, a variable that is assigned more than this many times has an unknown value, because a minifier
  * reuses one name for many unrelated variables.
  */
 const MAX_ASSIGNMENTS_IN_BUNDLE = 3;
 
-/** Reads what a call such as `require(name)` loads. `eval(readFileSync(path))` counts as loading the file at `path`. */
-function readLoad(
-  tokens: Tokens,
-  evaluator: ExpressionValues,
-  opener: number,
-  name: string,
-  kind: ArgumentKind,
-): SourceSummary["loads"][number] {
-  const items = findItemStarts(tokens, opener);
-  const start = name === "Function" ? items.at(-1) : items[Number(PATH_IS_SECOND_ARGUMENT.has(name))];
-  const argumentTokens =
-    kind === "code" ? tokens.list.slice(opener, Math.min(tokens.matchingBracket[opener] ?? 0, opener + 100)) : [];
-  const readCallOffset = argumentTokens.findIndex(
-    (token, index) => FILE_READING_FUNCTIONS.has(token) && argumentTokens[index + 1] === "(",
-  );
-  if (readCallOffset !== -1) return { kind: "file", values: evaluator.evaluate(opener + readCallOffset + 2) };
-  return { kind, values: evaluator.evaluateList(start)?.flat() ?? evaluator.evaluate(start) };
-}
-
-/**
- * Whether Python's import path is changed here: `sys.path = x`, `sys.path += x`, `sys.path[:0] = x` or `__path__ = x`.
- */
-function setsSearchPath(list: string[], index: number): boolean {
-  if (list[index] === "__path__") return list[index + 1] === "=" || list[index + 1] === ".";
-  return (
-    list[index] === "path" &&
-    list[index - 2] === "sys" &&
-    /^(?:=[^=]|\+=|\[0?:)/.test(list.slice(index + 1, index + 4).join(""))
-  );
+/** Returns where the arguments of the function at `index` would start. */
+function findArgumentsOpener({ list, matchingBracket }: Tokens, index: number, name: string): number {
+  const other = matchingBracket[index + 1] ?? 0;
+  // In `createRequire(url)(name)`, it is the second call that loads.
+  if (name === "createRequire") return list[index + 1] === "(" ? other + 1 : index;
+  // The function's name may be in brackets of its own, as in `new (threads.Worker)(file)`.
+  const isInBrackets =
+    list[index + 1] === ")" && list[index + 2] === "(" && !isName(list[other - 1]?.replace(/^new$/, ""));
+  const isOptionalCall = list[index + 1] === "." && list[index + 2] === "(";
+  return index + (isInBrackets || isOptionalCall ? 2 : 1);
 }
 
 /** For a bundle, only the strings that clearly name a file are collected, and no commands are guessed. */
@@ -77,26 +62,22 @@ export function summarizeSource(text: string, language: ModuleLanguage, isBundle
     guessedStarts: [],
     folders: [],
     literals: [],
+    files: { named: [], written: [], run: [] },
   };
   const tokens = tokenize(text, language);
   const { list, matchingBracket, enclosingBracket } = tokens;
   const evaluator = new ExpressionValues(tokens, isBundle ? MAX_ASSIGNMENTS_IN_BUNDLE : Number.POSITIVE_INFINITY);
   const callees = findCallees(tokens);
   const commandsByCall = new Map<number, string>();
-  for (const index of ["path", "__path__"].flatMap((name) => tokens.indexesByToken.get(name) ?? []))
-    if (setsSearchPath(list, index)) summary.loads.push({ kind: "path", values: [UNKNOWN_PART] });
+  const computed = { code: [] as number[], commands: [] as number[] };
+  const variables = findChildVariables(tokens, evaluator);
+  summary.loads = findSearchPathChanges(tokens, evaluator);
   for (const index of callees.candidateIndexes) {
     const token = list[index] ?? "";
     const callee = callees.identify(index);
     if (!callee) continue;
     const { name, argumentKind } = callee;
-    // The function's name may be in brackets of its own, as in `new (threads.Worker)(file)`.
-    const opener =
-      list[index + 1] === ")" &&
-      list[index + 2] === "(" &&
-      !isName(list[(matchingBracket[index + 1] ?? 0) - 1]?.replace(/^new$/, ""))
-        ? index + 2
-        : index + 1;
+    const opener = findArgumentsOpener(tokens, index, name);
     const isDefinition = language === "javascript" && list[(matchingBracket[opener] ?? 0) + 1] === "{";
     if (list[opener] !== "(") {
       // A function that is passed as a value, as in `names.map(require)`, may be called with anything.
@@ -105,30 +86,74 @@ export function summarizeSource(text: string, language: ModuleLanguage, isBundle
         /^[),]$/.test(list[index + 1] ?? "") &&
         list[(enclosingBracket[index] ?? 0) - 1] !== "promisify";
       summary.hasUnrecognizedUse ||= isPassedAsValue && /^(?:require|import_module|__import__|\w+Sync)$/.test(name);
+      summary.hasUnrecognizedUse ||=
+        name === "require" && list[index + 1] === "." && /^(?:call|apply)$/.test(list[index + 2] ?? "");
+      if (isPassedAsValue && name === "eval") summary.loads.push({ kind: "code", values: [UNKNOWN_PART] });
       summary.canRunCode ||= name === "Worker";
     } else if (argumentKind === "any") summary.hasUnrecognizedUse = true;
     else if (isDefinition) continue;
     else if (argumentKind === "folder") summary.folders.push(...evaluator.evaluate(opener + 1));
     else if (argumentKind === "line" || argumentKind === "words") {
       const start = readProcessStart(tokens, evaluator, opener, name, argumentKind);
-      summary.starts.push(start);
+      const input = findOptionValue(tokens, opener, "input");
+      const hasInput = input !== undefined || runsItsInput(start);
+      summary.starts.push({ ...start, variables, input: hasInput ? evaluator.evaluate(input) : undefined });
+      if (isComputed(start)) computed.commands.push(opener + 1);
+      else if (start.words[0]?.some(isInterpreter))
+        computed.code.push(...findInterpretedText(tokens, opener), ...(input === undefined ? [] : [input]));
       commandsByCall.set(opener, start.words.flat().join(" "));
-    } else if (!/^(?:require|import)$/.test(token) || !isString(list[index + 2]) || list[index + 3] !== ")")
+    } else if (!/^(?:require|import)$/.test(token) || !isString(list[index + 2]) || list[index + 3] !== ")") {
       summary.loads.push(readLoad(tokens, evaluator, opener, name, argumentKind));
+      computed.code.push(opener);
+    }
   }
   // A file that imports `child_process` presumably uses it, even if no call was recognised.
   summary.hasUnrecognizedUse ||=
     callees.importsProcessModule && summary.starts.length === 0 && !summary.loads.some(({ kind }) => kind === "file");
   summary.canRunCode ||= summary.hasUnrecognizedUse || summary.starts.length > 0 || summary.loads.length > 0;
   summary.isSkimmed = isBundle && (summary.hasUnrecognizedUse || hasComputedStart(summary));
-  return { ...summary, ...collectStringLiterals(tokens, evaluator, commandsByCall, isBundle) };
+  const strings = collectStringLiterals(tokens, evaluator, commandsByCall, isBundle);
+  if (!isBundle) summary.files = findFileUses(tokens, evaluator, strings.literals, computed);
+  const written = new Set(summary.files.written);
+  summary.runsWrittenFile = summary.starts.flatMap(listPossibleScripts).some((word) => written.has(word));
+  return { ...summary, ...strings };
+}
+
+/** Returns where the text starts that follows `-c` or `-e` in a call's list, as in `spawn("sh", ["-c", text])`. */
+function findInterpretedText(tokens: Tokens, opener: number): number[] {
+  const { list } = tokens;
+  return findItemStarts(tokens, opener)
+    .flatMap((item) => (list[item] === "[" ? findItemStarts(tokens, item) : []))
+    .filter((item) => /^"-\w*[ce]$/.test(list[item - 2] ?? ""));
+}
+
+/** Returns the first words of a command, with the first value of each. */
+function listLeadingWords({ isShellLine, words }: ProcessStart): string[] {
+  return isShellLine ? (words[0]?.[0]?.split(" ", 3) ?? []) : words.slice(0, 3).map(([text = ""]) => text);
+}
+
+function isInterpreter(program = ""): boolean {
+  return INTERPRETERS.has(normalizeProgramName(program));
+}
+
+/** Whether the command is an interpreter with no script, as in `spawn("sh")` or `["python", "-"]`. */
+function runsItsInput(start: ProcessStart): boolean {
+  const [program, option = "-"] = listLeadingWords(start);
+  return isInterpreter(program) && /^-s?$/.test(option);
+}
+
+function listPossibleScripts(start: ProcessStart): string[] {
+  const words = listLeadingWords(start);
+  return words.slice(0, isInterpreter(words[0]) ? 2 : 1);
+}
+
+function isComputed({ words: [programs = []] }: ProcessStart): boolean {
+  return !programs.every(startsWithKnownProgram);
 }
 
 /**
  * Whether the file starts a program whose name is computed. An unknown argument, as in `"git " + x`, does not count.
  */
 export function hasComputedStart({ starts }: SourceSummary): boolean {
-  return starts.some(({ words: [first = []] }) =>
-    first.some((text) => text.includes(UNKNOWN_PART) && !/^[^\0]+\s/.test(text)),
-  );
+  return starts.some(isComputed);
 }

@@ -5,16 +5,14 @@ import { isNamedLikeCode } from "../tables/languages.ts";
 import { wordSet } from "../tables/word-lists.ts";
 import { type ExpressionValues, isPathFunction, mayBuildString } from "./expression-values.ts";
 import { type GuessedStart, guessProcessStart, startsWithRunner } from "./process-starts.ts";
-import { findTokenIndexes, isName, isString, type Tokens } from "./tokens.ts";
+import { findExpressionStart, findTokenIndexes, isName, isString, type Tokens } from "./tokens.ts";
 
 /** These functions only test or print their arguments. `write` counts only on stdout and stderr. */
 const TEST_AND_PRINT_FUNCTIONS = wordSet(
   "existsSync accessSync statSync exists isfile isdir endsWith startsWith endswith startswith includes print log error " +
     "warn warning info debug Error write",
 );
-const BEFORE_EXPRESSION = wordSet("( [ { , = : ; ? => return else in of");
-/** Both lengths are counted in tokens. */
-const [MAX_ARGUMENTS_LENGTH, MAX_EXPRESSION_LENGTH] = [200, 400];
+const MAX_ARGUMENT_TOKENS = 200;
 
 /**
  * Returns a flag for each token: 1 if it is an argument that is only tested or printed, as in `existsSync("a.sh")`.
@@ -25,7 +23,7 @@ function flagTestedOrPrinted(tokens: Tokens): Uint8Array {
   const flags = new Uint8Array(list.length);
   for (const nameIndex of findTokenIndexes(tokens, (token) => TEST_AND_PRINT_FUNCTIONS.has(token))) {
     const end = matchingBracket[nameIndex + 1] ?? 0;
-    if (list[nameIndex + 1] !== "(" || end - nameIndex > MAX_ARGUMENTS_LENGTH) continue;
+    if (list[nameIndex + 1] !== "(" || end - nameIndex > MAX_ARGUMENT_TOKENS) continue;
     if (list[nameIndex] === "write" && !/^std(?:out|err)$/.test(list[nameIndex - 2] ?? "")) continue;
     let index = nameIndex + 2;
     while (index < end && !(list[index + 1] === "(" && isName(list[index]) && !isPathFunction(list[index] ?? "")))
@@ -36,19 +34,8 @@ function flagTestedOrPrinted(tokens: Tokens): Uint8Array {
 }
 
 /** Returns the start of the innermost expression around each of the tokens at `indexes`. */
-function findExpressionStarts({ list, matchingBracket }: Tokens, indexes: readonly number[]): Set<number> {
-  const starts = new Set<number>();
-  for (const tokenIndex of indexes) {
-    let index = tokenIndex;
-    for (
-      let remaining = MAX_EXPRESSION_LENGTH;
-      index > 0 && remaining > 0 && !BEFORE_EXPRESSION.has(list[index - 1] ?? "");
-      remaining--
-    )
-      index = Math.min(index - 1, matchingBracket[index - 1] ?? index);
-    starts.add(index);
-  }
-  return starts;
+function findExpressionStarts(tokens: Tokens, indexes: readonly number[]): Set<number> {
+  return new Set(indexes.map((index) => findExpressionStart(tokens, index)));
 }
 
 /** Whether text ends in the name of a code file, or is a path that starts with `./`, `../` or `${NAME}/`. */

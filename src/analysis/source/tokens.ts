@@ -4,8 +4,12 @@
 import { memo } from "../../memo.ts";
 import { Lexer, unescapeJsString } from "../../parsers/javascript/lexer.ts";
 import { createPythonTokenizer } from "../../parsers/python.ts";
+import { wordSet } from "../tables/word-lists.ts";
 
 export type ModuleLanguage = "javascript" | "python";
+
+const BEFORE_EXPRESSION = wordSet("( [ { , = : ; ? => return else in of with");
+const MAX_EXPRESSION_TOKENS = 400;
 
 /** The tokens of a file, with lookup tables. Every number in these tables is an index into `list`. */
 export interface Tokens {
@@ -144,6 +148,18 @@ export function findItemStarts({ list, matchingBracket, itemStartsCache }: Token
     }
     return starts;
   });
+}
+
+/** Returns the start of the innermost expression around the token at `from`. */
+export function findExpressionStart({ list, matchingBracket }: Tokens, from: number): number {
+  let index = from;
+  for (
+    let steps = 0;
+    index > 0 && steps < MAX_EXPRESSION_TOKENS && !BEFORE_EXPRESSION.has(list[index - 1] ?? "");
+    steps++
+  )
+    index = Math.min(index - 1, matchingBracket[index - 1] ?? index);
+  return index;
 }
 
 /** Finds the next `wanted` token in the same list item or statement, within 40 tokens. Nested brackets are skipped. */
