@@ -64,6 +64,12 @@ export interface ShellRecord {
   deferredCalls: Map<string, { variables: Map<string, PartialText[]>; args: Map<string, PartialText>; run(): unknown }>;
   /** The keys of the dynamic loads that have been handled. */
   dynamicLoads: Set<string>;
+  /** The script evaluates or starts text that is computed. See fallbacks/data-files.ts. */
+  runsComputedText?: boolean;
+  /** The words that may name a file which the script reads, by working folder. */
+  readWords: Map<string, Set<string>>;
+  /** The words that name a file which the script writes. */
+  writtenWords: Set<string>;
   /** The code is not a shell script, so one call in it cannot set variables for the next. See `createIsolatedCall`. */
   isIsolated?: boolean;
 }
@@ -77,6 +83,8 @@ export function createShellRecord(): ShellRecord {
     nonCodeWords: new Set(),
     deferredCalls: new Map(),
     dynamicLoads: new Set(),
+    readWords: new Map(),
+    writtenWords: new Set(),
   };
 }
 

@@ -17,7 +17,12 @@ import { withSearchPaths } from "../context/environment.ts";
 import type { ModuleNode, ResolvedImports } from "../context/shared-results.ts";
 import { type CommandCall, createIsolatedCall, type ShellAndCwd } from "../context/shell-state.ts";
 import { spendSteps, type TraceContext } from "../context/trace-context.ts";
-import { isMissingLfsFile, watchDynamicLoad, watchMissingLfsFile } from "../fallbacks/dynamic-loads.ts";
+import {
+  isMissingLfsFile,
+  runsComputedText,
+  watchDynamicLoad,
+  watchMissingLfsFile,
+} from "../fallbacks/dynamic-loads.ts";
 import { withScriptBudget } from "../fallbacks/over-budget.ts";
 import { getFileKind, getLeafNode, isFile, listCaseVariants, loadScript } from "../files/file-queries.ts";
 import { listSearchFolders } from "../files/search-paths.ts";
@@ -27,7 +32,7 @@ import { parseInlineModule, parseModule } from "../source/parse-module.ts";
 import type { ModuleLanguage } from "../source/tokens.ts";
 import { resolveJavascriptImports } from "./javascript-imports.ts";
 import { findShadowingModules, resolvePythonImports } from "./python-imports.ts";
-import { followStartsAndLoads, watchStringLiterals } from "./starts-and-loads.ts";
+import { followStartsAndLoads, watchConfigurationFiles, watchStringLiterals } from "./starts-and-loads.ts";
 
 /** The folders in which non-relative imports are looked up, such as those on PYTHONPATH or NODE_PATH. */
 interface ImportSearch {
@@ -163,6 +168,7 @@ function followModuleGraph(
         source,
         source.guessedStarts.filter(({ isPassedToFunction }) => isPassedToFunction),
       );
+      if (node.imports?.some(runsComputedText)) watchConfigurationFiles(call, source);
       finishShell(call.shell);
     });
   // An incomplete result is not cached.
@@ -215,6 +221,11 @@ function followSingleModule(
     watchMissingLfsFile(call, script);
     if (hasAlias) watchDynamicLoad(call, "load", UNKNOWN_TEXT, [language]);
     const { specifiers, roots } = followStartsAndLoads(call, summarize(), language, search.roots);
+    for (const [imported, importedPath] of call.shell.record.runsComputedText ? loadScripts(context, paths) : [])
+      watchConfigurationFiles(
+        createIsolatedCall(context, node, cwd, importedPath),
+        parseModule(context, imported, language).summarize(),
+      );
     finishShell(call.shell);
     node.hasDynamicLoad = call.shell.record.dynamicLoads.size > 0;
     if (roots.length > 0) extendedSearch = createImportSearch(language, [...search.roots, ...roots]);

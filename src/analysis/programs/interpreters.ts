@@ -15,6 +15,7 @@ import { followCode, followCodeOrigin, watchConfiguredVariables } from "../follo
 import { followFile } from "../follow/follow-file.ts";
 import { followImports } from "../modules/follow-modules.ts";
 import { followGoPackage } from "../modules/go.ts";
+import { followImportMaps } from "../modules/import-maps.ts";
 import { resolveJavascriptPath } from "../modules/javascript-imports.ts";
 import { followOtherLanguageImport } from "../modules/other-languages.ts";
 import { type Interpreter, isEncodedCommandOption, normalizeProgramName } from "../tables/known-programs.ts";
@@ -52,6 +53,7 @@ export function followInterpreter(interpreter: Interpreter, outerCall: CommandCa
   const args = language === "python" ? splitPythonOptions(call.argv.slice(1)) : call.argv.slice(1);
   const needsVerb = language === "other" && verbs.size > 0 && name !== "dotnet";
   if (needsVerb && !verbs.has(args[0]?.text ?? "")) return followUnknownProgram(call, call.argv);
+  if (name === "deno") followImportMaps(call);
   if (name === "deno" && args[0]?.text === "task")
     return followDenoTask(call, args.slice(1))
       ? followUnknownProgram(call, args)

@@ -56,6 +56,8 @@ export function followLocalProgram(
   const isInProject = base.startsWith(`${context.project}/`);
   const real = isKnownProgram ? getRealPath(context, path ?? base) : undefined;
   if ((isSystemProgram(base) && !isInProject) || (real && real !== base && isSystemProgram(real))) return false;
-  followFile(isKnownProgram ? { ...call, input: [] } : call, path ?? base, undefined, args);
+  // A script may share a known program's name, as `bin/go` does, and use its arguments in a way of its own.
+  if (isKnownProgram) followFile({ ...call, input: [] }, path ?? base, undefined, call.argv.slice(1), "mentioned");
+  else followFile(call, path ?? base, undefined, args);
   return true;
 }
