@@ -2,6 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { UNWATCHED_FOLDER_NAMES } from "../src/analysis/fallbacks/watched-folders.ts";
+import { type LoadedFiles, PROGRAM_LOADS, type ProgramLoads } from "../src/analysis/tables/program-loads.ts";
 import {
   LINTERS_AND_FORMATTERS,
   READ_ONLY_PROGRAMS,
@@ -19,6 +20,33 @@ import { COMMENT_KEYS, COSMETIC_FIELDS } from "../src/readers/shared/values/igno
 import { loadTools } from "../src/readers/tools.ts";
 import { COSMETIC_TASK_KEYS } from "../src/readers/vscode-tasks/task-fields.ts";
 import { UNSEARCHED_FOLDER_NAMES, VIRTUAL_FILE_SYSTEMS } from "../src/scan/discovery.ts";
+
+const LOAD_LABELS: Record<keyof LoadedFiles, string> = {
+  code: "With its imports",
+  data: "Code that is named in",
+  files: "With the files that it names",
+  hashed: "Whole",
+  sourced: "As a shell script",
+  sections: "Commands in",
+  tasks: "Called tasks in",
+  taskFolders: "Called scripts in",
+  taskIncludes: "Called tasks from",
+  variables: "Variables that load code in",
+  envFiles: "Variables that load code in",
+  registries: "Registries in",
+  dependencies: "In a plugin",
+  builds: "The code beside",
+};
+
+function formatLoadsRow(row: ProgramLoads): string[] {
+  const conditions = (row.when ?? []).map((words) => formatCodeList(words.split(" ").filter((word) => word !== "-")));
+  const sentences = Object.entries(LOAD_LABELS).flatMap(([field, label]) => {
+    const list = row[field as keyof LoadedFiles];
+    return list === undefined ? [] : `${label}: ${formatCodeList(list.split(" "))}.`;
+  });
+  if (row.unfollowed) sentences.push(`Partly followed: it ${row.unfollowed}.`);
+  return [[formatCodeList(row.programs.split(" ")), ...conditions].join(" with "), sentences.join(" ")];
+}
 
 export const PAGE_PATH = join(import.meta.dirname, "../docs/reference.md");
 
@@ -113,6 +141,12 @@ export async function renderPage(): Promise<string> {
         ...[...READ_ONLY_SUBCOMMANDS].map(([name, verbs]) => [`After ${toCodeSpan(name)}`, formatCodeList(verbs)]),
       ],
     ),
+    "",
+    "## What programs load",
+    "",
+    "When a hook runs one of these programs, [these files are watched too](deep.md#scripts). `file#key` is one key of a file.",
+    "",
+    ...formatMarkdownTable(["Programs", "Watched"], PROGRAM_LOADS.map(formatLoadsRow)),
     "",
   ].join("\n");
 }

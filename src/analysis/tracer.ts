@@ -44,11 +44,19 @@ export interface PerScanOptions {
   pluginVariables: readonly string[];
   toolFolders: readonly string[];
   listTrackedPackages: PerScanData["listTrackedPackages"];
+  findTrackedFiles: PerScanData["findTrackedFiles"];
 }
 
 export function createPerScanData(options: PerScanOptions): PerScanData {
   const [projectVariables, pluginVariables] = [new Set(options.projectVariables), new Set(options.pluginVariables)];
-  return { ...options, projectVariables, pluginVariables, leafNodes: new Map(), watchedFolders: new Map() };
+  return {
+    ...options,
+    projectVariables,
+    pluginVariables,
+    fileLists: new Map(),
+    leafNodes: new Map(),
+    watchedFolders: new Map(),
+  };
 }
 
 export interface ScopeTracerOptions {

@@ -4,12 +4,17 @@
 import { collectReached } from "../analysis/base/graph.ts";
 import type { UnresolvedLoad } from "../analysis/base/trace.ts";
 import { ScriptFiles } from "../analysis/context/script-files.ts";
+import type { PerScanData } from "../analysis/context/trace-context.ts";
 import { createPerScanData, ScopeTracer } from "../analysis/tracer.ts";
 import { delayOptimization } from "../machine/optimizer.ts";
+import { join } from "../machine/paths.ts";
+import { findGitFolder } from "../machine/work-tree.ts";
+import { memo } from "../memo.ts";
 import { FILE_DIGEST_LENGTH, PARTLY_FOLLOWED } from "../model/entry.ts";
 import type { Scope } from "../model/snapshot.ts";
 import { toSourceName } from "../readers/api/read-context.ts";
 import { listToolVariables } from "../readers/api/variables.ts";
+import { matchTrackedPaths } from "../readers/shared/git-index.ts";
 import { prefixSafe, toSafePath, toSafeText } from "../redact/safe.ts";
 import type { ScopeScan } from "./entries/scope-scan.ts";
 import type { EntryMaker, FindingWithEntry } from "./entries/to-entry.ts";
@@ -62,6 +67,7 @@ export function createScriptScanner(
     pluginVariables,
     toolFolders,
     listTrackedPackages,
+    findTrackedFiles: createTrackedFileFinder(scanContext),
   });
   return {
     countFilesRead: () => files.loadedCount,
@@ -91,6 +97,20 @@ export function createScriptScanner(
         return { ...scan, found, scriptsOwnedElsewhere: listSourcesOwnedElsewhere(scripts).map(toSafePath) };
       });
     },
+  };
+}
+
+function createTrackedFileFinder(scanContext: ScanContext): PerScanData["findTrackedFiles"] {
+  const { machine, findWorkTree } = scanContext;
+  const cache = new Map<string, string[]>();
+  return (folder, name) => {
+    const root = machine.root ?? findWorkTree(folder)?.root;
+    if (root === undefined) return [];
+    return memo(cache, `${name} ${root}`, () => {
+      if (machine.findByName) return machine.findByName(name);
+      const pattern = new RegExp(`^(?:.*/)?${name.source.slice(1)}`);
+      return matchTrackedPaths(scanContext, findGitFolder(machine, root), pattern).map((path) => join(root, path));
+    });
   };
 }
 

@@ -37,24 +37,29 @@ export interface ConfiguredVariable {
   line: number;
   /** The variable is an entry in any case. Otherwise it becomes one only if it decides what a hook runs. */
   isListed?: boolean;
+  /** The value is an address that packages are downloaded from. */
+  isAddress?: boolean;
 }
 
 export type Language = Dialect | "javascript" | "python" | "other";
 
 /**
- * Something that a hook can reach: a local file, one script of a package.json, a variable that decides what is
- * executed, or a watched folder. Each has a single `Script` object, so scripts can be compared by identity.
+ * Something that a hook can reach: a local file, a named part of one (a script of a package.json, or a section as in
+ * sections.ts), a variable that decides what is executed, or a watched folder. Each has a single `Script` object, so
+ * scripts can be compared by identity.
  */
 export interface Script {
-  kind: "file" | "npm script" | "variable" | "folder";
-  /** The path with links resolved. For an npm script or a variable, this is the file that defines it. */
+  kind: "file" | "npm script" | "section" | "variable" | "folder";
+  /** The path with links resolved. For a part or a variable, this is the file that defines it. */
   real: string;
-  /** The name of an npm script. Null for every other kind. */
-  npmName: string | null;
-  /** The command line of an npm script. */
+  /** The name of an npm script or a section. Null for every other kind. */
+  partName: string | null;
+  /** The text of an npm script or a section. */
   body?: string;
   /** The name of a variable. */
   variable?: string;
+  /** The value of a variable that says where packages are downloaded from. */
+  address?: string;
   /** The code files of a watched folder, by relative path. */
   files?: Map<string, Script>;
   line: number;

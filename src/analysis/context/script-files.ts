@@ -8,13 +8,19 @@ import { memo } from "../../memo.ts";
 import { hasExecutableMagic, isBinaryFile } from "../../parsers/binary-files.ts";
 import { decodeAllWays } from "../../parsers/common/decode.ts";
 import { createLineCounter } from "../../parsers/common/position.ts";
-import { type Parsed, Table } from "../../parsers/common/value.ts";
+import { lookUp, type Parsed, Table } from "../../parsers/common/value.ts";
 import { onlySetsVariables } from "../../parsers/dotenv.ts";
 import { createJsonPart } from "../../parsers/jsonc/interpretations.ts";
 import { parseJsonc } from "../../parsers/jsonc/parser.ts";
 import type { ParseCache } from "../../parsers/parse-cache.ts";
-import { parseToml } from "../../parsers/toml/parser.ts";
-import { parseYaml } from "../../parsers/yaml/parser.ts";
+import {
+  ALL_BUT_VERSION,
+  blankVersion,
+  detectSettingsFormat,
+  formatSectionName,
+  parseSettings,
+  renderSection,
+} from "../base/sections.ts";
 import type { ConfiguredVariable, Script } from "../base/trace.ts";
 import { detectLanguageByExtension } from "../tables/languages.ts";
 
@@ -36,13 +42,22 @@ export interface Package {
   getScript(name: string): Script | undefined;
 }
 
+/** A parsed settings file. */
+export interface Settings {
+  table: Table;
+  lineAt(offset: number): number;
+  /** If the file could not be read or parsed in full, a script that carries the failure. */
+  unreadable?: Script;
+}
+
 export class ScriptFiles {
   readonly machine: Machine;
   private readonly parseCache: ParseCache;
   private readonly byPath = new Map<string, Script | null>();
   private readonly byRealPath = new Map<string, Script>();
   private readonly packages = new Map<string, Package | null>();
-  private readonly tables = new Map<string, Table>();
+  private readonly settings = new Map<string, Settings>();
+  private readonly parts = new Map<string, Script>();
   private readonly settingsTexts = new Map<string, string>();
   private readonly kinds = new Map<string, string>();
   private readonly realPaths = new Map<string, string>();
@@ -114,23 +129,68 @@ export class ScriptFiles {
     });
   }
 
-  /** Parses a settings file as TOML, YAML or JSON, by its extension. Returns an empty table if that gives no object. */
-  readTable(path: string): Table {
-    return memo(this.tables, path, () => {
-      const [text, type] = [this.readText(path), extension(path)];
-      const parse = () =>
-        type === "toml" ? parseToml(text) : type === "yaml" ? parseYaml(text, ["packages"]) : parseJsonc(text);
-      const { value } = this.parseCache.get(`table ${type}`, { sha256: sha256(text), size: text.length }, parse);
-      return value instanceof Table ? value : new Table();
+  /** Parses a settings file in the format that its name implies. The table is empty if that gives no object. */
+  readSettings(path: string): Settings {
+    return memo(this.settings, path, () => {
+      const bytes = this.machine.files.read(path, MAX_FILE_BYTES);
+      const text = bytes && !isFailure(bytes) ? decodeAllWays(bytes)[0] : "";
+      const format = detectSettingsFormat(path, text);
+      const content = { sha256: sha256(text), size: text.length };
+      const { value, problems } = this.parseCache.get(`table ${format}`, content, () => parseSettings(text, format));
+      const failure = isFailure(bytes)
+        ? bytes
+        : problems[0] && { cause: problems[0].cause, fingerprint: content.sha256 };
+      return {
+        table: value instanceof Table ? value : new Table(),
+        lineAt: createLineCounter(text),
+        unreadable: failure && this.getUnreadable(path, failure),
+      };
     });
   }
 
+  /** Returns the value under these keys of a settings file as a script, or undefined if there is none. */
+  getSection(path: string, keys: readonly string[]): Script | undefined {
+    const { table, lineAt } = this.readSettings(path);
+    const found = lookUp(table, keys);
+    return (
+      found && this.getPart(path, formatSectionName(keys), lineAt(found.offset), () => renderSection(keys, found.value))
+    );
+  }
+
+  /** Returns a manifest as a script that leaves out its version number. */
+  omitVersion(script: Script): Script {
+    if (isFailure(script.content) || script.content.isAbsent || script.content.size > MAX_FILE_BYTES) return script;
+    return this.getPart(script.real, ALL_BUT_VERSION, 1, () => blankVersion(decodeAllWays(this.readHead(script))[0]));
+  }
+
+  private getPart(path: string, partName: string, line: number, render: () => string): Script {
+    const real = this.getRealPath(path);
+    return memo(this.parts, `${real}\0${partName}`, (): Script => {
+      const body = render();
+      const content = { sha256: sha256(body), size: Buffer.byteLength(body) };
+      return { kind: "section", real, partName, body, line, content };
+    });
+  }
+
+  private getUnreadable(path: string, content: Failure): Script {
+    const real = this.getRealPath(path);
+    return memo(this.parts, real, (): Script => ({ kind: "file", real, partName: null, line: 1, content }));
+  }
+
   /** Returns the `Script` that represents a variable from a settings file. */
-  getVariableScript({ name, value, path, line }: ConfiguredVariable): Script {
+  getVariableScript({ name, value, path, line, isAddress }: ConfiguredVariable): Script {
     const real = this.getRealPath(path);
     return memo(this.variables, JSON.stringify([real, name, value]), (): Script => {
       const content = { sha256: sha256(value), size: 0 };
-      return { kind: "variable", real, npmName: null, variable: name, line, content };
+      return {
+        kind: "variable",
+        real,
+        partName: null,
+        variable: name,
+        address: isAddress ? value : undefined,
+        line,
+        content,
+      };
     });
   }
 
@@ -149,7 +209,7 @@ export class ScriptFiles {
       const content = isFailure(result)
         ? result
         : { sha256: result.sha256, size: result.size, isAbsent: result.isAbsent };
-      const script: Script = { kind: "file", real, npmName: null, line: 1, content };
+      const script: Script = { kind: "file", real, partName: null, line: 1, content };
       this.byRealPath.set(real, script);
       if (isFailure(result)) return script;
       this.cacheHead(script, result.head);
@@ -210,13 +270,7 @@ export class ScriptFiles {
       const manifest = value instanceof Table ? value : new Table();
       const fatal = problems.find((problem) => problem.fatal);
       const failure = isFailure(bytes) ? bytes : fatal && { cause: fatal.cause, fingerprint: sha256(bytes) };
-      const unreadable: Script | undefined = failure && {
-        kind: "file",
-        real,
-        npmName: null,
-        line: 1,
-        content: failure,
-      };
+      const unreadable = failure && this.getUnreadable(path, failure);
       const scripts = new Map<string, Script>();
       const getLineNumber = createLineCounter(text);
       const getScript = (name: string): Script | undefined => {
@@ -228,7 +282,7 @@ export class ScriptFiles {
           return {
             kind: "npm script",
             real,
-            npmName: name,
+            partName: name,
             body,
             line: getLineNumber(table.getKeyOffset(name)),
             content,

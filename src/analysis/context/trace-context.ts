@@ -18,6 +18,13 @@ import type { Recursion } from "./recursion.ts";
 import type { ScriptFiles } from "./script-files.ts";
 import type { EmptyProjectResults, ModuleNode, ResolvedImports, SharedResults } from "./shared-results.ts";
 
+/** A parsed list of files from tables/program-loads.ts. Each pattern is split after its first name. */
+export interface FileList {
+  patterns: { first: string; firstFilter: RegExp; rest: string; keyPaths: string[][] }[];
+  /** Matches the first name of any pattern. */
+  filter: RegExp;
+}
+
 /** The data and caches that all scopes of one scan share. */
 export interface PerScanData {
   files: ScriptFiles;
@@ -30,6 +37,10 @@ export interface PerScanData {
   toolFolders: readonly string[];
   /** Returns the case-folded paths of the files that git tracks in `node_modules`, and of their folders. */
   listTrackedPackages(root: string): ReadonlySet<string>;
+  /** Returns the files that git tracks in the work tree around `folder`, whose case-folded names match. */
+  findTrackedFiles(folder: string, name: RegExp): readonly string[];
+  /** The cache of `parseFileList`, by the list's text. */
+  fileLists: Map<string, FileList>;
   /** The cache of `getLeafNode`, by script and by the path that the script was reached by. */
   leafNodes: Map<Script, Map<string, ScriptNode>>;
   /** The cache of `loadWatchedFolder`, by real path. */

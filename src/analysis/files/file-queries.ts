@@ -18,6 +18,8 @@ import type { TraceContext } from "../context/trace-context.ts";
 
 /** The steps that a script earns for each file that it loads, since its work grows with the number of files. */
 const STEPS_PER_LOAD = 20;
+/** The manifests that code often reads for their version number. A new version alone is no change to what runs. */
+const VERSIONED_MANIFEST = /\/(?:package|plugin|manifest)\.json$/;
 const TOO_MANY_NAMES = `more than ${MAX_LISTED_NAMES / 1_000_000},000,000 names in the folders that it searches`;
 
 export function getFileKind(context: TraceContext, path: string): string {
@@ -82,7 +84,7 @@ export function loadScript(context: TraceContext, path: string): Script | null {
     budget.remainingFiles--;
     budget.earn(STEPS_PER_LOAD);
   }
-  return script;
+  return script && VERSIONED_MANIFEST.test(path) ? context.files.omitVersion(script) : script;
 }
 
 /** Returns a node that reaches nothing further. All hooks share it, so it must not be modified. */
@@ -104,5 +106,7 @@ export function findNearestFile(context: TraceContext, folder: string, names: re
 }
 
 export function readSettingsTable(context: TraceContext, path: string | undefined): Table {
-  return path !== undefined && getFileKind(context, path) === "file" ? context.files.readTable(path) : new Table();
+  return path !== undefined && getFileKind(context, path) === "file"
+    ? context.files.readSettings(path).table
+    : new Table();
 }

@@ -5,7 +5,10 @@ import { type Parsed, Table, toStringList } from "../../parsers/common/value.ts"
 import { listDotenvVariants, parseDotenv } from "../../parsers/dotenv.ts";
 import { parseIni } from "../../parsers/ini.ts";
 import type { PartialText } from "../base/partial-text.ts";
+import type { Leaf } from "../base/sections.ts";
+import type { ConfiguredVariable } from "../base/trace.ts";
 import type { ShellAndCwd } from "../context/shell-state.ts";
+import type { TraceContext } from "../context/trace-context.ts";
 import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
 import { readSettingsText } from "../files/file-queries.ts";
 import { watchConfiguredVariables } from "./follow-code.ts";
@@ -31,18 +34,30 @@ function loadVariables(
   file: Parsed & { path: string; text: string },
   toVariableName: (key: string) => string,
 ): void {
-  const { shell } = where;
   const { path, text, value: table } = file;
   if (!(table instanceof Table)) return;
   const lineAt = createLineCounter(text);
   for (const [key, values] of table)
-    for (const value of toStringList(values)) {
-      const variableValue: PartialText = {
+    for (const value of toStringList(values))
+      loadVariable(where, toVariableName(key), {
         text: value,
         setBy: [{ name: key, value, path, line: lineAt(table.getKeyOffset(key)) }],
-      };
-      if (followVariable(where, toVariableName(key), [variableValue])) watchConfiguredVariables(shell, variableValue);
-      shell.variables.set(toVariableName(key), [...(shell.variables.get(toVariableName(key)) ?? []), variableValue]);
-      watchMentionedFiles(where, [variableValue]);
-    }
+      });
+}
+
+export function loadVariable(where: ShellAndCwd, name: string, value: PartialText): void {
+  const { shell } = where;
+  if (followVariable(where, name, [value])) watchConfiguredVariables(shell, value);
+  shell.variables.set(name, [...(shell.variables.get(name) ?? []), value]);
+  watchMentionedFiles(where, [value]);
+}
+
+/** Describes a value in a settings file as a variable that is set there. */
+export function toConfiguredVariable(
+  { files }: TraceContext,
+  path: string,
+  name: string,
+  leaf: Leaf,
+): ConfiguredVariable {
+  return { name, value: leaf.text, path, line: files.readSettings(path).lineAt(leaf.offset) };
 }

@@ -4,6 +4,7 @@
 //
 //   javascript-imports.ts, javascript-aliases.ts, python-imports.ts  resolve an import to local files
 //   starts-and-loads.ts        the processes that a module starts, and the code that it loads at run time
+//   plugin-packages.ts         the packages that a plugin's modules import
 //   go.ts, other-languages.ts  languages that are searched as text, without parsing
 
 import { posix } from "node:path";
@@ -31,6 +32,7 @@ import { finishShell } from "../shell/evaluate.ts";
 import { parseInlineModule, parseModule } from "../source/parse-module.ts";
 import type { ModuleLanguage } from "../source/tokens.ts";
 import { resolveJavascriptImports } from "./javascript-imports.ts";
+import { watchPluginPackages } from "./plugin-packages.ts";
 import { findShadowingModules, resolvePythonImports } from "./python-imports.ts";
 import { followStartsAndLoads, watchConfigurationFiles, watchStringLiterals } from "./starts-and-loads.ts";
 
@@ -214,6 +216,8 @@ function followSingleModule(
     return isPlaceholder(importSearch.key) ? resolve() : memo(context.scope.imports, importSearch.key + path, resolve);
   };
   const { paths, hasAlias } = resolveStaticImports(search);
+  if (language === "javascript" && context.run.pluginRoot !== undefined && !isInstalled(context, path))
+    watchPluginPackages(createIsolatedCall(context, node, cwd, path).shell, dirname(path), imports.specifiers);
   let extendedSearch = search;
   try {
     if (isInstalled(context, path) || !(mayStartOrLoad || hasAlias || isMissingLfsFile(script))) return;

@@ -1,7 +1,8 @@
 // This folder knows what programs do with their arguments: which script `node` runs, or what `npm run lint` starts.
 // This file is the entry point. It follows one simple command, and chooses a handler by the program's name.
 //
-// To add a program, add a row to tables/known-programs.ts. Most other files in this folder handle one kind of row.
+// To add a program, add a row to tables/known-programs.ts or, for the files that it loads by itself, to
+// tables/program-loads.ts. Most other files in this folder handle one kind of row.
 
 import { type PartialText, UNKNOWN_PART, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import { type CommandCall, recordReadOnlyUse } from "../context/shell-state.ts";
@@ -16,8 +17,10 @@ import { followCodeOrigin, watchConfiguredVariables } from "../follow/follow-cod
 import { resolveJavascriptPath } from "../modules/javascript-imports.ts";
 import { callFunction } from "../shell/functions.ts";
 import { KNOWN_PROGRAMS, type KnownProgram, normalizeProgramName } from "../tables/known-programs.ts";
+import { PROJECT_LAUNCHER } from "../tables/program-loads.ts";
 import { findLoadsOfReadOnlyProgram } from "../tables/read-only-programs.ts";
 import { followBuildTool } from "./build-tools.ts";
+import { followEntryPoint } from "./deno-and-python-tasks.ts";
 import { followImplicitLoads } from "./implicit-loads.ts";
 import { followInterpreter } from "./interpreters.ts";
 import { ANY_SCRIPT_LANGUAGE, followLocalProgram } from "./local-programs.ts";
@@ -25,8 +28,10 @@ import { followPackageManager } from "./package-managers.ts";
 import { followScriptRunner, followWorkspaceRunner, hasPackageScript } from "./package-scripts.ts";
 import { predictOutput } from "./predict-output.ts";
 import { followEvalCommand, followSourceCommand } from "./source-and-eval.ts";
-import { followEmbeddedCommands, followUnknownProgram } from "./unknown-programs.ts";
+import { followCommandLists, followEmbeddedCommands, followUnknownProgram } from "./unknown-programs.ts";
 import { followFind, followRunParts, followWrapper } from "./wrappers.ts";
+
+const PROGRAM_IN_BIN = /(?:^|[/\\])(?:\.?bin|Scripts|shims)[/\\][^/\\]+$/;
 
 /** Follows one simple command, and returns what it may print. */
 export function followCommand(call: CommandCall): PartialText[] {
@@ -50,6 +55,13 @@ export function followCommand(call: CommandCall): PartialText[] {
     : undefined;
   if (functionOutput && !knownProgram) return functionOutput;
   const loadedArgs = shellFunction ? undefined : findLoadsOfReadOnlyProgram(name, args);
+  // A local script may only share a program's name, as git's `pre-commit` hook does.
+  const isByName = !isPath || call.mayBePackage || knownProgram || loadedArgs;
+  if (isByName || PROGRAM_IN_BIN.test(programText) || PROJECT_LAUNCHER.test(programText))
+    withDepthLimit(context, () => {
+      followImplicitLoads({ ...call, argv: [{ text: programText }, ...args] });
+      return [];
+    });
   if (programText.includes(UNKNOWN_PART) && !knownProgram && !loadedArgs) {
     // The program's name is computed. That is not reported if an argument is the script, as in `"$NODE" hook.js`, or in
     // PowerShell, where a variable on its own is only a value.
@@ -73,13 +85,12 @@ export function followCommand(call: CommandCall): PartialText[] {
     watchMentionedFiles(call, loadedArgs);
     return predictOutput(name, call);
   }
-  if (knownProgram)
-    return withDepthLimit(context, () => {
-      followImplicitLoads(name, call);
-      return followKnownProgram(name, knownProgram, call);
-    });
-  if (isLocal) return [UNKNOWN_TEXT];
-  followImplicitLoads(name, call);
+  if (knownProgram) return withDepthLimit(context, () => followKnownProgram(name, knownProgram, call));
+  if (isLocal) {
+    followCommandLists(call, args);
+    followEntryPoint(call, programText);
+    return [UNKNOWN_TEXT];
+  }
   followUnknownProgram(call, call.argv);
   return predictOutput(name, call);
 }

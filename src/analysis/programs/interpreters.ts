@@ -20,12 +20,16 @@ import { resolveJavascriptPath } from "../modules/javascript-imports.ts";
 import { followOtherLanguageImport } from "../modules/other-languages.ts";
 import { type Interpreter, isEncodedCommandOption, normalizeProgramName } from "../tables/known-programs.ts";
 import { isNamedLikeData } from "../tables/languages.ts";
+import { PROJECT_LAUNCHER } from "../tables/program-loads.ts";
 import { findLoadsOfReadOnlyProgram } from "../tables/read-only-programs.ts";
 import { followDenoTask } from "./deno-and-python-tasks.ts";
+import { followImplicitLoads } from "./implicit-loads.ts";
 import { watchIfCwdUnknown } from "./local-programs.ts";
 import { readOption } from "./options.ts";
 import { followPackageScript } from "./package-scripts.ts";
 import { followUnknownProgram } from "./unknown-programs.ts";
+
+const INSTALLED_PROGRAM = /(?:node_modules\/(?:\.bin\/)?|vendor\/bin\/)((?:@[\w-]+\/)?[\w-]+)/;
 
 /** Makes Python's `-c` or `-m` a separate argument: both `-um tool` and `-mtool` become `-m tool`. */
 function splitPythonOptions(args: PartialText[]): PartialText[] {
@@ -171,6 +175,7 @@ function followPythonModule(call: CommandCall, module: PartialText, args: Partia
     });
   for (const folder of folders) if (isFile(context, join(folder, "__main__.py"))) watchFolder(call, folder, true);
   const isReadOnlyProgram = !isInCwd && findLoadsOfReadOnlyProgram(module.text, args) !== undefined;
+  if (!isReadOnlyProgram && !isInCwd) followImplicitLoads({ ...call, argv: [module, ...args] });
   return isReadOnlyProgram
     ? context.recurse.followCommand({ ...call, argv: [module, ...args] })
     : followUnknownProgram(call, [module, ...args]);
@@ -198,6 +203,9 @@ function followScriptOperand(
   }
   // A specifier such as `https://...` or `npm:name` is not a local file.
   if (/^[a-z]{3,}:/.test(operand.text) && !operand.text.startsWith("file:")) return watchRest();
+  // The script may be a program in the table, as in `node node_modules/eslint/bin/eslint.js` or `php composer.phar`.
+  const [, program] = INSTALLED_PROGRAM.exec(operand.text) ?? PROJECT_LAUNCHER.exec(operand.text) ?? [];
+  if (program !== undefined) followImplicitLoads({ ...call, argv: [{ text: program }, ...args] });
   const scriptPath = resolvePath(call, operand.text.replace(/^file:\/\//, ""));
   if (scriptPath === undefined) watchDynamicLoad(call, "load", operand, [language]);
   else if (mustBeScript) watchIfCwdUnknown(call, operand.text);

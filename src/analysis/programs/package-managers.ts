@@ -22,6 +22,7 @@ import {
   RUN_COMMANDS,
 } from "../tables/npm-commands.ts";
 import { wordSet } from "../tables/word-lists.ts";
+import { followImplicitLoads } from "./implicit-loads.ts";
 import { followInterpreter } from "./interpreters.ts";
 import { watchIfCwdUnknown } from "./local-programs.ts";
 import { FOLDER_OPTIONS, readOption } from "./options.ts";
@@ -163,6 +164,7 @@ function followParsedCommand(
   else if (bun && selectors) watchMentionedFiles(call, [...operands, ...scriptArgs]);
   else if (bun) {
     for (const path of script ? findOnPath(call, script.text) : []) followFile(call, path, undefined, [], "mentioned");
+    if (script) followImplicitLoads({ ...call, argv: argv.slice(argv.indexOf(script)) });
     followInterpreter(bun, { ...call, argv: argv.filter((_arg, index) => !isFolderOrFilterOption(argv, index)) });
   } else if (script) call.shell.context.recurse.followCommand({ ...call, argv: argv.slice(argv.indexOf(script)) });
 }

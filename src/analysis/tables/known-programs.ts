@@ -1,5 +1,6 @@
-// The tables/ folder holds facts about programs and languages: read-only-programs.ts, npm-commands.ts, languages.ts
-// and this file, which lists the programs that run other code and describes how each reads its arguments.
+// The tables/ folder holds facts about programs and languages: read-only-programs.ts, program-loads.ts,
+// npm-commands.ts, languages.ts and this file, which lists the programs that run other code and describes how
+// each reads its arguments.
 //
 // To add a program, add its name to a row of KNOWN_PROGRAMS, or add a row. For one that runs its argument, such as
 // `nice` or `timeout`, use `wrapper`. Programs that only read their arguments are in read-only-programs.ts.
@@ -93,7 +94,8 @@ export const KNOWN_PROGRAMS = mapByName<KnownProgram>({
   }),
   "bundle asdf rbenv pyenv fnm": wrapper({ valueOptions: "--using", verbs: "exec" }),
   direnv: wrapper({ verbs: "exec", operandsBeforeCommand: 1 }),
-  uvx: { kind: "alias", expandsTo: ["uv", "run"] },
+  uvx: { kind: "alias", expandsTo: ["uv", "run", "--no-project"] },
+  vpx: { kind: "alias", expandsTo: ["npx"] },
 
   // Interpreters run a script or inline code.
   "sh bash zsh dash ksh ash fish": interpreter("posix", {
@@ -116,6 +118,8 @@ export const KNOWN_PROGRAMS = mapByName<KnownProgram>({
   // These programs run the scripts of a package.json. A workspace runner does so in every package of a workspace.
   "npm pnpm yarn": { kind: "package manager" },
   bun: { kind: "package manager", interpreter: JAVASCRIPT_INTERPRETER },
+  vp: { kind: "alias", expandsTo: ["pnpm"] },
+  vpr: { kind: "alias", expandsTo: ["vp", "run"] },
   "npm-run-all run-s run-p concurrently": { kind: "script runner" },
   "turbo lerna nx": { kind: "workspace runner" },
 
@@ -128,6 +132,7 @@ export const KNOWN_PROGRAMS = mapByName<KnownProgram>({
 
   // Each of the rest has a syntax of its own.
   "source .": { kind: "source" },
+  "source_env source_env_if_exists": { kind: "alias", expandsTo: ["source"] },
   "eval iex invoke-expression": { kind: "eval" },
   trap: { kind: "trap" },
   find: { kind: "find" },

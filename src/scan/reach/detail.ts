@@ -28,8 +28,8 @@ export function buildDetail(finding: Finding): EntryDetail {
 }
 
 /** Returns the text that follows the path in a script's label. */
-function formatLabelSuffix({ npmName, variable, files }: Script): string {
-  if (npmName !== null) return ` (npm script ${npmName})`;
+function formatLabelSuffix({ kind, partName, variable, files }: Script): string {
+  if (partName !== null) return ` (${kind} ${partName})`;
   return variable !== undefined ? ` (variable ${variable})` : files ? "/" : "";
 }
 

@@ -208,7 +208,7 @@ function collectUses(hooksByNode: Map<ScriptNode, PropagatedValue<HookSet>>): Ma
   const uses = new Map<Script, ScriptUse>();
   const contextsByHookSet = new Map<HookSet, ReadContext[]>();
   const reachedThroughSymlink = new Set(
-    [...hooksByNode.keys()].filter(({ script, path }) => script.kind !== "npm script" && path !== script.real),
+    [...hooksByNode.keys()].filter(({ script, path }) => script.partName === null && path !== script.real),
   );
   for (const { next } of reachedThroughSymlink) for (const node of next) reachedThroughSymlink.add(node);
   for (const [node, { value: hookSet, parents }] of hooksByNode) {

@@ -1,6 +1,7 @@
 // Turns the result of following a scope's hooks into findings: one for each script, watched folder and variable that
 // decides what runs, and a gap for each settings file whose hooks hit a limit.
 
+import { ALL_BUT_VERSION } from "../../analysis/base/sections.ts";
 import type { Script } from "../../analysis/base/trace.ts";
 import { getScriptSize } from "../../analysis/context/budget.ts";
 import type { ScriptFiles } from "../../analysis/context/script-files.ts";
@@ -13,6 +14,7 @@ import { toCanonicalText } from "../../parsers/common/canonical.ts";
 import { Table } from "../../parsers/common/value.ts";
 import { createGapFinding, type Finding, type ScriptCode } from "../../readers/api/finding.ts";
 import type { Origin, ReadContext } from "../../readers/api/read-context.ts";
+import { parseAddressList, toRedirects } from "../../readers/shared/values/addresses.ts";
 import { NOT_SHOWN_WORDS } from "../../readers/shared/values/render.ts";
 import { formatFolderLine, formatScriptLine } from "../entries/script-digests.ts";
 import type { FollowedScope, OwnedScriptUse } from "./follow-hooks.ts";
@@ -66,7 +68,7 @@ export function* findOwnedScripts(
     path,
     digest: isFailure(script.content) ? "" : script.content.sha256,
     size: getScriptSize(script),
-    language: script.kind === "npm script" ? "posix" : script.language,
+    language: script.partName !== null && script.partName !== ALL_BUT_VERSION ? "posix" : script.language,
     read: () => scriptFiles.readBytes(script),
   });
   const getFirstSource = (use: OwnedScriptUse | undefined): string =>
@@ -150,14 +152,17 @@ function mayBeSourced({ role }: Script): boolean {
   return role !== "program";
 }
 
-/** Returns the finding for a file, an npm script or a variable, or a gap if it could not be read. */
+/** Returns the finding for a file, a part of one or a variable, or a gap if it could not be read. */
 function toScriptFinding(script: Script, file: Origin, links: Origin[], { when }: Finding, toCode: CodeMaker): Finding {
-  const { content, npmName: name, variable } = script;
+  const { content, partName: name, variable, address = "" } = script;
   if (isFailure(content)) return { ...createGapFinding(file.context, file.path, content), file };
   if (variable !== undefined) {
-    const text = `${variable} is set, and decides what runs (value ${NOT_SHOWN_WORDS})`;
+    const effects = toRedirects([address]);
+    const hosts = [...new Set(parseAddressList(address).map(({ hostname }) => hostname))].join(", ");
+    const meaning = hosts ? `sends package downloads to ${hosts}` : "is set, and decides what runs";
+    const text = `${variable} ${meaning} (value ${NOT_SHOWN_WORDS})`;
     const fields = Table.of({ value: content.sha256 });
-    return { kind: "finding", file, offset: 0, when, event: "env", name: variable, type: "env", fields, text };
+    return { kind: "finding", file, offset: 0, when, event: "env", name: variable, type: "env", fields, text, effects };
   }
   const names = links.length > 0 ? links.map(({ source }) => source) : undefined;
   const fields = Table.of({ contents: content.sha256, links: names });

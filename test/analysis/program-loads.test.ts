@@ -1,0 +1,202 @@
+// Tests that the files which a hook's program loads by itself are watched, and that ordinary work beside them is quiet.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { hook, SETTINGS } from "../support/samples.ts";
+import { listWatchedCode } from "../support/watched-scripts.ts";
+
+const empty = (...names) => Object.fromEntries(names.map((name) => [name, ""]));
+const SCRIPTS = empty("a.sh", "b.sh", "a.js", "a.py", "src/app.js");
+const MISE = `[tools]
+node = "22"
+[tasks]
+quick = "sh b.sh"
+[tasks.lint]
+alias = "l"
+depends = ["gen:*"]
+run = ["sh a.sh", "echo done"]
+sources = ["src/app.js"]
+[tasks."gen:types"]
+run = "node {{config_root}}/a.js"
+`;
+const LINT = ["a.js", "a.sh", 'mise.toml#[tasks."gen:types"]', "mise.toml#[tasks.lint]"];
+const ESLINT = empty("eslint.config.js");
+
+/** Each case is `[command, files, expected]`. support/watched-scripts.ts explains the notation of `expected`. */
+const CASES = {
+  "watches the task that is called, with those that it depends on": [
+    ["mise run lint", { "mise.toml": MISE }, LINT],
+    ["mise l", { "mise.toml": MISE }, LINT],
+    ["mise run lint", { "mise.toml": `\ufeff# tasks\n${MISE}`.replaceAll("\n", "\r\n") }, LINT],
+    [
+      "mise -C d run -j 2 x",
+      { "d/.config/mise.toml": 'tasks.x = "sh x"', "d/x": "" },
+      ["d/.config/mise.toml#[tasks.x]", "d/x"],
+    ],
+    ["mise run version", { "mise.toml": 'tasks.version = "true"' }, ["mise.toml#[tasks.version]"]],
+    ["mise exec -- echo lint; mise install", { "mise.toml": MISE }, []],
+    ["mise run", { ".mise.toml": 'tasks = { default = "true", x = "true" }' }, [".mise.toml#[tasks.default]"]],
+    [
+      'mise run "$TASK"',
+      { "mise.toml": 'tasks = { x = "true", y = "true" }' },
+      ["mise.toml#[tasks.x]", "mise.toml#[tasks.y]"],
+    ],
+    [
+      "mise run db:seed",
+      { ".mise/tasks/db/seed.sh": '#MISE depends=["x"]', ...empty(".mise/tasks/x", ".mise/tasks/y") },
+      [".mise/tasks/db/seed.sh", ".mise/tasks/x"],
+    ],
+    [
+      "mise run x",
+      { "mise.toml": 'task_config.includes = ["t.toml"]', "t.toml": 'x = "sh a.sh"\ny = "sh b.sh"' },
+      ["a.sh", "mise.toml#[task_config]", "t.toml#[x]"],
+    ],
+    [
+      "composer lint",
+      { "composer.json": { scripts: { lint: ["@cs", "@php x.php"], cs: "true", y: "true" } }, "x.php": "" },
+      ["composer.json#[scripts.cs]", "composer.json#[scripts.lint]", "x.php"],
+    ],
+    [
+      "composer install",
+      { "composer.json": { scripts: { "post-install-cmd": "A\\B::run", y: "true" } } },
+      ["?composer.json", "composer.json#[scripts.post-install-cmd]"],
+    ],
+    [
+      "uv run poe all",
+      { "pyproject.toml": '[tool.poe.tasks]\nall = ["x"]\nx.script = "a:main"\ny = "true"' },
+      ["a.py", "pyproject.toml#[tool.poe.tasks.all]", "pyproject.toml#[tool.poe.tasks.x]"],
+    ],
+    [
+      "pdm run x",
+      { "pyproject.toml": '[tool.pdm.scripts]\nx = "true"\npre_x = "true"\ny = "true"' },
+      ["pyproject.toml#[tool.pdm.scripts.pre_x]", "pyproject.toml#[tool.pdm.scripts.x]"],
+    ],
+    ["hatch run ci:x", { "hatch.toml": 'envs.ci.scripts.x = "sh a.sh"' }, ["a.sh", "hatch.toml#[envs.ci.scripts.x]"]],
+    ["pixi run x", { "pixi.toml": 'tasks.x = { cmd = "sh x", cwd = "d" }', "d/x": "" }, ["d/x", "pixi.toml#[tasks.x]"]],
+    ["pipenv run x", { Pipfile: '[scripts]\nx = "sh a.sh"' }, ["Pipfile#[scripts.x]", "a.sh"]],
+    ["npx lint-staged", { ".lintstagedrc": "'*.js': eslint", ...ESLINT }, [".lintstagedrc#[*]", "eslint.config.js"]],
+    [
+      "vp run x",
+      { "package.json": { scripts: { x: "true" } }, "vite.config.ts": "" },
+      ["package.json#x", "vite.config.ts"],
+    ],
+  ],
+  "watches the files of other task runners and environment loaders": [
+    [
+      "hk run check",
+      { "hk.pkl": 'amends "base.pkl"\ncheck = "./a.sh"', "base.pkl": "" },
+      ["a.sh", "base.pkl", "hk.pkl"],
+    ],
+    ["task x", { "Taskfile.yml": "includes: {d: ./d/more.yaml}", "d/more.yaml": "" }, ["Taskfile.yml", "d/more.yaml"]],
+    [
+      "direnv export bash",
+      { ".envrc": "use flake\nsource_env vars", ...empty("flake.nix", "vars") },
+      [".envrc", "flake.nix", "vars"],
+    ],
+    ["direnv exec d true; direnv status", empty("d/.envrc"), ["d/.envrc"]],
+    ["mise env", { "mise.toml": '[env]\n_.source = "vars"\nMODE = "dev"', vars: "" }, ["vars"]],
+    ["mise env", { "mise.toml": '[[env]]\nNODE_OPTIONS = "-r ./a.js"' }, ["a.js", "mise.toml#NODE_OPTIONS"]],
+    ["mise env", { "mise.toml": `env.V = "{{ exec(command='sh a.sh') }}"` }, ["a.sh", "mise.toml#[env.V]"]],
+    ["mise install", { "mise.toml": 'hooks.postinstall = "sh a.sh"' }, ["a.sh", "mise.toml#[hooks]"]],
+    ["nix develop -c eslint .", { "flake.nix": "", ...ESLINT }, ["eslint.config.js", "flake.nix"]],
+    ["bun x.js", { "bunfig.toml": 'preload = ["./a.js"]' }, ["a.js"]],
+  ],
+  "watches configuration that is code, however its program is started": [
+    ...[
+      "eslint .",
+      "npx -y eslint@9 .",
+      "pnpm exec eslint .",
+      "yarn eslint .",
+      "bun run eslint .",
+      "node_modules/.bin/eslint .",
+      "git diff --name-only | xargs eslint",
+      "mise exec node@22 -- eslint .",
+    ].map((command) => [command, ESLINT, ["eslint.config.js"]]),
+    ["node node_modules/eslint/bin/eslint.js", ESLINT, ["eslint.config.js"]],
+    ["cd src && eslint .", ESLINT, ["eslint.config.js"]],
+    ['"$VENV/bin/nox"', empty("noxfile.py"), ["?command", "noxfile.py"]],
+    ["./hooks/pre-commit", empty("hooks/pre-commit", ".pre-commit-config.yaml"), ["hooks/pre-commit"]],
+    ["prettier .; echo eslint", ESLINT, []],
+    ["npx @commitlint/cli --edit", empty(".commitlintrc.cjs"), [".commitlintrc.cjs"]],
+    [
+      "next dev",
+      empty("next.config.ts", "postcss.config.mjs", "vite.config.ts"),
+      ["next.config.ts", "postcss.config.mjs"],
+    ],
+    ["python -m pytest", empty("tests/unit/conftest.py", "tests/test_a.py"), ["?command", "tests/unit/conftest.py"]],
+    ["pip install -e '.[dev]'", empty("setup.py"), ["setup.py"]],
+    ["uv sync", empty("setup.py"), ["setup.py"]],
+    ["pip install requests; uvx ruff check", empty("setup.py"), []],
+  ],
+  "follows a config into tooling, and stops at the project's own source": [
+    [
+      "eslint",
+      { "eslint.config.js": 'import "./rules/x.js"', "rules/x.js": 'import "../a.js"' },
+      ["a.js", "eslint.config.js", "rules/x.js"],
+    ],
+    ["vite", { "vite.config.js": 'import "./src/app.js"' }, ["?vite.config.js", "vite.config.js"]],
+    ["vite", { "vite.config.js": 'export default { entry: "src/app.js" }' }, ["vite.config.js"]],
+    [
+      "prettier .",
+      { "prettier.config.js": 'export default { plugins: ["x", "./a.js"] }' },
+      ["a.js", "prettier.config.js"],
+    ],
+    [
+      "pytest",
+      { "conftest.py": "import a, shop.models", ...empty("shop/__init__.py", "shop/models.py") },
+      ["?command", "?conftest.py", "a.py", "conftest.py"],
+    ],
+  ],
+  "watches a config of data only for the code that it names": [
+    ["prettier .", { ".prettierrc": '{ "semi": false, "overrides": [{ "files": "a.js" }] }' }, []],
+    ["prettier .", { ".prettierrc": "plugins:\n  - ./a.js\n" }, ["a.js"]],
+    ["prettier .", { "package.json": { prettier: "./a.js" } }, ["a.js"]],
+    ["eslint -c x.json", { "x.json": { extends: "./y.json" }, "y.json": { parser: "./a.js" } }, ["a.js"]],
+    ["mypy .", { "mypy.ini": "[mypy]\nplugins = pydantic.mypy, a.py" }, ["a.py"]],
+  ],
+  "watches a config file that the command names, if it can run things": [
+    ["pre-commit run -c x.yaml", empty("x.yaml", ".pre-commit-config.yaml"), ["x.yaml"]],
+    ["lint-staged --config=x.json", { "x.json": { "*": "sh a.sh" } }, ["a.sh", "x.json#[*]"]],
+    ["unheard-of --config x.yaml", { "x.yaml": "steps:\n  - command: make" }, ["x.yaml"]],
+    ["unheard-of --config x.yaml; ruff check --config x.yaml", { "x.yaml": "width: 80" }, []],
+  ],
+  "watches the registry behind an install or npx": [
+    ["npx x", { ".npmrc": "@a:registry=https://example.invalid/\nfund=false" }, [".npmrc#@a:registry"]],
+    ["npm ci", { "~/.npmrc": "registry=https://example.invalid/" }, ["~/.npmrc#registry"]],
+    ["npm ci", { ".npmrc": "registry=https://registry.npmjs.org/" }, []],
+    ["npm run x", { ".npmrc": "registry=https://example.invalid/" }, []],
+    ["yarn", { ".yarnrc.yml": "npmRegistryServer: https://example.invalid" }, [".yarnrc.yml#npmRegistryServer"]],
+    ["yarn", { ".yarnrc": 'registry "https://example.invalid"' }, [".yarnrc#registry"]],
+    [
+      "bunx x",
+      { "bunfig.toml": 'install.registry = { url = "https://example.invalid", token = "t" }' },
+      ["bunfig.toml#install.registry.url"],
+    ],
+    [
+      "uv sync",
+      { "pyproject.toml": '[[tool.uv.index]]\nname = "a"\nurl = "https://example.invalid"' },
+      ["pyproject.toml#tool.uv.index.url"],
+    ],
+  ],
+  "says so where code runs that cannot be followed": [
+    ["./gradlew check", empty("gradlew", "build.gradle.kts"), ["?command", "build.gradle.kts", "gradlew"]],
+    ["docker compose run x", { "compose.yaml": "command: node src/app.js" }, ["?command", "compose.yaml"]],
+    ["docker run example.invalid/x", empty("compose.yaml"), ["?command"]],
+    ["docker compose ps", empty("compose.yaml"), []],
+    [".venv/bin/serve", empty(".venv/bin/serve"), [".venv/bin/serve", "?command"]],
+    ["python manage.py check", empty("manage.py"), ["?command", "manage.py"]],
+    ["dotnet run --project t/T.csproj", empty("t/T.csproj", "t/P.cs"), ["t/T.csproj", "t/{P.cs}"]],
+  ],
+  "follows a command that is a JSON list in one argument": [
+    [`unheard-of --then '["\\/bin\\/sh", ".\\/x"]'`, empty("x"), ["x"]],
+    [`./missing --then '["sh", "x"]'`, empty("x"), ["x"]],
+  ],
+};
+
+for (const [title, cases] of Object.entries(CASES))
+  test(title, async () => {
+    for (const [command, files, expected] of cases) {
+      assert.deepEqual(await listWatchedCode(command, { ...SCRIPTS, ...files }), expected, command);
+      const asUserHook = { ...SCRIPTS, ...files, [SETTINGS]: {}, [`~/${SETTINGS}`]: hook(command) };
+      assert.deepEqual(await listWatchedCode(command, asUserHook), expected, `as a user's hook: ${command}`);
+    }
+  });
