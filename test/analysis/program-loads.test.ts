@@ -32,6 +32,11 @@ const CASES = {
       { "d/.config/mise.toml": 'tasks.x = "sh x"', "d/x": "" },
       ["d/.config/mise.toml#[tasks.x]", "d/x"],
     ],
+    [
+      "mise run x",
+      { "~/.config/mise/config.toml": 'tasks.x = "mise run x"' },
+      ["~/.config/mise/config.toml#[tasks.x]"],
+    ],
     ["mise run version", { "mise.toml": 'tasks.version = "true"' }, ["mise.toml#[tasks.version]"]],
     ["mise exec -- echo lint; mise install", { "mise.toml": MISE }, []],
     ["mise run", { ".mise.toml": 'tasks = { default = "true", x = "true" }' }, [".mise.toml#[tasks.default]"]],
@@ -73,7 +78,11 @@ const CASES = {
     ["hatch run ci:x", { "hatch.toml": 'envs.ci.scripts.x = "sh a.sh"' }, ["a.sh", "hatch.toml#[envs.ci.scripts.x]"]],
     ["pixi run x", { "pixi.toml": 'tasks.x = { cmd = "sh x", cwd = "d" }', "d/x": "" }, ["d/x", "pixi.toml#[tasks.x]"]],
     ["pipenv run x", { Pipfile: '[scripts]\nx = "sh a.sh"' }, ["Pipfile#[scripts.x]", "a.sh"]],
-    ["npx lint-staged", { ".lintstagedrc": "'*.js': eslint", ...ESLINT }, [".lintstagedrc#[*]", "eslint.config.js"]],
+    [
+      "npx lint-staged",
+      { ".lintstagedrc": "---\r\n'*.js':\r\n  - eslint\r\n", ...ESLINT },
+      [".lintstagedrc#[*]", "eslint.config.js"],
+    ],
     [
       "vp run x",
       { "package.json": { scripts: { x: "true" } }, "vite.config.ts": "" },
@@ -133,6 +142,14 @@ const CASES = {
       { "eslint.config.js": 'import "./rules/x.js"', "rules/x.js": 'import "../a.js"' },
       ["a.js", "eslint.config.js", "rules/x.js"],
     ],
+    [
+      "vite",
+      {
+        "vite.config.js": 'require("child_process").execSync("npm run x")',
+        "package.json": { scripts: { x: "sh a.sh" } },
+      },
+      ["a.sh", "package.json#x", "vite.config.js"],
+    ],
     ["vite", { "vite.config.js": 'import "./src/app.js"' }, ["?vite.config.js", "vite.config.js"]],
     ["vite", { "vite.config.js": 'export default { entry: "src/app.js" }' }, ["vite.config.js"]],
     [
@@ -149,6 +166,8 @@ const CASES = {
   "watches a config of data only for the code that it names": [
     ["prettier .", { ".prettierrc": '{ "semi": false, "overrides": [{ "files": "a.js" }] }' }, []],
     ["prettier .", { ".prettierrc": "plugins:\n  - ./a.js\n" }, ["a.js"]],
+    ["prettier .", { ".prettierrc": '"./a.js"' }, ["a.js"]],
+    ["prettier .", { ".prettierrc.json5": "{ plugins: ['./a.js'] }" }, ["a.js"]],
     ["prettier .", { "package.json": { prettier: "./a.js" } }, ["a.js"]],
     ["eslint -c x.json", { "x.json": { extends: "./y.json" }, "y.json": { parser: "./a.js" } }, ["a.js"]],
     ["mypy .", { "mypy.ini": "[mypy]\nplugins = pydantic.mypy, a.py" }, ["a.py"]],

@@ -43,6 +43,13 @@ test("a file of tasks that cannot be parsed is reported", async () => {
   assert.deepEqual(gaps, ["home/app/mise.toml"]);
 });
 
+test("a task at the end of a chain that is too long to follow still speaks", async () => {
+  const chain = Array.from({ length: 5000 }, (_, index) => `t${index}.depends = ["t${index + 1}"]\n`).join("");
+  const tasks = (last) => ({ "mise.toml": `[tasks]\n${chain}t5000 = "${last}"\n` });
+  const box = world({ [SETTINGS]: hook("mise run t0"), ...tasks("true") });
+  assert.deepEqual(await box.after(tasks("false"), "--deep"), ["CHANGED script"]);
+});
+
 test("a new registry shows its host and ranks high, and a new token is quiet", async () => {
   const npmrc = (token) => ({
     ".npmrc": `registry=https://dev:${token}@example.invalid/\n//example.invalid/:_authToken=${token}\n`,

@@ -8,7 +8,7 @@ import { lookUp, type Parsed, Table, type Value } from "../../parsers/common/val
 import { parseIni } from "../../parsers/ini.ts";
 import { parseJsonc } from "../../parsers/jsonc/parser.ts";
 import { parseToml } from "../../parsers/toml/parser.ts";
-import { parseYaml } from "../../parsers/yaml/parser.ts";
+import { parseYamlDocuments } from "../../parsers/yaml/documents.ts";
 
 /** The name of the section that is a whole manifest, apart from its version number. */
 export const ALL_BUT_VERSION = "[all but version]";
@@ -29,9 +29,13 @@ export function detectSettingsFormat(path: string, text: string): SettingsFormat
   return /^ya?ml$/.test(type) || !/^\s*[{/]/.test(text) ? "yaml" : "json";
 }
 
-export function parseSettings(text: string, format: SettingsFormat): Parsed {
+/** The result has `text` if its offsets refer to a text with other line endings. */
+export function parseSettings(text: string, format: SettingsFormat): Parsed & { text?: string } {
   if (format === "toml") return parseToml(text);
-  if (format === "yaml") return parseYaml(text);
+  if (format === "yaml") {
+    const { documents, ...rest } = parseYamlDocuments(text);
+    return { ...rest, value: documents[0] };
+  }
   if (format === "json") return parseJsonc(text);
   return parseIni(format === "ini" ? text : text.replace(/^[ \t]*(\S+)[ \t]/gm, "$1="));
 }

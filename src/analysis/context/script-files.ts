@@ -136,13 +136,14 @@ export class ScriptFiles {
       const text = bytes && !isFailure(bytes) ? decodeAllWays(bytes)[0] : "";
       const format = detectSettingsFormat(path, text);
       const content = { sha256: sha256(text), size: text.length };
-      const { value, problems } = this.parseCache.get(`table ${format}`, content, () => parseSettings(text, format));
+      const parsed = this.parseCache.get(`table ${format}`, content, () => parseSettings(text, format));
+      const { value, problems } = parsed;
       const failure = isFailure(bytes)
         ? bytes
         : problems[0] && { cause: problems[0].cause, fingerprint: content.sha256 };
       return {
         table: value instanceof Table ? value : new Table(),
-        lineAt: createLineCounter(text),
+        lineAt: createLineCounter(parsed.text ?? text),
         unreadable: failure && this.getUnreadable(path, failure),
       };
     });

@@ -44,7 +44,11 @@ function expandKeys(value: Value | undefined, [key, ...rest]: readonly string[])
 }
 
 /** Returns the values at these paths of keys in a file. A file that cannot be parsed is reported as unreadable. */
-export function selectValues(shell: ShellState, file: ProgramFile, keyPaths: readonly string[][]): ProgramFile[] {
+export function selectValues(
+  shell: ShellState,
+  file: ProgramFile,
+  keyPaths: readonly (readonly string[])[],
+): ProgramFile[] {
   const { context, node } = shell;
   if (!isFile(context, file.path)) return [];
   const { table, unreadable } = context.files.readSettings(file.path);

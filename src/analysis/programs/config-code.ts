@@ -6,13 +6,13 @@
 import { posix } from "node:path";
 import { dirname, extension, join, relativeIfInside } from "../../machine/paths.ts";
 import { toCanonicalText } from "../../parsers/common/canonical.ts";
-import { Table } from "../../parsers/common/value.ts";
+import { isEmpty, Table, toStringList } from "../../parsers/common/value.ts";
 import { isSymbol, Lexer } from "../../parsers/javascript/lexer.ts";
 import type { ScriptNode, TraceNode } from "../base/trace.ts";
 import { addUnresolvedLoad, type CommandCall, createIsolatedCall } from "../context/shell-state.ts";
 import { markIfNew, spendSteps, type TraceContext } from "../context/trace-context.ts";
 import { withScriptBudget } from "../fallbacks/over-budget.ts";
-import { getLeafNode, isFile, loadScript } from "../files/file-queries.ts";
+import { getLeafNode, isFile, loadScript, readSettingsText } from "../files/file-queries.ts";
 import { type ProgramFile, readValue } from "../files/program-files.ts";
 import { isResolved, resolvePath } from "../files/resolve-path.ts";
 import { isInstalled } from "../files/tracked-packages.ts";
@@ -21,6 +21,7 @@ import { resolveJavascriptPath } from "../modules/javascript-imports.ts";
 import { finishShell } from "../shell/evaluate.ts";
 import { detectLanguageByExtension, isNamedLikeCode } from "../tables/languages.ts";
 import { LOAD_KEYS } from "../tables/program-loads.ts";
+import { followPackageScript } from "./package-scripts.ts";
 
 /** How many imports away from a config file code is still watched. */
 const MAX_DEPTH = 3;
@@ -64,15 +65,22 @@ function resolveLoadedNames(call: CommandCall, folder: string, names: readonly s
     .filter((path) => !isInstalled(context, path));
 }
 
+function listNamesInData(context: TraceContext, file: ProgramFile): string[] {
+  const value = readValue(context, file);
+  const isParsed = file.keys || (!isEmpty(value) && !context.files.readSettings(file.path).unreadable);
+  // In a file that is not understood, any word may name code.
+  if (!isParsed) return readSettingsText(context, file.path).match(/[\w./@-]+/g) ?? [];
+  // A string in place of the settings names a shared config.
+  return value instanceof Table ? listLoadedNames(toCanonicalText(value)) : toStringList(value);
+}
+
 /** Follows the local code that a config file of data names, and the files that it extends. */
 export function followConfigData(call: CommandCall, file: ProgramFile): void {
   const { context } = call.shell;
   const files = [file];
   for (const current of files) {
     if (!markIfNew(context, "config data", current.path, `${current.keys}`)) continue;
-    const value = readValue(context, current);
-    // A string in place of the settings names a shared config.
-    const names = value instanceof Table ? listLoadedNames(toCanonicalText(value)) : [`${value}`];
+    const names = listNamesInData(context, current);
     for (const path of resolveLoadedNames(call, dirname(current.path), names))
       if (isNamedLikeCode(path)) followConfigCode(call, path);
       else files.push({ path, folder: dirname(path) });
@@ -133,5 +141,7 @@ function followLoadedCode(call: CommandCall, child: ScriptNode, root: string, de
   else if (isSource || depth > MAX_DEPTH)
     addUnresolvedLoad(call.shell, "loads the project's own code, which is not watched", { reachableScripts: [script] });
   else if (script.kind === "file") followConfigCode(call, path, root, depth);
+  else if (script.kind === "npm script")
+    followPackageScript({ ...call, cwd: dirname(path) }, script.partName ?? "", []);
   else node.next.push(child);
 }

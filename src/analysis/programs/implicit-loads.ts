@@ -150,7 +150,8 @@ function followRow(outerCall: CommandCall, row: ProgramLoads): void {
   for (const { path, folder: cwd } of find("code")) followConfigCode({ ...call, cwd }, path);
   for (const file of find("data")) followConfigData({ ...call, cwd: file.folder }, file);
   for (const { path, folder: cwd } of find("sourced")) followFile({ ...call, cwd }, path, "posix", [], "mentioned");
-  for (const file of find("registries")) watchRegistries(shell, file);
+  for (const file of find("registries"))
+    for (const table of selectValues(shell, file, [file.keys ?? []])) watchRegistries(shell, table);
   for (const file of find("variables")) followVariableTable(call, file);
   for (const file of find("sections")) followSection(call, file);
   const taskSources = { tables: find("tasks"), folders: find("taskFolders"), includes: find("taskIncludes") };

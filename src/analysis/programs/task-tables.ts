@@ -11,7 +11,7 @@ import { addUnresolvedLoad, type CommandCall, readScriptArguments } from "../con
 import { spendSteps, withDepthLimit } from "../context/trace-context.ts";
 import { getFileKind, isFile, readSettingsTable, readSettingsText } from "../files/file-queries.ts";
 import { expandGlob } from "../files/match-globs.ts";
-import { type ProgramFile, readValue, selectValues } from "../files/program-files.ts";
+import { type ProgramFile, readValue, selectValues, watchUnfollowed } from "../files/program-files.ts";
 import { isResolved, resolvePath } from "../files/resolve-path.ts";
 import { followEnvFile, loadVariable, toConfiguredVariable } from "../follow/env-files.ts";
 import { followCode, watchConfiguredVariables } from "../follow/follow-code.ts";
@@ -126,7 +126,8 @@ type Tasks = Map<string, ProgramFile[]>;
 
 function addTable(call: CommandCall, tasks: Tasks, file: ProgramFile): void {
   const table = readValue(call.shell.context, file);
-  if (!(table instanceof Table) || !spendSteps(call.shell.context, table.size >> 3)) return;
+  if (!(table instanceof Table)) return;
+  spendSteps(call.shell.context, table.size >> 3);
   for (const [name, task] of table)
     for (const alias of [name, ...toStringList(task instanceof Table ? task.get("alias") : undefined)])
       memo(tasks, alias, () => []).push({ ...file, keys: [...(file.keys ?? []), name] });
@@ -217,4 +218,7 @@ export function followTasks(call: CommandCall, sources: TaskSources, impliedTask
       for (const next of [...listReferences(call, task), ...listImplied(name)]) names.add(next);
     }
   }
+  // Without the budget to tell which tasks run, every file that has one is watched whole.
+  const allPaths = context.budget.frame.isIncomplete ? [...tasks.values()].flat().map(({ path }) => path) : [];
+  for (const path of new Set(allPaths)) watchUnfollowed(call.shell, { path, folder: call.cwd });
 }
