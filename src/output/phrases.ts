@@ -16,8 +16,8 @@ export function formatList(items: readonly string[], max: number): string {
   return items.length <= max ? items.join(", ") : `${items.slice(0, max).join(", ")} and ${items.length - max} more`;
 }
 
-function getNameLabel({ noun, type, event }: Entry): string {
-  if (type === "script") return "npm script";
+function getNameLabel({ noun, type, event, name }: Entry): string {
+  if (type === "script") return name?.startsWith("[") ? "section" : "npm script";
   return noun ?? (event.endsWith("Server") ? "server" : "name");
 }
 

@@ -1,6 +1,7 @@
 // Finds an entry's text in a given version of its file, such as one from git history. The baseline stores only hashes,
 // so this is how the accepted text is recovered for a patch.
 
+import { readSection } from "../analysis/base/sections.ts";
 import type { Machine } from "../machine/machine.ts";
 import { filterNames, relativeIfInside } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
@@ -9,6 +10,7 @@ import { memo } from "../memo.ts";
 import type { Entry, ScannedEntry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Scope } from "../model/snapshot.ts";
+import { decodeAllWays } from "../parsers/common/decode.ts";
 import { ParseCache } from "../parsers/parse-cache.ts";
 import type { Toolset } from "../readers/tools.ts";
 import { computeScriptHash, formatScriptLine, readNpmScript } from "./entries/script-digests.ts";
@@ -25,19 +27,22 @@ export interface VersionContents {
   findLine?(entry: Entry): Safe | undefined;
 }
 
+/** Returns the texts that a part's name may stand for. An npm script can be named like a section, so both are tried. */
+function readParts(bytes: Buffer, source: string, name: string): Buffer[] {
+  const section = name.startsWith("[") ? readSection(source, decodeAllWays(bytes)[0], name) : undefined;
+  return [readNpmScript(bytes, name) ?? [], section === undefined ? [] : Buffer.from(section)].flat();
+}
+
 /**
- * Extracts a script from a file's bytes: the whole file, or one value of a package.json. The text is also tried with
- * CRLF line endings, because git may have converted them in the checkout that was hashed.
+ * Extracts a script from a file's bytes: the whole file, an npm script or a section. The text is also tried with CRLF
+ * line endings, because git may have converted them in the checkout that was hashed.
  */
-export function extractScript(bytes: Buffer | undefined, { name: npmName, files }: Entry): VersionContents {
-  const script = npmName === null ? bytes : bytes && readNpmScript(bytes, npmName);
-  const withCrlf =
-    script?.includes("\n") && !script.includes("\r\n")
-      ? [Buffer.from(script.toString("latin1").replaceAll("\n", "\r\n"), "latin1")]
-      : [];
-  const variants = script
-    ? [script, ...withCrlf].map((text) => ({ text, size: text.length, sha256: sha256(text) }))
-    : [];
+export function extractScript(bytes: Buffer | undefined, { source, name, files }: Entry): VersionContents {
+  const scripts = !bytes ? [] : name === null ? [bytes] : readParts(bytes, source, name);
+  const withCrlf = scripts
+    .filter((script) => script.includes("\n") && !script.includes("\r\n"))
+    .map((script) => Buffer.from(script.toString("latin1").replaceAll("\n", "\r\n"), "latin1"));
+  const variants = [...scripts, ...withCrlf].map((text) => ({ text, size: text.length, sha256: sha256(text) }));
   return {
     fingerprint: variants[0]?.sha256 ?? "",
     // For a file of a watched folder, `hash` is the file's digest. The hash of a script with symlinks also covers their

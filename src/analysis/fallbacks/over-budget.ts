@@ -73,17 +73,17 @@ function scheduleFallback(
 /** Returns the node that holds a script's fallback. It is cached by script, project and working folder. */
 function getFallbackNode(context: TraceContext, { script, path }: ScriptNode, cwd: string): ScriptNode {
   const { files, scope, project, run } = context;
-  const key = JSON.stringify([path, script.npmName, project, run.pluginRoot, context.followOnly !== undefined]);
+  const key = JSON.stringify([path, script.partName, project, run.pluginRoot, context.followOnly !== undefined]);
   const byFolder = memo(scope.fallbackNodes, key, () => new Map<string, ScriptNode>());
   const cached =
     byFolder.size < MAX_FALLBACK_FOLDERS ? byFolder.get(cwd) : (byFolder.get(cwd) ?? [...byFolder.values()][0]);
   if (cached) return cached;
   const node: ScriptNode = { script, path, next: [] };
   const detected = detectLanguage(files.readStart(script), path);
-  const isNpmScript = script.kind === "npm script";
-  const language = !isNpmScript && (detected === "javascript" || detected === "python") ? detected : "posix";
+  const isPart = script.partName !== null;
+  const language = !isPart && (detected === "javascript" || detected === "python") ? detected : "posix";
   byFolder.set(cwd, node);
-  scheduleFallback(context, node, isNpmScript ? dirname(path) : cwd, path, () =>
+  scheduleFallback(context, node, isPart ? dirname(path) : cwd, path, () =>
     files.parse(script, `skim ${language}`, (text) => skim(text, language)),
   );
   return node;

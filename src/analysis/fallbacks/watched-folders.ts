@@ -124,7 +124,7 @@ export function loadWatchedFolder(context: TraceContext, rootFolder: string): Sc
     if (--context.budget.remainingFiles <= 0) context.trace.limit ??= TOO_MANY_FILES;
     const add = (path: string, file: Script | null): unknown =>
       file && files.set(relativeIfInside(rootFolder, path) ?? basename(path), file);
-    if (isFailure(listing)) add(folder, { kind: "file", real: realFolder, npmName: null, line: 1, content: listing });
+    if (isFailure(listing)) add(folder, { kind: "file", real: realFolder, partName: null, line: 1, content: listing });
     for (const name of Array.isArray(listing) && context.budget.remainingFiles > 0 ? listing : []) {
       const path = join(folder, name);
       const kind = getFileKind(context, path);
@@ -137,7 +137,7 @@ export function loadWatchedFolder(context: TraceContext, rootFolder: string): Sc
         for (const variant of listCaseVariants(context, path)) add(variant, loadScript(context, variant));
     }
   }
-  const script: Script = { kind: "folder", real, npmName: null, files, line: 1, content: { sha256: "", size: 0 } };
+  const script: Script = { kind: "folder", real, partName: null, files, line: 1, content: { sha256: "", size: 0 } };
   // An incomplete result is not cached.
   if (context.budget.remainingFiles > 0) scan.watchedFolders.set(real, script);
   return script;

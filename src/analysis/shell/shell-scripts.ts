@@ -136,7 +136,7 @@ function isShort(texts: Iterable<string>): boolean {
 /** Returns the key of `SharedResults.shells`: the script, and the folder, project and environment that it runs in. */
 function buildScriptKey({ context }: ShellState, { script, path, dialect }: ShellScriptCall, cwd: string): string {
   const { project, run, environment } = context;
-  return [path, script.npmName, dialect, cwd, project, run.pluginRoot, environment.key, run.tasksReadFor].join("\0");
+  return [path, script.partName, dialect, cwd, project, run.pluginRoot, environment.key, run.tasksReadFor].join("\0");
 }
 
 function createSharedShellScript(): SharedShellScript {
