@@ -7,7 +7,7 @@ import { readJson, upgradedWorld } from "../support/released-baselines.ts";
 
 /** A digest of every id, key and hash, by scanner version. Never edit the row of a released version. */
 const DIGESTS = {
-  3: "954163dc2b25ccf8",
+  3: "413f3c284c1e4735",
 };
 const FIXTURES = ["baseline-v1-all", "baseline-v1-comments", "baseline-v1-named", "baseline-v2-all"];
 

@@ -27,7 +27,7 @@ import { getProgramLoads, type LoadedFiles, type ProgramLoads } from "../tables/
 import { followConfigCode, followConfigData } from "./config-code.ts";
 import { CONFIG_OPTIONS, FOLDER_OPTIONS, listOptionValues } from "./options.ts";
 import { watchRegistries } from "./registries.ts";
-import { followShellProfiles } from "./shell-profiles.ts";
+import { followShellProfiles } from "./shell-startup.ts";
 import { followSection, followTasks, followVariableTable } from "./task-tables.ts";
 
 const PROJECT_OPTIONS = [...FOLDER_OPTIONS, "--cd", "--root", "--working-dir", "--project-dir", "--project-directory"];
