@@ -26,6 +26,7 @@ const LOAD_LABELS: Record<keyof LoadedFiles, string> = {
   data: "Code that is named in",
   files: "With the files that it names",
   hashed: "Whole",
+  preloads: "The modules listed in",
   sourced: "As a shell script",
   sections: "Commands in",
   tasks: "Called tasks in",

@@ -108,6 +108,8 @@ const CASES = {
     ["mise install", { "mise.toml": 'hooks.postinstall = "sh a.sh"' }, ["a.sh", "mise.toml#[hooks]"]],
     ["nix develop -c eslint .", { "flake.nix": "", ...ESLINT }, ["eslint.config.js", "flake.nix"]],
     ["bun x.js", { "bunfig.toml": 'preload = ["./a.js"]' }, ["a.js"]],
+    ["bun x.js", { "bunfig.toml": 'test.preload = ["./a.js"]' }, []],
+    ["bun test", { "bunfig.toml": 'test.preload = ["./a.js"]' }, ["?command", "a.js"]],
   ],
   "watches configuration that is code, however its program is started": [
     ...[

@@ -115,6 +115,7 @@ const CASES = [
     ["b.js", "package.json#postinstall"],
     { ...PACKAGE, "package.json": { scripts: { postinstall: "node b.js" } } },
   ],
+  ["node watch", ["watch.js"], { "watch.js": "" }],
   ["make lint", ["Makefile"], { Makefile: "" }],
   [
     "node m.mjs",

@@ -214,8 +214,14 @@ test("accept keeps the notes, dates, depth, recursive roots and skip patterns of
         ),
       ),
   );
-  for (const [id, { type, accepted }] of before)
-    if (type !== "unreadable") assert.deepEqual(kept.get(id).accepted, accepted);
+  // Two limits are no longer reached, and lefthook's file is now read job by job.
+  const gone = [...before].filter(([id]) => !kept.has(id)).map(([, { type, source }]) => `${type} ${source}`);
+  assert.deepEqual(gone.sort(), [
+    "script home/code/managers/lefthook.yml",
+    "unreadable home/app/.claude/settings.json",
+    "unreadable home/code/nested/.claude/settings.json",
+  ]);
+  for (const [id, { accepted }] of before) if (kept.has(id)) assert.deepEqual(kept.get(id).accepted, accepted);
 });
 
 test("approvals that an earlier release exported still apply", () => {

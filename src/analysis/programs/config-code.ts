@@ -26,7 +26,8 @@ import { followPackageScript } from "./package-scripts.ts";
 /** How many imports away from a config file code is still watched. */
 const MAX_DEPTH = 3;
 const SOURCE_PATH = /(?:^|\/)(?:src|source|apps?|packages|server|client)\/|(?:^|\/)(?:app|main|server|cli)\.\w+$/;
-const TOOLING_PATH = /config|conftest|lint|prettier|plugin|preset|setup|fixture|(?:^|\/)(?:tests?|scripts|tools)\//i;
+const TOOLING_PATH =
+  /config|conftest|lint|prettier|plugin|preset|setup|fixture|(?:^|\/)tests?\/|^(?:\.\.\/)*(?:scripts|tools)\//i;
 
 /** Whether a path looks like the application's code and not like tooling. `root` is the config file's folder. */
 function isProjectSource(context: TraceContext, root: string, path: string): boolean {

@@ -3,6 +3,7 @@
 
 import { ancestors, dirname, extension, join } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
+import { toStringList } from "../../parsers/common/value.ts";
 import { UNKNOWN_PART } from "../base/partial-text.ts";
 import { fillInProject, isPlaceholder } from "../context/empty-project.ts";
 import { runRecordingLookups } from "../context/lookup-steps.ts";
@@ -14,12 +15,14 @@ import {
   findInFolder,
   findTrackedBelow,
   type ProgramFile,
+  readValue,
   selectValues,
   watchUnfollowed,
 } from "../files/program-files.ts";
 import { isResolved, resolvePath } from "../files/resolve-path.ts";
 import { followEnvFile } from "../follow/env-files.ts";
 import { followFile } from "../follow/follow-file.ts";
+import { followImports } from "../modules/follow-modules.ts";
 import { listFoldersInPlugin } from "../modules/plugin-packages.ts";
 import { normalizeProgramName } from "../tables/known-programs.ts";
 import { detectLanguageByExtension, isNamedLikeCode } from "../tables/languages.ts";
@@ -150,6 +153,10 @@ function followRow(outerCall: CommandCall, row: ProgramLoads): void {
   for (const { path, folder: cwd } of find("code")) followConfigCode({ ...call, cwd }, path);
   for (const file of find("data")) followConfigData({ ...call, cwd: file.folder }, file);
   for (const { path, folder: cwd } of find("sourced")) followFile({ ...call, cwd }, path, "posix", [], "mentioned");
+  for (const file of find("preloads")) {
+    const specifiers = toStringList(readValue(context, file));
+    followImports({ ...call, cwd: file.folder }, "javascript", { specifiers, computed: false });
+  }
   for (const file of find("registries"))
     for (const table of selectValues(shell, file, [file.keys ?? []])) watchRegistries(shell, table);
   for (const file of find("variables")) followVariableTable(call, file);

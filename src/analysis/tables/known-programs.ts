@@ -103,7 +103,8 @@ export const KNOWN_PROGRAMS = mapByName<KnownProgram>({
     preloadOptions: "--rcfile --init-file",
     valueOptions: "-o -O +o +O",
   }),
-  "node nodejs tsx ts-node vite-node jiti zx deno": JAVASCRIPT_INTERPRETER,
+  "tsx vite-node deno": JAVASCRIPT_INTERPRETER,
+  "node nodejs ts-node jiti zx": { ...JAVASCRIPT_INTERPRETER, verbs: new Set() },
   "python pythonw py pypy": interpreter("python", { codeOptions: "-c", valueOptions: "-W -X" }),
   "pwsh powershell": interpreter("windows", {
     codeOptions: "-c -command",

@@ -15,6 +15,8 @@ export interface LoadedFiles {
   code?: string;
   /** Configuration that is data. Only the local code that it names, as a plugin for example, is watched. */
   data?: string;
+  /** Keys that list JavaScript modules to import first. Those are followed like any script. */
+  preloads?: string;
   /** Files that are watched whole, with the files that they name. */
   files?: string;
   /** Files that are watched whole and not followed, because the files that they name are the project's own source. */
@@ -192,7 +194,8 @@ export const PROGRAM_LOADS: readonly ProgramLoads[] = [
   { programs: "devenv", files: "devenv{,.local}.{nix,yaml}" },
   { programs: "flox", when: ["activate"], sections: ".flox/env/manifest.toml#{hook,profile,services}" },
   { programs: "bun dotenv dotenvx dotenv-if-exists pipenv", envFiles: ".env .env.local" },
-  { programs: "bun", data: "bunfig.toml" },
+  { programs: "bun", preloads: "bunfig.toml#preload" },
+  { programs: "bun", when: ["test"], unless: "run", data: "bunfig.toml#test" },
 
   // Linters and formatters.
   { programs: "eslint eslint-d", ...listUsualConfigs("eslint", "eslintConfig"), options: "-c", search: "below" },

@@ -92,6 +92,8 @@ export interface Finding<File extends Origin = Origin> {
   effects?: SettingEffect[];
   /** Returns the commands that the finding runs. It is called only to follow scripts or to find signals. */
   runs?: () => Run[];
+  /** The user starts the commands, so they are searched for signals and not followed. */
+  isStartedByHand?: boolean;
   /** Set if the reader knows that part of what runs cannot be followed: the reason, to show to the user. */
   notFollowedReason?: string;
   /** For an environment variable: the values that it passes to the programs that are started. */

@@ -33,6 +33,11 @@ function isHiding(run: string, before: string, after: string): boolean {
   return FILLER.test(run) || (run !== "\u00ad" && /[\w./-]$/.test(before) && /^[\w./(-]/.test(after));
 }
 
+/** One zero-width character changes a name in code. In prose it carries no text, and is usually left by pasting. */
+export function isStrayCharacter(run: string): boolean {
+  return run.length === 1 && !REORDERS.test(run);
+}
+
 export function findInvisibleCharacters({ text }: Subject): RawSignal[] {
   const signals: RawSignal[] = [];
   for (const { 0: run, index: offset } of text.matchAll(/\p{Default_Ignorable_Code_Point}{1,5000}/gu)) {

