@@ -20,6 +20,14 @@ const MAX_CACHE_FILE_BYTES = 128 * MIB;
 const DIGEST_LENGTH = 64;
 export const MAX_CACHE_FILES = 100;
 
+/** Stands for a folder's path in the line of its probes, which halves the file. JSON never has this character unescaped. */
+const FOLDER_MARK = "\t";
+
+/** Returns a path as it is written within a JSON string. */
+function quotePath(path: string): string {
+  return JSON.stringify(path).slice(1, -1);
+}
+
 export interface CacheAddress {
   directory: string;
   /** The suffix of the file's name. Each way of running `check` (folder, operands and flags) has its own slot. */
@@ -52,7 +60,8 @@ export function loadScanCache({
   const contents: CacheContents = JSON.parse(body.toString("utf8", key.length, end));
   for (const folder of contents.probes.folders) {
     const [from, to] = [end + 1, body.indexOf(0x0a, end + 1)];
-    folder.getImpliedProbes = () => JSON.parse(body.toString("utf8", from, to));
+    folder.getImpliedProbes = () =>
+      JSON.parse(body.toString("utf8", from, to).replaceAll(FOLDER_MARK, () => quotePath(folder.path)));
     end = to;
   }
   return { ...contents, report: body.subarray(end + 1) };
@@ -74,10 +83,13 @@ export function saveScanCache(
   contents: CacheContents,
   report: Iterable<string>,
 ): void {
-  const lines = [contents, ...contents.probes.folders.map(({ getImpliedProbes }) => getImpliedProbes())].map(
-    (value) => `${JSON.stringify(value)}\n`,
-  );
-  const head = key + lines.join("");
+  const lines = [
+    JSON.stringify(contents),
+    ...contents.probes.folders.map(({ path, getImpliedProbes }) =>
+      JSON.stringify(getImpliedProbes()).replaceAll(quotePath(path), FOLDER_MARK),
+    ),
+  ];
+  const head = `${key}${lines.join("\n")}\n`;
   if (head.length > MAX_CACHE_FILE_BYTES - MAX_CACHED_REPORT_BYTES) return;
   const pieces = appendDigest(head, report);
   ignoreSystemError(() =>

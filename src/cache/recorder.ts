@@ -49,7 +49,7 @@ export function createRecorder(wrapped: LocalMachine): Recorder {
     read(path, limit, part) {
       const bytes = disk.read(path, limit);
       if (!part) return record(bytes, "read", path, RESULT_ENCODERS.read, limit);
-      const wholeDigest = part.isSlowToParse && bytes && !isFailure(bytes) ? sha256(bytes) : "";
+      const wholeDigest = bytes && !isFailure(bytes) ? sha256(bytes) : "";
       return record(
         bytes,
         "part",

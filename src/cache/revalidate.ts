@@ -37,7 +37,7 @@ export function createProbeChecker(
   // Several probes in a row usually read the same git index, so the last parsed one is kept.
   let lastIndex: { digest: string; paths: string[] | undefined } | undefined;
 
-  /** Runs a `part` probe. Its detail is `<byte limit>,<index of the part's name>,<whole file's digest, if any>`. */
+  /** Runs a `part` probe. Its detail is `<byte limit>,<index of the part's name>,<whole file's digest>`. */
   function runPartProbe(path: string, detail: string, expected: string): string {
     const [limit, partIndex, recordedDigest] = detail.split(",");
     const name = details[Number(partIndex)] ?? "";

@@ -64,8 +64,6 @@ export interface FilePart {
   name: string;
   /** Returns the part as text, or undefined if it cannot be isolated and so every byte of the file matters. */
   extractText(bytes: Buffer): string | undefined;
-  /** The file is slow to parse and seldom changes, so the scan cache first compares a digest of all of it. */
-  isSlowToParse?: boolean;
   /** No entry takes its line number from this part, so moving the part to another line is not a change. */
   ignoresLines?: boolean;
   /** The part is empty in most files. If a partial clone lacks the file, a comparison warns and goes on. */

@@ -33,8 +33,6 @@ interface Visit {
   folder: string;
   /** It is in a tool's own folder, such as `~/.claude`. */
   isToolsOwn?: boolean;
-  /** A folder above has a marker that counts only where it is outermost, or holds installed packages. */
-  isInPackage?: boolean;
   /** A project above reads its "tree" locations, or a folder above holds installed packages. */
   isInTree?: boolean;
 }
@@ -66,7 +64,6 @@ export async function discoverProjects(
   const treeMarkers = listProjectMarkers(readers, ["tree"]);
   const relevantNames = createNameFilter(
     ...markers.patterns,
-    ...markers.outermost,
     ...treeMarkers.patterns,
     ".git",
     "HEAD",
@@ -94,12 +91,12 @@ export async function discoverProjects(
     // A settings folder, such as `app/.claude`, is read as part of its project, unless it is a git clone itself.
     const isSettingsFolder = (): boolean => markers.has(basename(folder)) && ![...folders, ...others].includes(".git");
     const hasAny = ({ has }: ProjectMarkers): boolean => folders.some(has) || others.some(has);
-    const isPackage = others.some((name) => markers.outermost.includes(name));
-    const hasMarker = hasAny(markers) || (isPackage && !next.isInPackage) || (!next.isInTree && hasAny(treeMarkers));
+    // Many folders of one project have a file such as package.json, so that marks only a folder which no project reads.
+    const hasMarker = hasAny(markers) || (!next.isInTree && hasAny(treeMarkers));
     const isProject = !isInToolFolder && hasMarker && !isSettingsFolder();
     if (isProject) result.projects.push(folder);
     // The home folder and those above it never stand for their subfolders.
-    const coversSubfolders = relativeIfInside(folder, machine.home) === undefined;
+    const coversSubfolders = (isProject || folder === root) && relativeIfInside(folder, machine.home) === undefined;
     const isBare = isBareRepository((name) => others.includes(name) || folders.includes(name));
     if (isBare || folders.includes(".git") || others.includes(".git")) result.repositories.push(folder);
     for (const name of folders) {
@@ -114,8 +111,7 @@ export async function discoverProjects(
       stack.push({
         folder: path,
         isToolsOwn: (isInToolFolder && name !== "worktrees") || toolFolders.has(path),
-        isInPackage: next.isInPackage || holdsPackages || (coversSubfolders && isPackage),
-        isInTree: next.isInTree || holdsPackages || (coversSubfolders && (isProject || folder === root)),
+        isInTree: next.isInTree || holdsPackages || coversSubfolders,
       });
     }
   }

@@ -115,11 +115,6 @@ export interface Location {
   description: string;
   /** True if neither the tool's source, its docs nor a test run showed that the tool reads this location. */
   isUnconfirmed?: boolean;
-  /**
-   * True for a name that many folders of one project have, such as `package.json`. A search for projects then counts
-   * only the outermost of them.
-   */
-  marksOutermostOnly?: boolean;
   /** How to parse each matching file. */
   format?: Format;
   /** Called for each parsed file. Without it, the files are passed to `Reader.combine`. */

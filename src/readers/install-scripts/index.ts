@@ -4,10 +4,10 @@ import { isFailure, MAX_FILE_BYTES, type Machine } from "../../machine/machine.t
 import { ancestors, join, relativeIfInside } from "../../machine/paths.ts";
 import { createWorkTreeFinder, findValidWorkTreeRoot } from "../../machine/work-tree.ts";
 import { lookUp, Table } from "../../parsers/common/value.ts";
-import { anyPathLocations } from "../api/locations.ts";
+import { anyPathLocations, rootedPaths } from "../api/locations.ts";
 import { mapFindings, withExtraRuns } from "../api/map-findings.ts";
 import { type ReadContext, type SettingsFile, withContext } from "../api/read-context.ts";
-import { type Results, requestFiles } from "../api/results.ts";
+import { type Results, requestFiles, requestOnce } from "../api/results.ts";
 import type { Format, Tool } from "../api/tool.ts";
 import { JSON_FILE, partialJsonFormat } from "../shared/formats/formats.ts";
 import { YAML_FILE } from "../shared/formats/yaml.ts";
@@ -39,6 +39,8 @@ const PACKAGE_JSON = partialJsonFormat("workspaces", "gypfile", ...SCRIPT_NAMES.
 const PNPM_WORKSPACE = "pnpm-workspace.yaml";
 /** pnpm reads one of these where there is no package.json. */
 const OTHER_MANIFESTS = Object.entries({ "package.yaml": YAML_FILE, "package.json5": JSON_FILE });
+/** Each of these makes its folder a package. */
+const PACKAGE_FILES = ["package.json", ...OTHER_MANIFESTS.map(([name]) => name), PNPM_WORKSPACE];
 
 function readScript(file: SettingsFile, event: string, command = lookUp(file.root, ["scripts", event])): Results {
   // The bare `npm run` stands for the settings with which npm starts any script, such as `script-shell` in .npmrc.
@@ -104,15 +106,25 @@ function listsWorkspace(machine: Machine, parent: string, folder: string): boole
   return isListedIn("package.json", PACKAGE_JSON, "workspaces") || isListedIn(PNPM_WORKSPACE, YAML_FILE, "packages");
 }
 
+/** Whether a subfolder lies within another package of the project. It is then that one's workspace, or only a sample. */
+function isInsidePackage({ machine, scope, base, project = base }: ReadContext): boolean {
+  if (scope.kind === "folder" && scope.folders.includes(base)) return false;
+  const parents = ancestors(base).filter(
+    (folder) => folder !== base && relativeIfInside(project, folder) !== undefined,
+  );
+  return parents.some((folder) => PACKAGE_FILES.some((name) => machine.files.kind(join(folder, name)) === "file"));
+}
+
 /**
- * Reads a project or a folder above it. The folders above it in its work tree are always read, so a workspace is left
+ * Reads a project, or a folder above or below it. The folders above it in its work tree are always read, so a workspace is left
  * to the folder that lists it, and is reported once. A revision is one scope, which merges such duplicates by itself.
  */
 function readFolder(context: ReadContext): Results {
-  const { machine, base, nearby, project = base } = context;
+  const { machine, base, project = base } = context;
+  if (isInsidePackage(context)) return [];
   if (machine.root !== undefined) return readPackages(context, base);
   const top = findValidWorkTreeRoot(machine, createWorkTreeFinder(machine), project);
-  if (top === undefined) return nearby ? [] : readPackages(context, base);
+  if (top === undefined) return relativeIfInside(project, base) === undefined ? [] : readPackages(context, base);
   const parents = ancestors(base).filter((folder) => folder !== base && relativeIfInside(top, folder) !== undefined);
   const hasManifest = parents.length > 0 && machine.files.kind(join(base, "package.json")) === "file";
   return hasManifest && parents.some((parent) => listsWorkspace(machine, parent, base))
@@ -125,18 +137,15 @@ export const tool: Tool = {
   title: "A project's install scripts (npm, pnpm, Yarn, Bun)",
   docs: "https://docs.npmjs.com/cli/using-npm/scripts",
   ignores:
-    "Versions, dependencies and their scripts, and scripts that run only by name or on publishing; a package in a " +
-    "subfolder that is no workspace; and the sources and ordinary flags of `binding.gyp`.",
+    "Versions, dependencies and their scripts, and scripts that run only by name or on publishing; a package inside " +
+    "another that is not its workspace; and the sources and ordinary flags of `binding.gyp`.",
   locations: anyPathLocations(
-    [
-      ["project", "package.json"],
-      ["parents", "package.json"],
-    ],
+    [...rootedPaths("tree", ...PACKAGE_FILES), ["parents", "package.json"]],
     `the scripts that run on install (${SCRIPT_NAMES.map((name) => `\`${name}\``).join(", ")}), here and in each ` +
       "workspace that this file or `pnpm-workspace.yaml` lists; the commands in their `binding.gyp` and its included " +
       "files; and `.pnpmfile.cjs`",
-    readFolder,
-  ).map((location) => ({ ...location, marksOutermostOnly: true })),
+    (context) => requestOnce(context, [context.base], () => readFolder(context)),
+  ),
   eventDescriptions: {
     ...LIFECYCLE_SCRIPTS,
     gyp: "when node-gyp builds the package, which an install does by itself",

@@ -50,7 +50,6 @@ export function matchTrackedPaths(
     const bytes = files.read(path, MAX_INDEX_BYTES, {
       name: partName,
       extractText: extractMatches,
-      isSlowToParse: true,
     });
     const matches = bytes && !isFailure(bytes) ? extractMatches(bytes) : "";
     if (matches === undefined)

@@ -12,7 +12,7 @@ import {
 import { createTreeMachine, type TreeMachine } from "../../machine/git/tree/tree-machine.ts";
 import type { LocalMachine } from "../../machine/local-machine.ts";
 import type { Machine } from "../../machine/machine.ts";
-import { ancestors, createNameFilter, join } from "../../machine/paths.ts";
+import { createNameFilter, join } from "../../machine/paths.ts";
 import { ParseCache } from "../../parsers/parse-cache.ts";
 import { loadTools } from "../../readers/tools.ts";
 import { type Scan, type ScanOptions, scan } from "../scan.ts";
@@ -67,11 +67,8 @@ function openListing(
     machine,
     async scan({ deep, skip, keepsFinding, parseCache }, wrapper = machine) {
       const markers = listProjectMarkers((await loadTools(deep)).readers, ["project", "repository"]);
-      const findFolders = (names: string[]): string[] => tree.listing.findFoldersWithName(createNameFilter(...names));
-      const packages = new Set(findFolders(markers.outermost).map((path) => `/${path}`));
-      const outermost = [...packages].filter((path) => !ancestors(path).some((up) => up !== path && packages.has(up)));
       const projectPaths = [
-        ...new Set([...findFolders(markers.patterns), ...outermost.map((path) => path.slice(1))]),
+        ...tree.listing.findFoldersWithName(createNameFilter(...markers.patterns)),
         ...(openOptions.projects ?? []),
       ].filter(Boolean);
       const folders = [machine.root, ...projectPaths.map((path) => join(machine.root, path))];

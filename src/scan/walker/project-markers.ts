@@ -11,26 +11,16 @@ export interface ProjectMarkers {
   patterns: string[];
   /** Whether a file or folder name matches a marker, in any letter case. */
   has(name: string): boolean;
-  /** Further names, which mark a folder only if no folder above it has one of them. */
-  outermost: string[];
 }
 
 export function listProjectMarkers(readers: Toolset["readers"], roots: readonly ProjectRelativeRoot[]): ProjectMarkers {
   const locations = readers.flatMap(({ reader }) => reader.locations);
   const projectLocations = locations.filter(({ root }) => roots.some((wanted) => wanted === root));
-  const listNames = (isOutermost: boolean): string[] => [
-    ...new Set(
-      projectLocations.flatMap(({ path, marksOutermostOnly = false }) =>
-        marksOutermostOnly === isOutermost ? path.split("/", 1) : [],
-      ),
-    ),
-  ];
-  const patterns = listNames(false);
+  const patterns = [...new Set(projectLocations.map(({ path }) => path.split("/", 1)[0] ?? ""))];
   const wanted = createNameFilter(...patterns);
   return {
     names: patterns.filter((name) => !name.includes("*")),
     patterns,
-    outermost: listNames(true),
     has: (name) => wanted.test(foldCase(name)),
   };
 }

@@ -83,6 +83,11 @@ test("a search finds a project by its package.json, and not the samples inside i
   assert.deepEqual(await listSources(box, "-r", "/home/dev"), ["home/app/web/package.json"]);
 });
 
+test("check reads an outermost package in a subfolder, and not a sample inside it", async () => {
+  const box = world({ "web/package.json": INSTALLS, "web/sample/package.json": INSTALLS });
+  assert.deepEqual(await listSources(box), ["home/app/web/package.json"]);
+});
+
 test("diff reports the script of an outermost package, and not that of a sample inside it", () => {
   const box = repository({ "web/package.json": {} });
   box.commit({ "web/package.json": INSTALLS, "web/test/sample/package.json": INSTALLS });
