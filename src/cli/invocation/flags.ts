@@ -1,7 +1,9 @@
 // Every flag, with its help text. A flag that has a `value` takes one, and the help shows that placeholder.
 
 export const FLAGS = {
-  "--deep": { help: "Also watch scripts, MCP servers, plugins, skills, risky settings, git and other agents" },
+  "--deep": {
+    help: "Also watch scripts, MCP servers, plugins, skills, risky settings, git, other agents, services and install scripts",
+  },
   "--no-deep": { help: "Scan only the default locations, even in scopes accepted with --deep" },
   "--all": {
     help: "Also scan every folder that was accepted or checked, or is below one accepted with -r",
