@@ -1,24 +1,25 @@
 // The instruction files of all agents: `AGENTS.md` and its like, rules, skills and prompts. Agents read each other's,
 // so they are listed here and not under one tool.
 
-import { folderLocations, homeRoot, rootedPaths, signalFileLocations, xdgConfigRoot } from "./api/locations.ts";
+import { flaggedLineLocations, folderLocations, homeRoot, rootedPaths, xdgConfigRoot } from "./api/locations.ts";
 import type { ReadContext } from "./api/read-context.ts";
-import { type Results, requestSignalFiles } from "./api/results.ts";
+import { type Results, requestFlaggedLines } from "./api/results.ts";
 import type { Root, Tool } from "./api/tool.ts";
 import {
   INSTRUCTION_FOLDERS,
   INSTRUCTIONS,
+  RULE_PATTERNS,
   readInstructionFolder,
   readInstructionFolders,
 } from "./shared/instructions.ts";
 
 /** Agents look for these in the folders above a project too. */
 const INHERITED_FILES = ["AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md", "QWEN.md"];
-const RULE_FILES = [".cursorrules", ".windsurfrules", ".clinerules", ".rules"];
+const RULE_FILES = [".cursorrules", ".windsurfrules", ".clinerules", ".roorules", ".rules", "AGENT.md"];
 
 const PROJECT_FOLDERS = (
   ".agents .agent .claude .codex .cursor .gemini .qwen .github .windsurf .factory .opencode .kilo .kilocode .pi " +
-  ".cline .kiro .continue .qoder .grok"
+  ".cline .kiro .continue .qoder .grok .roo .trae .amazonq .junie"
 ).split(" ");
 
 const USER_FOLDERS: Root[] = [
@@ -34,7 +35,7 @@ const USER_FOLDERS: Root[] = [
 ];
 
 function* readToolFolder(context: ReadContext, folder: string): Results {
-  yield requestSignalFiles(context, folder, "*.md", INSTRUCTIONS);
+  yield requestFlaggedLines(context, folder, "*.md", INSTRUCTIONS);
   yield* readInstructionFolders(context, folder);
 }
 
@@ -44,7 +45,7 @@ export const tool: Tool = {
   docs: "https://agents.md/",
   ignores: "The visible text, and the files that it refers to.",
   locations: [
-    ...signalFileLocations(
+    ...flaggedLineLocations(
       [...rootedPaths("tree", ...INHERITED_FILES, ...RULE_FILES), ...rootedPaths("ancestors", ...INHERITED_FILES)],
       "the lines that have invisible characters",
       INSTRUCTIONS,
@@ -56,8 +57,8 @@ export const tool: Tool = {
     ),
     ...folderLocations(
       [["tree", ".clinerules"]],
-      "such lines of the Markdown files at any depth",
-      readInstructionFolder,
+      "such lines of the Markdown and text files at any depth",
+      (context, folder) => readInstructionFolder(context, folder, RULE_PATTERNS),
     ),
   ],
 };

@@ -1,5 +1,6 @@
 // launchd, which starts a macOS user's agents. Each property list in ~/Library/LaunchAgents is one job.
 
+import { basename } from "../machine/paths.ts";
 import { decodeAllWays } from "../parsers/common/decode.ts";
 import { Table, toList } from "../parsers/common/value.ts";
 import { isBinaryPlist, parseBinaryPlist } from "../parsers/plist/binary.ts";
@@ -13,6 +14,8 @@ import { createLoginFinding, inUserSession, quoteWord } from "./shared/hooks/log
 import { formatCommandLine, valueToText } from "./shared/values/render.ts";
 
 const PLIST_FILE: Format = {
+  // macOS keeps a file's attributes in `._NAME` on some disks.
+  shouldOpen: (path) => !basename(path).startsWith("._"),
   read: (bytes) =>
     isBinaryPlist(bytes)
       ? [{ text: "", ...parseBinaryPlist(bytes) }]

@@ -1,17 +1,20 @@
 // The files that a shell or PowerShell runs when it starts. People edit them often, so they are watched only for signals.
 
-import { homeRoot, type RootedPath, rootedPaths, signalFileLocations, xdgConfigRoot } from "./api/locations.ts";
+import { flaggedLineLocations, homeRoot, type RootedPath, rootedPaths, xdgConfigRoot } from "./api/locations.ts";
 import type { Root, Tool } from "./api/tool.ts";
 
 const HOME = homeRoot("");
 const ZSH_FOLDER = homeRoot("", "ZDOTDIR");
 const ZSH_FILES = [".zshenv", ".zprofile", ".zshrc", ".zlogin", ".zlogout"];
 
-/** Windows moves the Documents folder into OneDrive when that is set up. */
+/** Windows may move Documents into OneDrive. macOS is left out, since it asks before that folder is opened. */
 const POWERSHELL_FOLDERS: Root[] = [
   xdgConfigRoot("powershell"),
   ...["~/Documents", "~/OneDrive/Documents"].flatMap((documents) =>
-    ["PowerShell", "WindowsPowerShell"].map((name) => ({ win32: `${documents}/${name}` })),
+    ["PowerShell", "WindowsPowerShell"].map((name) => ({
+      win32: `${documents}/${name}`,
+      linux: `${documents}/${name}`,
+    })),
   ),
 ];
 
@@ -22,7 +25,7 @@ const PROFILES: RootedPath[] = [
   // ZDOTDIR is usually set to this folder in .zshenv, and so may be missing from our own environment.
   ...rootedPaths(xdgConfigRoot("zsh"), ...ZSH_FILES),
   ...rootedPaths(HOME, ".zshrc.local", ".zshrc.d/*", ".oh-my-zsh/custom/*.zsh"),
-  ...rootedPaths(xdgConfigRoot("fish"), "config.fish", "conf.d/*.fish"),
+  ...rootedPaths(xdgConfigRoot("fish"), "config.fish", "conf.d/*.fish", "functions/fish_*.fish"),
   ...POWERSHELL_FOLDERS.flatMap((root) => rootedPaths(root, "*profile.ps1")),
 ];
 
@@ -31,7 +34,7 @@ export const tool: Tool = {
   title: "Shell profiles",
   docs: "https://www.gnu.org/software/bash/manual/html_node/Bash-Startup-Files.html",
   ignores: "Every other line, and the files that a profile sources.",
-  locations: signalFileLocations(PROFILES, "the lines that have a signal of high risk", {
+  locations: flaggedLineLocations(PROFILES, "the lines that have a signal of high risk", {
     when: "start",
     event: "shellProfile",
     contents: "code",

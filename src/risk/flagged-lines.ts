@@ -3,15 +3,14 @@ import { isAscii } from "node:buffer";
 import { decodeAllWays } from "../parsers/common/decode.ts";
 import { createLineCounter, findLineEnd } from "../parsers/common/position.ts";
 import type { FlaggedSignal } from "../readers/api/finding.ts";
-import type { SignalFileKind } from "../readers/api/results.ts";
+import type { FlaggedFileKind } from "../readers/api/results.ts";
 import { type FoundSignal, findProseSignals, findScriptSignals, getRisk } from "./risk.ts";
 import type { SettingsPathTest } from "./signals/settings-paths.ts";
 import { continuesOnNextLine, MAX_JOINED_LINES } from "./signals/signal.ts";
 
-export interface SignalFile {
+export interface FileToSearch extends Pick<FlaggedFileKind, "contents" | "language"> {
   path: string;
   bytes: Buffer;
-  contents: SignalFileKind["contents"];
   isFromProject: boolean;
 }
 
@@ -43,16 +42,31 @@ function addLines(signals: FoundSignal[], text: string, isCode: boolean): Flagge
     });
 }
 
+/** Matches the start of an assignment in a POSIX shell, fish or PowerShell. */
+const ASSIGNMENT = /\b[A-Z_][A-Z\d_]{0,60}=|\bset -\w{1,4} \w|\$env:\w{1,60} ?=/;
+
+/**
+ * People load their own tokens into variables in a profile. Sending one is another signal. Tests and installers write
+ * settings into a folder that is not known here, and the real places are watched in any case.
+ */
+function isEveryday({ kind, detail, path, line }: FlaggedSignal, isFromProject: boolean): boolean {
+  if (kind === "writes-autostart") return isFromProject && path?.startsWith("…") === true;
+  const isOnlyRead = kind === "reads-credentials" && detail?.startsWith("reads") === true;
+  return isOnlyRead && !isFromProject && ASSIGNMENT.test(line?.text ?? "");
+}
+
 /** Returns the signals of high risk, in order. A file that is too large to read in full counts too, as it may hide one. */
-export function findFlaggedSignals(file: SignalFile, isSettingsPath: SettingsPathTest): FlaggedSignal[] {
-  const { path, bytes, contents, isFromProject } = file;
+export function findFlaggedSignals(file: FileToSearch, isSettingsPath: SettingsPathTest): FlaggedSignal[] {
+  const { path, bytes, contents, language, isFromProject } = file;
   const isCode = contents === "code";
   // Most prose is plain ASCII, which has no invisible characters and so need not be decoded.
   if (!isCode && isAscii(bytes)) return [];
   return decodeAllWays(bytes).flatMap((decoded) => {
     const text = decoded.replaceAll("\r\n", "\n");
-    const signals = isCode ? findScriptSignals({ path }, text, isSettingsPath, false) : findProseSignals(text);
+    const signals = isCode
+      ? findScriptSignals({ path, language }, text, isSettingsPath, false)
+      : findProseSignals(text);
     const flagged = signals.filter(({ kind }) => kind === "unread-code" || getRisk(kind, isFromProject) === "high");
-    return addLines(flagged, text, isCode);
+    return addLines(flagged, text, isCode).filter((signal) => !isEveryday(signal, isFromProject));
   });
 }

@@ -20,7 +20,7 @@ import { findContacts, guessContacts, toContactSignals } from "./signals/contact
 import { findDecodeAndRun } from "./signals/decode-and-run.ts";
 import { findCodeInMediaFile, findRunsOfMediaFiles, isNamedLikeMedia } from "./signals/disguised-code.ts";
 import { findDownloadAndRun } from "./signals/download-and-run.ts";
-import { findInvisibleCharacters, isStrayCharacter } from "./signals/invisible-characters.ts";
+import { findHiddenText, findInvisibleCharacters } from "./signals/invisible-characters.ts";
 import { findLookAlikeCharacters } from "./signals/look-alike-characters.ts";
 import { findPadding } from "./signals/padding.ts";
 import { findPromptOptions, findPromptSettings } from "./signals/prompts-off.ts";
@@ -118,8 +118,7 @@ export function findEntrySignals(finding: Finding, isSettingsPath: SettingsPathT
 /** Returns the signals of text that is not code. */
 export function findProseSignals(text: string): FoundSignal[] {
   const subject = { text, isCommand: false, isShell: false, actions: [], isSettingsPath: () => false };
-  const signals = findSignals([findInvisibleCharacters], subject, 0);
-  return signals.length === 1 && isStrayCharacter(signals[0]?.detail ?? "") ? [] : signals;
+  return findSignals([findHiddenText], subject, 0);
 }
 
 type ScriptName = Pick<ScriptCode, "path" | "language">;

@@ -16,7 +16,7 @@ export const UNSEARCHED_FOLDER_NAMES = (
 /** Virtual file systems, which contain no projects. */
 export const VIRTUAL_FILE_SYSTEMS = ["/proc", "/sys", "/dev"];
 /** Like hidden folders, these folders of the home hold installed packages, whose common names mark no project. */
-const APPLICATION_FOLDERS = ["Library", "AppData", "Applications", "go", "snap"];
+const APPLICATION_FOLDERS = ["Library", "AppData", "Applications", "go/pkg", "snap"];
 const BARE_REPOSITORY_FOLDERS = ["objects", "refs"];
 
 export interface DiscoveryResult {
@@ -71,6 +71,7 @@ export async function discoverProjects(
   );
   const unsearchedNames = new Set(UNSEARCHED_FOLDER_NAMES.map(foldCase));
   const toolFolders = new Set(listToolFolders(machine, toolset, []));
+  const applicationFolders = new Set(APPLICATION_FOLDERS.map((name) => join(machine.home, name)));
   const result: DiscoveryResult = { projects: [], repositories: [], unreadable: [] };
   const stack: Visit[] = [{ folder: root }];
   for (let next = stack.pop(); next; next = stack.pop()) {
@@ -107,7 +108,7 @@ export async function discoverProjects(
         (isBare && BARE_REPOSITORY_FOLDERS.includes(name))
       )
         continue;
-      const holdsPackages = name.startsWith(".") || (folder === machine.home && APPLICATION_FOLDERS.includes(name));
+      const holdsPackages = name.startsWith(".") || applicationFolders.has(path);
       stack.push({
         folder: path,
         isToolsOwn: (isInToolFolder && name !== "worktrees") || toolFolders.has(path),

@@ -1,5 +1,5 @@
-// Reads the files that change too often to hash, such as shell profiles. One is an entry only while it has a signal of
-// high risk, and only the lines with such a signal are hashed.
+// Reads the files that change too often to hash, such as shell profiles. Only the lines that have a signal of high
+// risk are flagged, and become findings.
 import { type FilePart, isFailure, MAX_FILE_BYTES } from "../machine/machine.ts";
 import { extension } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
@@ -7,22 +7,26 @@ import { memo } from "../memo.ts";
 import { Table } from "../parsers/common/value.ts";
 import { createGapFinding, type Finding, type FlaggedSignal } from "../readers/api/finding.ts";
 import { type ReadContext, toSourceName } from "../readers/api/read-context.ts";
-import type { SignalFileKind } from "../readers/api/results.ts";
+import type { FlaggedFileKind } from "../readers/api/results.ts";
 import type { Tool } from "../readers/api/tool.ts";
-import type { ScopeScan } from "./entries/scope-scan.ts";
-import type { FindingWithEntry } from "./entries/to-entry.ts";
 import type { FlaggedFileReader } from "./walker/read-requests.ts";
 
-/** The signals are hashed too, because a flagged line may take its address or its code from another line. */
-function toFields(signals: readonly FlaggedSignal[]): { lines: string[]; signals: string[] } {
-  const lines = new Set(signals.flatMap(({ line }) => line?.text ?? []));
-  const digests = signals.map(({ kind, host, path, detail }) => sha256(JSON.stringify([kind, host, path, detail])));
-  return { lines: [...lines], signals: [...new Set(digests)].sort() };
+/** A statement may take its address, its path or its code from another line, so those are hashed with it. */
+function toFields(text: string, signals: readonly FlaggedSignal[]): Table {
+  const listOutsideText = (values: (string | undefined)[]): string[] =>
+    [...new Set(values.flatMap((value) => (value && !text.includes(value) ? value : [])))].sort();
+  const targets = listOutsideText(signals.map(({ address, host, path }) => address ?? host ?? path));
+  const details = listOutsideText(signals.map(({ detail }) => detail));
+  return Table.of({
+    value: text,
+    targets: targets.length > 0 ? targets : undefined,
+    contents: details.length > 0 ? sha256(JSON.stringify(details)) : undefined,
+  });
 }
 
-function toFinding(context: ReadContext, path: string, kind: SignalFileKind, signals: FlaggedSignal[]): Finding {
-  const fields = toFields(signals);
-  const lineNumber = signals.find(({ line }) => line)?.line?.number ?? 1;
+function toFinding(context: ReadContext, path: string, kind: FlaggedFileKind, signals: FlaggedSignal[]): Finding {
+  const text = [...new Set(signals.map(({ line }) => line?.text ?? "too large to read in full"))].join("\n");
+  const lineNumber = signals[0]?.line?.number ?? 1;
   return {
     kind: "finding",
     file: { context, path, source: toSourceName(context.machine, path, context.plugin), lineAt: () => lineNumber },
@@ -30,10 +34,17 @@ function toFinding(context: ReadContext, path: string, kind: SignalFileKind, sig
     when: kind.when,
     event: kind.event,
     type: "flagged",
-    fields: Table.of(fields),
-    text: fields.lines.join("\n") || "too large to read in full",
+    fields: toFields(text, signals),
+    text,
     flaggedSignals: signals,
   };
+}
+
+/** Each statement of code is an entry, as a hook is. Hidden text may be spread over many lines, which are one entry. */
+function groupSignals(signals: readonly FlaggedSignal[], { contents }: FlaggedFileKind): FlaggedSignal[][] {
+  const groups = new Map<string | undefined, FlaggedSignal[]>();
+  for (const signal of signals) memo(groups, contents === "code" ? signal.line?.text : "", () => []).push(signal);
+  return [...groups.values()];
 }
 
 export async function createFlaggedFileReader(tools: readonly Tool[]): Promise<FlaggedFileReader> {
@@ -41,11 +52,11 @@ export async function createFlaggedFileReader(tools: readonly Tool[]): Promise<F
   const isSettingsPath = await (await import("../risk/signals/settings-paths.ts")).loadSettingsPathTest(tools);
   return (context, path, kind) => {
     const { machine, parseCache, scope } = context;
-    const file = { path, contents: kind.contents, isFromProject: scope.kind === "folder" };
+    const file = { path, contents: kind.contents, language: kind.language, isFromProject: scope.kind === "folder" };
     const findSignals = (bytes: Buffer): FlaggedSignal[] => {
       const find = (): FlaggedSignal[] => findFlaggedSignals({ ...file, bytes }, isSettingsPath);
       if (kind.contents === "prose") return find();
-      const cacheKind = `flagged ${extension(path)} ${file.isFromProject}`;
+      const cacheKind = `flagged ${kind.language ?? extension(path)} ${file.isFromProject}`;
       return parseCache.get(cacheKind, { sha256: sha256(bytes), size: bytes.length }, find);
     };
     // A revision in which only other lines differ needs no new scan. The scan cache cannot find signals, so on the disk
@@ -60,31 +71,6 @@ export async function createFlaggedFileReader(tools: readonly Tool[]): Promise<F
     if (bytes === undefined) return undefined;
     if (isFailure(bytes))
       return bytes.isNull || machine.files.kind(path) === "folder" ? [] : [createGapFinding(context, path, bytes)];
-    const signals = findSignals(bytes);
-    return signals.length > 0 ? [toFinding(context, path, kind, signals)] : [];
+    return groupSignals(findSignals(bytes), kind).map((signals) => toFinding(context, path, kind, signals));
   };
-}
-
-/**
- * Keeps one entry for a flagged file that links lead to, and none for one that a hook reaches. That one is hashed whole,
- * as a script, and its signals are shown there.
- */
-export function dropRepeatedFiles(scan: ScopeScan): ScopeScan {
-  const flagged = scan.found.filter(({ finding }) => finding.flaggedSignals);
-  const files = flagged[0]?.finding.file.context.machine.files;
-  if (!files) return scan;
-  const scripts = new Set(
-    scan.found.flatMap(({ finding }) => [...(finding.code?.values() ?? [])].map(({ path }) => path)),
-  );
-  const byRealPath = new Map<string, FindingWithEntry[]>();
-  for (const item of flagged) {
-    const { path } = item.finding.file;
-    memo(byRealPath, files.real(path) ?? path, () => []).push(item);
-  }
-  const kept = [...byRealPath].flatMap(([real, items]) =>
-    scripts.has(real) || items.some(({ finding }) => scripts.has(finding.file.path))
-      ? []
-      : (items.find(({ finding }) => finding.file.path === real) ?? items.slice(0, 1)),
-  );
-  return { ...scan, found: [...scan.found.filter(({ finding }) => !finding.flaggedSignals), ...kept] };
 }

@@ -119,12 +119,11 @@ export async function scan(machine: Machine, targets: ScanTarget[], options: Sca
     }
   }
 
-  const owned =
-    scriptScanner && flaggedFiles
-      ? (await scriptScanner.addReachedScripts([...readScopes()], ownership, options.pause)).map(
-          flaggedFiles.dropRepeatedFiles,
-        )
-      : ownership.assignOwners(readScopes(), new Map());
+  const owned = scriptScanner
+    ? (await scriptScanner.addReachedScripts([...readScopes()], ownership, options.pause)).map(
+        (await import("./repeated-files.ts")).dropRepeatedFiles,
+      )
+    : ownership.assignOwners(readScopes(), new Map());
   const { scopes } = buildSnapshot(collectRawFindings(owned));
   const locations = options.listLocations ? describeLocations(machine, opened, checkedLocations.flat()) : [];
   return {

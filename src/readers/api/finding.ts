@@ -29,6 +29,7 @@ export interface FlaggedSignal {
   host?: string;
   path?: string;
   detail?: string;
+  address?: string;
   /** The line that has the signal, with the lines that continue it. */
   line?: { text: string; number: number };
 }

@@ -2,7 +2,7 @@
 //
 //   const HOME = homeRoot(".example", "EXAMPLE_HOME");
 //   fileLocations([[HOME, "hooks.json"], ["project", ".example/hooks.json"]], JSON_FILE, "hooks", readHookFile);
-import { requestSignalFiles, type SignalFileKind } from "./results.ts";
+import { type FlaggedFileKind, requestFlaggedLines } from "./results.ts";
 import type { Format, Location, Root } from "./tool.ts";
 
 /** `~/<name>` on every platform. If `variable` is set, the folder is also at `$variable` or `$variable/<append>`. */
@@ -99,16 +99,16 @@ export function anyPathLocations(
 }
 
 /** Declares files that are watched only for signals. */
-export function signalFileLocations(
+export function flaggedLineLocations(
   paths: readonly RootedPath[],
   description: string,
-  kind: SignalFileKind,
+  kind: FlaggedFileKind,
 ): Location[] {
   return paths.map(([root, path]) => ({
     root,
     path,
     description,
-    readPath: (context) => [requestSignalFiles(context, context.base, path, kind)],
+    readPath: (context) => [requestFlaggedLines(context, context.base, path, kind)],
   }));
 }
 

@@ -6,7 +6,7 @@
 //     yield* readHooks(file, HOOKS);
 //     yield requestReferencedFiles(file, dirname(file.path), "hooks.d/*.json", JSON_FILE, readHookFile);
 //   }
-import type { Run } from "../../analysis/base/trace.ts";
+import type { Language, Run } from "../../analysis/base/trace.ts";
 import { resolveWithHome } from "../../machine/paths.ts";
 import type { When } from "../../model/entry.ts";
 import type { Finding } from "./finding.ts";
@@ -19,7 +19,7 @@ type ReadRequest =
   | OnceRequest
   | FilesRequest
   | FoldersRequest
-  | SignalFilesRequest
+  | FlaggedLinesRequest
   | PluginRequest
   | CodeRequest
   | ProjectRequest
@@ -58,28 +58,30 @@ export interface FoldersRequest extends PathPattern {
 }
 
 /** A kind of file that changes too often to hash, and is an entry only while it has a signal of high risk. */
-export interface SignalFileKind {
+export interface FlaggedFileKind {
   when: When;
   event: string;
   /** Code may have any signal. Prose is searched only for invisible characters. */
   contents: "code" | "prose";
+  /** The language of code whose file name does not tell it. */
+  language?: Language;
 }
 
 /** Requests that the files which match a pattern be watched for signals. */
-export interface SignalFilesRequest extends PathPattern {
-  kind: "signal files";
-  fileKind: SignalFileKind;
+export interface FlaggedLinesRequest extends PathPattern {
+  kind: "flagged lines";
+  fileKind: FlaggedFileKind;
   /** Also match the pattern in the subfolders of `base`, except in installed packages, build output and the like. */
   isRecursive?: boolean;
 }
 
-export function requestSignalFiles(
+export function requestFlaggedLines(
   context: ReadContext,
   base: string,
   pattern: string,
-  fileKind: SignalFileKind,
-): SignalFilesRequest {
-  return { kind: "signal files", context, base, pattern, fileKind };
+  fileKind: FlaggedFileKind,
+): FlaggedLinesRequest {
+  return { kind: "flagged lines", context, base, pattern, fileKind };
 }
 
 /** Calls `read` if the plugin folder `root` exists. The plugin gets its own limit on followed files. */

@@ -1,13 +1,13 @@
 // What a package manager runs when it installs a project: the lifecycle scripts of the project and of its workspaces,
 // and their native builds. workspaces.ts finds the packages, and gyp.ts reads binding.gyp.
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../../machine/machine.ts";
-import { ancestors, join, relativeIfInside } from "../../machine/paths.ts";
+import { ancestors, join, relativeIfInside, resolveWithHome } from "../../machine/paths.ts";
 import { createWorkTreeFinder, findValidWorkTreeRoot } from "../../machine/work-tree.ts";
-import { lookUp, Table } from "../../parsers/common/value.ts";
+import { lookUp, Table, toStringList } from "../../parsers/common/value.ts";
 import { anyPathLocations, rootedPaths } from "../api/locations.ts";
 import { mapFindings, withExtraRuns } from "../api/map-findings.ts";
 import { type ReadContext, type SettingsFile, withContext } from "../api/read-context.ts";
-import { type Results, requestFiles, requestOnce } from "../api/results.ts";
+import { type Results, requestFiles, requestOnce, requestReferencedFiles } from "../api/results.ts";
 import type { Format, Tool } from "../api/tool.ts";
 import { JSON_FILE, partialJsonFormat } from "../shared/formats/formats.ts";
 import { YAML_FILE } from "../shared/formats/yaml.ts";
@@ -41,6 +41,7 @@ const PNPM_WORKSPACE = "pnpm-workspace.yaml";
 const OTHER_MANIFESTS = Object.entries({ "package.yaml": YAML_FILE, "package.json5": JSON_FILE });
 /** Each of these makes its folder a package. */
 const PACKAGE_FILES = ["package.json", ...OTHER_MANIFESTS.map(([name]) => name), PNPM_WORKSPACE];
+const LOCKFILES = ["package-lock.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock"];
 
 function readScript(file: SettingsFile, event: string, command = lookUp(file.root, ["scripts", event])): Results {
   // The bare `npm run` stands for the settings with which npm starts any script, such as `script-shell` in .npmrc.
@@ -74,9 +75,15 @@ function* readPackages(context: ReadContext, root: string): Results {
     for (const found of findWorkspaceFolders(context.machine, path, folder, patterns)) folders.add(found);
     return [];
   };
-  yield requestFiles(context, root, PNPM_WORKSPACE, YAML_FILE, (file) =>
-    addFolders(file, root, listPatterns(file.root)),
-  );
+  const readPnpmfile = (file: SettingsFile): Results => [
+    createCodeFinding(withContext(file, { cwds: [root] }), { when: "event", event: "pnpmfile" }, "node"),
+  ];
+  yield requestFiles(context, root, PNPM_WORKSPACE, YAML_FILE, (file) => [
+    ...addFolders(file, root, listPatterns(file.root)),
+    ...toStringList(file.root.get("pnpmfile")).map((path) =>
+      requestReferencedFiles(file, resolveWithHome(context.machine, root, path), "", ANY_CODE_FILE, readPnpmfile),
+    ),
+  ]);
   for (const folder of folders) {
     let hasManifest = false;
     const read = function* (file: SettingsFile): Results {
@@ -87,10 +94,7 @@ function* readPackages(context: ReadContext, root: string): Results {
     yield requestFiles(context, folder, "package.json", PACKAGE_JSON, read);
     for (const [name, format] of hasManifest ? [] : OTHER_MANIFESTS)
       yield requestFiles(context, folder, name, format, read);
-    if (hasManifest && folder === root)
-      yield requestFiles(context, root, ".pnpmfile.*js", ANY_CODE_FILE, (file) => [
-        createCodeFinding(withContext(file, { cwds: [root] }), { when: "event", event: "pnpmfile" }, "node"),
-      ]);
+    if (hasManifest && folder === root) yield requestFiles(context, root, ".pnpmfile.*js", ANY_CODE_FILE, readPnpmfile);
   }
 }
 
@@ -106,13 +110,18 @@ function listsWorkspace(machine: Machine, parent: string, folder: string): boole
   return isListedIn("package.json", PACKAGE_JSON, "workspaces") || isListedIn(PNPM_WORKSPACE, YAML_FILE, "packages");
 }
 
-/** Whether a subfolder lies within another package of the project. It is then that one's workspace, or only a sample. */
+/**
+ * Whether a subfolder lies within another package of the project, and so is that one's workspace or only a sample. One
+ * with its own lockfile is installed by itself.
+ */
 function isInsidePackage({ machine, scope, base, project = base }: ReadContext): boolean {
   if (scope.kind === "folder" && scope.folders.includes(base)) return false;
   const parents = ancestors(base).filter(
     (folder) => folder !== base && relativeIfInside(project, folder) !== undefined,
   );
-  return parents.some((folder) => PACKAGE_FILES.some((name) => machine.files.kind(join(folder, name)) === "file"));
+  const hasAny = (folder: string, names: string[]): boolean =>
+    names.some((name) => machine.files.kind(join(folder, name)) === "file");
+  return parents.some((folder) => hasAny(folder, PACKAGE_FILES)) && !hasAny(base, LOCKFILES);
 }
 
 /**
@@ -138,7 +147,7 @@ export const tool: Tool = {
   docs: "https://docs.npmjs.com/cli/using-npm/scripts",
   ignores:
     "Versions, dependencies and their scripts, and scripts that run only by name or on publishing; a package inside " +
-    "another that is not its workspace; and the sources and ordinary flags of `binding.gyp`.",
+    "another, unless it is a workspace or has a lockfile; and the sources and ordinary flags of `binding.gyp`.",
   locations: anyPathLocations(
     [...rootedPaths("tree", ...PACKAGE_FILES), ["parents", "package.json"]],
     `the scripts that run on install (${SCRIPT_NAMES.map((name) => `\`${name}\``).join(", ")}), here and in each ` +

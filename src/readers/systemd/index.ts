@@ -111,7 +111,8 @@ function* readUnitFile({ file: unitFile, name, settings, units: allUnits }: Unit
       offset,
       event,
       text,
-      shown: Table.of({ command: text }),
+      // Wrapping a command changes only the spaces between its words.
+      shown: Table.of({ command: /["']/.test(text) ? text : text.replace(/\s+/g, " ") }),
       settings: command === main ? selected : undefined,
       runs: () => units.flatMap((unit) => createUnitRuns(file.context, text, unit)),
     });

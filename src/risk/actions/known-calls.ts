@@ -151,6 +151,14 @@ const ACTIONS = mapByName<CallHandler>({
     call.syntax === "c-like"
       ? getArgument(call, 0).map((text) => (/\s/.test(text) ? call.recorder.readCode(text, "posix", call.place) : ""))
       : undefined,
+  // Rake has `sh`, and AppleScript has `do shell script`. `Run` and `Exec` are VBScript's.
+  "sh script *.Run *.Exec": (call) => (call.syntax === "ruby-like" ? startProcess(call) : undefined),
+  // These are Gradle's and Groovy's.
+  commandLine: (call) => (call.syntax === "c-like" ? startProcess(call) : undefined),
+  "*.execute": (call) =>
+    call.syntax === "c-like" && call.items.length === 0 && call.callee.receiver
+      ? startProcess({ ...call, items: [call.callee.receiver] })
+      : undefined,
   "exec.CommandContext": (call) => startProcess({ ...call, items: call.items.slice(1) }),
   "child_process.fork": (call) => startProcess({ ...call, items: [{ texts: ["node"] }, ...call.items] }),
   "*.chmod *.chmodSync *.Chmod"(call) {

@@ -45,7 +45,14 @@ const OTHER_PROGRAMS = mapByName<ProgramHandler>({
     runCode(call, call.args.join(" ") || (call.input ?? ""), call.name === "eval" ? "posix" : "windows"),
   sshpass: (call) => runProgram(call, call.args.slice(/^-[pfd]$/.test(call.args[0] ?? "") ? 2 : 1, 30)),
   trap: (call) => runCode(call, call.args[0] ?? "", "posix"),
-  "source . mshta msiexec invoke-item": (call) => runFile(call, call.args.find(isUrl) ?? call.args[0] ?? ""),
+  // An alias can replace any command, so its text counts as run.
+  alias(call) {
+    const values = call.args.flatMap((arg, index) => /^[^=\s]+=(.*)/s.exec(arg)?.[1] ?? (index > 0 ? arg : []));
+    for (const value of values) runCode(call, value, "posix");
+    return "";
+  },
+  // With no file, fish's `source` reads its input.
+  "source . mshta msiexec invoke-item": (call) => runFile(call, call.args.find(isUrl) ?? call.args[0] ?? "-"),
   // Making a file executable stands for running it, which may happen in another script.
   "chmod gchmod"(call) {
     const [mode = "", ...paths] = listOperands(call.args);
@@ -124,6 +131,9 @@ function runInterpreter(call: ProgramCall, interpreter: Interpreter): string {
       runFile(call, decode(call, next));
       return runCode(call, Buffer.from(next, "base64").toString("utf16le"), syntax);
     }
+    // `Start-Process` passes all the arguments as one text.
+    if (language === "windows" && /^-\w+ /.test(arg) && index === args.length - 1)
+      return runInterpreter({ ...call, args: arg.split(" ") }, interpreter);
     if (codeOptions.has(option) && next !== "-")
       return runCode(call, language === "windows" ? args.slice(index + 1).join(" ") : next, syntax);
     if (option === "-m" && language === "python") return runProgram(call, args.slice(index + 1));

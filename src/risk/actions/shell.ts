@@ -211,6 +211,8 @@ function tryAssign(shell: Shell, word: Word): boolean {
   const value = expandWord(shell, [{ ...first, text: first.text.slice(prefix.length) }, ...rest]);
   assign(shell, name, value);
   for (const text of value) shell.recorder.add({ kind: "command", line: prefix + text, place: shell.place });
+  // Bash runs this variable before each prompt.
+  for (const text of name === "PROMPT_COMMAND" ? value : []) shell.recorder.readCode(text, "posix", shell.place);
   return true;
 }
 

@@ -12,6 +12,7 @@ export function findDownloadAndRun(subject: Subject): RawSignal[] {
     .map(({ address, place }) => {
       const host = findHost(address);
       const sentence = `downloads code from ${describeHost(host)} and runs it`;
-      return { kind: "download-and-run", sentence, host, detail: ACCOUNT.exec(dropUnknown(address))?.[1], place };
+      const detail = ACCOUNT.exec(dropUnknown(address))?.[1];
+      return { kind: "download-and-run", sentence, host, detail, address: dropUnknown(address, "…"), place };
     });
 }

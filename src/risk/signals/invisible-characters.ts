@@ -2,8 +2,10 @@
 // Emoji, a byte-order mark, and the joiners and direction marks of ordinary writing are no signal.
 import { getLineAround, type RawSignal, type Subject } from "./signal.ts";
 
-/** The flag of a region, such as Scotland's, is a black flag followed by a few invisible letters. */
-const FLAG = /^[\u{e0061}-\u{e007a}]{4,6}\u{e007f}\ufe0f?$/u;
+/** The flags of England, Scotland and Wales are a black flag followed by the region's code in invisible letters. */
+const FLAG_REGIONS = ["gbeng", "gbsct", "gbwls"].map((code) =>
+  String.fromCodePoint(...[...`${code}\x7f`].map((letter) => 0xe0000 + letter.charCodeAt(0))),
+);
 const REORDERS = /[\u202a-\u202e\u2066-\u2069]/;
 const RIGHT_TO_LEFT = /[\u0590-\u08ff]/;
 /** JavaScript takes these for letters, so they can be a variable's whole name. */
@@ -13,6 +15,8 @@ const TAG = /[\u{e0000}-\u{e007f}]/u;
 /** These selectors choose the form of the ideograph before them. Anywhere else, each one can carry a byte. */
 const [IDEOGRAPH_SELECTOR, ENDS_WITH_IDEOGRAPH] = [/[\u{e0100}-\u{e01ef}]/u, /\p{Ideographic}$/u];
 const MIN_HIDDEN_LENGTH = 4;
+/** This many characters, of more than one kind, can carry text even if they are spread over a file. */
+const MIN_SPREAD_LENGTH = 16;
 
 /** A guard lists the characters that it forbids in a pattern, or one in each string. */
 function isListedByGuard(characters: string[], before: string, after: string): boolean {
@@ -22,29 +26,59 @@ function isListedByGuard(characters: string[], before: string, after: string): b
   return areDistinct && (isListed || (isQuoted && characters.length === 1));
 }
 
-function isHiding(run: string, before: string, after: string): boolean {
+function isHiding({ run, before, after }: Run): boolean {
   const characters = [...run];
   // A range has one tag character at each end.
   const spellsText = characters.length > 1 && TAG.test(run);
   if (!spellsText && isListedByGuard(characters, before, after)) return false;
-  if (characters.length >= MIN_HIDDEN_LENGTH || TAG.test(run)) return !(before.endsWith("🏴") && FLAG.test(run));
+  if (characters.length >= MIN_HIDDEN_LENGTH || TAG.test(run))
+    return !(before.endsWith("🏴") && FLAG_REGIONS.includes(run.replace(/\ufe0f$/, "")));
   if (IDEOGRAPH_SELECTOR.test(run)) return characters.length > 1 || !ENDS_WITH_IDEOGRAPH.test(before);
   if (REORDERS.test(run)) return !RIGHT_TO_LEFT.test(before + after);
   return FILLER.test(run) || (run !== "\u00ad" && /[\w./-]$/.test(before) && /^[\w./(-]/.test(after));
 }
 
-/** One zero-width character changes a name in code. In prose it carries no text, and is usually left by pasting. */
-export function isStrayCharacter(run: string): boolean {
-  return run.length === 1 && !REORDERS.test(run);
+/** A run of invisible characters, with the text of its line on each side. */
+interface Run {
+  run: string;
+  offset: number;
+  before: string;
+  after: string;
+}
+
+function listRuns(text: string): Run[] {
+  return [...text.matchAll(/\p{Default_Ignorable_Code_Point}{1,5000}/gu)].map(({ 0: run, index: offset }) => ({
+    run,
+    offset,
+    before: getLineAround(text, offset).before,
+    after: getLineAround(text, offset + run.length).after,
+  }));
+}
+
+function toSignals(runs: readonly Run[], text: string): RawSignal[] {
+  const sentence = "contains invisible characters";
+  return runs.map(({ run, offset }) => ({
+    kind: "invisible-characters",
+    sentence,
+    detail: run,
+    place: { text, offset },
+  }));
 }
 
 export function findInvisibleCharacters({ text }: Subject): RawSignal[] {
-  const signals: RawSignal[] = [];
-  for (const { 0: run, index: offset } of text.matchAll(/\p{Default_Ignorable_Code_Point}{1,5000}/gu)) {
-    const [{ before }, { after }] = [getLineAround(text, offset), getLineAround(text, offset + run.length)];
-    if (!isHiding(run, before, after)) continue;
-    const sentence = "contains invisible characters";
-    signals.push({ kind: "invisible-characters", sentence, detail: run, place: { text, offset } });
-  }
-  return signals;
+  return toSignals(listRuns(text).filter(isHiding), text);
+}
+
+/**
+ * Finds the invisible characters of prose. One zero-width character changes a name in code, but here it carries no text
+ * and is usually left by pasting. Many short runs do, unless emoji or another script explain them.
+ */
+export function findHiddenText({ text }: Subject): RawSignal[] {
+  const runs = listRuns(text);
+  const isUnexplained = ({ before, after }: Run): boolean => !/[^\0-\x7f]/.test(before.slice(-1) + after.charAt(0));
+  const spread = runs.flatMap((found) => (isUnexplained(found) ? [...found.run] : []));
+  const isSpread = spread.length >= MIN_SPREAD_LENGTH && new Set(spread).size > 1;
+  const hiding = runs.filter((found) => isHiding(found) || (isSpread && isUnexplained(found)));
+  const allHidden = hiding.map(({ run }) => run).join("");
+  return allHidden.length === 1 && !REORDERS.test(allHidden) ? [] : toSignals(hiding, text);
 }

@@ -24,6 +24,8 @@ export interface RawSignal {
   path?: string;
   /** Anything else that makes a later signal of the same kind a new one. Only a digest of it is stored. */
   detail?: string;
+  /** The whole address of a download, with `…` for each unknown part. Another path on the same host is no new signal. */
+  address?: string;
   /** The script was not parsed, and may only seem to have the signal. A guess is stored, and never shown. */
   isGuess?: true;
   /** Where the evidence is. */

@@ -6,13 +6,13 @@ import type { ReadContext, SettingsFile } from "../../readers/api/read-context.t
 import type {
   CodeRequest,
   EachProjectRequest,
+  FlaggedFileKind,
+  FlaggedLinesRequest,
   MovedFolderRequest,
   ProjectRequest,
   Result,
   Results,
   RootRequest,
-  SignalFileKind,
-  SignalFilesRequest,
 } from "../../readers/api/results.ts";
 import type { Format } from "../../readers/api/tool.ts";
 import { expandPattern, isFolder } from "./glob.ts";
@@ -31,8 +31,8 @@ import {
 /** Fetches the source code that a reader has requested. */
 export type SourceReader = (request: CodeRequest) => Parameters<CodeRequest["read"]>[0];
 
-/** Reads a file that is watched only for signals. Returns its finding or gap, if any, or undefined if it is missing. */
-export type FlaggedFileReader = (context: ReadContext, path: string, kind: SignalFileKind) => Finding[] | undefined;
+/** Reads a file that is watched only for signals. Returns its findings or its gap, or undefined if it is missing. */
+export type FlaggedFileReader = (context: ReadContext, path: string, kind: FlaggedFileKind) => Finding[] | undefined;
 
 /** A walk, with the data that is needed to carry out read requests. */
 export interface RequestWalk extends Walk {
@@ -102,8 +102,8 @@ function runRequest(
         result.read(findMatchingFolders(walk, budget, context, result.base, result.pattern)),
       );
       break;
-    case "signal files":
-      readSignalFiles(walk, budget, result);
+    case "flagged lines":
+      readFlaggedLines(walk, budget, result);
       break;
     case "plugin":
       if (!isFolder(walk, context, result.root) || !tryChargeFile(walk, budget, context, result.root)) break;
@@ -138,13 +138,13 @@ function runRequest(
   }
 }
 
-function readSignalFiles(walk: RequestWalk, budget: FileBudget, request: SignalFilesRequest): void {
+function readFlaggedLines(walk: RequestWalk, budget: FileBudget, request: FlaggedLinesRequest): void {
   const { context, base, pattern, fileKind, isRecursive } = request;
   for (const folder of [base, ...(isRecursive ? listProjectSubfolders(context.machine, base) : [])])
     for (const path of expandPattern(walk, budget, context, folder, pattern)) {
       const findings = catchAsGap(walk, context, path, () => walk.readFlaggedFile?.(context, path, fileKind));
       if (findings && !walk.opened.has(path)) walk.opened.set(path, context.tool.name);
-      walk.findings.push(...(findings ?? []));
+      for (const finding of findings ?? []) walk.findings.push(finding);
     }
 }
 

@@ -83,6 +83,13 @@ test("a search finds a project by its package.json, and not the samples inside i
   assert.deepEqual(await listSources(box, "-r", "/home/dev"), ["home/app/web/package.json"]);
 });
 
+test("a package inside another is read if it has its own lockfile, and so is a pnpmfile that the workspace names", async () => {
+  const box = world({ "package.json": {}, "web/package.json": INSTALLS, "web/yarn.lock": "\n" });
+  assert.deepEqual(await listSources(box), ["home/app/web/package.json"]);
+  box.write({ "pnpm-workspace.yaml": "pnpmfile: tools/a.cjs\n", "tools/a.cjs": "\n" });
+  assert.deepEqual(await box.after({ "tools/a.cjs": "1\n" }, "--deep"), ["CHANGED script"]);
+});
+
 test("check reads an outermost package in a subfolder, and not a sample inside it", async () => {
   const box = world({ "web/package.json": INSTALLS, "web/sample/package.json": INSTALLS });
   assert.deepEqual(await listSources(box), ["home/app/web/package.json"]);
