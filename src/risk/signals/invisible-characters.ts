@@ -7,6 +7,8 @@ const FLAG_REGIONS = ["gbeng", "gbsct", "gbwls"].map((code) =>
   String.fromCodePoint(...[...`${code}\x7f`].map((letter) => 0xe0000 + letter.charCodeAt(0))),
 );
 const REORDERS = /[\u202a-\u202e\u2066-\u2069]/;
+/** Of those, only these reorder left-to-right text by themselves. Windows puts another before a path that is copied. */
+const REVERSES = /[\u202b\u202e\u2067]/;
 const RIGHT_TO_LEFT = /[\u0590-\u08ff]/;
 /** JavaScript takes these for letters, so they can be a variable's whole name. */
 const FILLER = /[\u115f\u1160\u3164\uffa0]/;
@@ -80,5 +82,5 @@ export function findHiddenText({ text }: Subject): RawSignal[] {
   const isSpread = spread.length >= MIN_SPREAD_LENGTH && new Set(spread).size > 1;
   const hiding = runs.filter((found) => isHiding(found) || (isSpread && isUnexplained(found)));
   const allHidden = hiding.map(({ run }) => run).join("");
-  return allHidden.length === 1 && !REORDERS.test(allHidden) ? [] : toSignals(hiding, text);
+  return allHidden.length === 1 && !REVERSES.test(allHidden) ? [] : toSignals(hiding, text);
 }
