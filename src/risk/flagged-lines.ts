@@ -36,7 +36,7 @@ function addLines(signals: FoundSignal[], text: string, isCode: boolean): Flagge
       if (offset > end) {
         const start = text.lastIndexOf("\n", offset) + 1;
         end = (isCode ? findStatementEnd : findLineEnd)(text, offset);
-        line = { text: text.slice(start, end).replace(/^[ \t]+/, ""), number: getLineNumber(offset) };
+        line = { text: text.slice(start, end).trim(), number: getLineNumber(offset) };
       }
       return { ...signal, line };
     });

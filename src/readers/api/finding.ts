@@ -22,14 +22,21 @@ export type SettingEffect =
   /** Turns off hooks, which may include ones that can block. */
   | { kind: "disables-hooks" };
 
-/** A signal in a file that is watched only for signals. The fields are those of `RawSignal` in risk/signals/signal.ts. */
-export interface FlaggedSignal {
+/** A signal before it is redacted, so its texts may contain secrets. */
+export interface UnredactedSignal {
   kind: SignalKind;
+  /** What the code does, starting with a verb. */
   sentence: string;
   host?: string;
   path?: string;
+  /** Anything else that makes a later signal of the same kind a new one. Only a digest of it is stored. */
   detail?: string;
+  /** The whole address of a download, with `…` for each unknown part. Another path on the same host is no new signal. */
   address?: string;
+}
+
+/** A signal in a file that is watched only for signals. */
+export interface FlaggedSignal extends UnredactedSignal {
   /** The line that has the signal, with the lines that continue it. */
   line?: { text: string; number: number };
 }

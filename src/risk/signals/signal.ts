@@ -1,5 +1,5 @@
 // What a signal's module receives and returns, and the helpers that several of them share.
-import type { SignalKind } from "../../model/risk.ts";
+import type { UnredactedSignal } from "../../readers/api/finding.ts";
 import type { Action, ActionOf, Origin, Place } from "../actions/action.ts";
 import { dropUnknown, findHost } from "../actions/texts.ts";
 import type { SettingsPathTest } from "./settings-paths.ts";
@@ -15,17 +15,8 @@ export interface Subject {
   isSettingsPath: SettingsPathTest;
 }
 
-/** A signal before it is redacted, so its texts may contain secrets. */
-export interface RawSignal {
-  kind: SignalKind;
-  /** What the subject does, starting with a verb. */
-  sentence: string;
-  host?: string;
-  path?: string;
-  /** Anything else that makes a later signal of the same kind a new one. Only a digest of it is stored. */
-  detail?: string;
-  /** The whole address of a download, with `…` for each unknown part. Another path on the same host is no new signal. */
-  address?: string;
+/** A signal as its module returns it. */
+export interface RawSignal extends UnredactedSignal {
   /** The script was not parsed, and may only seem to have the signal. A guess is stored, and never shown. */
   isGuess?: true;
   /** Where the evidence is. */

@@ -104,7 +104,7 @@ for (const [name, text] of [
 
 test("an accepted line stays accepted when the rest of the file changes, or it is saved with a BOM and CRLF", async () => {
   const box = world({ "~/.bashrc": DOWNLOAD });
-  assert.deepEqual(await box.after({ "~/.bashrc": `\ufeff# mine\r\nA=1\r\n  ${DOWNLOAD.trim()}\r\n` }, "--deep"), []);
+  assert.deepEqual(await box.after({ "~/.bashrc": `\ufeff# mine\r\nA=1\r\n  ${DOWNLOAD.trim()} \r\n` }, "--deep"), []);
 });
 
 test("a flagged line speaks when it, a line that continues it or the address that it uses is edited", async () => {
