@@ -65,11 +65,13 @@ export async function scan(machine: Machine, targets: ScanTarget[], options: Sca
   const hasDeepFolder = targets.some(({ scope, deep }) => deep && scope.kind === "folder");
   const ownership = createOwnership(targets, machine.home);
   const toolset = await loadTools(followsScripts);
-  const flaggedFiles = followsScripts ? await import("./flagged-files.ts") : undefined;
   const scanContext = {
     machine,
     toolset,
-    readFlaggedFile: await flaggedFiles?.createFlaggedFileReader(toolset.tools),
+    ...(followsScripts && {
+      readFlaggedFile: await (await import("./flagged-files.ts")).createFlaggedFileReader(toolset.tools),
+      createTreeResolver: (await import("./walker/tree-root.ts")).createTreeResolver,
+    }),
     findWorkTree: createWorkTreeFinder(machine),
     parseCache,
     findFolderOwner: ownership.findFolderOwner,

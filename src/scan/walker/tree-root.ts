@@ -2,7 +2,7 @@
 // for any of them, so each folder is listed once for all of them.
 
 import { isFailure } from "../../machine/machine.ts";
-import { basename, createNameFilter, dirname } from "../../machine/paths.ts";
+import { basename, createNameFilter, dirname, matchesPattern } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
 import type { ReadContext } from "../../readers/api/read-context.ts";
 import type { Toolset } from "../../readers/tools.ts";
@@ -10,17 +10,13 @@ import { listSubfolderCandidates, type NearbyCandidate, type ScopeContext, toNea
 import { listProjectMarkers } from "./project-markers.ts";
 
 /** A folder that has some of the names that locations start with. `nearby` is set for a subfolder on the disk. */
-export interface TreeFolder {
+interface TreeFolder {
   folder: string;
   names: string[];
   nearby?: NearbyCandidate;
 }
 
-export function listTreeFolders(
-  scopeContext: ScopeContext,
-  context: ReadContext,
-  readers: Toolset["readers"],
-): TreeFolder[] {
+function listTreeFolders(scopeContext: ScopeContext, context: ReadContext, readers: Toolset["readers"]): TreeFolder[] {
   const { machine, project } = context;
   // A git revision is searched as a whole, from its root.
   if (project === undefined || (machine.root ?? project) !== project) return [];
@@ -37,6 +33,20 @@ export function listTreeFolders(
   });
 }
 
-export function toTreeContext(context: ReadContext, { folder, nearby }: TreeFolder): ReadContext {
-  return nearby ? toNearbyContext(context, nearby) : { ...context, base: folder };
+/** Returns a function for one project. It gives a context for each folder that has a name which matches `pattern`. */
+export function createTreeResolver(
+  scopeContext: ScopeContext,
+  readers: Toolset["readers"],
+): (context: ReadContext, pattern: string) => ReadContext[] {
+  let folders: TreeFolder[] | undefined;
+  return (context, pattern) => {
+    if (!folders) {
+      // If the listing hits a limit, that is reported once, and is not tried again for each location.
+      folders = [];
+      folders = listTreeFolders(scopeContext, context, readers);
+    }
+    return folders
+      .filter(({ names }) => names.some((name) => matchesPattern(pattern, name)))
+      .map(({ folder, nearby }) => (nearby ? toNearbyContext(context, nearby) : { ...context, base: folder }));
+  };
 }

@@ -5,7 +5,7 @@
 // parses a file, read-requests.ts processes what readers return, and walk.ts has the budgets.
 
 import type { Machine } from "../../machine/machine.ts";
-import { foldCase, join, matchesPattern } from "../../machine/paths.ts";
+import { foldCase, join } from "../../machine/paths.ts";
 import type { WorkTreeFinder } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
 import type { Scope } from "../../model/snapshot.ts";
@@ -33,7 +33,7 @@ import {
   type SourceReader,
 } from "./read-requests.ts";
 import { TrackedPaths } from "./tracked-paths.ts";
-import { listTreeFolders, type TreeFolder, toTreeContext } from "./tree-root.ts";
+import type { createTreeResolver } from "./tree-root.ts";
 import { catchAsGap, createFileBudget, type FileBudget } from "./walk.ts";
 
 /** The result of reading one scope. */
@@ -53,7 +53,9 @@ export interface ScanContext {
   findWorkTree: WorkTreeFinder;
   parseCache: ParseCache;
   findFolderOwner?: FolderOwnerFinder;
+  /** These two are absent in a scan without `--deep`, which does not load their code. */
   readFlaggedFile?: FlaggedFileReader;
+  createTreeResolver?: typeof createTreeResolver;
   tracked?: TrackedPaths;
 }
 
@@ -146,7 +148,7 @@ function runReaders(walk: ScopeWalk, project: string | undefined, request?: Proj
   const { scope, scanContext } = walk;
   const { machine, parseCache, toolset } = scanContext;
   const via = request ? createChildContext(request.file).via : [];
-  let treeFolders: TreeFolder[] | undefined;
+  const resolveTree = scanContext.createTreeResolver?.(walk, walk.readers);
   for (const { tool, reader, deep } of walk.readers) {
     const context: ReadContext = {
       machine,
@@ -162,14 +164,12 @@ function runReaders(walk: ScopeWalk, project: string | undefined, request?: Proj
     const filesToCombine: SettingsFile[] = [];
     const firstFinding = walk.findings.length;
     const contexts = new Map<Location["root"], ReadContext[]>();
-    const orGap = <T>(list: () => T[]): T[] => catchAsGap(walk, context, project ?? machine.home, list) ?? [];
-    const listContexts = ({ root, path }: Location): ReadContext[] => {
-      if (root !== "tree") return memo(contexts, root, () => orGap(() => resolveRootContexts(walk, context, root)));
-      treeFolders ??= orGap(() => listTreeFolders(walk, context, walk.readers));
-      return treeFolders
-        .filter(({ names }) => names.some((name) => matchesPattern(path, name)))
-        .map((folder) => toTreeContext(context, folder));
-    };
+    const orGap = (list: () => ReadContext[] | undefined): ReadContext[] =>
+      catchAsGap(walk, context, project ?? machine.home, list) ?? [];
+    const listContexts = ({ root, path }: Location): ReadContext[] =>
+      root === "tree"
+        ? orGap(() => resolveTree?.(context, path))
+        : memo(contexts, root, () => orGap(() => resolveRootContexts(walk, context, root)));
     for (const location of reader.locations) {
       if (project !== undefined && typeof location.root !== "string") continue;
       for (const baseContext of listContexts(location))
