@@ -5,6 +5,7 @@ import type { ScannedScope, StoredScope } from "../model/snapshot.ts";
 import { getPlainKey, isWeakened } from "../scan/entries/blocking.ts";
 import { compareEntries } from "../scan/entries/order.ts";
 import { createEntrySkipFilter } from "../scan/skip-patterns.ts";
+import { createTightenedFilter, isRule } from "./rules.ts";
 import type { EntryPair, PairedScope } from "./suppressed-removals.ts";
 
 /** Returns a string that is equal for an old and a new entry if they should be paired. */
@@ -67,11 +68,17 @@ export function pairEntries(before: StoredScope | undefined, after: ScannedScope
   [oldEntries, newEntries] = pairBlockingVariants(oldEntries, newEntries, unchanged, changed);
   const addedRestrictions = newEntries.filter(({ quietWhen }) => quietWhen === "added");
   newEntries = newEntries.filter(({ quietWhen }) => quietWhen !== "added");
+  const addedRules = newEntries.filter(isRule);
+  newEntries = newEntries.filter((now) => !isRule(now));
+  const isTightened = createTightenedFilter(addedRestrictions);
+  const removedRules = oldEntries.filter((old) => isRule(old) && !isTightened(old));
+  oldEntries = oldEntries.filter((old) => !isRule(old));
   for (const editKey of EDIT_KEYS) [oldEntries, newEntries] = pairBy(editKey, oldEntries, newEntries, changed);
   [oldEntries, newEntries] = pairPackageStoreScripts(oldEntries, newEntries, unchanged, changed);
   const isSkipped = createEntrySkipFilter(appliedSkips);
-  const missing = oldEntries.filter((old) => old.quietWhen !== "removed" && !isSkipped(old));
-  return { before, after, unchanged, changed, added: newEntries, missing, addedRestrictions, deepOnly };
+  const missing = [...oldEntries, ...removedRules].filter((old) => old.quietWhen !== "removed" && !isSkipped(old));
+  const added = [...newEntries, ...addedRules];
+  return { before, after, unchanged, changed, added, missing, addedRestrictions, deepOnly };
 }
 
 /** Pairs hooks that differ only in their blocking switches. A hook that blocks no less than before is unchanged. */

@@ -44,7 +44,7 @@ const SETTINGS_PATHS: RootedPath[] = [
 const PERMISSION_RULES: RuleLists = {
   allow: ["commandAllowlist"],
   deny: ["commandDenylist", "commandBlocklist"],
-  matchesPrefix: true,
+  matching: "word prefix",
 };
 
 const MANIFEST = ".factory-plugin/plugin.json";

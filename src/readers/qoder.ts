@@ -17,7 +17,7 @@ import { createChildContext, type SettingsFile, withContext } from "./api/read-c
 import type { Results } from "./api/results.ts";
 import type { Root, Tool } from "./api/tool.ts";
 import { dotenvLocations, readEnv } from "./shared/env/env.ts";
-import { JSON_FILE } from "./shared/formats/formats.ts";
+import { JSON_FILE, partialJsonFormat } from "./shared/formats/formats.ts";
 import { ANY_CODE_FILE, readExecutableOnPath } from "./shared/hooks/code-files.ts";
 import { createHandlerFinding } from "./shared/hooks/handler.ts";
 import type { HookSchema } from "./shared/hooks/hook-table.ts";
@@ -36,9 +36,15 @@ import {
   type PluginLayout,
   readPlugin,
 } from "./shared/plugins/plugin.ts";
+import { readUserAndProjectServers, USER_AND_PROJECT_SERVER_KEYS } from "./shared/servers/project-servers.ts";
 import { createServerReader } from "./shared/servers/servers.ts";
 import { withEffect } from "./shared/settings/effects.ts";
-import { MARKDOWN_FILE, readFrontMatter, readInlineShell } from "./shared/settings/front-matter.ts";
+import {
+  FRONT_MATTER_DESCRIPTION,
+  MARKDOWN_FILE,
+  readFrontMatter,
+  readInlineShell,
+} from "./shared/settings/front-matter.ts";
 import { matchKeyPattern, pickKeys, readSwitches } from "./shared/settings/key-patterns.ts";
 import {
   COMMON_RULE_LISTS,
@@ -79,7 +85,7 @@ const SKILL_FILES: FileKind = {
   key: "skills",
   pattern: "*/SKILL.md",
   format: MARKDOWN_FILE,
-  description: "hooks and MCP servers in front matter, and inline shell, but no prose",
+  description: `${FRONT_MATTER_DESCRIPTION}, and inline shell commands, but no prose`,
   read: readSkill,
 };
 const MARKDOWN_KINDS: FileKind[] = [
@@ -89,7 +95,7 @@ const MARKDOWN_KINDS: FileKind[] = [
     key: "agents",
     pattern: "**/*.md",
     format: MARKDOWN_FILE,
-    description: "hooks and MCP servers in front matter, but no prose",
+    description: `${FRONT_MATTER_DESCRIPTION}, but no prose`,
     read: (file) => readFrontMatter(file, HOOKS),
   },
 ];
@@ -178,6 +184,12 @@ export const tool: Tool = {
         JSON_FILE,
         "the editor's MCP servers",
         createServerReader("mcpServers"),
+      ),
+      fileLocations(
+        [[homeRoot(""), ".qoder.json"]],
+        partialJsonFormat(...USER_AND_PROJECT_SERVER_KEYS),
+        "`mcpServers` and `projects.*.mcpServers`",
+        readUserAndProjectServers,
       ),
     ),
   ],

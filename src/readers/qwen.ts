@@ -32,7 +32,12 @@ import {
 } from "./shared/plugins/plugin.ts";
 import { lookUpKeyOrRoot, readServers } from "./shared/servers/servers.ts";
 import { withEffect } from "./shared/settings/effects.ts";
-import { MARKDOWN_FILE, markdownFormat, readFrontMatter } from "./shared/settings/front-matter.ts";
+import {
+  FRONT_MATTER_DESCRIPTION,
+  MARKDOWN_FILE,
+  markdownFormat,
+  readFrontMatter,
+} from "./shared/settings/front-matter.ts";
 import { readSwitches } from "./shared/settings/key-patterns.ts";
 import { type RuleLists, readPermissionRules } from "./shared/settings/permission-rules.ts";
 import { settingsLocations } from "./shared/settings/settings.ts";
@@ -52,7 +57,7 @@ const SKILL_FILES: FileKind = {
   key: "skills",
   pattern: "*/SKILL.md",
   format: MARKDOWN_FILE,
-  description: "hooks and MCP servers in front matter, but no prose",
+  description: `${FRONT_MATTER_DESCRIPTION}, but no prose`,
   read(file) {
     const variables = { ...file.context.variables, QWEN_SKILL_ROOT: dirname(file.path) };
     return readFrontMatter(withContext(file, { variables }), hooks);
@@ -63,7 +68,7 @@ const AGENT_FILES: FileKind = {
   key: "agents",
   pattern: "*.md",
   format: markdownFormat(["hooks", "mcpServers", "executor", "permissionMode"]),
-  description: "hooks, MCP servers and the `executor` in front matter, but no prose",
+  description: `${FRONT_MATTER_DESCRIPTION}, and the \`executor\` there, but no prose`,
   *read(file) {
     yield* readFrontMatter(file, hooks);
     yield* readCommand(file, { when: "event", event: "executor" }, lookUp(file.root, ["frontMatter", "executor"]));
@@ -93,7 +98,7 @@ const PERMISSION_RULES: RuleLists = {
   allow: ["permissions.allow"],
   deny: ["permissions.deny"],
   shellTools: [...SHELL_TOOLS, "Bash", "Shell"],
-  matchesPrefix: true,
+  matching: "word prefix",
 };
 
 function* readExtraKeys(file: SettingsFile): Results {

@@ -1,16 +1,17 @@
 // Superset, which runs coding agents in git worktrees. This reader finds the commands that it runs when it creates or
 // deletes a worktree, and those behind its Run button.
 
-import { join } from "../machine/paths.ts";
+import { basename, extension, join } from "../machine/paths.ts";
 import { type LocatedValue, lookUp, Table, toStringList } from "../parsers/common/value.ts";
 import { EVENT_DESCRIPTIONS } from "./api/event-descriptions.ts";
 import { fileLocations, folderLocations, homeRoot, rootedPaths } from "./api/locations.ts";
 import { type ReadContext, type SettingsFile, withContext } from "./api/read-context.ts";
-import { type Results, requestFiles } from "./api/results.ts";
+import { type FilesRequest, type Results, requestFiles } from "./api/results.ts";
 import type { Tool } from "./api/tool.ts";
 import { JSON_FILE } from "./shared/formats/formats.ts";
 import { ANY_CODE_FILE, createCodeFinding } from "./shared/hooks/code-files.ts";
 import { createHandlerFinding, type FindingHeader, readMembers, reportUnknownShape } from "./shared/hooks/handler.ts";
+import { createRuns } from "./shared/hooks/handler-commands.ts";
 import { markAsStartedByHand, RUN_BUTTON_DESCRIPTION } from "./shared/hooks/run-button.ts";
 
 const HOME = homeRoot(".superset");
@@ -23,9 +24,13 @@ function readCommandList(file: SettingsFile, header: FindingHeader, found: Locat
   if (!Array.isArray(value) || value.some((item) => typeof item !== "string"))
     return reportUnknownShape(file, header, found);
   const commands = toStringList(value).filter((command) => command.trim() !== "");
-  const fields = Table.at(offset).set("command", commands.join(" && "));
-  const cwd = file.root.string("cwd");
-  return commands.length > 0 ? [createHandlerFinding(file, header, cwd ? fields.set("cwd", cwd) : fields)] : [];
+  if (commands.length === 0) return [];
+  const [command, cwd] = [commands.join(" && "), file.root.string("cwd")];
+  const fields = Table.at(offset).set("command", command);
+  const finding = createHandlerFinding(file, header, cwd ? fields.set("cwd", cwd) : fields);
+  // Another file's `cwd` replaces this one's, and is not a folder for it to start from.
+  const cwds = [...new Set([cwd || ".", ...(file.context.cwds ?? [])])];
+  return [{ ...finding, runs: () => createRuns({ ...file.context, cwds }, command) }];
 }
 
 /** In config.local.json, an event may have `before` and `after` lists that wrap the shared commands. */
@@ -42,16 +47,43 @@ function* readConfig(file: SettingsFile): Results {
   yield* markAsStartedByHand(readEvent(file, "run"));
 }
 
-/** The files are merged key by key, so the `cwd` of one applies to the commands of another. */
-function* readProjectConfigs(files: SettingsFile[]): Results {
-  const cwds = [...new Set([".", ...files.flatMap(({ root }) => root.string("cwd") ?? [])])];
-  for (const file of files) yield* readConfig(file.root.has("cwd") ? file : withContext(file, { cwds }));
+function listFolders(files: SettingsFile[]): string[] {
+  return [...new Set(files.flatMap(({ root }) => root.string("cwd") || []))];
+}
+
+/** The files are merged key by key, so the `cwd` of one applies to the commands of another, and to the scripts. */
+function* readMergedFiles(files: SettingsFile[], context: ReadContext, overrides: SettingsFile[]): Results {
+  const cwds = listFolders([...files, ...overrides]);
+  for (const file of files) {
+    if (extension(file.path) === "sh") {
+      const header = { when: "event", event: basename(file.path).slice(0, -".sh".length).toLowerCase() } as const;
+      yield createCodeFinding(withContext(file, { cwds: [".", ...cwds] }), header, "bash");
+    } else yield* readConfig(withContext(file, { cwds }));
+  }
+  // An override is listed by itself, and once more for the project if that gives it a folder.
+  for (const cwd of listFolders(files))
+    for (const file of overrides.filter(({ root }) => !root.has("cwd")))
+      yield* readConfig({ ...file, context, root: file.root.copy().set("cwd", cwd) });
 }
 
 /** A project's override is at the project's own absolute path below `folder`. Looking it up avoids a deep search. */
+function requestOverride(context: ReadContext, folder: string, project: string): FilesRequest {
+  return requestFiles(context, join(folder, project.replace(/^\//, "")), "config.json", JSON_FILE, readConfig);
+}
+
+/** The user's files are overrides that are named by a project's id. Each of them may be any project's. */
+function readFiles(files: SettingsFile[], context: ReadContext, userFiles: SettingsFile[][]): Results {
+  const { machine, project } = context;
+  if (project === undefined) return files.flatMap((file) => [...readConfig(file)]);
+  const read = (overrides: SettingsFile[]): Results =>
+    readMergedFiles(files, context, [...overrides, ...userFiles.flat()]);
+  const request = requestOverride(context, join(machine.home, ".superset/projects"), project);
+  return [{ ...request, isReadSeparately: false, read }];
+}
+
 function readUserOverrides(context: ReadContext, folder: string): Results {
   const read = (projectContext: ReadContext, project: string): Results => [
-    requestFiles(projectContext, join(folder, project.replace(/^\//, "")), "config.json", JSON_FILE, readConfig),
+    requestOverride(projectContext, folder, project),
   ];
   return [{ kind: "each project", context, read }];
 }
@@ -71,22 +103,19 @@ export const tool: Tool = {
       JSON_FILE,
       DESCRIPTION,
     ),
-    ...AUTOMATIC_EVENTS.flatMap((event) =>
-      fileLocations(
-        [["project", `.superset/${event}.sh`]],
-        ANY_CODE_FILE,
-        "the script, which runs if no commands are set for its event",
-        (file) => [createCodeFinding(file, { when: "event", event }, "bash")],
-      ),
+    ...fileLocations(
+      rootedPaths("project", ...AUTOMATIC_EVENTS.map((event) => `.superset/${event}.sh`)),
+      ANY_CODE_FILE,
+      "the script, which runs if no commands are set for its event",
     ),
-    ...fileLocations([[HOME, "projects/*/config.json"]], JSON_FILE, DESCRIPTION, readConfig),
+    ...fileLocations([[HOME, "projects/*/config.json"]], JSON_FILE, DESCRIPTION),
     ...folderLocations(
       [[HOME, "projects"]],
       `${DESCRIPTION}, in the \`config.json\` at each project's absolute path below this folder`,
       readUserOverrides,
     ),
   ],
-  combine: readProjectConfigs,
+  combine: readFiles,
   variables: { project: ["SUPERSET_WORKSPACE_PATH", "SUPERSET_ROOT_PATH"] },
   eventDescriptions: {
     setup: EVENT_DESCRIPTIONS.worktree,

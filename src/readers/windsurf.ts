@@ -21,7 +21,7 @@ const PERMISSION_RULES: RuleLists = {
   allow: ["permissions.allow"],
   deny: ["permissions.deny"],
   shellTools: ["Exec"],
-  matchesPrefix: true,
+  matching: "word prefix",
 };
 
 export const tool: Tool = {

@@ -153,3 +153,27 @@ test("launch.json is not opened unless an automatic task starts the debugger, ev
 test("an error in launch.json is reported once an automatic task starts the debugger", async () => {
   assert.deepEqual(await world(debugging()).after({ [LAUNCH]: "{ broken" }), ["ADDED unreadable"]);
 });
+
+test("a build command with no such task names the group", async () => {
+  const { name, line } = (await world({ [TASKS]: task(BUILD) }).entries()).find(({ event }) => event === "dependsOn");
+  assert.deepEqual([name, line], ["build", "the default build task (defined in no tasks file)"]);
+});
+
+test("--deep follows the detected npm task of a group only if the editor would start it without asking", async () => {
+  const scripts = (build) => ({ "package.json": { scripts: { build } } });
+  const editBuild = (skip) =>
+    world({ [TASKS]: task(BUILD), [SETTINGS]: { "task.quickOpen.skip": skip }, ...scripts("ls") }).after(
+      scripts("pwd"),
+      "--deep",
+    );
+  assert.deepEqual(await editBuild(true), ["CHANGED script"]);
+  assert.deepEqual(await editBuild(false), []);
+});
+
+test("--deep follows the text that an input types into the terminal", async () => {
+  const [command, args] = ["workbench.action.terminal.sendSequence", { text: "cd tools\rsh run\r" }];
+  for (const files of [calling(command, args), calling("runCommands", { commands: [{ command, args }] })])
+    assert.deepEqual(await world({ ...files, "tools/run": "ls\n" }).after({ "tools/run": "pwd\n" }, "--deep"), [
+      "CHANGED script",
+    ]);
+});

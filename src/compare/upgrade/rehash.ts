@@ -28,9 +28,9 @@ function toEventKey({ source, event }: { source: string; event: string }): strin
 
 /** Returns the id and hash, joined, that the finding would have if only the named fields were hashed. */
 function computeIdentityWithFields(finding: Finding, names: readonly string[]): string {
-  const { file, fields, rawFields = fields, rawEvent: event = finding.event } = finding;
+  const { file, fields, rawFields = fields, rawEvent: event = finding.event, rawName: name = finding.name } = finding;
   const hash = sha256(toCanonicalText(rawFields.without((name) => !names.includes(toSafeText(name)))));
-  return computeEntryId(file.context.scope.id, file.source, { ...finding, event }, hash) + hash;
+  return computeEntryId(file.context.scope.id, file.source, { ...finding, event, name }, hash) + hash;
 }
 
 export function findRehashed(

@@ -1,7 +1,7 @@
 // What --deep adds for Claude Code: MCP servers, plugins, skills, subagents, commands and more settings.
 
 import { MIB } from "../../machine/machine.ts";
-import { basename, join, resolve } from "../../machine/paths.ts";
+import { basename, join } from "../../machine/paths.ts";
 import { lookUp, Table } from "../../parsers/common/value.ts";
 import {
   anyPathLocations,
@@ -13,22 +13,23 @@ import {
   type RootedPath,
   rootedPaths,
 } from "../api/locations.ts";
-import { type ReadContext, type SettingsFile, toSourceName, withContext } from "../api/read-context.ts";
+import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Format, Location, Reader } from "../api/tool.ts";
 import { readEnv } from "../shared/env/env.ts";
 import { JSON_FILE, partialJsonFormat } from "../shared/formats/formats.ts";
 import { createHandlerFinding, readCommand, readMembers } from "../shared/hooks/handler.ts";
-import { isOn, readEnabledNames, readSwitch } from "../shared/hooks/switches.ts";
+import { readEnabledNames, readSwitch } from "../shared/hooks/switches.ts";
 import {
   LOCAL_PLUGINS_DESCRIPTION,
   publishedPluginLocations,
   readPluginSwitches,
 } from "../shared/plugins/marketplace.ts";
 import { PLUGIN_DESCRIPTION, pluginLocations, readPlugin } from "../shared/plugins/plugin.ts";
+import { readUserAndProjectServers, USER_AND_PROJECT_SERVER_KEYS } from "../shared/servers/project-servers.ts";
 import { createServerReader, lookUpKeyOrRoot, readServers } from "../shared/servers/servers.ts";
 import { withEffect } from "../shared/settings/effects.ts";
-import { MARKDOWN_FILE } from "../shared/settings/front-matter.ts";
+import { FRONT_MATTER_DESCRIPTION, MARKDOWN_FILE } from "../shared/settings/front-matter.ts";
 import { matchKeyPattern, pickKeys, renameKeys } from "../shared/settings/key-patterns.ts";
 import {
   COMMON_RULE_LISTS,
@@ -48,25 +49,13 @@ import { MARKDOWN_KINDS, readSkill } from "./skills.ts";
 
 /** ~/.claude.json holds account data and can be very large, so only its servers and variables are parsed. */
 const CLAUDE_JSON_FILE: Format = {
-  ...partialJsonFormat("mcpServers", "env", "projects.*.mcpServers"),
+  ...partialJsonFormat(...USER_AND_PROJECT_SERVER_KEYS, "env"),
   maxBytes: 256 * MIB,
 };
 
 function* readClaudeJson(file: SettingsFile): Results {
-  const { machine } = file.context;
-  yield* createServerReader("mcpServers")(file);
+  yield* readUserAndProjectServers(file);
   yield* readEnvAndPlugins(file);
-  for (const [projectPath, project] of file.root.table("projects") ?? []) {
-    const servers = project instanceof Table ? lookUp(project, ["mcpServers"]) : undefined;
-    if (!servers || !isOn(servers.value)) continue;
-    const projectFolder = resolve(machine.platform, machine.home, projectPath);
-    yield* readServers(
-      withContext(file, { onlyInProject: projectFolder }),
-      servers,
-      "mcpServer",
-      toSourceName(machine, projectFolder),
-    );
-  }
 }
 
 /** Reads `policyHelpers`, which has a helper for each OS: the `path` of a program, or a `script` and its `interpreter`. */
@@ -122,8 +111,7 @@ const DEEP_SETTINGS_DESCRIPTION = `\`env\` variables that redirect traffic or in
 const CLAUDE_JSON_DESCRIPTION = "`mcpServers`, `projects.*.mcpServers` and `env`; account data and history are skipped";
 const PLUGIN_SETTINGS_DESCRIPTION = `${LOCAL_PLUGINS_DESCRIPTION}, and the plugin options that they use`;
 const INSTALLS_DESCRIPTION = `the folders of installed plugins; from those, ${PLUGIN_DESCRIPTION}, mods, settings, \`bin/\`, skills, subagents and commands; and each plugin's marketplace listing, with the command that fetches it`;
-const MARKDOWN_DESCRIPTION =
-  "hooks, MCP servers, `permissionMode: bypassPermissions` and `allowed-tools` that cover a whole shell or interpreter in front matter, and inline shell commands, but no prose";
+const MARKDOWN_DESCRIPTION = `${FRONT_MATTER_DESCRIPTION}, and inline shell commands, but no prose`;
 
 /** Declares the skills, subagents and commands in these settings folders. */
 function markdownLocations(folders: readonly RootedPath[]): Location[] {
@@ -143,7 +131,7 @@ function markdownLocations(folders: readonly RootedPath[]): Location[] {
 
 export const reader: Reader = {
   ignores:
-    "Narrow allow rules, `ask` rules, a skill's `allowed-tools`, other `env` keys, prose, cached versions that are not installed, and marketplace listings of plugins that are neither installed nor enabled.",
+    "Narrow allow rules (also in a skill's `allowed-tools`), `ask` rules, other `env` keys, prose, cached versions that are not installed, and marketplace listings of plugins that are neither installed nor enabled.",
   locations: [
     ...fileLocations(SETTINGS_PATHS, JSON_FILE, DEEP_SETTINGS_DESCRIPTION, readDeepSettings),
     ...fileLocations(

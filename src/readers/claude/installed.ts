@@ -6,7 +6,6 @@ import { memo } from "../../memo.ts";
 import { lookUp, Table, toList, toStringList } from "../../parsers/common/value.ts";
 import { createChildContext, type ReadContext, type SettingsFile } from "../api/read-context.ts";
 import { type Results, requestFolders } from "../api/results.ts";
-import { readDefaultAwsFiles } from "../shared/env/config-variables.ts";
 import { readEnv } from "../shared/env/env.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 import { readMembers, reportUnknownShape } from "../shared/hooks/handler.ts";
@@ -21,7 +20,7 @@ import {
 } from "../shared/plugins/marketplace.ts";
 import { formatCacheLabel, readPlugin } from "../shared/plugins/plugin.ts";
 import { matchKeyPattern } from "../shared/settings/key-patterns.ts";
-import { valueToText } from "../shared/values/render.ts";
+import { readAwsFilesInUse } from "./aws.ts";
 import { CATALOGUE_PATH, PLUGIN_LAYOUT } from "./plugins.ts";
 
 export const KNOWN_MARKETPLACES = "known_marketplaces.json";
@@ -153,15 +152,10 @@ export function* readListedFolders(context: ReadContext, variable: string, list:
     yield* PLUGIN_FOLDER_READERS[variable]?.(context, resolveWithHome(machine, project ?? machine.home, rawPath)) ?? [];
 }
 
-/** The variables that make Claude Code log in to AWS as it starts. */
-const AWS_SWITCHES = ["CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_MANTLE", "CLAUDE_CODE_USE_ANTHROPIC_AWS"];
-
 /** Reads the file's `env` table, the AWS files that it puts to use, and the plugin folders that its variables list. */
 export function* readEnvAndPlugins(file: SettingsFile): Results {
   yield* readEnv(file, "env", lookUp(file.root, ["env"]));
-  const isSet = (name: string): boolean =>
-    /^(?:1|true|yes|on)$/i.test(valueToText(file.root.table("env")?.get(name) ?? "").trim());
-  if (AWS_SWITCHES.some(isSet)) yield* readDefaultAwsFiles(file);
+  yield* readAwsFilesInUse(file, file.root.table("env"));
   for (const variable of Object.keys(PLUGIN_FOLDER_READERS))
     for (const list of toStringList(file.root.table("env")?.get(variable)))
       yield* readListedFolders(createChildContext(file), variable, list);

@@ -14,6 +14,11 @@ const EVENT = "prefix_rule";
 /** The built-in functions that allow no command. */
 const OTHER_FUNCTIONS = ["host_executable", "network_rule"];
 const PARAMETERS = ["pattern", "decision", "justification", "match", "not_match"];
+const DECISIONS = ["allow", "prompt", "forbidden"];
+/** Matches the escapes that the tokenizer decodes as Starlark does. */
+const DECODED_ESCAPE = /\\(?:[\\"'n]|x[0-7][\da-fA-F]|u[\da-fA-F]{4})/g;
+/** Codex writes these when it saves an approved command, so they are respelled for the tokenizer. */
+const RESPELLED_ESCAPES: Readonly<Record<string, string>> = { "\\t": "\\x09", "\\r": "\\x0d" };
 /** A pattern's alternatives multiply. A rule that stands for more commands than this is reported. */
 const MAX_COMMANDS = 256;
 
@@ -43,10 +48,26 @@ function parseCall(tokens: Tokens, start: number, end: number, offset: number): 
   return call;
 }
 
-/** Lists the plain rules under `rules`, and each statement that would have to be evaluated under `computed`. */
-function parseRules(text: string): Interpretation {
-  const offsets: number[] = [];
+/** Tokenizes the text. A string with any other escape than those above becomes one token that is no literal. */
+function tokenizeRules(text: string, offsets: number[]): Tokens {
   const tokens = tokenize(text, "python", offsets);
+  for (const [index, token] of tokens.list.entries()) {
+    const source = isString(token) ? text.slice(offsets[index], offsets[index + 1]).trim() : "";
+    if (!source.startsWith("r") && source.replace(DECODED_ESCAPE, "").includes("\\"))
+      tokens.list[index] = `(${source})`;
+  }
+  return tokens;
+}
+
+function hasKnownDecision(call: Table): boolean {
+  return !call.has("decision") || DECISIONS.includes(call.string("decision") ?? "");
+}
+
+/** Lists the plain rules under `rules`, and each statement that would have to be evaluated under `computed`. */
+function parseRules(rawText: string): Interpretation {
+  const text = rawText.replace(/\r\n?/g, "\n").replace(/\\./g, (pair) => RESPELLED_ESCAPES[pair] ?? pair);
+  const offsets: number[] = [];
+  const tokens = tokenizeRules(text, offsets);
   const { list, matchingBracket } = tokens;
   const [value, problems] = [new Table(), [] as Problem[]];
   for (let start = 0, end = 0; start < list.length; start = ++end) {
@@ -55,7 +76,7 @@ function parseRules(text: string): Interpretation {
       end = (isOpeningBracket(list[end]) ? (matchingBracket[end] ?? end) : end) + 1;
     const call = parseCall(tokens, start, end, offset);
     if (end > list.length) problems.push({ cause: "a bracket is never closed", offset });
-    else if (call && list[start] === EVENT) value.append("rules", call, offset);
+    else if (call && list[start] === EVENT && hasKnownDecision(call)) value.append("rules", call, offset);
     else if (end > start && !(call && OTHER_FUNCTIONS.includes(list[start] ?? "")))
       value.append("computed", formatStatement(list.slice(start, end)), offset);
   }
@@ -67,7 +88,7 @@ function formatStatement(tokens: readonly string[]): string {
 }
 
 export const RULES_FILE: Format = {
-  read: (bytes) => decodeAllWays(bytes).map((text) => parseRules(text.replace(/\r\n?/g, "\n"))),
+  read: (bytes) => decodeAllWays(bytes).map(parseRules),
 };
 
 /** Lists the commands that a pattern stands for, each as its words. Returns undefined if there are too many. */

@@ -1,5 +1,5 @@
 // Continue, a coding agent that comes as an editor extension and as a CLI. This reader finds its MCP servers, the URLs
-// that code is sent to, the code in config.ts, and the CLI's hooks and variables.
+// that code is sent to, the code in config.ts, and the CLI's hooks, permission rules and variables.
 
 import { resolve } from "../../machine/paths.ts";
 import { toStringList } from "../../parsers/common/value.ts";
@@ -12,6 +12,7 @@ import { JSON_FILE, TEXT_FILE } from "../shared/formats/formats.ts";
 import { YAML_FILE } from "../shared/formats/yaml.ts";
 import { createModuleReader } from "../shared/hooks/code-files.ts";
 import { isOn } from "../shared/hooks/switches.ts";
+import { PERMISSION_RULES_DESCRIPTION, readPermissionRules } from "../shared/settings/permission-rules.ts";
 import { settingsLocations } from "../shared/settings/settings.ts";
 import { COMMENT_KEYS, COMMON_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { readContinueConfig, readServerFile } from "./config.ts";
@@ -52,7 +53,7 @@ export const tool: Tool = {
   title: "Continue",
   docs: "https://docs.continue.dev/reference",
   ignores:
-    "API keys and tokens, the contents of blocks from the hub, the values of `${{ secrets.NAME }}`, tool permissions, the files that Continue generates, and every other key.",
+    "API keys and tokens, the contents of blocks from the hub, the values of `${{ secrets.NAME }}`, narrow allow rules, rules that ask, the files that Continue generates, and every other key.",
   locations: [
     ...fileLocations(
       [[HOME, "config.yaml"], ...listYamlPaths("assistants", "agents", "mcpServers")],
@@ -89,6 +90,9 @@ export const tool: Tool = {
       switches: { disableAllHooks: isOn },
       effects: { disableAllHooks: "disables-hooks" },
     }),
+    ...fileLocations([[HOME, "permissions.yaml"]], YAML_FILE, PERMISSION_RULES_DESCRIPTION, (file) =>
+      readPermissionRules(file, { allow: ["allow"], deny: ["exclude"], shellTools: ["Bash"] }),
+    ),
     ...fileLocations(
       [["project", ".env"]],
       SHARED_DOTENV_FILE,

@@ -33,7 +33,7 @@ import {
 } from "../shared/plugins/plugin.ts";
 import { lookUpKeyOrRoot, readServers } from "../shared/servers/servers.ts";
 import { withEffect } from "../shared/settings/effects.ts";
-import { MARKDOWN_FILE, readFrontMatter } from "../shared/settings/front-matter.ts";
+import { FRONT_MATTER_DESCRIPTION, MARKDOWN_FILE, readFrontMatter } from "../shared/settings/front-matter.ts";
 import { matchKeyPattern, readCommands, readSwitches } from "../shared/settings/key-patterns.ts";
 import { readPermissionRules } from "../shared/settings/permission-rules.ts";
 import { type SettingsSchema, settingsLocations } from "../shared/settings/settings.ts";
@@ -60,7 +60,7 @@ export const AGENT_FILES: FileKind = {
   key: "agents",
   pattern: "**/*.md",
   format: MARKDOWN_FILE,
-  description: "hooks and MCP servers in front matter, but no prose",
+  description: `${FRONT_MATTER_DESCRIPTION}, but no prose`,
   read: (file) => readFrontMatter(file, HOOKS),
 };
 
@@ -161,7 +161,10 @@ export const tool: Tool = {
       JSON_FILE,
       "saved approvals that cover a whole shell or interpreter",
       (file) =>
-        readPermissionRules(file, { allow: ["locations.*.tool_approvals.*.commandIdentifiers"], matchesPrefix: true }),
+        readPermissionRules(file, {
+          allow: ["locations.*.tool_approvals.*.commandIdentifiers"],
+          matching: "word prefix",
+        }),
     ),
     ...fileKindLocations(
       [

@@ -1,5 +1,6 @@
 // Reads the files that decide what Cursor's agent may do without asking: the CLI's configuration, and the editor's
 // permissions.json and sandbox.json.
+import { Table } from "../../parsers/common/value.ts";
 import { fileLocations, homeAndProjectPaths } from "../api/locations.ts";
 import { markAsPermissions } from "../api/map-findings.ts";
 import type { SettingsFile } from "../api/read-context.ts";
@@ -9,7 +10,11 @@ import { JSON_FILE } from "../shared/formats/formats.ts";
 import { readEnabledNames, readSwitch } from "../shared/hooks/switches.ts";
 import { withEffect } from "../shared/settings/effects.ts";
 import { readSwitches } from "../shared/settings/key-patterns.ts";
-import { PERMISSION_RULES_DESCRIPTION, readPermissionRules } from "../shared/settings/permission-rules.ts";
+import {
+  createDenyFinding,
+  PERMISSION_RULES_DESCRIPTION,
+  readPermissionRules,
+} from "../shared/settings/permission-rules.ts";
 import { valueToText } from "../shared/values/render.ts";
 import { CLI_HOME, HOME } from "./config.ts";
 
@@ -20,7 +25,7 @@ const ROOT_OR_HOME = /^(?:~|\$HOME|[a-z]:)?[/\\]?$/i;
 
 function readCliRules(file: SettingsFile): Results {
   const [allow, deny] = [["permissions.allow"], ["permissions.deny"]];
-  return readPermissionRules(file, { allow, deny, shellTools: ["Shell"], matchesPrefix: true });
+  return readPermissionRules(file, { allow, deny, shellTools: ["Shell"], matching: "word prefix" });
 }
 
 function* readCliConfig(file: SettingsFile): Results {
@@ -31,22 +36,31 @@ function* readCliConfig(file: SettingsFile): Results {
   );
 }
 
+/** Only whether there are any instructions to block is recorded, because a rewording cannot be told from a weakening. */
+function readBlockInstructions(file: SettingsFile): Results {
+  return readSwitch(file, "autoRun.block_instructions").map(({ event, offset }) =>
+    createDenyFinding(file, { event, text: "instructions on which commands to block", offset }),
+  );
+}
+
 /** `autoRun` has instructions in prose for the model that approves commands. Any of them may allow everything. */
 function* readEditorPermissions(file: SettingsFile): Results {
-  const [allow, deny] = [["terminalAllowlist"], ["autoRun.block_instructions"]];
-  yield* readPermissionRules(file, { allow, deny, matchesPrefix: true });
+  yield* readPermissionRules(file, { allow: ["terminalAllowlist"], matching: "word prefix" });
+  yield* readBlockInstructions(file);
   yield* markAsPermissions([
     ...readSwitches(file, ["mcpAllowlist.*"], (rule) => EVERY_MCP_TOOL.test(valueToText(rule))),
     ...readEnabledNames(file, "autoRun.allow_instructions"),
   ]);
 }
 
-function readSandbox(file: SettingsFile): Results {
+/** The keys are reported under `sandbox`, because a key such as `type` says nothing by itself. */
+function readSandbox(settings: SettingsFile): Results {
+  const file = { ...settings, root: Table.of({ sandbox: settings.root }) };
   const openings = [
-    ...readSwitch(file, "type", (type) => type === "insecure_none"),
-    ...readSwitch(file, "networkPolicy.default", (policy) => policy === "allow"),
-    ...readSwitches(file, ["networkPolicy.allow.*"], (host) => host === "*"),
-    ...readSwitches(file, ["additionalReadwritePaths.*"], (path) => ROOT_OR_HOME.test(valueToText(path))),
+    ...readSwitch(file, "sandbox.type", (type) => type === "insecure_none"),
+    ...readSwitch(file, "sandbox.networkPolicy.default", (policy) => policy === "allow"),
+    ...readSwitches(file, ["sandbox.networkPolicy.allow.*"], (host) => host === "*"),
+    ...readSwitches(file, ["sandbox.additionalReadwritePaths.*"], (path) => ROOT_OR_HOME.test(valueToText(path))),
   ];
   return markAsPermissions(withEffect("opens-sandbox", openings));
 }
@@ -62,7 +76,7 @@ export const PERMISSION_LOCATIONS: Location[] = [
   ...fileLocations(
     inBothFolders("permissions.json"),
     JSON_FILE,
-    "entries of the allowlists that cover a whole shell or interpreter or every MCP tool, and the instructions in `autoRun`",
+    "entries of the allowlists that cover a whole shell or interpreter or every MCP tool, the instructions in `autoRun` that allow commands, and whether any block them",
     readEditorPermissions,
   ),
   ...fileLocations(

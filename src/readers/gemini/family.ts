@@ -23,7 +23,7 @@ export function* readFamilyKeys(file: SettingsFile): Results {
   yield* readSwitches(file, ["tools.sandbox"], (sandbox) => typeof sandbox !== "boolean");
   yield* readSwitches(file, ["telemetry.otlpEndpoint"]);
   const [allow, deny] = [["tools.allowed"], ["tools.exclude"]];
-  yield* readPermissionRules(file, { allow, deny, shellTools: SHELL_TOOLS, matchesPrefix: true });
+  yield* readPermissionRules(file, { allow, deny, shellTools: SHELL_TOOLS, matching: "word prefix" });
 }
 
 /** Reads an extension's .env file, whose variables are passed to the extension's hooks and servers. */

@@ -27,7 +27,7 @@ import {
   readFamilyKeys,
   SANDBOX_VARIABLES,
 } from "./family.ts";
-import { readPolicies } from "./policies.ts";
+import { readPolicies, readPolicyPaths } from "./policies.ts";
 
 const HOME = homeRoot(".gemini", "GEMINI_CLI_HOME", ".gemini");
 const SYSTEM = systemRoot("/etc/gemini-cli", "GeminiCli", "gemini-cli");
@@ -72,6 +72,7 @@ const OBEYED_VARIABLES = anchoredRegExp([REDIRECTING_VARIABLES, "GOOGLE_(?:GEMIN
 
 function* readExtraKeys(file: SettingsFile): Results {
   yield* readFamilyKeys(file);
+  yield* readPolicyPaths(file);
   yield* readCommands(file, ["experimental.gemmaModelRouter.binaryPath"]);
   yield* readSwitches(file, ["experimental.gemmaModelRouter.autoStartServer"]);
   yield* withEffect(
@@ -101,7 +102,7 @@ export const tool: Tool = {
     ...fileLocations(
       SETTINGS_PATHS,
       JSON_FILE,
-      `${FAMILY_KEYS_DESCRIPTION}, \`general.defaultApprovalMode\` and the model router's program`,
+      `${FAMILY_KEYS_DESCRIPTION}, \`general.defaultApprovalMode\`, the model router's program, and the policies in \`policyPaths\` and \`adminPolicyPaths\``,
       readExtraKeys,
     ),
     ...fileKindLocations(

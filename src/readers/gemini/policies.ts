@@ -1,9 +1,11 @@
 // Reads Gemini CLI's policies: TOML files of `[[rule]]` tables that allow a tool, deny it or ask for it.
 import { matchesPattern } from "../../machine/paths.ts";
 import { Table, toList, toStringList } from "../../parsers/common/value.ts";
-import type { SettingsFile } from "../api/read-context.ts";
-import type { Results } from "../api/results.ts";
-import { rateCommandPattern } from "../shared/settings/command-patterns.ts";
+import { createChildContext, type SettingsFile } from "../api/read-context.ts";
+import { type Results, readProjectRelativePath, requestFiles } from "../api/results.ts";
+import { TOML_FILE } from "../shared/formats/formats.ts";
+import { readEnabledNames } from "../shared/hooks/switches.ts";
+import { type Coverage, rateCommandPattern, rateCommandRegExp } from "../shared/settings/command-patterns.ts";
 import { createDenyFinding, type Rule, readAllowRule } from "../shared/settings/permission-rules.ts";
 import { renderValue } from "../shared/values/render.ts";
 import { SHELL_TOOLS } from "./family.ts";
@@ -13,30 +15,19 @@ const CONDITIONS = ["mcpName", "subagent", "commandRegex", "argsPattern", "toolA
 /** A rule's lists multiply. If it stands for more pairs of a tool and a prefix than this, it is reported as a whole. */
 const MAX_PAIRS = 256;
 
-/**
- * Approximates a regular expression by patterns with `*`. It is never run, since that could take any time. Only a
- * choice at the start is expanded, as in `(bash|sh) .*`.
- */
-function toCommandPatterns(regExp: string): string[] {
-  const pattern = regExp
-    .replace(/^\^|(?<!\\)\$$/g, "")
-    .replace(/\\[sb][*+]?/g, " ")
-    .replace(/(?:\.|\\[Sw]|\[[^[\]]{1,40}\])[*+]\??|^\.$/g, "*")
-    .replaceAll("\\", "");
-  const [, choices = pattern, rest = ""] = /^\((?:\?:)?([^()]*)\)(.{0,200})/s.exec(pattern) ?? [];
-  return choices.split("|").map((choice) => `${choice}${rest} *`);
-}
-
-/** Lists the patterns of the commands that a rule matches. `argsPattern` is matched against the arguments as JSON. */
-function listCommandPatterns(rule: Table, prefix: string | undefined): string[] {
-  if (prefix !== undefined) return [`${prefix} *`];
+/** Rates the commands that a rule matches. `argsPattern` is matched against the arguments as JSON. */
+function rateRule(rule: Table, prefix: string | undefined): Coverage {
+  if (prefix !== undefined) return rateCommandPattern(`${prefix} *`);
   const regExp = rule.string("commandRegex") ?? rule.string("argsPattern")?.replace(/^.{0,20}command\\?":\\?"/, "");
-  return regExp === undefined ? ["*"] : toCommandPatterns(regExp);
+  return regExp === undefined ? "shell" : rateCommandRegExp(regExp);
 }
 
 function toRule(rule: Table, subject: Table): Rule {
+  const [decision, rawPriority] = [rule.string("decision"), rule.get("priority")];
+  const priority = decision === "deny" && typeof rawPriority === "bigint" ? Number(rawPriority) : undefined;
   for (const key of CONDITIONS) if (rule.has(key)) subject.set(key, rule.get(key) ?? null);
-  return { event: `policy.${rule.string("decision")}`, text: renderValue(subject), offset: rule.offset };
+  if (priority !== undefined) subject.delete("priority");
+  return { event: `policy.${decision}`, text: renderValue(subject), priority, offset: rule.offset };
 }
 
 function* readPolicyRule(file: SettingsFile, rule: Table): Results {
@@ -54,14 +45,22 @@ function* readPolicyRule(file: SettingsFile, rule: Table): Results {
     for (const commandPrefix of prefixes) {
       const single = toRule(rule, Table.of({ toolName, commandPrefix }));
       if (decision === "deny") yield createDenyFinding(file, single);
-      else if (SHELL_TOOLS.some((name) => matchesPattern(toolName ?? "*", name))) {
-        const coverages = listCommandPatterns(rule, commandPrefix).map(rateCommandPattern);
-        const widest = (["shell", "interpreter"] as const).find((coverage) => coverages.includes(coverage));
-        yield* readAllowRule(file, single, widest ?? "narrow");
-      }
+      else if (SHELL_TOOLS.some((name) => matchesPattern(toolName ?? "*", name)))
+        yield* readAllowRule(file, single, rateRule(rule, commandPrefix));
     }
 }
 
 export function* readPolicies(file: SettingsFile): Results {
   for (const rule of toList(file.root.get("rule"))) if (rule instanceof Table) yield* readPolicyRule(file, rule);
+}
+
+/** Reads the policy files and folders that a settings file lists. */
+export function* readPolicyPaths(file: SettingsFile): Results {
+  // These paths take the place of the user's own policies, and so switch off the deny rules there.
+  yield* readEnabledNames(file, "policyPaths");
+  for (const rawPath of ["policyPaths", "adminPolicyPaths"].flatMap((key) => toStringList(file.root.get(key))))
+    yield* readProjectRelativePath(createChildContext(file), rawPath, (context, path) => {
+      const pattern = context.machine.files.kind(path) === "folder" ? "*.toml" : "";
+      return [{ ...requestFiles(context, path, pattern, TOML_FILE, readPolicies), namedIn: file.path }];
+    });
 }

@@ -6,10 +6,15 @@ import type { Results } from "../api/results.ts";
 import { readEnv } from "../shared/env/env.ts";
 import { isOff } from "../shared/hooks/switches.ts";
 import { readNormalizedServers } from "../shared/servers/servers.ts";
-import { rateCommandPattern } from "../shared/settings/command-patterns.ts";
 import { withEffect } from "../shared/settings/effects.ts";
 import { matchKeyPattern, readCommands, readSwitches, renameKeys } from "../shared/settings/key-patterns.ts";
-import { createDenyFinding, readAllowRule, readPermissionRules } from "../shared/settings/permission-rules.ts";
+import {
+  createDenyFinding,
+  type RuleLists,
+  rateCommand,
+  readAllowRule,
+  readPermissionRules,
+} from "../shared/settings/permission-rules.ts";
 import { readGrokHooks } from "./hooks.ts";
 import { readPluginSettings } from "./plugins.ts";
 
@@ -31,9 +36,16 @@ const OTHER_URL_KEYS = [
   ...["telemetry.events_url", "telemetry.otel_endpoint", "toolset.web_fetch.proxy_endpoint"],
 ];
 
+const RULE_LISTS: RuleLists = {
+  allow: ["permission.allow"],
+  deny: ["permission.deny"],
+  shellTools: ["Bash"],
+  matching: "text prefix",
+};
+
 /** Rules are lists of texts, or tables. A table without a `pattern` covers its whole tool. */
 function* readRules(file: SettingsFile): Results {
-  yield* readPermissionRules(file, { allow: ["permission.allow"], deny: ["permission.deny"], shellTools: ["Bash"] });
+  yield* readPermissionRules(file, RULE_LISTS);
   const found = lookUp(file.root, ["permission", "rules"]);
   for (const table of toList(found?.value)) {
     if (!(table instanceof Table)) continue;
@@ -41,7 +53,7 @@ function* readRules(file: SettingsFile): Results {
     const rule = { event: `permission.${action}`, text: `${tool}(${pattern})`, offset: found?.offset ?? 0 };
     if (action === "deny") yield createDenyFinding(file, rule);
     if (action === "allow" && /^(?:bash|any|\*)$/i.test(tool))
-      yield* readAllowRule(file, rule, rateCommandPattern(pattern));
+      yield* readAllowRule(file, rule, rateCommand(pattern, RULE_LISTS.matching));
   }
 }
 

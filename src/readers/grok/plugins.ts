@@ -6,7 +6,7 @@ import { type Results, readProjectRelativePath, requestFiles } from "../api/resu
 import { JSON_FILE } from "../shared/formats/formats.ts";
 import { readEnabledNames } from "../shared/hooks/switches.ts";
 import { type FileKind, type PluginLayout, readPlugin } from "../shared/plugins/plugin.ts";
-import { MARKDOWN_FILE, readFrontMatter } from "../shared/settings/front-matter.ts";
+import { FRONT_MATTER_DESCRIPTION, MARKDOWN_FILE, readFrontMatter } from "../shared/settings/front-matter.ts";
 import { matchKeyPattern, readSwitches } from "../shared/settings/key-patterns.ts";
 import { HOOKS, readGrokHooks } from "./hooks.ts";
 
@@ -16,7 +16,7 @@ export const AGENT_FILES: FileKind = {
   key: "agents",
   pattern: "*.md",
   format: MARKDOWN_FILE,
-  description: "hooks and MCP servers in front matter, but no prose",
+  description: `${FRONT_MATTER_DESCRIPTION}, but no prose`,
   read: (file) => readFrontMatter(file, HOOKS),
 };
 

@@ -18,6 +18,7 @@ import {
   addSyntheticField,
   describeSettings,
   formatCommandInputs,
+  listTerminalRuns,
   REFERENCES_FIELD,
   substituteReferences,
 } from "./task.ts";
@@ -120,8 +121,8 @@ export function toDebugFinding(task: Task, file: SettingsFile, when: When, event
     facts: describeSettings(references, [line]),
     otherFields: line ? ownFields.without((key) => shownKeys.includes(key)) : undefined,
     runs: () =>
-      OS_KEYS.flatMap((system) => listRuns(applyOsBlock(ownFields, system), system, context)).map((run) =>
-        substituteReferences(run, references),
-      ),
+      OS_KEYS.flatMap((system) => listRuns(applyOsBlock(ownFields, system), system, context))
+        .concat(listTerminalRuns(references, context))
+        .map((run) => substituteReferences(run, references)),
   };
 }

@@ -14,7 +14,7 @@ import { ReferenceSearch } from "./reference-search.ts";
 import { getProviderLaunch, toTaskFinding } from "./task.ts";
 import { getTargetName } from "./task-fields.ts";
 import type { Task, TaskGroup } from "./task-groups.ts";
-import { indexTasks, toLookupKey } from "./task-index.ts";
+import { getTargetGroup, indexTasks, skipsTaskList, toLookupKey } from "./task-index.ts";
 
 const START_TRIGGERS: readonly { runOn: string; event: string; when: When }[] = [
   { runOn: "folderopen", event: "folderOpen", when: "start" },
@@ -41,6 +41,8 @@ export class TaskFollower {
   readonly starts: Start[] = [];
   /** True once a task has used a setting or started something by a command. Both depend on the folder that is open. */
   dependsOnFolder = false;
+  /** True once a task has used a setting that another level than its own defines. */
+  usesOtherLevels = false;
   readonly references = new ReferenceSearch(() => this.listAllGroups());
   readonly groups: TaskGroup[];
   readonly context: ReadContext;
@@ -115,13 +117,14 @@ export class TaskFollower {
       for (const target of task.isDebug ? listDebugTargets(task.table) : dependencies)
         yield* this.followTarget(start, target);
       const searched = memo(this.searched, task.group, () => new Set<string>());
-      const { calls, usesSettings } = this.references.search(task, searched);
+      const { calls, usesSettings, settingSources } = this.references.search(task, searched);
       const effects = calls.flatMap(getEffects);
       this.dependsOnFolder ||= usesSettings || effects.length > 0;
+      this.usesOtherLevels ||= settingSources.size > 0;
       for (const effect of effects) {
         if (effect.kind === "task") yield* this.followTarget(start, effect.target);
         else if (effect.kind === "debugger") this.debuggerStart ??= start;
-        else if (!isForeign)
+        else if (effect.kind === "configuration" && !isForeign)
           this.enqueue({ task: { ...task, table: effect.table, isDebug: true }, when, startedBy: task });
       }
     }
@@ -142,7 +145,8 @@ export class TaskFollower {
     const targetId = matches ? `${isForeign} ${key}` : `${task.file.path} ${task.file.pass} ${toCanonicalText(target)}`;
     if (this.followedTargets.has(targetId)) return;
     this.followedTargets.add(targetId);
-    if (!matches && !isForeign) yield toUnresolvedFinding(this.toScopedFile(task.file, task), task, target, when);
+    if (!matches && !isForeign)
+      yield toUnresolvedFinding(this.toScopedFile(task.file, task), task, target, when, this.listAllGroups());
     for (const match of matches ?? []) {
       if (this.reached.has(match)) continue;
       const start = { task: match, when, startedBy: task };
@@ -170,14 +174,30 @@ export class TaskFollower {
   }
 }
 
-/** Reports a dependency that no file defines. It may still run: extensions detect tasks such as `npm: build`. */
-function toUnresolvedFinding(file: SettingsFile, { table }: Task, target: Value, when: When): Result {
-  const name = getTargetName(target);
-  const [, type, script = ""] = /^(npm|gulp|grunt|jake): (.+)/.exec(name) ?? [];
+/** Returns the task that an extension may detect for a target, such as `npm: build`. */
+function findDetectedTask(target: Value, groups: TaskGroup[]): Table | undefined {
+  const group = getTargetGroup(target);
+  // A detected task is never its group's default, so the editor normally asks before it starts one.
+  if (group !== undefined) return skipsTaskList(groups) ? Table.of({ type: "npm", script: group }) : undefined;
+  if (target instanceof Table) return target;
+  const [, type, script = ""] = /^(npm|gulp|grunt|jake): (.+)/.exec(getTargetName(target)) ?? [];
   const [subject, path] = script.split(" - ", 2);
-  const typedTask = target instanceof Table ? target : type ? Table.of({ type, script: subject, path }) : undefined;
-  const launch = typedTask && getProviderLaunch(typedTask, file.context);
-  const text = `${launch?.text ?? name} (defined in no tasks file)`;
+  return type ? Table.of({ type, script: subject, path }) : undefined;
+}
+
+/** Reports a dependency that no file defines. It may still run, if an extension detects it. */
+function toUnresolvedFinding(
+  file: SettingsFile,
+  { table }: Task,
+  target: Value,
+  when: When,
+  groups: TaskGroup[],
+): Result {
+  const group = getTargetGroup(target);
+  const name = group ?? getTargetName(target);
+  const detected = findDetectedTask(target, groups);
+  const launch = detected && getProviderLaunch(detected, file.context);
+  const text = `${launch?.text ?? (group === undefined ? name : `the default ${group} task`)} (defined in no tasks file)`;
   const offset = table.getKeyOffset("dependsOn");
   return {
     kind: "finding",
@@ -186,6 +206,7 @@ function toUnresolvedFinding(file: SettingsFile, { table }: Task, target: Value,
     when,
     event: "dependsOn",
     name,
+    rawName: getTargetName(target),
     type: "unresolved",
     fields: Table.of({ target }),
     text,

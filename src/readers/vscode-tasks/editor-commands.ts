@@ -9,7 +9,9 @@ export type Effect =
   /** The debug configuration that was last selected, which could be any of them. */
   | { kind: "debugger" }
   /** A debug configuration, or some of its fields, given as the command's argument. */
-  | { kind: "configuration"; table: Table };
+  | { kind: "configuration"; table: Table }
+  /** Text that is typed into the terminal. */
+  | { kind: "terminal"; text: string };
 
 export const BUILD_GROUP = "build";
 
@@ -42,6 +44,8 @@ export function getEffects(call: Value): Effect[] {
     case "workbench.action.debug.restart":
     case "workbench.action.debug.selectandstart":
       return [{ kind: "debugger" }, ...options.flatMap((option) => startConfiguration(option.get("config")))];
+    case "workbench.action.terminal.sendSequence":
+      return options.map((option) => ({ kind: "terminal", text: option.string("text") ?? "" }));
     case "debug.startFromConfig":
       return options.length > 0 ? options.flatMap(startConfiguration) : [{ kind: "debugger" }];
     default:

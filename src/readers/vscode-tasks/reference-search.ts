@@ -25,6 +25,7 @@ export class ReferenceSearch {
   private readonly getGroups: () => TaskGroup[];
   private readonly referencesByValue = new Map<Value, RegExpExecArray[]>();
   private readonly sharedFields = new Map<TaskGroup, Value>();
+  private readonly settingSources = new Map<TaskGroup, Map<string, Set<TaskGroup>>>();
   private groupsByKey?: Map<string, TaskGroup[]>;
 
   constructor(getGroups: () => TaskGroup[]) {
@@ -66,6 +67,15 @@ export class ReferenceSearch {
       }
     }
     return result;
+  }
+
+  /** Returns the `settingSources` of one task. Tasks of a group that have the same references share one search. */
+  listSettingSources(task: Task): Set<TaskGroup> {
+    const key = this.listReferences(task.table)
+      .map(([reference]) => reference)
+      .join("");
+    const sourcesByKey = memo(this.settingSources, task.group, () => new Map<string, Set<TaskGroup>>());
+    return memo(sourcesByKey, key, () => this.search(task).settingSources);
   }
 
   /** Returns the groups that define a setting, highest level first. */

@@ -34,10 +34,20 @@ function getLookupKeys({ table }: Task): string[] {
   ];
 }
 
+/** Returns the group, such as `build`, if the target is that group's default task. */
+export function getTargetGroup(target: Value): string | undefined {
+  return target instanceof Table && target.size === 1 ? target.string("group") : undefined;
+}
+
+/** Tests for the setting that starts a task without asking, if it is the only one in the list that would be shown. */
+export function skipsTaskList(groups: TaskGroup[]): boolean {
+  return groups.some((group) => lookUpSetting(group, "task.quickOpen.skip")?.value);
+}
+
 /** Returns the lookup key for a `dependsOn` target. */
 export function toLookupKey(target: Value): string {
   if (!(target instanceof Table)) return `name ${getTargetName(target)}`;
-  if (target.size === 1 && target.has("group")) return `group ${target.string("group")}`;
+  if (getTargetGroup(target) !== undefined) return `group ${getTargetGroup(target)}`;
   const [type, subject, label] = [target.string("type"), getProviderSubject(target), target.string("label")];
   return subject !== undefined ? `type ${type} ${subject}` : label !== undefined ? `name ${label}` : `type ${type}`;
 }
@@ -48,7 +58,7 @@ export function indexTasks(groups: TaskGroup[]): Map<string, Task[]> {
   for (const task of groups.flatMap(({ tasks }) => tasks))
     for (const key of new Set(getLookupKeys(task))) memo(index, key, () => []).push(task);
   // Beside a default task, the rest of a group is only offered in a list. This setting can skip that list.
-  if (groups.some((group) => lookUpSetting(group, "task.quickOpen.skip")?.value)) return index;
+  if (skipsTaskList(groups)) return index;
   for (const [key, tasks] of index)
     if (key.startsWith("group ") && tasks.some((task) => getDefaultFlag(task) === true))
       index.set(key, tasks.filter(getDefaultFlag));

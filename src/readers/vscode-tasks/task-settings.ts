@@ -12,8 +12,8 @@ import { lookUpSetting, mergeTables, type TaskGroup } from "./task-groups.ts";
 
 export function* readTaskSettings(follower: TaskFollower): Results {
   const ownGroups = new Set(follower.groups);
-  for (const start of follower.dependsOnFolder ? follower.starts : []) {
-    for (const source of follower.references.search(start.task).settingSources) {
+  for (const start of follower.usesOtherLevels ? follower.starts : []) {
+    for (const source of follower.references.listSettingSources(start.task)) {
       const settingsFile = source.layers.find(({ settings }) => settings)?.file;
       if (!settingsFile || (start.isForeign && !ownGroups.has(source))) continue;
       const file = follower.toScopedFile(settingsFile, start.task);

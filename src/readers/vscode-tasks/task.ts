@@ -16,6 +16,7 @@ import {
   renderValue,
   valueToText,
 } from "../shared/values/render.ts";
+import { getEffects } from "./editor-commands.ts";
 import { resolveReferences } from "./references.ts";
 import { getShownFolder, INHERITED_FIELD, removeTaskDefaults } from "./task-defaults.ts";
 import {
@@ -175,6 +176,13 @@ export function formatCommandInputs(references: Table): string {
   return text;
 }
 
+/** Returns the commands that the inputs type into the terminal, where a carriage return is the Enter key. */
+export function listTerminalRuns(references: Table, context: ReadContext): Run[] {
+  return [...references]
+    .flatMap(([key, input]) => (key.startsWith("input:") ? getEffects(input) : []))
+    .flatMap((effect) => (effect.kind === "terminal" ? createRuns(context, effect.text.replaceAll("\r", "\n")) : []));
+}
+
 /** If the task has a real key with the same name, both values are hashed, so that one cannot mask the other. */
 export function addSyntheticField(baseFields: Table, key: string, value: Table): Table {
   return value.size > 0 ? baseFields.copy().set(key, [value, baseFields.get(key) ?? null]) : baseFields;
@@ -234,6 +242,7 @@ export function toTaskFinding(task: Task, file: SettingsFile, when: When, event:
     runs: () =>
       launches
         .flatMap(({ system, launch }) => launch.runs?.(system) ?? [])
+        .concat(listTerminalRuns(references, context))
         .map((run) => substituteReferences(run, references)),
     effects: findDownloadRedirects(fields, text),
     observations: hidesTerminal(task) ? [{ kind: "hidden-terminal" }] : undefined,

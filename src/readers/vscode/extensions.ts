@@ -15,6 +15,7 @@ import type { Finding } from "../api/finding.ts";
 import { markAsPermissions } from "../api/map-findings.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
+import { readAwsFilesInUse } from "../claude/aws.ts";
 import { readEnv } from "../shared/env/env.ts";
 import { createRuns } from "../shared/hooks/handler-commands.ts";
 import { readEnabledNames } from "../shared/hooks/switches.ts";
@@ -184,11 +185,15 @@ function* readAgentSettings(file: SettingsFile): Results {
   // The variables are either a table or a list of `{ name, value }`.
   const event = "claudeCode.environmentVariables";
   const setting = lookUp(file.root, event.split("."));
-  yield* readEnv(file, event, setting);
-  for (const { name, value, offset } of Array.isArray(setting?.value)
-    ? matchKeyPattern(file.root, `${event}.*.value`)
-    : [])
-    if (name) yield* readEnv(file, event, { value: Table.at(offset).set(name, value), offset });
+  const tables = Array.isArray(setting?.value)
+    ? matchKeyPattern(file.root, `${event}.*.value`).flatMap(({ name, value, offset }) =>
+        name ? { value: Table.at(offset).set(name, value), offset } : [],
+      )
+    : [setting];
+  for (const found of tables) {
+    yield* readEnv(file, event, found);
+    if (found?.value instanceof Table) yield* readAwsFilesInUse(file, found.value);
+  }
   yield* readSwitches(file, ENABLING_KEYS);
   // In this mode a model decides which calls need a prompt.
   yield* readSwitches(file, MODE_KEYS, (mode) => mode === "assisted");

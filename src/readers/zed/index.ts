@@ -23,7 +23,7 @@ const FLATPAK_FOLDER: Root = { linux: "~/.var/app/dev.zed.Zed/config/zed" };
 
 const TASKS_FILE = jsonListFormat("tasks");
 const SETTINGS_DESCRIPTION =
-  "MCP, language, debug and agent servers; language server options that name a program; external formatters and Prettier's plugins; the terminal's shell and variables, and the command that starts a terminal thread; the paths of Node and npm; automatically installed extensions; proxy, server and API URLs; and settings that turn off a permission prompt or the sandbox. These are also read in the blocks for a platform, a release channel or a profile";
+  "MCP, language, debug and agent servers; language server options that name a program; external formatters and Prettier's plugins; the terminal's shell and variables, and the command that starts a terminal thread; the paths of Node and npm; automatically installed extensions; proxy, server and API URLs; `always_deny` rules, and `always_allow` rules that cover a whole shell or interpreter; and settings that turn off a permission prompt or the sandbox. These are also read in the blocks for a platform, a release channel or a profile";
 const TASKS_DESCRIPTION = "tasks that have `hooks`";
 
 function listUserFiles(...names: string[]): RootedPath[] {
@@ -35,7 +35,7 @@ export const tool: Tool = {
   title: "Zed",
   docs: "https://zed.dev/docs/tasks",
   ignores:
-    "Tasks and debug sessions that you start yourself, installed extensions, the credentials in an extension's `settings`, permissions for single commands, and every other setting.",
+    "Tasks and debug sessions that you start yourself, installed extensions, the credentials in an extension's `settings`, narrow allow rules, and every other setting.",
   locations: [
     ...fileLocations(
       [...listUserFiles("settings.json", "global_settings.json"), ["project", ".zed/settings.json"]],

@@ -7,6 +7,7 @@ import { readEnv } from "../shared/env/env.ts";
 import { createHandlerFinding, type FindingHeader, readCommand, reportUnknownShape } from "../shared/hooks/handler.ts";
 import { createRuns } from "../shared/hooks/handler-commands.ts";
 import { readEnabledNames } from "../shared/hooks/switches.ts";
+import { rateCommandRegExp } from "../shared/settings/command-patterns.ts";
 import { withEffect } from "../shared/settings/effects.ts";
 import {
   createSwitchFinding,
@@ -15,6 +16,7 @@ import {
   readSwitches,
   renameKeys,
 } from "../shared/settings/key-patterns.ts";
+import { createDenyFinding, type Rule, readAllowRule } from "../shared/settings/permission-rules.ts";
 import { valueToText } from "../shared/values/render.ts";
 import { readZedServers } from "./servers.ts";
 import { parseShellSetting } from "./shell.ts";
@@ -90,11 +92,26 @@ function* readTerminal(file: SettingsFile): Results {
   yield* shell ? [createHandlerFinding(file, header, shell)] : reportUnknownShape(file, header, found);
 }
 
+/** Each tool has lists of regular expressions for its input, which for `terminal` is the command. */
+function* readRules(file: SettingsFile): Results {
+  for (const event of ["always_allow", "always_deny"])
+    for (const { name, value, offset } of matchKeyPattern(
+      file.root,
+      `agent.tool_permissions.tools.*.${event}.*.pattern`,
+    )) {
+      const pattern = valueToText(value);
+      const rule: Rule = { event: `tool_permissions.${event}`, text: `${name}(${pattern})`, offset };
+      if (event === "always_deny") yield createDenyFinding(file, rule);
+      else if (name?.split(".")[0] === "terminal") yield* readAllowRule(file, rule, rateCommandRegExp(pattern));
+    }
+}
+
 function* readBlock(file: SettingsFile): Results {
   yield* readMalformedTables(file, TABLE_KEYS);
   yield* readZedServers(file);
   yield* readFormatters(file);
   yield* readTerminal(file);
+  yield* readRules(file);
   for (const { event, value, offset } of ["node.path", "node.npm_path"].flatMap((key) =>
     matchKeyPattern(file.root, key),
   ))

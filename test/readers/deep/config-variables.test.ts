@@ -35,6 +35,8 @@ test("each kind of config file leads to the script that it runs", async () => {
     ["XDG_CONFIG_HOME", "[core]\npager = sh run\n", "conf/git/config"],
     ["GH_CONFIG_DIR", "pager: sh run\n", "conf/config.yml"],
     ["CARGO_HOME", '[build]\nrustc-wrapper = "./run"\n', "conf/config.toml"],
+    ["CARGO_HOME", '[build]\nrustc-wrapper = "./run"\n', "conf/config"],
+    ["GH_CONFIG_DIR", "aliases:\n  co: pr checkout\n  up: '!sh run'\n", "conf/config.yml"],
     ["WGETRC", "use_askpass = ./run\n"],
     ["OPENSSL_CONF", "[notes]\nmodule = ./run\n"],
   ]) {
@@ -53,11 +55,34 @@ test("the variable counts wherever a tool takes its environment from", async () 
     [server({ env: { AWS_CONFIG_FILE: `\${workspaceFolder}/aws.ini` } })],
     [server({ cwd: "api", env: { AWS_CONFIG_FILE: "aws.ini" } }), "api/aws.ini"],
     [claude({ CLAUDE_CODE_USE_BEDROCK: 1 }), "~/.aws/credentials"],
+    [
+      {
+        ".vscode/settings.json": {
+          "claudeCode.environmentVariables": [{ name: "CLAUDE_CODE_USE_BEDROCK", value: "1" }],
+        },
+      },
+      "~/.aws/config",
+    ],
     [{ "~/.codex/config.toml": 'model_provider = "amazon-bedrock"\n' }, "~/.aws/config"],
   ]) {
     const changes = await world(settings).after({ [path]: aws("login") }, "--deep");
     assert.deepEqual(changes, ["ADDED credential_process"], JSON.stringify(settings));
   }
+});
+
+test("the value of ripgrep's --pre is one path, even with a space", async () => {
+  const box = world({ ...claude({ RIPGREP_CONFIG_PATH: "conf" }), conf: "--pre=./my tools/run\n", "my tools/run": "" });
+  assert.deepEqual(await listScripts(box), ["app/my tools/run"]);
+});
+
+test("a Google key file that is not JSON is unreadable only if it could name a command", async () => {
+  const listEvents = async (key) =>
+    (await world({ ...claude({ GOOGLE_APPLICATION_CREDENTIALS: "key" }), key }).entries("--deep")).map(
+      ({ event }) => event,
+    );
+  for (const key of ["0\x82\x01", "\0GITCRYPT\0a", "Put your key here.\n", "{{ key }}"])
+    assert.deepEqual(await listEvents(key), [], key);
+  assert.deepEqual(await listEvents('{ "credential_source": { "executable": '), ["unreadable"]);
 });
 
 test("the command is ranked like a hook's", async () => {

@@ -211,7 +211,8 @@ test("reads lint-staged's commands only while a hook runs lint-staged", async ()
 test("expands lefthook's templates before following a job's script", async () => {
   const box = gitWorld({
     ".git/hooks/pre-commit": `${SHEBANG}# LEFTHOOK\n`,
-    "lefthook.yml": "templates: {dir: s}\npre-commit:\n  commands:\n    a: {run: 'sh {dir}/{lefthook_job_name}.sh'}\n",
+    "lefthook.yml":
+      "templates: {dir: '{short}', short: s, unused: t}\npre-commit:\n  commands:\n    a: {run: 'sh {dir}/{lefthook_job_name}.sh'}\n",
     "s/a.sh": "",
   });
   assert.deepEqual(await box.edited({ "s/a.sh": "id" }), ["CHANGED script"]);

@@ -61,3 +61,8 @@ test("reads a plugin wherever it is installed, and lists one that is also cached
   });
   assert.deepEqual(await listHooks(box), ["Stop id", "mcpServer id"]);
 });
+
+test("reads the servers in ~/.qoder.json, also those of one project, and nothing else there", async () => {
+  const box = world({ "~/.qoder.json": { ...SERVER, projects: { "/home/dev/app": SERVER }, starts: 3 } });
+  assert.deepEqual(await listHooks(box), ["mcpServer id", "mcpServer id"]);
+});

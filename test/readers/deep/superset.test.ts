@@ -52,3 +52,22 @@ test("a command behind the Run button is ranked like any other", async () => {
     ["high"],
   );
 });
+
+for (const override of ["home/dev/app", "some-id"].map((name) => `~/.superset/projects/${name}/config.json`))
+  for (const [name, files] of [
+    [
+      "its folder to the project's commands",
+      { [override]: { cwd: "web" }, [CONFIG]: { setup: ["sh a.sh"], cwd: "api" } },
+    ],
+    ["its folder to the fallback script", { [override]: { cwd: "web" }, ".superset/setup.sh": "sh a.sh\n" }],
+    ["commands to the project's folder", { [override]: { setup: ["sh a.sh"] }, [CONFIG]: { cwd: "web" } }],
+  ])
+    test(`${override} gives ${name}`, async () => {
+      const box = world({ ...files, ...emptyFiles("web/a.sh") });
+      assert.deepEqual(await box.after({ "web/a.sh": "id\n" }, "--deep"), ["CHANGED script"]);
+    });
+
+test("follows the fallback script from the folder that the config sets", async () => {
+  const box = world({ [CONFIG]: { cwd: "web" }, ".superset/setup.sh": "sh a.sh\n", ...emptyFiles("web/a.sh") });
+  assert.deepEqual(await listScripts(box), ["app/.superset/setup.sh", "app/web/a.sh"]);
+});

@@ -12,7 +12,8 @@ import { partialJsonFormat, TEXT_FILE, TOML_FILE } from "../formats/formats.ts";
 import { INI_FILE } from "../formats/ini.ts";
 import { commandKeysFormat } from "../formats/sections.ts";
 import { YAML_FILE } from "../formats/yaml.ts";
-import { readCommand, readHelperCommands } from "../hooks/handler.ts";
+import { readProgramSetting } from "../hooks/code-files.ts";
+import { readCommand, readHelperCommands, readMembers } from "../hooks/handler.ts";
 import { urlWithoutCredentials, withoutCredentials } from "../values/credentials.ts";
 import { REGISTRY_VARIABLES } from "../values/redirects.ts";
 import { createEnvFinding } from "./env-finding.ts";
@@ -27,8 +28,8 @@ interface ConfigFile {
 interface ConfigVariable {
   /** Matches the variables' names in upper case. */
   names: RegExp;
-  /** For a variable that names a folder: the file's name within it. */
-  fileName?: string;
+  /** For a variable that names a folder: the files' names within it. */
+  fileNames?: readonly string[];
   /** True if the value is a list of files, with the same separator as PATH. */
   isList?: boolean;
   /** `git` stands for whatever git's own reader finds at the locations that the variable moves. */
@@ -52,18 +53,13 @@ function iniCommands(...keys: string[]): ConfigFile {
   });
 }
 
-/** A file of command-line options, in which these options are followed by a command. */
-function optionCommands(...options: string[]): ConfigFile {
+/** A file of command-line options, in which these options are followed by the path of a program. */
+function optionPrograms(...options: string[]): ConfigFile {
   const pattern = new RegExp(`^[ \\t]*(${options.join("|")})(?:=|\\s+(?:#.*\\s+)*)(.*)`, "gm");
   return defineConfigFile(TEXT_FILE, function* (file) {
-    for (const { 1: event = "", 2: command = "", index } of (file.root.string("text") ?? "").matchAll(pattern))
-      yield* readCommand(file, { when: "auto", event }, { value: command.trim(), offset: index });
+    for (const { 1: event = "", 2: path = "", index } of (file.root.string("text") ?? "").matchAll(pattern))
+      yield* readProgramSetting(file, event, { value: path.trim(), offset: index });
   });
-}
-
-/** A file in which these dotted keys hold commands. */
-function keyCommands(format: Format, ...keys: string[]): ConfigFile {
-  return defineConfigFile(format, (file) => readHelperCommands(file, keys));
 }
 
 function listTables(value: Value | undefined): Table[] {
@@ -104,6 +100,17 @@ function* readCargoConfig(file: SettingsFile): Results {
       );
 }
 
+/** An alias that starts with `!` is a shell command. */
+function* readGhConfig(file: SettingsFile): Results {
+  yield* readHelperCommands(file, ["pager", "editor", "browser"]);
+  const header = { when: "auto", event: "aliases" } as const;
+  yield* readMembers(file, header, lookUp(file.root, [header.event]), (name, { value, offset }) =>
+    typeof value === "string" && value.startsWith("!")
+      ? readCommand(file, { ...header, name }, { value: value.slice(1), offset })
+      : [],
+  );
+}
+
 /** npm treats each setting as a variable: `script-shell` is the same as `npm_config_script_shell`. */
 function* readNpmConfig(file: SettingsFile): Results {
   for (const [key, values] of file.root) {
@@ -118,27 +125,38 @@ function* readNpmConfig(file: SettingsFile): Results {
 
 const AWS_FILE = iniCommands("credential_process");
 const GOOGLE_KEYS = ["", "source_credentials."].map((prefix) => `${prefix}credential_source.executable.command`);
+const GOOGLE_JSON = partialJsonFormat(...GOOGLE_KEYS);
+/** The file may be a PKCS #12 key, encrypted or a placeholder. Errors count only if its text could name a command. */
+const GOOGLE_FILE: Format = {
+  ...GOOGLE_JSON,
+  read: (bytes) =>
+    GOOGLE_JSON.read(bytes).map((parsed) =>
+      /executable|\\u00/i.test(parsed.text) ? parsed : { text: parsed.text, value: new Table(), problems: [] },
+    ),
+};
 
 const CONFIG_VARIABLES: readonly ConfigVariable[] = [
   { names: /^AWS_(?:CONFIG|SHARED_CREDENTIALS)_FILE$/, file: AWS_FILE },
   {
     names: /^(?:GOOGLE_APPLICATION_CREDENTIALS|CLOUDSDK_AUTH_CREDENTIAL_FILE_OVERRIDE)$/,
-    file: keyCommands(partialJsonFormat(...GOOGLE_KEYS), ...GOOGLE_KEYS),
+    file: defineConfigFile(GOOGLE_FILE, (file) => readHelperCommands(file, GOOGLE_KEYS)),
   },
   { names: /^KUBECONFIG$/, isList: true, file: defineConfigFile(YAML_FILE, readKubeconfig) },
-  { names: /^RIPGREP_CONFIG_PATH$/, file: optionCommands("--pre", "--hostname-bin") },
+  { names: /^RIPGREP_CONFIG_PATH$/, file: optionPrograms("--pre", "--hostname-bin") },
   { names: /^NPM_CONFIG_(?:USER|GLOBAL)CONFIG$/, file: defineConfigFile(INI_FILE, readNpmConfig) },
   { names: /^(?:GIT_CONFIG_(?:GLOBAL|SYSTEM)|GIT_TEMPLATE_DIR|XDG_CONFIG_HOME)$/, file: "git" },
-  { names: /^GH_CONFIG_DIR$/, fileName: "config.yml", file: keyCommands(YAML_FILE, "pager", "editor", "browser") },
-  { names: /^CARGO_HOME$/, fileName: "config.toml", file: defineConfigFile(TOML_FILE, readCargoConfig) },
+  { names: /^GH_CONFIG_DIR$/, fileNames: ["config.yml"], file: defineConfigFile(YAML_FILE, readGhConfig) },
+  { names: /^CARGO_HOME$/, fileNames: ["config", "config.toml"], file: defineConfigFile(TOML_FILE, readCargoConfig) },
   { names: /^WGETRC$/, file: iniCommands("use_askpass", "use-askpass", "useaskpass") },
   { names: /^OPENSSL_CONF$/, file: iniCommands("dynamic_path", "module") },
 ];
 
 function readConfigFile(file: SettingsFile, variable: string, row: ConfigVariable, rawPath: string): Results {
   const config = row.file;
-  if (config !== "git")
-    return requestNamedFiles(file, row.fileName ? join(rawPath, row.fileName) : rawPath, config.format, config.read);
+  if (config !== "git") {
+    const paths = row.fileNames?.map((name) => join(rawPath, name)) ?? [rawPath];
+    return paths.flatMap((path) => [...requestNamedFiles(file, path, config.format, config.read)]);
+  }
   const tool = file.context.tools.find(({ name }) => name === config);
   const move = (context: ReadContext, folder: string): Results =>
     tool ? [{ kind: "moved", context: { ...context, tool }, variable, folder }] : [];

@@ -33,6 +33,9 @@ export function markdownFormat(keys: readonly string[]): Format {
 
 export const MARKDOWN_FILE = markdownFormat(["hooks", ...SERVER_KEYS, "permissionMode", "shell"]);
 
+export const FRONT_MATTER_DESCRIPTION =
+  "hooks, MCP servers, `permissionMode: bypassPermissions` and `allowed-tools` that cover a whole shell or interpreter in front matter";
+
 /** Reads the hooks and MCP servers in the front matter, and the settings there that skip permission prompts. */
 export function* readFrontMatter(markdown: SettingsFile, schema: HookSchema): Results {
   yield* readAllowedTools(markdown);

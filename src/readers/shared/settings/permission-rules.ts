@@ -8,7 +8,7 @@
 import { matchesPattern } from "../../../machine/paths.ts";
 import { Table, toList } from "../../../parsers/common/value.ts";
 import type { Finding } from "../../api/finding.ts";
-import type { SettingsFile } from "../../api/read-context.ts";
+import { type SettingsFile, withContext } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
 import { valueToText } from "../values/render.ts";
 import { type Coverage, rateCommandPattern } from "./command-patterns.ts";
@@ -22,9 +22,15 @@ export interface RuleLists {
   deny?: readonly string[];
   /** The tools that run commands, for rules such as `Bash(ls *)`. Without this, each rule is a bare command. */
   shellTools?: readonly string[];
-  /** True if a command without a wildcard also covers any further arguments. */
-  matchesPrefix?: boolean;
+  /** The default is `exact`. */
+  matching?: Matching;
 }
+
+/**
+ * What a command without a wildcard covers: `git` is only `git` if `exact`, also `git log` as a `word prefix`, and also
+ * `gitk` as a `text prefix`.
+ */
+export type Matching = "exact" | "word prefix" | "text prefix";
 
 /** The lists and the syntax that several tools have in common. */
 export const COMMON_RULE_LISTS: RuleLists = {
@@ -42,12 +48,17 @@ export interface Rule {
   name?: string;
   /** What the rule is limited to, such as one folder or one agent. */
   matcher?: string;
+  /** For a deny rule that wins over others by a number. Raising it raises no alarm. */
+  priority?: number;
   offset: number;
 }
 
-function createRuleFinding(file: SettingsFile, rule: Rule): Finding<SettingsFile> {
-  const { event, name = rule.text, matcher, offset } = rule;
-  const [fields, text] = [Table.of({ name }), `${event}: ${rule.text}`];
+/** compare/rules.ts recognises a rule by its field `rule`, and a priority by its noun. */
+function createRuleFinding(settings: SettingsFile, rule: Rule): Finding<SettingsFile> {
+  const { event, text, matcher, priority, offset } = rule;
+  const file =
+    priority === undefined ? settings : withContext(settings, { tool: { ...settings.context.tool, noun: "priority" } });
+  const [name, fields] = [priority?.toString(), Table.of({ rule: rule.name ?? text })];
   return { kind: "finding", file, offset, when: "auto", event, matcher, name, type: "switch", fields, text };
 }
 
@@ -62,20 +73,34 @@ export function readAllowRule(file: SettingsFile, rule: Rule, coverage: Coverage
   return [{ ...createRuleFinding(file, rule), quietWhen: "removed", effects: [{ kind }] }];
 }
 
-/** Gives one spelling to rules that mean the same: `Bash(ls:*)` is `Bash(ls *)`, and `Bash(*)` is `Bash`. */
-function normalizeRule(rule: string): string {
-  return rule
-    .trim()
-    .replace(/:\*(\)?)$/, " *$1")
-    .replace(/^(\w+)\( ?\*?\)$/, "$1");
+/** Returns the pattern of commands in a rule, or undefined if the rule is for a tool that runs none. */
+function findCommandPattern(rule: string, { shellTools }: RuleLists): string | undefined {
+  if (!shellTools) return rule;
+  const [, tool = rule, pattern = "*"] = /^([^(]*)\((.*)\)$/s.exec(rule) ?? [];
+  return shellTools.some((name) => matchesPattern(tool.trim(), name)) ? pattern : undefined;
 }
 
-function rateRule(rule: string, { shellTools, matchesPrefix }: RuleLists): Coverage {
-  const [, tool = rule, toolPattern = "*"] = /^([^(]*)\((.*)\)$/s.exec(rule) ?? [];
-  if (shellTools && !shellTools.some((name) => matchesPattern(tool.trim(), name))) return "narrow";
+/**
+ * Gives one spelling to rules that mean the same: `Bash(*)` is `Bash`, and `Bash(ls:*)` is `Bash(ls *)` or, as a text
+ * prefix, `Bash(ls)`. The colon has no such meaning for other tools, as in `WebFetch(domain:*)`.
+ */
+function normalizeRule(text: string, lists: RuleLists): string {
+  const rule = text.trim();
+  const ending = lists.matching === "text prefix" ? "$1" : " *$1";
+  const respelled = findCommandPattern(rule, lists) === undefined ? rule : rule.replace(/:\*(\)?)$/, ending);
+  return respelled.replace(/^(\w+)\( ?\*?\)$/, "$1");
+}
+
+/** Rates the command in a rule. Half a word is taken for a prefix only if it is the program's name. */
+export function rateCommand(pattern: string, matching: Matching = "exact"): Coverage {
+  if (matching === "exact") return rateCommandPattern(pattern);
+  return rateCommandPattern(matching === "text prefix" && !pattern.includes(" ") ? `${pattern}*` : `${pattern} *`);
+}
+
+function rateRule(rule: string, lists: RuleLists): Coverage {
   // Some tools put a colon between a program and its arguments, as in `sh:-c *`.
-  const pattern = (shellTools ? toolPattern : rule).replace(/^([\w./-]{2,}):/, "$1 ");
-  return rateCommandPattern(matchesPrefix ? `${pattern} *` : pattern);
+  const pattern = findCommandPattern(rule, lists)?.replace(/^([\w./-]{2,}):/, "$1 ");
+  return pattern === undefined ? "narrow" : rateCommand(pattern, lists.matching);
 }
 
 /**
@@ -86,24 +111,24 @@ export function* readAllowedTools(markdown: SettingsFile): Results {
   for (const value of toList(markdown.root.get("allowedTools"))) {
     if (!(value instanceof Table)) continue;
     const texts = value.string("text")?.match(/[\w*]+(?:\([^()]*\))?/g) ?? [];
-    for (const [name, text] of new Map(texts.map((rule) => [normalizeRule(rule), rule])))
+    for (const [name, text] of new Map(texts.map((rule) => [normalizeRule(rule, COMMON_RULE_LISTS), rule])))
       if (rateRule(name, COMMON_RULE_LISTS) !== "narrow")
         yield* readAllowRule(markdown, { event: "allowed-tools", text, name, offset: value.offset }, "interpreter");
   }
 }
 
-function listRules({ root }: SettingsFile, keys: readonly string[]): (Rule & { name: string })[] {
+function listRules({ root }: SettingsFile, keys: readonly string[], lists: RuleLists): (Rule & { name: string })[] {
   return keys
     .flatMap((key) => matchKeyPattern(root, key))
     .flatMap(({ event, name: matcher, value, offset }) => {
       const texts = toList(value).map(valueToText).filter(Boolean);
-      const textsByName = new Map(texts.map((text) => [normalizeRule(text), text]));
+      const textsByName = new Map(texts.map((text) => [normalizeRule(text, lists), text]));
       return [...textsByName].map(([name, text]) => ({ event, text, name, matcher, offset }));
     });
 }
 
 /** Reads lists of rules. Each rule is a finding of its own, so reordering a list is not a change. */
 export function* readPermissionRules(file: SettingsFile, lists: RuleLists): Results {
-  for (const rule of listRules(file, lists.allow)) yield* readAllowRule(file, rule, rateRule(rule.name, lists));
-  for (const rule of listRules(file, lists.deny ?? [])) yield createDenyFinding(file, rule);
+  for (const rule of listRules(file, lists.allow, lists)) yield* readAllowRule(file, rule, rateRule(rule.name, lists));
+  for (const rule of listRules(file, lists.deny ?? [], lists)) yield createDenyFinding(file, rule);
 }

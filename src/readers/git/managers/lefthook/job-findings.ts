@@ -75,14 +75,24 @@ function listScripts({ key, name = "" }: Job, table: Table): string[] {
   return key === "scripts" ? [name] : listStrings(table, "script");
 }
 
+/** Replaces each `{name}`, also in what replaces another. Only the templates that the text names are looked at. */
+function fillTemplates(templates: Table, job: Job, text: string, depth = 0): string {
+  const substitutions = new Table();
+  for (const [name] of text.matchAll(/\{[^{}]*\}/g)) {
+    const value = name === "{lefthook_job_name}" ? (job.name ?? "") : templates.get(name);
+    if (value !== undefined) substitutions.set(name, value);
+  }
+  if (substitutions.size === 0 || depth > MAX_VALUES) return text;
+  return fillTemplates(templates, job, substituteText({ ...job.file.context, substitutions }, text), depth + 1);
+}
+
 function createJobRuns({ root, folders, templates }: SharedSettings, job: Job, table: Table): Run[] {
   const { context } = job.file;
   const { platform, files } = context.machine;
-  const substitutions = new Table([...templates, ["{lefthook_job_name}", job.name ?? ""]]);
   // Even a `root` that starts with a slash is within the work tree.
   const cwds = listInheritedValues(job, "root").map((folder) => resolve(platform, root, `./${folder}`));
   const follow = (line: string, changes: Partial<ReadContext>): Run[] =>
-    createRuns({ ...context, ...changes }, substituteText({ ...context, substitutions }, line), "posix");
+    createRuns({ ...context, ...changes }, fillTemplates(templates, job, line), "posix");
   const [runners = [], argumentLists = []] = (["runner", "args"] as const)
     .map((key) => listValues(job, key))
     .map((values) => (values.length > 0 ? values : [""]));
