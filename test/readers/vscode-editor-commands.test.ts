@@ -1,6 +1,10 @@
 // Tests the tasks that an automatic VS Code task starts through an editor command. None of this needs --deep.
 import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
+import { SCANNER_VERSION } from "../../src/model/scanner-version.ts";
+import { computeEntryId } from "../../src/scan/entries/to-entry.ts";
 import { RUN_ON_OPEN, TASKS, task } from "../support/samples.ts";
 import { world } from "../support/world.ts";
 
@@ -176,4 +180,25 @@ test("--deep follows the text that an input types into the terminal", async () =
     assert.deepEqual(await world({ ...files, "tools/run": "ls\n" }).after({ "tools/run": "pwd\n" }, "--deep"), [
       "CHANGED script",
     ]);
+});
+
+test("a missing group task that an earlier release accepted under its old name raises no alarm", async () => {
+  const box = world({ [TASKS]: task(BUILD) });
+  await box.run("accept");
+  const path = join(box.data, "baseline.json");
+  const baseline = JSON.parse(readFileSync(path, "utf8"));
+  const { scope, source, hash } = (await box.entries()).find(({ event }) => event === "dependsOn");
+  const name = '{"group": "build"}';
+  const entry = baseline.scopes.flatMap(({ entries }) => entries).find((stored) => stored.hash === hash);
+  Object.assign(entry, { name, id: computeEntryId(scope, source, { event: "dependsOn", name }, hash) });
+  for (const stored of baseline.scopes) stored.rules = SCANNER_VERSION - 1;
+  writeFileSync(path, JSON.stringify(baseline));
+  assert.deepEqual(await box.changes(), []);
+});
+
+test("each of several tasks that use one chain of settings speaks when its end changes", async () => {
+  const tasks = ["a", "b"].map((label) => automatic({ label, command: "${config:first}" }));
+  const settings = (last) => ({ [SETTINGS]: { first: "${config:last}", last } });
+  const box = world({ [TASKS]: { tasks: [...tasks, automatic({ command: "${config:other}" })] }, ...settings("ls") });
+  assert.deepEqual(await box.after(settings("pwd")), ["CHANGED folderOpen", "CHANGED folderOpen"]);
 });

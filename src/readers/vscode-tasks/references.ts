@@ -1,4 +1,5 @@
 // Resolves a task's `${input:...}` and `${config:...}` references.
+import { memo } from "../../memo.ts";
 import { Table, type Value } from "../../parsers/common/value.ts";
 import { lookUpSetting, type Task } from "./task-groups.ts";
 
@@ -26,10 +27,16 @@ export function isComputedName(name: string): boolean {
 
 /** Returns the inputs and settings that `fields` refers to, directly or through other inputs and settings. */
 export function resolveReferences(task: Task, fields: Table): Table {
+  const references = findReferences(fields).map(([reference]) => reference);
+  const resolve = (): Table => followReferences(task, references);
+  return task.lookUpSetting ? resolve() : memo(task.group.resolvedReferences, references.join(""), resolve);
+}
+
+function followReferences(task: Task, references: string[]): Table {
   const { inputs, settings } = task.group;
   const getSetting = task.lookUpSetting ?? ((name: string) => lookUpSetting(task.group, name)?.value);
   const resolved = new Table();
-  const values: Value[] = inputs.size > 0 || settings || task.lookUpSetting ? [fields] : [];
+  const values: Value[] = inputs.size > 0 || settings || task.lookUpSetting ? [references] : [];
   const getInput = (name: string): Table | undefined => inputs.get(name)?.without((key) => key === "description");
   for (const referrer of values) {
     for (const [, kind, name = ""] of findReferences(referrer)) {

@@ -29,6 +29,8 @@ export interface TaskGroup {
   fileFields: Table;
   /** A cache of `fileFields` with each OS's block applied. */
   fileFieldsByOs: Map<string, Table>;
+  /** A cache of `resolveReferences`, by the references that it starts from. */
+  resolvedReferences: Map<string, Table>;
   settings: Table | undefined;
   tasks: Task[];
   level: number;
@@ -129,6 +131,7 @@ export function buildGroup(files: SettingsFile[]): TaskGroup {
     layers,
     fileFields,
     fileFieldsByOs: new Map(),
+    resolvedReferences: new Map(),
     settings: layers.find(({ settings }) => settings)?.settings,
     tasks: [],
     level: getLevel(files),
