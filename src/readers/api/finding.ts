@@ -78,6 +78,8 @@ export interface Finding<File extends Origin = Origin> {
   rawFields?: Table;
   /** `event` as the file has it, if the reader replaced it. Also used to verify an older scanner's id. */
   rawEvent?: string;
+  /** Likewise for `name`. */
+  rawName?: string;
   /** The line to show to the user, usually the command. It is redacted before it is printed or stored. */
   text: string;
   /** True if `text` is a program and its arguments that no shell parses. Redaction splits the two kinds differently. */
