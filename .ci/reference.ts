@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { UNWATCHED_FOLDER_NAMES } from "../src/analysis/fallbacks/watched-folders.ts";
 import { type LoadedFiles, PROGRAM_LOADS, type ProgramLoads } from "../src/analysis/tables/program-loads.ts";
 import {
+  BUNDLERS,
   LINTERS_AND_FORMATTERS,
   READ_ONLY_PROGRAMS,
   READ_ONLY_SUBCOMMANDS,
@@ -24,12 +25,14 @@ import { UNSEARCHED_FOLDER_NAMES, VIRTUAL_FILE_SYSTEMS } from "../src/scan/disco
 const LOAD_LABELS: Record<keyof LoadedFiles, string> = {
   code: "With its imports",
   data: "Code that is named in",
+  modules: "Python modules that are named in",
   files: "With the files that it names",
   hashed: "Whole",
   preloads: "The modules listed in",
   sourced: "As a shell script",
   sections: "Commands in",
   tasks: "Called tasks in",
+  taskAliases: "Other names of tasks in",
   taskFolders: "Called scripts in",
   taskIncludes: "Called tasks from",
   variables: "Variables that load code in",
@@ -137,7 +140,7 @@ export async function renderPage(): Promise<string> {
         ["Always", formatCodeList(READ_ONLY_PROGRAMS)],
         [
           "Unless an option names it as a script, a config or a plugin",
-          formatCodeList([...TEXT_FILTERS, ...LINTERS_AND_FORMATTERS]),
+          formatCodeList([...TEXT_FILTERS, ...LINTERS_AND_FORMATTERS, ...BUNDLERS]),
         ],
         ...[...READ_ONLY_SUBCOMMANDS].map(([name, verbs]) => [`After ${toCodeSpan(name)}`, formatCodeList(verbs)]),
       ],

@@ -36,7 +36,7 @@ import { measureChanges } from "./measure-changes.ts";
 import { buildPatch } from "./patch.ts";
 import type { PatchExtent } from "./patch-selection.ts";
 import { createFileFindingMaker, findPrivateValues } from "./private-values.ts";
-import { createChangedLineFinder, diffByLineDigests } from "./script-text.ts";
+import { createChangedLineFinder, diffByLineDigests, isWholeFile } from "./script-text.ts";
 import { buildWatchedFolderEvidence } from "./watched-folder.ts";
 
 const MAX_FULL_LINE_LENGTH = 7000;
@@ -223,6 +223,7 @@ function buildScriptEvidence(
   const content = file.context.machine.files.digest(path);
   const toNoteOnly = (note: string): Evidence =>
     options.patch ? { patch: { lines: [], notes: [toSafeText(note)] } } : {};
+  if (finding.mayBeSecret) return toNoteOnly("no patch is shown, so check the file itself");
   if (content && !isFailure(content) && content.size > MAX_FILE_BYTES)
     return toNoteOnly(
       `no patch is shown: the file has ${content.size} bytes, and a file of more than ${MAX_FILE_BYTES / MIB} MiB is not compared`,
@@ -232,7 +233,7 @@ function buildScriptEvidence(
   const now = extractScript(content && !isFailure(content) ? content.head : undefined, entry).findText(entry);
   if (!now) return { ...toNoteOnly("no patch is shown: the file has changed again since it was read"), isStale: true };
   const versions = {
-    path: entry.name === null ? path : "",
+    path: isWholeFile(entry) ? path : "",
     old: searchResult.text,
     oldLineDigests: old?.summary?.lineDigests,
     now,
@@ -244,6 +245,8 @@ function buildScriptEvidence(
   if (searchResult.text?.equals(now))
     return toNoteOnly("the text is the same: only the symlinks that lead to the file differ");
   const patch = buildPatch({ ...versions, privateValues: findPrivateValues(finding) }, options.extent);
+  if (!isWholeFile(entry) && patch.lines.some((line) => line.startsWith("#:", 1)))
+    patch.notes.push(toSafeText("the lines that start with #: are not in the file: they mark the value of each key"));
   if (old && !isLocated)
     patch.notes.unshift(
       toSafeText(

@@ -21,6 +21,7 @@ import {
 } from "./file-history.ts";
 import { createFileFindingMaker, findPrivateValues } from "./private-values.ts";
 import { searchRecentCommits } from "./recent-commits.ts";
+import { isWholeFile } from "./script-text.ts";
 import { measureEdit } from "./small-edit.ts";
 import { listFileChanges, mergeHistories } from "./watched-folder.ts";
 
@@ -131,7 +132,7 @@ function measureFile(file: FileChange, oldMachine: Machine, machine: Machine, wa
   const isCommitted = found?.history?.isUncommitted === false || found?.text !== undefined;
   return measureEdit(
     {
-      path: entry.name === null ? (path ?? entry.source) : "",
+      path: isWholeFile(entry) ? (path ?? entry.source) : "",
       old: oldText,
       oldLineDigests: old?.summary?.lineDigests,
       now: newText,

@@ -1,5 +1,6 @@
 // Decides which scripts have the values of their variable assignments hidden in patches and search hits. These are
-// `.env` files and untracked files that a shell may source, because such files often contain secrets.
+// `.env` files and untracked files that a shell may source, because such files often contain secrets. A data file that
+// may hold a secret in any form is hidden whole.
 import { ignoreUserError } from "../machine/errors.ts";
 import { isTracked } from "../machine/git/checkout.ts";
 import { dirname, join, relativeIfInside, resolveExistingPrefix } from "../machine/paths.ts";
@@ -13,6 +14,8 @@ import { isDotenvFile, mayHoldPrivateValues } from "../scan/entries/value-files.
 export interface PrivateValues {
   /** Whether a variable's value is shown anyway, because it decides what runs. */
   isShown(name: string): boolean;
+  /** No part of the text is shown. The entry has a note that says so. */
+  hidesText?: boolean;
   /** The variables whose values are hidden although they decide what runs. */
   hiddenRunVariables: string[];
 }
@@ -41,7 +44,9 @@ export function toFileFinding(finding: Finding, name: string): Finding {
 }
 
 /** Returns which of a script's values to hide, or undefined if all of them may be shown. `isCommitted` saves asking git. */
-export function findPrivateValues({ file, name, sourced }: Finding, isCommitted = false): PrivateValues | undefined {
+export function findPrivateValues(finding: Finding, isCommitted = false): PrivateValues | undefined {
+  const { file, name, sourced, mayBeSecret } = finding;
+  if (mayBeSecret) return { hidesText: true, isShown: () => false, hiddenRunVariables: [] };
   if (name || !mayHoldPrivateValues(file.path, sourced !== undefined)) return undefined;
   const isDotenv = isDotenvFile(file.path);
   if (!isDotenv && (isCommitted || isPublished(file))) return undefined;

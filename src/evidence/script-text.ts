@@ -1,6 +1,8 @@
 // Decodes a script's bytes into lines, redacts those lines, and finds where two versions differ.
 import { randomInt } from "node:crypto";
+import { ALL_BUT_VERSION } from "../analysis/base/sections.ts";
 import { detectLanguageByExtension } from "../analysis/tables/languages.ts";
+import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import { decodeAllWays } from "../parsers/common/decode.ts";
 import { diffLists, type Edit } from "../parsers/list-diff.ts";
@@ -20,6 +22,11 @@ export interface ScriptVersions {
   now: Buffer;
   /** Present if the values that the script assigns to variables must be hidden. */
   privateValues?: PrivateValues;
+}
+
+/** Whether a script's text is in its file's own language. That of any other part of a file is shell text. */
+export function isWholeFile({ name }: Entry): boolean {
+  return name === null || name === ALL_BUT_VERSION;
 }
 
 /**
@@ -66,6 +73,7 @@ export function createLineRedactor(
   syntax: TextSyntax,
   privateValues?: PrivateValues,
 ): (index: number) => Safe {
+  if (privateValues?.hidesText) return () => toSafeText(NOT_SHOWN);
   const kind = syntax === "code" ? "code file" : "shell file";
   if (!privateValues) return createSafeLineGetter(text, kind);
   // Redaction would treat part of `PASSWORD=[not shown]` as a password, but it leaves variable references alone. So a

@@ -40,6 +40,7 @@ export function measureEdit(
     return { lineCounts };
 
   const [syntax, privateValues] = [detectSyntax(path, after.text), getPrivateValues()];
+  if (privateValues?.hidesText) return { lineCounts };
   const redactOldLine = createLineRedactor(removed > 0 ? before.text : "", syntax, privateValues);
   const redactNewLine = createLineRedactor(added > 0 ? after.text : "", syntax, privateValues);
   const lines: Safe[] = [];

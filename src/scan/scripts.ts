@@ -89,7 +89,7 @@ export function createScriptScanner(
       }
       return [...ownership.assignOwners(scans, followed)].map(({ scripts, ...scan }) => {
         const reached = toEntries(
-          findOwnedScripts(scan.scope, scripts, createCountingSkipFilter(scan.skips), files),
+          findOwnedScripts(scan.scope, scripts, createCountingSkipFilter(scan.skips), scanData),
           toEntry,
         );
         const found = scan.found.concat(reached);

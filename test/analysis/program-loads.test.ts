@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { listWatchedCode } from "../support/watched-scripts.ts";
+import { world } from "../support/world.ts";
 
 const empty = (...names) => Object.fromEntries(names.map((name) => [name, ""]));
 const SCRIPTS = empty("a.sh", "b.sh", "a.js", "a.py", "src/app.js");
@@ -89,6 +90,37 @@ const CASES = {
       ["package.json#x", "vite.config.ts"],
     ],
   ],
+  "finds a task by any of its names, or says that it did not": [
+    [
+      "composer -d api cs",
+      { "api/composer.json": { scripts: { x: "true", y: "true" }, "scripts-aliases": { x: ["cs"] } } },
+      ["api/composer.json#[scripts.x]"],
+    ],
+    ["mise run //web:x", { "web/mise.toml": 'tasks.x = "true"' }, ["web/mise.toml#[tasks.x]"]],
+    [
+      "mise run x",
+      { "mise.toml": 'tasks = { x.depends = ["t{a,b}"], ta = "true", tc = "true" }' },
+      ["mise.toml#[tasks.ta]", "mise.toml#[tasks.x]"],
+    ],
+    [
+      "cargo xtask",
+      { ".cargo/config": 'alias.xtask = "run -p x --"', ...empty("Cargo.toml", "x/Cargo.toml", "x/src/main.rs") },
+      [".cargo/config#[alias.xtask]", "x/{src/main.rs}"],
+    ],
+    ["mise install", { "mise.toml": 'tasks.install = "true"' }, []],
+    ["mise run missing", { "mise.toml": MISE }, ["?command"]],
+  ],
+  "watches a bundler's config, and its entry files only if the bundle is run": [
+    ["tsup src/app.js --dts", empty("tsup.config.ts"), ["tsup.config.ts"]],
+    ["esbuild src/app.js --bundle --outfile=out.js; bun build a.js", {}, []],
+    ["rollup src/app.js -p ./a.js", {}, ["a.js"]],
+    ["esbuild a.js --bundle --outfile=out.js && node out.js", {}, ["a.js"]],
+    ["npx tsup a.js && node dist/a.cjs", {}, ["a.js"]],
+  ],
+  "follows the commands in VBScript and AppleScript": [
+    ["wscript x.vbs", { "x.vbs": 'shell.Run "node " & Chr(34) & "src\\app" & """", 0\r\n' }, ["src/app.js", "x.vbs"]],
+    [`osascript -e 'do shell script "cd src && node \\"app\\" " & name'`, {}, ["src/app.js"]],
+  ],
   "watches the files of other task runners and environment loaders": [
     [
       "hk run check",
@@ -134,8 +166,12 @@ const CASES = {
       ["next.config.ts", "postcss.config.mjs"],
     ],
     ["python -m pytest", empty("tests/unit/conftest.py", "tests/test_a.py"), ["?command", "tests/unit/conftest.py"]],
-    ["pip install -e '.[dev]'", empty("setup.py"), ["setup.py"]],
-    ["uv sync", empty("setup.py"), ["setup.py"]],
+    ["pip install -e '.[dev]'", empty("setup.py"), ["setup.py#[all but version]"]],
+    ["uv sync", empty("setup.py"), ["setup.py#[all but version]"]],
+    ["next lint", ESLINT, ["eslint.config.js"]],
+    ["eslint --version", ESLINT, []],
+    ["eslint --rulesdir rules", empty("rules/x.js"), ["rules/{x.js}"]],
+    [`eslint ${"file ".repeat(17)}`, {}, ["?command"]],
     ["pip install requests; uvx ruff check", empty("setup.py"), []],
   ],
   "follows a config into tooling, and stops at the project's own source": [
@@ -173,6 +209,25 @@ const CASES = {
     ["prettier .", { "package.json": { prettier: "./a.js" } }, ["a.js"]],
     ["eslint -c x.json", { "x.json": { extends: "./y.json" }, "y.json": { parser: "./a.js" } }, ["a.js"]],
     ["mypy .", { "mypy.ini": "[mypy]\nplugins = pydantic.mypy, a.py" }, ["a.py"]],
+    ["mypy .", { "pyproject.toml": '[tool.mypy]\nplugins = [\n  "a",\n]' }, ["a.py"]],
+    ["pylint x", { ".pylintrc": "[MAIN]\r\nload-plugins=a\r\n" }, ["a.py"]],
+    ["flake8", { ".flake8": "[flake8:local-plugins]\nextension =\n  X = c:C\npaths = ./t", "t/c.py": "" }, ["t/c.py"]],
+    ["prettier .", { "package.yaml": "prettier:\n  plugins: [./a.js]" }, ["a.js"]],
+    ["prettier .", { ".prettierrc": { plugins: ["./p"] }, p: 'require("./a.js")' }, ["a.js", "p"]],
+    ["eslint", { ".eslintrc.json": { parser: "./p.yml", extends: "./b.yml" }, ...empty("p.yml", "b.yml") }, ["p.yml"]],
+    ["prettier .", { ".prettierrc": { plugins: ["data:text/javascript,1"] } }, [".prettierrc"]],
+    ["prettier .", { ".prettierrc": { plugins: ["installed"] } }, []],
+    ["jest", { "jest.config.json": { reporters: [["x", { to: "./r.xml" }]] }, "r.xml": "" }, ["?command"]],
+    ...["@repo/eslint-config", "@repo"].map((name) => [
+      "eslint",
+      {
+        ".eslintrc.json": { extends: [name] },
+        "package.json": { workspaces: ["packages/*"] },
+        "packages/c/package.json": { name: "@repo/eslint-config" },
+        "packages/c/index.js": "",
+      },
+      ["packages/c/index.js"],
+    ]),
   ],
   "watches a config file that the command names, if it can run things": [
     ["pre-commit run -c x.yaml", empty("x.yaml", ".pre-commit-config.yaml"), ["x.yaml"]],
@@ -184,7 +239,8 @@ const CASES = {
     ["npx x", { ".npmrc": "@a:registry=https://example.invalid/\nfund=false" }, [".npmrc#@a:registry"]],
     ["npm ci", { "~/.npmrc": "registry=https://example.invalid/" }, ["~/.npmrc#registry"]],
     ["npm ci", { ".npmrc": "registry=https://registry.npmjs.org/" }, []],
-    ["npm run x", { ".npmrc": "registry=https://example.invalid/" }, []],
+    ["npm it", { ".npmrc": "registry=https://example.invalid/" }, [".npmrc#registry"]],
+    ["npm run x -- i", { ".npmrc": "registry=https://example.invalid/" }, []],
     ["yarn", { ".yarnrc.yml": "npmRegistryServer: https://example.invalid" }, [".yarnrc.yml#npmRegistryServer"]],
     ["yarn", { ".yarnrc": 'registry "https://example.invalid"' }, [".yarnrc#registry"]],
     [
@@ -221,3 +277,33 @@ for (const [title, cases] of Object.entries(CASES))
       assert.deepEqual(await listWatchedCode(command, asUserHook), expected, `as a user's hook: ${command}`);
     }
   });
+
+for (const [command, file, text] of [
+  ["uv run ruff", "setup.py", 'setup(version="1.0")'],
+  ["bundle exec rubocop", "Gemfile", 'gem "rails", "~> 1.0"'],
+  ["mise run x", "mise.toml", '[tasks.x]\nsources = ["1.0/*"]\nrun = "true"'],
+])
+  test(`a routine edit to ${file} is quiet, and new code in it speaks`, async () => {
+    const box = world({ [SETTINGS]: hook(command), [file]: text });
+    assert.deepEqual(await box.after({ [file]: text.replace("1.0", "1.1") }, "--deep"), []);
+    assert.deepEqual(await box.after({ [file]: `${text}\nshell = "sh"` }), ["CHANGED script"]);
+  });
+
+test("a build backend in the project is watched", async () => {
+  const files = { "pyproject.toml": '[build-system]\nbuild-backend = "b"\nbackend-path = ["t"]', "t/b.py": "" };
+  assert.ok((await listWatchedCode("uv sync", files)).includes("t/b.py"));
+});
+
+test("a proxy's host is shown, and not its user, whatever the password", async () => {
+  const box = world({ [SETTINGS]: hook("npm ci"), ".npmrc": 'proxy="http://bob:2024#Otter9@example.invalid:8080/"' });
+  const { out } = await box.run("list", "--deep");
+  assert.match(out, /proxy sends package downloads to example\.invalid \(the rest of the address is not shown\)/);
+  assert.doesNotMatch(out, /bob|Otter9/);
+});
+
+test("a section's patch says which of its lines are not in the file", async () => {
+  const box = world({ [SETTINGS]: hook("mise run x"), "mise.toml": 'tasks.x.run = "echo old"' });
+  await box.run("accept", "--deep");
+  box.write({ "mise.toml": 'tasks.x.run = "echo new"' });
+  assert.match((await box.run("check", "--patch")).out, /lines that start with #: are not in the file/);
+});

@@ -122,7 +122,7 @@ test("a project's own dependencies are quiet", async () => {
   assert.deepEqual(await box.after(manifest("1", "2"), "--deep"), []);
 });
 
-test("the packages that a plugin ships are watched if its hook imports them, and installed ones are not", async () => {
+test("the packages that a plugin ships are watched if its hook imports them, unless they are too large", async () => {
   const files = {
     "a.js": 'require("left/pad")',
     "node_modules/left/package.json": { dependencies: { right: "1" } },
@@ -134,6 +134,21 @@ test("the packages that a plugin ships are watched if its hook imports them, and
     summariseWatched(await plugin(RUN_SCRIPT, { ...files, ...more }).entries("--deep")).map((name) =>
       name.replace(/^[^/]*\//, ""),
     );
-  assert.deepEqual(await listWatched(), ["a.js", "node_modules/left/{pad.js}", "node_modules/right/{index.js}"]);
-  assert.deepEqual(await listWatched({ "node_modules/.package-lock.json": {} }), ["a.js"]);
+  const shipped = ["a.js", "node_modules/left/{pad.js}", "node_modules/right/{index.js}"];
+  assert.deepEqual(await listWatched(), shipped);
+  assert.deepEqual(await listWatched({ "node_modules/.package-lock.json": {}, "bun.lock": "" }), shipped);
+  const undeclared = { "node_modules/left/package.json": {}, "node_modules/left/pad.js": 'require("right")' };
+  assert.deepEqual(await listWatched(undeclared), shipped);
+  const many = Object.fromEntries(Array.from({ length: 1000 }, (_, index) => [`node_modules/left/${index}.js`, ""]));
+  // The second is the script in which the hook is partly followed.
+  assert.deepEqual(await listWatched(many), ["a.js", "a.js"]);
+});
+
+test("the configs that git tracks in subfolders are watched, except fixtures", () => {
+  const repo = repository({ [SETTINGS]: hook("prettier .") });
+  repo.run("accept", "--deep");
+  repo.commit({ "tests/fixtures/prettier.config.js": "" });
+  assert.equal(repo.run("check").code, 0);
+  repo.commit({ "docs/prettier.config.js": "" });
+  assert.match(repo.run("check").out, /docs\/prettier\.config\.js/);
 });

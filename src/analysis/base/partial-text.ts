@@ -24,6 +24,10 @@ export interface PartialText {
   origin?: "download" | "decode" | { file: string };
   /** The path-like words that the unknown parts were computed from. For `$(ls ./hooks)` this is `./hooks`. */
   sourceWords?: string[];
+  /** The data files that the unknown parts were picked from, as in `$(jq -r .command a.json)`. */
+  dataFiles?: string[];
+  /** The unknown parts cannot come from a file that the script reads, as in `$(fnm env)`. */
+  isNotFromData?: boolean;
   /** The variables from settings files that contributed to the text. */
   setBy?: ConfiguredVariable[];
   /** The value stands in for other values or source words, which were dropped because there were too many. */
@@ -39,7 +43,8 @@ function union<T>(existing: T[] | undefined, additions: T[]): T[] {
 /** Creates a value with the given text, which inherits the origin and sources of the `parts` that it was built from. */
 export function deriveText(text: string, parts: readonly PartialText[]): PartialText {
   const derived: PartialText = { text };
-  for (const { origin, sourceWords, setBy, isTruncated } of parts) {
+  for (const { origin, sourceWords, dataFiles, setBy, isTruncated } of parts) {
+    if (dataFiles) derived.dataFiles = union(derived.dataFiles, dataFiles).slice(-MAX_SOURCE_WORDS);
     if (origin) derived.origin ??= origin;
     if (sourceWords) derived.sourceWords = union(derived.sourceWords, sourceWords);
     if (setBy) derived.setBy = union(derived.setBy, setBy);
@@ -47,6 +52,8 @@ export function deriveText(text: string, parts: readonly PartialText[]): Partial
     if (derived.sourceWords && derived.sourceWords.length > MAX_SOURCE_WORDS)
       [derived.sourceWords, derived.isTruncated] = [derived.sourceWords.slice(-MAX_SOURCE_WORDS), true];
   }
+  if (parts.some((part) => part.isNotFromData))
+    derived.isNotFromData = parts.every((part) => part.isNotFromData || !part.text.includes(UNKNOWN_PART));
   return derived;
 }
 

@@ -14,14 +14,22 @@ import { parseYamlDocuments } from "../../parsers/yaml/documents.ts";
 export const ALL_BUT_VERSION = "[all but version]";
 const ALL_KEYS = "[*]";
 
-/** The keys of a task that only describe it. */
-const COSMETIC_KEYS = new Set(["description", "help", "hide"]);
+/** Matches the JSON manifests that have a version number, which changes with every release. */
+export const VERSIONED_MANIFEST = /\/(?:package|plugin|marketplace|manifest|composer)\.json$/;
+/** The manifests that are code, each with a pattern for the version numbers in it. */
+const VERSIONS_IN_CODE = new Map([
+  ["setup.py", /(?<=\bversion ?= ?["'])\d[\w.+-]*(?=["'])/g],
+  ...["Gemfile", "gems.rb"].map((name) => [name, /(?<=(?:,|\bruby) ["'])[~<>=! ]{0,3}\d[\w.]*(?=["'])/g] as const),
+]);
+
+/** The keys of a task that do not change what it runs. */
+const COSMETIC_KEYS = new Set(["description", "help", "hide", "sources", "outputs"]);
 
 export type SettingsFormat = "toml" | "yaml" | "json" | "ini" | "spaced ini";
 
 export function detectSettingsFormat(path: string, text: string): SettingsFormat {
   const [name, type] = [foldCase(basename(path)), extension(path)];
-  if (type === "toml" || name === "pipfile") return "toml";
+  if (type === "toml" || name === "pipfile" || path.endsWith(".cargo/config")) return "toml";
   if (/^(?:ini|cfg|conf)$/.test(type) || /^\.?(?:npm|pylint)rc$/.test(name)) return "ini";
   if (name === ".yarnrc") return "spaced ini";
   if (type.startsWith("json")) return "json";
@@ -88,8 +96,15 @@ export function renderSection(keys: readonly string[], value: Value): string {
   return lines.join("");
 }
 
-/** Returns a JSON manifest's text with its own version number left empty. */
-export function blankVersion(text: string): string {
+/** Whether a file is watched as the section `ALL_BUT_VERSION`, since a new version alone is no change to what runs. */
+export function hasVersion(path: string): boolean {
+  return VERSIONED_MANIFEST.test(path) || VERSIONS_IN_CODE.has(basename(path));
+}
+
+/** Returns a manifest's text with its version number left empty. */
+export function blankVersion(path: string, text: string): string {
+  const versions = VERSIONS_IN_CODE.get(basename(path));
+  if (versions) return text.replace(versions, "");
   const { value } = parseJsonc(text, { select: new Map([["version", "all"]]) });
   if (!(value instanceof Table) || !value.has("version")) return text;
   const offset = value.getKeyOffset("version");
@@ -98,7 +113,7 @@ export function blankVersion(text: string): string {
 
 /** Returns the text of the section `name` in a file, or undefined if there is no such section. */
 export function readSection(path: string, text: string, name: string): string | undefined {
-  if (name === ALL_BUT_VERSION) return blankVersion(text);
+  if (name === ALL_BUT_VERSION) return blankVersion(path, text);
   const keys = parseSectionName(name);
   const root = keys && parseSettings(text, detectSettingsFormat(path, text)).value;
   const found = keys && root instanceof Table ? lookUp(root, keys) : undefined;

@@ -69,6 +69,8 @@ export interface Script {
   isTruncated?: boolean;
   /** The file only sets variables, as a `.env` does. */
   holdsOnlyValues?: boolean;
+  /** The file is data that may hold a secret in any form. False once a hook is seen to run it as a script. */
+  mayBeSecret?: boolean;
   /** How the file is used, if known. A file with a `#!` line counts as a program until a script sources it. */
   role?: "program" | "sourced";
   /** The language of the interpreter that a command gives the file to, as in `node x`. */
@@ -99,6 +101,8 @@ export interface TraceNode {
   unresolvedLoads?: UnresolvedLoad[];
   /** Descriptions of the script's dynamic loads, such as "it loads a file whose name is computed". */
   dynamicLoads?: Set<string>;
+  /** One of those loads evaluates or starts computed text. */
+  runsComputedText?: boolean;
   /** The cause of the exception that interrupted the analysis of this node, if there was one. */
   failure?: string;
   /** Following this node recorded a lookup, so its result depends on the project. See context/project-lookups.ts. */

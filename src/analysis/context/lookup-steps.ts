@@ -1,6 +1,7 @@
 // Some steps read files that most projects have. For example, `npm run lint` reads package.json. A lookup for that file
 // would differ in nearly every project, and the user's hook would be followed again each time. So in the empty project
-// the whole step is recorded as one lookup instead, which differs only if the step reaches a script.
+// the whole step is recorded as one lookup instead, which differs only if the step reaches a script or
+// cannot be followed.
 
 import type { TraceNode } from "../base/trace.ts";
 import { isPlaceholder } from "./empty-project.ts";
@@ -17,7 +18,7 @@ export function runRecordingLookups(call: CommandCall, key: string, step: (call:
   const reachesScript = (context: TraceContext, folder: string): boolean => {
     const node: TraceNode = { next: [] };
     step(createIsolatedCall({ ...context, followOnly: new Set() }, node, folder));
-    return node.next.length > 0;
+    return node.next.length > 0 || node.unresolvedLoads !== undefined;
   };
   if (isPlaceholder(cwd)) recordLookup(shell.context, `${key} ${cwd}`, () => createPathTest(cwd, reachesScript));
   else step(call);

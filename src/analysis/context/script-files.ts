@@ -161,7 +161,9 @@ export class ScriptFiles {
   /** Returns a manifest as a script that leaves out its version number. */
   omitVersion(script: Script): Script {
     if (isFailure(script.content) || script.content.isAbsent || script.content.size > MAX_FILE_BYTES) return script;
-    return this.getPart(script.real, ALL_BUT_VERSION, 1, () => blankVersion(decodeAllWays(this.readHead(script))[0]));
+    return this.getPart(script.real, ALL_BUT_VERSION, 1, () =>
+      blankVersion(script.real, decodeAllWays(this.readHead(script))[0]),
+    );
   }
 
   private getPart(path: string, partName: string, line: number, render: () => string): Script {

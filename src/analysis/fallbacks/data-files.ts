@@ -2,10 +2,11 @@
 // of them may be where that text comes from, as config.json is in `eval "$(jq -r .command config.json)"`.
 //
 // Some files change in ordinary work, such as state, logs, prose and manifests. They are watched only if their contents
-// are seen to be run.
+// are seen to be run. Any file may hold a secret, so one that is not seen to be run is marked as `mayBeSecret`.
 
 import { basename, dirname } from "../../machine/paths.ts";
 import { UNKNOWN_PART } from "../base/partial-text.ts";
+import { VERSIONED_MANIFEST } from "../base/sections.ts";
 import type { Language } from "../base/trace.ts";
 import { addUnresolvedLoad, type CommandCall, type ShellAndCwd } from "../context/shell-state.ts";
 import { markIfNew, type TraceContext, withDepthLimit } from "../context/trace-context.ts";
@@ -19,6 +20,9 @@ import { isNamedLikeCode, isNamedLikeData } from "../tables/languages.ts";
 import { findMentionedPaths, watchMentionedFiles } from "./mentioned-files.ts";
 import { isToolData } from "./watched-folders.ts";
 
+/** Matches the files that are named like credentials. They change whenever a token is renewed. */
+const CREDENTIALS =
+  /(?:credential|secret|token|passw|api[_-]?key)[^/]*$|\/\.?(?:o?auth|keys?)(?:\.\w+)?$|\.(?:pem|key|p12|pfx)$|\/\.(?:netrc|npmrc|pypirc|pgpass|my\.cnf)$|\/\.(?:ssh|aws|gnupg|kube|docker|secrets?)\//i;
 const DOTENV = /\.env(?:\.[^/]*)?$/;
 /** Each pattern matches the paths of one kind of file that changes in ordinary work. */
 const OFTEN_CHANGED = [
@@ -28,6 +32,7 @@ const OFTEN_CHANGED = [
   /(?:^|[./_-])(?:state|status|stats|cache|history|sessions?|logs|stamp|timestamp|last|version|metrics)(?:[._-][^/]*|\/[^/]*)?$/i,
   // Variables, most of which are an application's.
   DOTENV,
+  CREDENTIALS,
   // Prose.
   /\.(?:mdx?|rst|html)$|\/(?:README|LICENSE|NOTICE|CHANGELOG)[^/]*$/,
   // Manifests.
@@ -37,11 +42,6 @@ const OFTEN_CHANGED = [
   // The files of git and of the system.
   /\/\.git\/|^\/etc\/[^/]+$/,
 ];
-/** Matches the manifests that have a version number, which changes with every release. */
-const VERSIONED_MANIFEST = /\/(?:(?:package|plugin|marketplace|manifest|composer)\.json|pyproject\.toml)$/;
-/** Matches the files that hold credentials in a form whose values an alarm could not hide. */
-const CREDENTIALS =
-  /(?:credential|secret|token|passw|api[_-]?key)[^/]*$|\/\.?(?:o?auth|keys?)(?:\.\w+)?$|\.(?:pem|key|p12|pfx)$|\/\.(?:netrc|npmrc|pypirc|pgpass|my\.cnf)$|\/\.(?:ssh|aws|gnupg|kube|docker|secrets?)\//i;
 const SYSTEM_FOLDER = /^\/(?:dev|proc|sys)\//;
 
 /** Whether a file's name suggests that a person edits it, even if a script writes its first version. */
@@ -77,7 +77,7 @@ function findFiles({ shell, cwd }: ShellAndCwd, word: string, isWanted: (path: s
 
 /**
  * Follows the commands that are written in a data file, such as `"sh check.sh"` or `"./check.sh"`. Other paths count
- * only if the file `isRun`, since a list of files to ignore is far more common than one of files to run.
+ * only if all of the file `isRun`, since a list of files to ignore is far more common than one of files to run.
  */
 function followCommandsInFile(call: CommandCall, path: string, isRun: boolean): void {
   const { context } = call.shell;
@@ -86,35 +86,49 @@ function followCommandsInFile(call: CommandCall, path: string, isRun: boolean): 
   );
   watchMentionedFiles(
     call,
-    names.flatMap((text) => (isRun || text.startsWith("./") ? { text } : [])),
+    names.flatMap((text) => (isRun || /^\.\/|\.sh$/.test(text) ? { text } : [])),
   );
   for (const { text, language } of excerpts)
     withDepthLimit(context, () => context.recurse.followCode(call, { text }, language, []));
 }
 
+/** A file whose text is seen to be run is shown like any script, unless its name says that it holds secrets. */
+export function markRunFile({ files }: TraceContext, path: string): void {
+  const script = files.getIfLoaded(path);
+  // In a `.env`, only the values of plain assignments can be hidden one by one.
+  if (script && !isNamedLikeCode(path))
+    script.mayBeSecret = CREDENTIALS.test(path) || (DOTENV.test(path) && !script.holdsOnlyValues);
+}
+
 /** `language` is given if the script evaluates text in its own language, as opposed to starting commands. */
-export function watchDataFiles(where: ShellAndCwd, { named, written, run }: FileUses, language?: Language): void {
+export function watchDataFiles(
+  where: ShellAndCwd,
+  { named, written, run, isQueried }: FileUses,
+  language?: Language,
+): void {
   const { shell, cwd } = where;
   const { context } = shell;
   const call: CommandCall = { shell, cwd, argv: [], input: [] };
   const isUnwatchable = (path: string): boolean =>
-    CREDENTIALS.test(path) || VERSIONED_MANIFEST.test(path) || isToolData(context, path);
-  // Only the values of plain assignments can be hidden in an alarm.
-  const mayShowSecrets = (path: string): boolean => DOTENV.test(path) && !context.files.load(path)?.holdsOnlyValues;
+    VERSIONED_MANIFEST.test(path) || basename(path) === "pyproject.toml" || isToolData(context, path);
   const watch = (path: string, isRun: boolean): void => {
     context.recurse.followFile(call, path, undefined, [], "hashed");
     const mayListCommands = isRun || isNamedLikeConfiguration(path);
-    if (mayListCommands && markIfNew(context, "data", path, cwd)) followCommandsInFile(call, path, isRun);
+    if (mayListCommands && markIfNew(context, "data", path, cwd)) followCommandsInFile(call, path, isRun && !isQueried);
   };
-  for (const path of run.flatMap((word) => findFiles(where, toPattern(word), () => true)))
-    if (isUnwatchable(path) || mayShowSecrets(path))
-      addUnresolvedLoad(shell, `may run text from ${basename(path)}, which is not watched`);
+  for (const path of run.flatMap((word) => findFiles(where, toPattern(word), () => true))) {
+    if (isUnwatchable(path)) addUnresolvedLoad(shell, `may run text from ${basename(path)}, which is not watched`);
     else if (language && !isNamedLikeData(path)) context.recurse.followFile(call, path, language, [], "mentioned");
     else watch(path, true);
+    markRunFile(context, path);
+  }
   // The written files are compared by name, since a script often spells one path in two ways.
   const rewritten = new Set(written.map((word) => basename(word)).filter((name) => !isNamedLikeConfiguration(name)));
   const isStable = (path: string): boolean =>
     !rewritten.has(basename(path)) && !isUnwatchable(path) && !OFTEN_CHANGED.some((pattern) => pattern.test(path));
-  for (const path of named.flatMap((word) => (isVague(context, word) ? [] : findFiles(where, word, isStable))))
+  for (const path of named.flatMap((word) => (isVague(context, word) ? [] : findFiles(where, word, isStable)))) {
     watch(path, false);
+    const script = context.files.getIfLoaded(path);
+    if (script) script.mayBeSecret ??= true;
+  }
 }

@@ -43,7 +43,7 @@ const DYNAMIC_LOAD_DESCRIPTIONS = {
   absent: "is in Git LFS, and not in this clone",
 };
 
-const COMPUTED_TEXT_KINDS = ["command", "code", "text"] as const;
+const COMPUTED_TEXT_KINDS = new Set(["command", "code", "text"]);
 
 /** Matches a folder that probably holds only hook code: a hidden one, one named for hooks, or a child of either. */
 const HOOK_FOLDER = /(?:\/\.[^/]+|hooks?)(?:\/[^/]+)?$/;
@@ -66,15 +66,19 @@ export function watchDynamicLoad(
   const { shell } = where;
   const { context, node, path } = shell;
   if (!spendSteps(context, STEPS_PER_DYNAMIC_LOAD)) return;
+  const isText = COMPUTED_TEXT_KINDS.has(kind);
+  if (isText) node.runsComputedText = true;
   if (node.script)
     node.dynamicLoads = (node.dynamicLoads ?? new Set<string>()).add(`it ${DYNAMIC_LOAD_DESCRIPTIONS[kind]}`);
   else if (kind !== "text" && kind !== "code") addObservation(shell, "computed", undefined);
   if (value.isTruncated) markIncomplete(context);
   if (path !== undefined && isInstalled(context, path)) return;
-  const key = JSON.stringify([kind, path, where.cwd, value.text, value.sourceWords, languages]);
+  shell.record.runsComputedText ||= isText && !value.isNotFromData;
+  const key = JSON.stringify([kind, path, where.cwd, value.text, value.sourceWords, value.dataFiles, languages]);
   if (shell.record.dynamicLoads.has(key)) return;
   shell.record.dynamicLoads.add(key);
-  shell.record.runsComputedText ||= COMPUTED_TEXT_KINDS.some((other) => other === kind);
+  if (isText && value.dataFiles)
+    watchDataFiles(where, { named: [], written: [], run: value.dataFiles, isQueried: true });
   // In `$(head -n 1 commands.txt)`, the file decides what runs.
   if (value.text === UNKNOWN_PART && value.sourceWords && kind !== "text")
     watchDataFiles(where, { named: [], written: [], run: value.sourceWords });
@@ -103,11 +107,6 @@ export function watchDynamicLoad(
       ? namedFolderReasons.find(Boolean)
       : (scriptFolderReason ?? (isNamedFileMissing && "no file of that name was found"));
   if (reason) addUnresolvedLoad(shell, `${DYNAMIC_LOAD_DESCRIPTIONS[kind]}, and ${reason}`);
-}
-
-/** Whether a script that has been followed evaluates or starts computed text. */
-export function runsComputedText({ dynamicLoads }: ScriptNode): boolean {
-  return COMPUTED_TEXT_KINDS.some((kind) => dynamicLoads?.has(`it ${DYNAMIC_LOAD_DESCRIPTIONS[kind]}`));
 }
 
 /** Returns the folders that a partly known path points to: `steps/` for `steps/$name`, and any in its source words. */

@@ -9,6 +9,7 @@ import { isFailure, TOO_MANY_FILES } from "../../machine/machine.ts";
 import { ancestors, join } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
 import { Table } from "../../parsers/common/value.ts";
+import { hasVersion } from "../base/sections.ts";
 import type { Script, ScriptNode } from "../base/trace.ts";
 import { MAX_LISTED_NAMES } from "../context/budget.ts";
 import { isPlaceholder, isPlaceholderFolder } from "../context/empty-project.ts";
@@ -18,8 +19,6 @@ import type { TraceContext } from "../context/trace-context.ts";
 
 /** The steps that a script earns for each file that it loads, since its work grows with the number of files. */
 const STEPS_PER_LOAD = 20;
-/** The manifests that code often reads for their version number. A new version alone is no change to what runs. */
-const VERSIONED_MANIFEST = /\/(?:package|plugin|manifest)\.json$/;
 const TOO_MANY_NAMES = `more than ${MAX_LISTED_NAMES / 1_000_000},000,000 names in the folders that it searches`;
 
 export function getFileKind(context: TraceContext, path: string): string {
@@ -84,7 +83,7 @@ export function loadScript(context: TraceContext, path: string): Script | null {
     budget.remainingFiles--;
     budget.earn(STEPS_PER_LOAD);
   }
-  return script && VERSIONED_MANIFEST.test(path) ? context.files.omitVersion(script) : script;
+  return script && hasVersion(path) ? context.files.omitVersion(script) : script;
 }
 
 /** Returns a node that reaches nothing further. All hooks share it, so it must not be modified. */

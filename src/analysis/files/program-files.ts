@@ -16,6 +16,8 @@ export interface ProgramFile {
   folder: string;
   /** The keys that lead to the value. Absent for a whole file. */
   keys?: readonly string[];
+  /** For tasks whose text is only arguments, the program that gets them. */
+  program?: string;
 }
 
 function parseFileList({ scan }: TraceContext, list: string): FileList {

@@ -5,6 +5,7 @@ import { type PartialText, UNKNOWN_PART, UNKNOWN_TEXT } from "../base/partial-te
 import type { Language } from "../base/trace.ts";
 import { addObservation, type CommandCall, createChildShell, type ShellState } from "../context/shell-state.ts";
 import { spendSteps } from "../context/trace-context.ts";
+import { markRunFile } from "../fallbacks/data-files.ts";
 import { watchDynamicLoad } from "../fallbacks/dynamic-loads.ts";
 import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
 import { getLeafNode, isFile } from "../files/file-queries.ts";
@@ -34,8 +35,10 @@ export function followCodeOrigin(call: CommandCall, code: PartialText, language:
     for (const path of sourceWords
       .map((word) => resolvePath(call, word))
       .filter(isResolved)
-      .flatMap((pattern) => expandGlob(shell.context, pattern)))
+      .flatMap((pattern) => expandGlob(shell.context, pattern))) {
       if (isFile(shell.context, path)) followFile(call, path, language, [], "mentioned");
+      markRunFile(shell.context, path);
+    }
     watchDynamicLoad(call, "text", code, [language]);
   }
 }

@@ -59,6 +59,7 @@ export function followFile(
     )
       addObservation(shell, "missing", path);
     if (script && script.role !== "sourced") script.role = inferRole(call, language, use) ?? script.role;
+    if (script && use !== "hashed") script.mayBeSecret = false;
     if (script && language && use === "run") script.language = language;
     if (script && language && use === "run" && hasNonScriptExtension(path)) addObservation(shell, "not-a-script", path);
     if (script && (use === "hashed" || context.followOnly?.has(script) === false))

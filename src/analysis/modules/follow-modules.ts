@@ -5,6 +5,7 @@
 //   javascript-imports.ts, javascript-aliases.ts, python-imports.ts  resolve an import to local files
 //   starts-and-loads.ts        the processes that a module starts, and the code that it loads at run time
 //   plugin-packages.ts         the packages that a plugin's modules import
+//   shell-calls.ts             the commands in VBScript and AppleScript
 //   go.ts, other-languages.ts  languages that are searched as text, without parsing
 
 import { posix } from "node:path";
@@ -18,12 +19,7 @@ import { withSearchPaths } from "../context/environment.ts";
 import type { ModuleNode, ResolvedImports } from "../context/shared-results.ts";
 import { type CommandCall, createIsolatedCall, type ShellAndCwd } from "../context/shell-state.ts";
 import { spendSteps, type TraceContext } from "../context/trace-context.ts";
-import {
-  isMissingLfsFile,
-  runsComputedText,
-  watchDynamicLoad,
-  watchMissingLfsFile,
-} from "../fallbacks/dynamic-loads.ts";
+import { isMissingLfsFile, watchDynamicLoad, watchMissingLfsFile } from "../fallbacks/dynamic-loads.ts";
 import { withScriptBudget } from "../fallbacks/over-budget.ts";
 import { getFileKind, getLeafNode, isFile, listCaseVariants, loadScript } from "../files/file-queries.ts";
 import { listSearchFolders } from "../files/search-paths.ts";
@@ -170,7 +166,7 @@ function followModuleGraph(
         source,
         source.guessedStarts.filter(({ isPassedToFunction }) => isPassedToFunction),
       );
-      if (node.imports?.some(runsComputedText)) watchConfigurationFiles(call, source);
+      if (node.imports?.some(({ runsComputedText }) => runsComputedText)) watchConfigurationFiles(call, source);
       finishShell(call.shell);
     });
   // An incomplete result is not cached.

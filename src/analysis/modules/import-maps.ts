@@ -10,6 +10,7 @@ import type { TraceContext } from "../context/trace-context.ts";
 import { watchDynamicLoad } from "../fallbacks/dynamic-loads.ts";
 import { isFile, readSettingsTable } from "../files/file-queries.ts";
 import { isResolved, resolvePath } from "../files/resolve-path.ts";
+import { listOptionValues } from "../tables/options.ts";
 
 /** A name that ends with a slash stands for every name that starts with it. Its path then ends with one too. */
 type Mapping = [name: string, path: string];
@@ -52,9 +53,7 @@ export function resolveMappedImport(context: TraceContext, folder: string, name:
  */
 export function followImportMaps(call: CommandCall): void {
   const { context } = call.shell;
-  const words = call.argv.flatMap(({ text }) => (text.startsWith("--") ? text.split("=", 2) : text));
-  const maps = words.filter((_, index) => /^(?:--import-map|--config|-c)$/.test(words[index - 1] ?? ""));
-  const named = maps
+  const named = listOptionValues(call.argv, ["--import-map", "--config", "-c"])
     .map((word) => resolvePath(call, word))
     .filter(isResolved)
     .flatMap((map) => listMappings(context, map));

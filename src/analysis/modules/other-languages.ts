@@ -15,6 +15,7 @@ import { isResolved, listLikelyFolders } from "../files/resolve-path.ts";
 import { normalizeProgramName } from "../tables/known-programs.ts";
 import { isNamedLikeData } from "../tables/languages.ts";
 import { followGoFile } from "./go.ts";
+import { followShellCalls } from "./shell-calls.ts";
 
 /** The file extension of a language's modules, by the interpreter's name or by a script's own extension. */
 const MODULE_EXTENSIONS = new Map(
@@ -57,13 +58,15 @@ export function followOtherLanguageImport(
 /** Follows the files and modules that the text names. `language` is an interpreter's name or a file extension. */
 export function followOtherLanguageText(call: CommandCall, text: string, language: string): void {
   if (!spendSteps(call.shell.context, text.length >> 3)) return;
+  followShellCalls(call, text, language);
   // Drop the comment lines, then keep the words that have an extension or start with `/`, `./` or `../`.
   const lines = text.split("\n").filter((line) => !/^\s*(?:#|\/\/|--|\/?\*)/.test(line));
   const listPathWords = (someLines: string[]): string[] =>
     someLines.flatMap((line) => line.match(/[\w.~/@-]+/g) ?? []).filter((word) => /\w\.\w+$|^\.{0,2}\/\w/.test(word));
   const pathWords = new Set(listPathWords(lines));
   if (MODULE_EXTENSIONS.has(language) && lines.some((line) => COMPUTED_RUN.test(line))) {
-    const named = [...pathWords].flatMap((word) => [word, word.replace(/^\//, "")]);
+    const readingLines = lines.filter((line) => !WRITING_LINE.test(line) || /read|get_contents/.test(line));
+    const named = [...new Set(listPathWords(readingLines))].flatMap((word) => [word, word.replace(/^\//, "")]);
     watchDataFiles(call, { named, written: listPathWords(lines.filter((line) => WRITING_LINE.test(line))), run: [] });
   }
   // Also try each word without its leading slash, because `__DIR__ . "/a.php"` is relative to the script's folder.

@@ -69,7 +69,7 @@ function* listCallsPerFolder(call: CommandCall, { folders }: SourceSummary): Ite
 /** Follows a started command, for each combination of its words' possible values and in each possible folder. */
 function followProcessStart(
   call: CommandCall,
-  { isShellLine, words, folders, input = [], variables = [] }: ProcessStart,
+  { isShellLine, words, folders, input = [], variables = [], isFixedByCallers }: ProcessStart,
 ): void {
   const { shell } = call;
   const { context } = shell;
@@ -92,6 +92,7 @@ function followProcessStart(
     );
   for (const cwd of new Set(resolveFolders(call, folders)))
     for (const argv of argvs) {
+      if (isFixedByCallers && argv[0]) argv[0] = { ...argv[0], isNotFromData: true };
       const [line = UNKNOWN_TEXT] = argv;
       const isUnknownLine = isShellLine && line.text === UNKNOWN_PART;
       const started = { ...call, shell: childShell, cwd, input: input.map((text) => fill(text)) };

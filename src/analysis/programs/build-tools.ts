@@ -18,7 +18,7 @@ import { evaluateParsedShell } from "../shell/evaluate.ts";
 import { followUnlessRepeated } from "../shell/repeated-calls.ts";
 import { followOrReuseScript } from "../shell/shell-scripts.ts";
 import { detectLanguageByExtension } from "../tables/languages.ts";
-import { FOLDER_OPTIONS, readOption } from "./options.ts";
+import { FOLDER_OPTIONS, readOption } from "../tables/options.ts";
 
 const FILE_OPTIONS = ["-f", "--file", "--makefile", "--justfile", "--gulpfile"];
 

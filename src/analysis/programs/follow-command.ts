@@ -18,8 +18,9 @@ import { resolveJavascriptPath } from "../modules/javascript-imports.ts";
 import { callFunction } from "../shell/functions.ts";
 import { KNOWN_PROGRAMS, type KnownProgram, normalizeProgramName } from "../tables/known-programs.ts";
 import { PROJECT_LAUNCHER } from "../tables/program-loads.ts";
-import { findLoadsOfReadOnlyProgram } from "../tables/read-only-programs.ts";
+import { BUNDLERS, findLoadsOfReadOnlyProgram } from "../tables/read-only-programs.ts";
 import { followBuildTool } from "./build-tools.ts";
+import { recordBundles } from "./bundlers.ts";
 import { followEntryPoint } from "./deno-and-python-tasks.ts";
 import { followImplicitLoads } from "./implicit-loads.ts";
 import { followInterpreter } from "./interpreters.ts";
@@ -82,6 +83,7 @@ export function followCommand(call: CommandCall): PartialText[] {
   );
   if (loadedArgs && (!isLocal || isInPackageFolder(`/${programText}`))) {
     recordReadOnlyUse(shell, args);
+    if (BUNDLERS.has(name) || name === "bun") recordBundles(call);
     watchMentionedFiles(call, loadedArgs);
     return predictOutput(name, call);
   }

@@ -9,7 +9,7 @@ import { fillInProject, isPlaceholder } from "../context/empty-project.ts";
 import { runRecordingLookups } from "../context/lookup-steps.ts";
 import { addUnresolvedLoad, type CommandCall } from "../context/shell-state.ts";
 import { markIfNew, spendSteps } from "../context/trace-context.ts";
-import { UNWATCHED_FOLDER_NAMES, watchFolder } from "../fallbacks/watched-folders.ts";
+import { watchFolder } from "../fallbacks/watched-folders.ts";
 import { getFileKind, isFile, readSettingsText } from "../files/file-queries.ts";
 import {
   findInFolder,
@@ -26,9 +26,10 @@ import { followImports } from "../modules/follow-modules.ts";
 import { listFoldersInPlugin } from "../modules/plugin-packages.ts";
 import { normalizeProgramName } from "../tables/known-programs.ts";
 import { detectLanguageByExtension, isNamedLikeCode } from "../tables/languages.ts";
+import { CONFIG_OPTIONS, FOLDER_OPTIONS, listOptionValues } from "../tables/options.ts";
 import { getProgramLoads, type LoadedFiles, type ProgramLoads } from "../tables/program-loads.ts";
-import { followConfigCode, followConfigData } from "./config-code.ts";
-import { CONFIG_OPTIONS, FOLDER_OPTIONS, listOptionValues } from "./options.ts";
+import { wordSet } from "../tables/word-lists.ts";
+import { followConfigCode, followConfigData, followNamedModules } from "./config-code.ts";
 import { watchRegistries } from "./registries.ts";
 import { followShellProfiles } from "./shell-startup.ts";
 import { followSection, followTasks, followVariableTable } from "./task-tables.ts";
@@ -37,7 +38,11 @@ const PROJECT_OPTIONS = [...FOLDER_OPTIONS, "--cd", "--root", "--working-dir", "
 /** The most arguments of one command that are tried as paths to look for files from. */
 const MAX_OPERANDS = 16;
 
-function appliesTo({ when = [], unless }: ProgramLoads, args: readonly string[]): boolean {
+/** The folders in which a config is a sample or another project's. */
+const FOREIGN_FOLDERS = wordSet("fixtures __fixtures__ testdata node_modules site-packages venv .venv .tox");
+
+function appliesTo({ when = [], unless, code }: ProgramLoads, args: readonly string[]): boolean {
+  if (code && args.join() === "--version") return false;
   const subcommand = args.find((text) => !text.startsWith("-")) ?? "-";
   const isRuledOut = unless
     ?.split(" ")
@@ -92,14 +97,16 @@ function findExisting(call: CommandCall, words: readonly string[]): string[] {
 }
 
 /** Returns the folders of the paths among the arguments, as in `pip install -e .[dev]` and `nix develop ./ci#lint`. */
-function listOperandFolders(call: CommandCall, onlyFolders: boolean): string[] {
+function listOperandFolders(call: CommandCall, { search, code }: ProgramLoads): string[] {
   const { context } = call.shell;
   const words = call.argv
     .slice(1)
     .map(({ text }) => text.replace(/^--[\w-]+=|(?:\[[\w,-]*\]|#[\w.-]*|::[\w:]*)$/g, ""))
     .filter((text) => text !== "" && !text.startsWith("-") && !text.includes(UNKNOWN_PART));
+  if (code && words.length > MAX_OPERANDS)
+    addUnresolvedLoad(call.shell, "names too many paths to look for a config beside each");
   return findExisting(call, words.slice(0, MAX_OPERANDS)).flatMap((path) =>
-    getFileKind(context, path) === "folder" ? path : onlyFolders ? [] : dirname(path),
+    getFileKind(context, path) === "folder" ? path : search === "operands" ? [] : dirname(path),
   );
 }
 
@@ -109,7 +116,7 @@ function createFinder(call: CommandCall, row: ProgramLoads): (field: keyof Loade
   const { context } = shell;
   const cwds = isPlaceholder(call.cwd) ? [] : [call.cwd];
   // A task's arguments say nothing of where its runner looks.
-  const operands = row.tasks ? [] : listOperandFolders(call, row.search === "operands");
+  const operands = row.tasks ? [] : listOperandFolders(call, row);
   const starts = [...new Set(row.search === "operands" ? operands : [...cwds, ...operands])];
   const listFolders = (field: keyof LoadedFiles): string[][] => {
     if (field === "dependencies")
@@ -124,9 +131,7 @@ function createFinder(call: CommandCall, row: ProgramLoads): (field: keyof Loade
     const byFolder = new Map<string, ProgramFile[]>();
     for (const folders of listFolders(field))
       folders.some((folder) => memo(byFolder, folder, () => findInFolder(shell, folder, list)).length > 0);
-    // A test runner loads the files in folders of tests. For other programs, those are fixtures.
-    const isSkipped = (name: string): boolean =>
-      UNWATCHED_FOLDER_NAMES.has(name) && !(row.unfollowed && /^(?:tests?|e2e)$/.test(name));
+    const isSkipped = (name: string): boolean => FOREIGN_FOLDERS.has(name);
     const below = row.search === "below" ? cwds.flatMap((cwd) => findTrackedBelow(shell, cwd, list, isSkipped)) : [];
     return [...byFolder.values(), below].flat();
   };
@@ -134,7 +139,8 @@ function createFinder(call: CommandCall, row: ProgramLoads): (field: keyof Loade
 
 function followRow(outerCall: CommandCall, row: ProgramLoads): void {
   const { context } = outerCall.shell;
-  const [folder] = findExisting(outerCall, listOptionValues(outerCall.argv, PROJECT_OPTIONS));
+  const cwdOptions = [...PROJECT_OPTIONS, ...(row.cwdOptions?.split(" ") ?? [])];
+  const [folder] = findExisting(outerCall, listOptionValues(outerCall.argv, cwdOptions));
   const call = folder && getFileKind(context, folder) === "folder" ? { ...outerCall, cwd: folder } : outerCall;
   const { shell } = call;
   const find = createFinder(call, row);
@@ -152,6 +158,10 @@ function followRow(outerCall: CommandCall, row: ProgramLoads): void {
     else followConfigData(call, file);
   for (const { path, folder: cwd } of find("code")) followConfigCode({ ...call, cwd }, path);
   for (const file of find("data")) followConfigData({ ...call, cwd: file.folder }, file);
+  for (const file of find("modules")) followNamedModules({ ...call, cwd: file.folder }, file, row.moduleKeys);
+  for (const path of findExisting(call, listOptionValues(call.argv, row.codeFolderOptions?.split(" ") ?? [])))
+    if (typeof watchFolder(call, path, true) === "string")
+      addUnresolvedLoad(shell, "loads code from a folder that cannot be watched as a whole");
   for (const { path, folder: cwd } of find("sourced")) followFile({ ...call, cwd }, path, "posix", [], "mentioned");
   for (const file of find("preloads")) {
     const specifiers = toStringList(readValue(context, file));
@@ -161,8 +171,12 @@ function followRow(outerCall: CommandCall, row: ProgramLoads): void {
     for (const table of selectValues(shell, file, [file.keys ?? []])) watchRegistries(shell, table);
   for (const file of find("variables")) followVariableTable(call, file);
   for (const file of find("sections")) followSection(call, file);
-  const taskSources = { tables: find("tasks"), folders: find("taskFolders"), includes: find("taskIncludes") };
-  followTasks(call, taskSources, row.impliedTasks);
+  const tables = find("tasks").map((table) => ({ ...table, program: row.taskProgram }));
+  followTasks(
+    call,
+    { tables, folders: find("taskFolders"), includes: find("taskIncludes"), aliases: find("taskAliases") },
+    row,
+  );
   // The last is the manifest that an argument leads to, if there is one.
   for (const manifest of find("builds").slice(-1)) watchBuiltProgram(call, manifest.folder);
 }

@@ -20,12 +20,12 @@ import { resolveJavascriptPath } from "../modules/javascript-imports.ts";
 import { followOtherLanguageImport } from "../modules/other-languages.ts";
 import { type Interpreter, isEncodedCommandOption, normalizeProgramName } from "../tables/known-programs.ts";
 import { isNamedLikeData } from "../tables/languages.ts";
+import { readOption } from "../tables/options.ts";
 import { PROJECT_LAUNCHER } from "../tables/program-loads.ts";
 import { findLoadsOfReadOnlyProgram } from "../tables/read-only-programs.ts";
 import { followDenoTask } from "./deno-and-python-tasks.ts";
 import { followImplicitLoads } from "./implicit-loads.ts";
 import { watchIfCwdUnknown } from "./local-programs.ts";
-import { readOption } from "./options.ts";
 import { followPackageScript } from "./package-scripts.ts";
 import { followUnknownProgram } from "./unknown-programs.ts";
 

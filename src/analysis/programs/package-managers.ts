@@ -21,11 +21,11 @@ import {
   NPM_SHORTHANDS,
   RUN_COMMANDS,
 } from "../tables/npm-commands.ts";
+import { FOLDER_OPTIONS, readOption } from "../tables/options.ts";
 import { wordSet } from "../tables/word-lists.ts";
 import { followImplicitLoads } from "./implicit-loads.ts";
 import { followInterpreter } from "./interpreters.ts";
 import { watchIfCwdUnknown } from "./local-programs.ts";
-import { FOLDER_OPTIONS, readOption } from "./options.ts";
 import { followPackageManagerSettings } from "./package-manager-settings.ts";
 import { followAllPackageScripts, followPackageScript, hasPackageScript } from "./package-scripts.ts";
 import { watchTrackedPrograms } from "./tracked-bin-programs.ts";

@@ -15,13 +15,11 @@ import { editAndRecordLookup } from "../context/project-lookups.ts";
 import type { CommandCall } from "../context/shell-state.ts";
 import { getRealPath } from "../files/file-queries.ts";
 import { resolvePath, toFileContentsValue } from "../files/resolve-path.ts";
-import { SILENT_PROGRAMS } from "../tables/read-only-programs.ts";
+import { QUERY_PROGRAMS, SILENT_PROGRAMS } from "../tables/read-only-programs.ts";
 import { wordSet } from "../tables/word-lists.ts";
 
 /** These programs print counts, dates or checksums, so their output is not treated as a file's name or its code. */
 const SUMMARY_PROGRAMS = new Set(["wc", "date", "stat", "du", "md5sum", "shasum", "sha1sum", "sha256sum", "cksum"]);
-/** These programs take a query and data files, so their output is not traced back to their arguments. */
-const QUERY_PROGRAMS = new Set(["jq", "yq"]);
 
 /** The options that make each of these programs decode its input. */
 const DECODE_OPTIONS = new Map(

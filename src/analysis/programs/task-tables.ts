@@ -2,13 +2,14 @@
 // is watched as a section of its file, and its strings are followed as commands.
 
 import { expandBraces } from "../../machine/globs.ts";
-import { extension, join, matchesPattern, relativeIfInside } from "../../machine/paths.ts";
+import { ancestors, extension, join, matchesPattern, normalize, relativeIfInside } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
 import { Table, toStringList } from "../../parsers/common/value.ts";
 import { type PartialText, UNKNOWN_PART } from "../base/partial-text.ts";
 import { type Leaf, listLeaves } from "../base/sections.ts";
+import { isPlaceholder } from "../context/empty-project.ts";
 import { addUnresolvedLoad, type CommandCall, readScriptArguments } from "../context/shell-state.ts";
-import { spendSteps, withDepthLimit } from "../context/trace-context.ts";
+import { markIfNew, spendSteps, withDepthLimit } from "../context/trace-context.ts";
 import { getFileKind, isFile, readSettingsTable, readSettingsText } from "../files/file-queries.ts";
 import { expandGlob } from "../files/match-globs.ts";
 import { type ProgramFile, readValue, selectValues, watchUnfollowed } from "../files/program-files.ts";
@@ -20,8 +21,10 @@ import { followImports } from "../modules/follow-modules.ts";
 import { followUnlessRepeated } from "../shell/repeated-calls.ts";
 import { followOrReuseScript } from "../shell/shell-scripts.ts";
 import { detectLanguage } from "../tables/languages.ts";
+import type { ProgramLoads } from "../tables/program-loads.ts";
 import { wordSet } from "../tables/word-lists.ts";
 
+const TASK_NOT_FOUND = "runs a task that was not found";
 const FOLDER_KEYS = wordSet("dir cwd working_dir");
 const ENV_FILE_KEYS = wordSet("envfile env_file env-file");
 /** The keys whose values name other tasks. */
@@ -113,7 +116,8 @@ export function followSection(call: CommandCall, file: ProgramFile, args: Partia
         withDepthLimit(context, () => {
           for (const command of listTemplateCommands(template)) followCode(inner, { text: command }, "posix", []);
           if (envFile) followEnvFile(inner, envFile);
-          else if (isCommand) followTaskText(inner, text, readScriptArguments(shell));
+          else if (isCommand)
+            followTaskText(inner, file.program ? `${file.program} ${text}` : text, readScriptArguments(shell));
           return [];
         });
       }
@@ -156,9 +160,10 @@ export interface TaskSources {
   tables: readonly ProgramFile[];
   folders: readonly ProgramFile[];
   includes: readonly ProgramFile[];
+  aliases: readonly ProgramFile[];
 }
 
-function collectTasks(call: CommandCall, { tables, folders, includes }: TaskSources): Tasks {
+function collectTasks(call: CommandCall, { tables, folders, includes, aliases }: TaskSources): Tasks {
   const tasks: Tasks = new Map();
   for (const table of tables) addTable(call, tasks, table);
   for (const folder of folders) addPath(call, tasks, folder);
@@ -168,6 +173,13 @@ function collectTasks(call: CommandCall, { tables, folders, includes }: TaskSour
       if (/^\w+::|:\/\//.test(text)) addUnresolvedLoad(call.shell, "includes tasks that are downloaded");
       else if (isResolved(path) && path !== include.folder) addPath(call, tasks, { path, folder: include.folder });
     }
+  for (const file of aliases)
+    for (const {
+      keys: [name = ""],
+      text,
+    } of listLeaves(readValue(call.shell.context, file)))
+      if (spendSteps(call.shell.context, 1))
+        tasks.set(text, [...new Set([text, name].flatMap((key) => tasks.get(key) ?? []))]);
   return tasks;
 }
 
@@ -175,22 +187,36 @@ function collectTasks(call: CommandCall, { tables, folders, includes }: TaskSour
 function listReferences({ shell: { context } }: CommandCall, task: ProgramFile): string[] {
   if (!task.keys) {
     const headers = readSettingsText(context, task.path).match(/^(?:#|\/\/) ?\[?MISE\]? depends.*/gm) ?? [];
-    return headers.flatMap((line) => line.match(/(?<=["'])[\w:*.-]+/g) ?? []);
+    return headers.flatMap((line) => line.match(/(?<=["'])[\w:*./{][\w:*./{},-]*/g) ?? []);
   }
   return [...listLeaves(readValue(context, task))].flatMap(({ keys, text }) => {
-    const [, name] = /^@?([\w:*.-]+)(?:\s|$)/.exec(text) ?? [];
+    const [, name] = /^@?([\w:*./{},-]+)(?:\s|$)/.exec(text) ?? [];
     const isDependency = keys.some((key) => DEPENDENCY_KEYS.has(key));
     const isInert = INERT_KEYS.has(keys[0] ?? "") || keys[0] === "env";
-    return name === undefined || isInert || (name.includes("*") && !isDependency) ? [] : name;
+    return name === undefined || isInert || (/[*{/]/.test(name) && !isDependency) ? [] : expandBraces(name);
   });
 }
 
-/** Follows the tasks that a command names, those in `impliedTasks`, and all that they depend on. */
-export function followTasks(call: CommandCall, sources: TaskSources, impliedTasks = ""): void {
+/** Follows a task in another folder of a monorepo, which mise writes as `//web:lint`. */
+function followMonorepoTask(call: CommandCall, name: string): void {
   const { context } = call.shell;
+  const [, path = "", task = ""] = /^\/\/([^:]*):?(.*)/.exec(name) ?? [];
+  const folders = ancestors(call.cwd).map((root) => normalize(join(root, path)));
+  const cwd = folders.find((folder) => getFileKind(context, folder) === "folder");
+  const argv = [...call.argv.slice(0, 1), { text: "run" }, { text: task }];
+  if (cwd === undefined) addUnresolvedLoad(call.shell, TASK_NOT_FOUND);
+  else if (markIfNew(context, "task", cwd, task))
+    withDepthLimit(context, () => context.recurse.followCommand({ ...call, cwd, argv }));
+}
+
+/** Follows the tasks that a command names, those that the row implies, and all that they depend on. */
+export function followTasks(call: CommandCall, sources: TaskSources, row: ProgramLoads): void {
+  const { context } = call.shell;
+  const { impliedTasks = "", builtins } = row;
   const tasks = collectTasks(call, sources);
-  if (tasks.size === 0) return;
   const args = call.argv.slice(1);
+  const isInMonorepo = (name: string): boolean => row.hasMonorepoTasks === true && name.startsWith("//");
+  if (tasks.size === 0 && (isPlaceholder(call.cwd) || !args.some(({ text }) => isInMonorepo(text)))) return;
   const end = args.findIndex(({ text }) => text === "--");
   const operands = (end === -1 ? args : args.slice(0, end)).filter(({ text }) => !text.startsWith("-"));
   // Words after the task's name are its arguments. An unknown one is not taken for a further task.
@@ -208,9 +234,16 @@ export function followTasks(call: CommandCall, sources: TaskSources, impliedTask
   const implied = impliedTasks.split(" ").filter(Boolean).flatMap(expandBraces);
   const listImplied = (name: string): string[] => implied.map((pattern) => pattern.replace("%", () => name));
   const runsDefault = named.every((name) => /^(?:run|r|make)$/.test(name));
-  const names = new Set([...named, ...named.flatMap(listImplied), ...(runsDefault ? ["default"] : [])]);
+  const isBuiltin = (name = ""): boolean => builtins?.split(" ").includes(name) === true;
+  const called = isBuiltin(args[0]?.text) ? [] : named;
+  const isKnown = (name: string): boolean =>
+    tasks.has(name) || isBuiltin(name) || name.includes("*") || isInMonorepo(name);
+  if (builtins !== undefined && !runsDefault && !named.some(isKnown)) addUnresolvedLoad(call.shell, TASK_NOT_FOUND);
+  const names = new Set([...called, ...named.flatMap(listImplied), ...(runsDefault ? ["default"] : [])]);
   for (const name of names) {
     if (!spendSteps(context, name.includes("*") ? tasks.size : 1)) break;
+    if (isInMonorepo(name)) followMonorepoTask(call, name);
+    else if (name.startsWith(":")) names.add(name.slice(1));
     if (name.includes("*")) for (const other of tasks.keys()) if (matchesPattern(name, other)) names.add(other);
     for (const task of tasks.get(name) ?? []) {
       if (task.keys) followSection(call, task, taskArgs);

@@ -11,9 +11,9 @@ import { isResolved, resolvePath } from "../files/resolve-path.ts";
 import { followCode } from "../follow/follow-code.ts";
 import { followFile } from "../follow/follow-file.ts";
 import { isRunner, normalizeProgramName } from "../tables/known-programs.ts";
+import { CONFIG_OPTIONS, listOptionValues } from "../tables/options.ts";
 import { getProgramLoads } from "../tables/program-loads.ts";
 import { wordSet } from "../tables/word-lists.ts";
-import { CONFIG_OPTIONS, listOptionValues } from "./options.ts";
 
 /** The words after which a program's name is taken for a command, as in `nix develop -c eslint`. */
 const BEFORE_COMMAND = wordSet("-- -c -m --command --run exec");

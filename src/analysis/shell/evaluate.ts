@@ -21,7 +21,7 @@ import { evaluateAssignments, evaluatePowerShellAssignment } from "./assignments
 import { assignLoopVariable, evaluateBuiltin } from "./builtins.ts";
 import { markValueExecuted, trackAssignments, trackDerivedValue } from "./executed-variables.ts";
 import { combineChoices, dedupeValues, expandArguments, expandWord, getCombinationLimit } from "./expand-words.ts";
-import { recordFileUses, recordWrites, WRITING_PROGRAMS, watchReadFiles } from "./file-uses.ts";
+import { addDataSources, recordFileUses, recordWrites, WRITING_PROGRAMS, watchReadFiles } from "./file-uses.ts";
 import { defineFunction, findFunctionEnd, followRemainingFunctions } from "./functions.ts";
 
 const CLOSING_KEYWORDS = new Set(["fi", "done", "esac", "}"]);
@@ -196,7 +196,7 @@ function followAndTrackCommand(call: CommandCall, isOutputUsed: boolean): Partia
   const output = call.shell.context.recurse.followCommand(call);
   const isUrl = ({ text }: PartialText): boolean => /^(?:https?|ftp):\/\//i.test(text);
   for (const value of output) if (value.origin === "download") trackDerivedValue(value, argv.filter(isUrl));
-  return output;
+  return isOutputUsed ? addDataSources(call, output) : output;
 }
 
 /** Whether a command runs no code and its output can be ignored, so that its words need not be combined into calls. */

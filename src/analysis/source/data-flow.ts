@@ -76,8 +76,24 @@ export class DataFlow {
     return reached;
   }
 
-  /** `start` is that of the expression around the use. In `a = a.trim()`, the second `a` has an earlier definition. */
-  private findSources(name: string, use: number, start: number): readonly number[] {
+  /**
+   * If the argument at `index` is just a parameter of a named function, returns what each call passes for it. Returns
+   * none if the function is also used in another way, since it may then be called with anything.
+   */
+  findPassedValues(index: number): readonly number[] {
+    const { list, indexesByToken } = this.tokens;
+    const name = list[index] ?? "";
+    if (!isName(name) || !/^[,)]$/.test(list[index + 1] ?? "") || this.remainingSteps <= 0) return [];
+    const definition = this.listDefinitions(name).findLast((candidate) => candidate.index < index);
+    const { nameIndex = -1 } = (definition && this.findParameter(definition.index)) ?? {};
+    const uses = isName(list[nameIndex]) ? (indexesByToken.get(list[nameIndex] ?? "") ?? []) : [];
+    this.remainingSteps -= uses.length;
+    const isOnlyCalled = uses.length > 0 && uses.every((use) => use === nameIndex || list[use + 1] === "(");
+    // In `def run(c): subprocess.run(c)`, the argument itself looks like one of the function's calls.
+    return definition && isOnlyCalled ? definition.sources.filter((source) => source !== index) : [];
+  }
+
+  private listDefinitions(name: string): Definition[] {
     const definitions = memo(this.definitions, name, () =>
       (this.tokens.indexesByToken.get(name) ?? []).flatMap((index) => {
         const sources = this.remainingSteps-- > 0 && this.readDefinition(index);
@@ -85,6 +101,12 @@ export class DataFlow {
       }),
     );
     this.remainingSteps -= definitions.length;
+    return definitions;
+  }
+
+  /** `start` is that of the expression around the use. In `a = a.trim()`, the second `a` has an earlier definition. */
+  private findSources(name: string, use: number, start: number): readonly number[] {
+    const definitions = this.listDefinitions(name);
     const nearest = definitions.findLast(({ index, sources }) => index < use && sources[0] !== start);
     return nearest?.sources ?? definitions.flatMap(({ sources }) => sources);
   }
@@ -114,9 +136,9 @@ export class DataFlow {
     return results;
   }
 
-  /** If the name at `index` is a parameter, returns its arguments. For a callback, that is the call which receives it. */
-  private findArguments(index: number): number[] | undefined {
-    const { list, enclosingBracket, matchingBracket, indexesByToken } = this.tokens;
+  /** If the name at `index` is a parameter, returns its position, and where its list and its function's name are. */
+  private findParameter(index: number): { position: number; opener: number; nameIndex: number } | undefined {
+    const { list, enclosingBracket, matchingBracket } = this.tokens;
     const isAlone = list[index + 1] === "=>";
     const opener = isAlone ? index : (enclosingBracket[index] ?? -1);
     const hasKeyword = [list[opener - 1], list[opener - 2]].some((word) => word === "function" || word === "def");
@@ -126,6 +148,15 @@ export class DataFlow {
     if (position === -1) return undefined;
     let nameIndex = opener - 1;
     while (/^(?:async|function|=)$/.test(list[nameIndex] ?? "")) nameIndex--;
+    return { position, opener, nameIndex };
+  }
+
+  /** If the name at `index` is a parameter, returns its arguments. For a callback, that is the call which receives it. */
+  private findArguments(index: number): number[] | undefined {
+    const { list, enclosingBracket, indexesByToken } = this.tokens;
+    const parameter = this.findParameter(index);
+    if (!parameter) return undefined;
+    const { position, opener, nameIndex } = parameter;
     const name = list[nameIndex] ?? "";
     if (!isName(name)) return [findExpressionStart(this.tokens, enclosingBracket[opener] ?? 0)];
     const calls = indexesByToken.get(name) ?? [];

@@ -1,5 +1,6 @@
 // Finds the files that a JavaScript or Python file reads and writes, and those whose contents it may run.
 
+import { basename } from "../../machine/paths.ts";
 import { UNKNOWN_PART } from "../base/partial-text.ts";
 import { DataFlow } from "./data-flow.ts";
 import type { ExpressionValues } from "./expression-values.ts";
@@ -11,6 +12,8 @@ export interface FileUses {
   written: string[];
   /** The files whose contents are seen to become a command or code. */
   run: string[];
+  /** Only the values that a query picks from the files in `run` are run. */
+  isQueried?: boolean;
 }
 
 // Functions are matched by a word in their name, so that a script's own helpers, such as `saveState`, count too.
@@ -74,9 +77,13 @@ export function findFileUses(
   const endings = new Set(
     literals.flatMap((path) => [1, 2, 3].map((count) => path.split("/").slice(1).slice(-count).join("/"))),
   );
+  const [read, written] = [listPaths(reads), listPaths(calls.filter((index) => isWritingCall(tokens, index)))];
+  // A written file counts only if it is seen to be read too. Names are compared, since a path has many spellings.
+  const writtenNames = new Set(written.map((path) => basename(path)));
+  const mayBeRead = literals.filter((path) => !endings.has(path) && !writtenNames.has(basename(path)));
   return {
-    named: [...new Set([...literals.filter((path) => !endings.has(path)), ...listPaths(reads)])],
-    written: listPaths(calls.filter((index) => isWritingCall(tokens, index))),
+    named: [...new Set([...mayBeRead, ...read])],
+    written,
     run: listPaths(reads.filter((index) => sources.some((reached) => reached.has(index)))),
   };
 }

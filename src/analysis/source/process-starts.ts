@@ -18,6 +18,8 @@ export interface ProcessStart {
   folders: string[];
   /** The possible texts of the standard input, if the call gives one. */
   input?: string[];
+  /** The command is a parameter of a function, and every call in the file passes a fixed program for it. */
+  isFixedByCallers?: boolean;
   /** The variables that decide which code the process loads, with their possible values. */
   variables?: [name: string, values: string[]][];
 }

@@ -4,6 +4,7 @@
 import { UNKNOWN_PART } from "../base/partial-text.ts";
 import { INTERPRETERS, normalizeProgramName } from "../tables/known-programs.ts";
 import { findChildVariables } from "./child-variables.ts";
+import { DataFlow } from "./data-flow.ts";
 import { ExpressionValues } from "./expression-values.ts";
 import { type FileUses, findFileUses, startsWithKnownProgram } from "./file-uses.ts";
 import { findCallees } from "./known-functions.ts";
@@ -68,6 +69,7 @@ export function summarizeSource(text: string, language: ModuleLanguage, isBundle
   const { list, matchingBracket, enclosingBracket } = tokens;
   const evaluator = new ExpressionValues(tokens, isBundle ? MAX_ASSIGNMENTS_IN_BUNDLE : Number.POSITIVE_INFINITY);
   const callees = findCallees(tokens);
+  const flow = new DataFlow(tokens);
   const commandsByCall = new Map<number, string>();
   const computed = { code: [] as number[], commands: [] as number[] };
   const variables = findChildVariables(tokens, evaluator);
@@ -97,7 +99,14 @@ export function summarizeSource(text: string, language: ModuleLanguage, isBundle
       const start = readProcessStart(tokens, evaluator, opener, name, argumentKind);
       const input = findOptionValue(tokens, opener, "input");
       const hasInput = input !== undefined || runsItsInput(start);
-      summary.starts.push({ ...start, variables, input: hasInput ? evaluator.evaluate(input) : undefined });
+      const passed = isComputed(start) && !isBundle ? flow.findPassedValues(opener + 1) : [];
+      const isFixedByCallers = passed.length > 0 && passed.every((item) => isFixedCommand(evaluator, item));
+      summary.starts.push({
+        ...start,
+        variables,
+        isFixedByCallers,
+        input: hasInput ? evaluator.evaluate(input) : undefined,
+      });
       if (isComputed(start)) computed.commands.push(opener + 1);
       else if (start.words[0]?.some(isInterpreter))
         computed.code.push(...findInterpretedText(tokens, opener), ...(input === undefined ? [] : [input]));
@@ -117,6 +126,18 @@ export function summarizeSource(text: string, language: ModuleLanguage, isBundle
   const written = new Set(summary.files.written);
   summary.runsWrittenFile = summary.starts.flatMap(listPossibleScripts).some((word) => written.has(word));
   return { ...summary, ...strings };
+}
+
+/** Matches unknown text in the place of a program or of code: at a command's start, or after `-c`, `eval` or a shell. */
+const COMPUTED_COMMAND = /(?:^[^\s\0]*|[;&|(\n] ?|\s-\w{0,3}[ce] |\b(?:eval|sh|bash|zsh|env|sudo) )["']?\0/;
+
+/** Whether the line or list at `start` has unknown text only in a program's arguments. */
+function isFixedCommand(evaluator: ExpressionValues, start: number): boolean {
+  const words = evaluator.evaluateList(start);
+  const pickVaguest = (values: string[]): string =>
+    values.find((text) => text.includes(UNKNOWN_PART)) ?? values[0] ?? "";
+  const lines = words ? [words.map(pickVaguest).join(" ")] : evaluator.evaluate(start);
+  return !lines.some((line) => COMPUTED_COMMAND.test(line));
 }
 
 /** Returns where the text starts that follows `-c` or `-e` in a call's list, as in `spawn("sh", ["-c", text])`. */

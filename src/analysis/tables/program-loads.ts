@@ -15,6 +15,8 @@ export interface LoadedFiles {
   code?: string;
   /** Configuration that is data. Only the local code that it names, as a plugin for example, is watched. */
   data?: string;
+  /** Files that name Python modules under `moduleKeys`. Local modules are watched like `code`. */
+  modules?: string;
   /** Keys that list JavaScript modules to import first. Those are followed like any script. */
   preloads?: string;
   /** Files that are watched whole, with the files that they name. */
@@ -27,6 +29,8 @@ export interface LoadedFiles {
   sections?: string;
   /** Tables of tasks. Only the tasks that the arguments name, and those that they depend on, are watched. */
   tasks?: string;
+  /** Tables that list the other names of each task. */
+  taskAliases?: string;
   /** Folders in which each file is a task. */
   taskFolders?: string;
   /** Keys that name further files or folders of tasks. */
@@ -52,6 +56,18 @@ export interface ProgramLoads extends LoadedFiles {
   unless?: string;
   /** The options that name a config file, besides `--config` and `--config-file`. */
   options?: string;
+  /** The options that name the working folder, besides the usual ones such as `-C`. */
+  cwdOptions?: string;
+  /** The options that name a folder of code to load. */
+  codeFolderOptions?: string;
+  /** The keys that name a module in the files of `modules`. */
+  moduleKeys?: string;
+  /** The subcommands that run no task by name. If this is given, any other unknown name makes the hook partly followed. */
+  builtins?: string;
+  /** The program that gets a task's text as its arguments. */
+  taskProgram?: string;
+  /** A task may be named with its folder, as in `//web:lint`. */
+  hasMonorepoTasks?: boolean;
   /** The tasks that run without being named. `%` stands for each task or subcommand that is named. */
   impliedTasks?: string;
   /**
@@ -72,21 +88,25 @@ const YAML = "{yml,yaml}";
 function listUsualConfigs(name: string, packageKey = name): Pick<LoadedFiles, "code" | "data"> {
   return {
     code: `${name}.config.${JS} {.,.config/}${name}rc.${JS}`,
-    data: `{.,.config/}${name}rc{,.json,.jsonc,.json5,.yml,.yaml,.toml} package.json#${packageKey}`,
+    data: `{.,.config/}${name}rc{,.json,.jsonc,.json5,.yml,.yaml,.toml} package.{json,yaml}#${packageKey}`,
   };
 }
 
 const MISE_CONFIG = "{{,.,.config/}mise{,.*}.toml,{,.,.config/}mise/{config,config.*,conf.d/*}.toml}";
 const HATCH_ENVIRONMENTS = ["pyproject.toml#tool.hatch.envs.*", "hatch.toml#envs.*"];
 const PIXI_TABLES = "{pixi.toml#,pyproject.toml#tool.pixi.}{,feature.*.}{,target.*.}";
-const NODE_INSTALL = "install i ci clean-install add update up upgrade";
+const NODE_INSTALL =
+  "install i in ins inst isntall ci ic clean-install it cit install-test install-ci-test add update up upgrade";
 export const PACKAGE_DEPENDENCIES =
   "package.json#{dependencies,optionalDependencies,peerDependencies,overrides,resolutions}";
 const PYTHON_DEPENDENCIES =
   "*requirements*.txt pyproject.toml#{project.dependencies,project.optional-dependencies,dependency-groups,tool.uv.sources,tool.poetry.dependencies}";
 const PYTHON_BUILD = {
   code: "setup.py hatch_build.py pdm_build.py",
-  sections: "pyproject.toml#build-system.{build-backend,backend-path}",
+  sections:
+    "pyproject.toml#{build-system.{build-backend,backend-path},tool.hatch.build.{,targets.*.}hooks.custom.path}",
+  modules: "pyproject.toml",
+  moduleKeys: "build-backend",
 };
 
 const RUNS_TESTS = "runs tests, which are not watched";
@@ -102,13 +122,23 @@ export const PROGRAM_LOADS: readonly ProgramLoads[] = [
     tasks: `${MISE_CONFIG}#tasks`,
     taskFolders: "{,.}mise-tasks {,.,.config/}mise/tasks",
     taskIncludes: `${MISE_CONFIG}#{include,task_config.includes}`,
-    sections: `${MISE_CONFIG}#{hooks,vars,plugins,task_config,task_templates,tools.*.postinstall}`,
+    sections: `${MISE_CONFIG}#{hooks,vars,plugins,task_config,task_templates,tools.*.postinstall,settings.{unix,windows}_default_{inline,file}_shell_args}`,
     variables: `${MISE_CONFIG}#env`,
+    builtins:
+      "activate bin-paths cache completion config current deactivate doctor en env exec x fmt format generate hook-env " +
+      "install i latest link list lock ls-remote outdated plugins prune registry reshim self-update set settings shell " +
+      "sync tool uninstall unset unuse upgrade up use u",
+    hasMonorepoTasks: true,
     search: "above",
   },
   {
     programs: "composer composer.phar",
     tasks: "composer.json#scripts",
+    taskAliases: "composer.json#scripts-aliases",
+    cwdOptions: "-d",
+    builtins:
+      "audit bump check-platform-reqs clear-cache config depends diagnose dump-autoload dumpautoload exec global i install " +
+      "licenses list outdated reinstall remove require self-update show status u update upgrade validate why",
     impliedTasks: "init command pre-command-run {pre,post}-%{,-cmd}",
   },
   {
@@ -118,6 +148,7 @@ export const PROGRAM_LOADS: readonly ProgramLoads[] = [
     impliedTasks:
       "{pre,post}-{install-cmd,update-cmd,autoload-dump,package-*,operations-exec,file-download,pool-create}",
     registries: "composer.json#repositories",
+    cwdOptions: "-d",
   },
   ...[{ programs: "poe poethepoet" }, { programs: "poetry", when: ["poe"] }].map((row) => ({
     ...row,
@@ -125,6 +156,7 @@ export const PROGRAM_LOADS: readonly ProgramLoads[] = [
     taskIncludes: "pyproject.toml#tool.poe.include poe_tasks.{toml,yaml,json}#include",
     sections: "pyproject.toml#tool.poe.{include_script,executor,shell_interpreter,envfile}",
     variables: "pyproject.toml#tool.poe.env",
+    builtins: "",
   })),
   { programs: "task", tasks: "pyproject.toml#tool.taskipy.tasks", impliedTasks: "{pre,post}_%" },
   { programs: "pdm", tasks: "pyproject.toml#tool.pdm.scripts", impliedTasks: "_ {pre,post}_{%,script}" },
@@ -145,6 +177,7 @@ export const PROGRAM_LOADS: readonly ProgramLoads[] = [
   },
   { programs: "makers cargo-make", tasks: "Makefile.toml#tasks" },
   { programs: "cargo", when: ["make"], tasks: "Makefile.toml#tasks" },
+  { programs: "cargo", tasks: ".cargo/config{,.toml}#alias", taskProgram: "cargo", search: "above" },
   {
     programs: "lint-staged",
     sections: "package.{json,yml,yaml}#lint-staged .lintstagedrc{,.json,.yml,.yaml}#",
@@ -198,7 +231,15 @@ export const PROGRAM_LOADS: readonly ProgramLoads[] = [
   { programs: "bun", when: ["test"], unless: "run", data: "bunfig.toml#test" },
 
   // Linters and formatters.
-  { programs: "eslint eslint-d", ...listUsualConfigs("eslint", "eslintConfig"), options: "-c", search: "below" },
+  ...[{ programs: "eslint eslint-d" }, { programs: "next", when: ["lint"] }].map(
+    (row): ProgramLoads => ({
+      ...row,
+      ...listUsualConfigs("eslint", "eslintConfig"),
+      options: "-c",
+      codeFolderOptions: "--rulesdir",
+      search: "below",
+    }),
+  ),
   { programs: "prettier prettierd pretty-quick", ...listUsualConfigs("prettier"), search: "below" },
   { programs: "stylelint", ...listUsualConfigs("stylelint") },
   { programs: "commitlint", ...listUsualConfigs("commitlint"), options: "-g" },
@@ -214,6 +255,9 @@ export const PROGRAM_LOADS: readonly ProgramLoads[] = [
     options: "-c",
   },
   { programs: "mypy dmypy", data: "{,.}mypy.ini setup.cfg pyproject.toml#tool.mypy" },
+  { programs: "mypy dmypy", modules: "{,.}mypy.ini setup.cfg pyproject.toml", moduleKeys: "plugins" },
+  { programs: "pylint", modules: "{,.}pylintrc{,.toml} setup.cfg pyproject.toml", moduleKeys: "load-plugins" },
+  { programs: "flake8", modules: ".flake8 setup.cfg tox.ini", moduleKeys: "extension report" },
   { programs: "pylint", sections: "{,.}pylintrc#init-hook pyproject.toml#tool.pylint.*.init-hook" },
   { programs: "rubocop standardrb", data: ".rubocop.yml .standard.yml", options: "-c" },
   { programs: "php-cs-fixer", files: ".php-cs-fixer{,.dist}.php" },
@@ -279,7 +323,7 @@ export const PROGRAM_LOADS: readonly ProgramLoads[] = [
     when: ["run r build b check c clippy test t nextest"],
     hashed: "build.rs",
     sections:
-      ".cargo/config.toml#{build.rustc,build.rustc-wrapper,build.rustc-workspace-wrapper,target.*.runner,target.*.linker}",
+      ".cargo/config{,.toml}#{build.rustc,build.rustc-wrapper,build.rustc-workspace-wrapper,target.*.runner,target.*.linker}",
   },
   { programs: "cargo", when: ["build b check c clippy test t nextest"], unfollowed: RUNS_BUILD },
   { programs: "go", when: ["generate"], unfollowed: RUNS_APPLICATION },
@@ -310,6 +354,7 @@ export const PROGRAM_LOADS: readonly ProgramLoads[] = [
   {
     programs: "npm pnpm bun",
     when: [NODE_INSTALL],
+    unless: "run run-script",
     registries: ".npmrc",
     dependencies: `${PACKAGE_DEPENDENCIES} package.json#devDependencies`,
   },

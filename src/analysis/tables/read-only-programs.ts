@@ -17,6 +17,8 @@ export const READ_ONLY_PROGRAMS = wordSet(
 
 /** Text filters only read their input, but they load the file after an option such as `-f`. */
 export const TEXT_FILTERS = wordSet("sed gsed awk gawk mawk jq yq");
+/** These programs take a query and data files, so their output is a value in a file and not its text. */
+export const QUERY_PROGRAMS = wordSet("jq yq");
 /** Linters and formatters only read their input, but they load the file after an option such as `--config`. */
 export const LINTERS_AND_FORMATTERS = wordSet(
   "prettier eslint eslint_d biome oxlint oxfmt dprint standard xo jshint stylelint markdownlint markdownlint-cli2 tsc tsgo " +
@@ -25,6 +27,11 @@ export const LINTERS_AND_FORMATTERS = wordSet(
     "standardrb clang-format swiftformat swiftlint ktlint stylua luacheck phpcs phpcbf php-cs-fixer phpstan cspell " +
     "codespell typos semgrep gitleaks rg madge jscpd vulture pydocstyle",
 );
+/** Bundlers only read their entry files, and load files after the same options as linters. */
+export const BUNDLERS = wordSet(
+  "esbuild tsup tsup-node tsdown rollup rolldown webpack rspack ncc microbundle swc babel",
+);
+const BUNDLER_LOAD_OPTION = /^(?:-p|--on-?success|--presets)$/i;
 const FILTER_LOAD_OPTION = /^(?:-[a-zA-Z]*f|--(?:from-)?file|-i|--include)$/;
 const LINTER_LOAD_OPTION =
   /^(?:-[cr]|--pre|--(?!no-).*(?:config|plugin|require|rule|format|parser|syntax|load|bootstrap).*)$/;
@@ -38,6 +45,7 @@ export const READ_ONLY_SUBCOMMANDS = new Map(
     cargo: "fmt",
     go: "fmt vet",
     deno: "fmt lint check",
+    bun: "build",
     dart: "format analyze",
     ruby: "-c",
     php: "-l",
@@ -81,11 +89,12 @@ export function findLoadsOfReadOnlyProgram(name: string, args: PartialText[]): P
   if (READ_ONLY_SUBCOMMANDS.get(name)?.has(args[subcommandIndex]?.text ?? ""))
     return args.slice(0, subcommandIndex).filter(({ text }) => text.includes("="));
   const isFilter = TEXT_FILTERS.has(name);
-  if (!isFilter && !LINTERS_AND_FORMATTERS.has(name)) return undefined;
+  if (!isFilter && !LINTERS_AND_FORMATTERS.has(name) && !BUNDLERS.has(name)) return undefined;
   const isLoadOption = (option: string): boolean =>
     isFilter
       ? FILTER_LOAD_OPTION.test(option) && (option !== "-i" || name === "gawk")
-      : LINTER_LOAD_OPTION.test(option) && !(option === "-c" && /^(?:prettier|rg)$/.test(name));
+      : (LINTER_LOAD_OPTION.test(option) && !(option === "-c" && /^(?:prettier|rg)$/.test(name))) ||
+        (BUNDLERS.has(name) && BUNDLER_LOAD_OPTION.test(option));
   return args.filter(({ text }, index) => {
     const optionWithValue = /^(--[^=]+)=|^(-[a-z]).*[./]/.exec(text);
     const startsPrograms = name.endsWith("awk") && /system *\(|\| *getline|\| *"/.test(text);

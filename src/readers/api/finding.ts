@@ -112,7 +112,7 @@ export interface Finding<File extends Origin = Origin> {
   isUnlisted?: boolean;
   /** For a file that is watched only for signals: those of high risk. scan/flagged-files.ts sets this. */
   flaggedSignals?: FlaggedSignal[];
-  // The next five fields are set by scan/reach/, for the scripts and folders that hooks reach. Readers do not set them.
+  // The next six fields are set by scan/reach/, for the scripts and folders that hooks reach. Readers do not set them.
 
   /** For a script: its code, under the name "". For a watched folder: each file's code, by its path in the folder. */
   code?: Map<string, ScriptCode>;
@@ -120,6 +120,8 @@ export interface Finding<File extends Origin = Origin> {
   fileDigests?: Map<string, string>;
   /** True for a script that only sets variables. Its plain digest could be used to guess their values. */
   holdsOnlyValues?: boolean;
+  /** True for a data file that may hold a secret, and that others cannot read. None of its text is shown. */
+  mayBeSecret?: boolean;
   /** Present for a script that is or may be sourced. Lists the variables of the script that are run as commands. */
   sourced?: Pick<Script, "runVariables">;
   /** For a watched folder: `sourced` for each file that may be sourced, by its path within the folder. */

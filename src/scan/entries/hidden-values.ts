@@ -30,8 +30,9 @@ function entryHasPlaceholder(entry: Entry): boolean {
 }
 
 /** Computes `hasHiddenValue` for an entry that has just been made from this finding. */
-export function findingHidesValue({ type, text, fields, holdsOnlyValues }: Finding, entry: ScannedEntry): boolean {
-  if (type === "script") return holdsOnlyValues === true;
+export function findingHidesValue(finding: Finding, entry: ScannedEntry): boolean {
+  const { type, text, fields, holdsOnlyValues, mayBeSecret } = finding;
+  if (type === "script") return holdsOnlyValues === true || mayBeSecret === true;
   if (entry.hasSubstitutedValues || entryHasPlaceholder(entry)) return true;
   const isInText = (value: Value): boolean =>
     Array.isArray(value) ? value.every(isInText) : typeof value === "string" && text.includes(value);

@@ -33,8 +33,8 @@ export function createLineDigester(machine: Machine): (finding: Finding, name: s
     return memo(sizesByRoot, root, () => readIndexedSizes(machine, root)).get(indexPath) === size;
   }
 
-  return ({ code, file, name: npmName, fileDigests, sourced, sourcedFiles }, name) => {
-    const script = npmName ? undefined : code?.get(name);
+  return ({ code, file, name: npmName, fileDigests, sourced, sourcedFiles, mayBeSecret }, name) => {
+    const script = npmName || mayBeSecret ? undefined : code?.get(name);
     if (!script) return undefined;
     // An installed plugin keeps its old version's folder for some days, but an edit in place leaves no old text. So the
     // scripts that it is seen to run get digests, and the far more numerous files of its watched folders do not.

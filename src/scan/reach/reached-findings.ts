@@ -4,9 +4,9 @@
 import { ALL_BUT_VERSION } from "../../analysis/base/sections.ts";
 import type { Script } from "../../analysis/base/trace.ts";
 import { getScriptSize } from "../../analysis/context/budget.ts";
-import type { ScriptFiles } from "../../analysis/context/script-files.ts";
+import type { PerScanData } from "../../analysis/context/trace-context.ts";
 import { isFailure } from "../../machine/machine.ts";
-import { join } from "../../machine/paths.ts";
+import { basename, createNameFilter, dirname, join, relativeIfInside } from "../../machine/paths.ts";
 import { sha256 } from "../../machine/sha256.ts";
 import { memo } from "../../memo.ts";
 import type { Scope } from "../../model/snapshot.ts";
@@ -33,6 +33,8 @@ export interface ReachedFinding {
 
 /** Returns whether `--skip` excludes the file that has these sources. */
 export type IsSkipped = (sources: readonly string[]) => boolean;
+
+const TEXT_HIDDEN = "its text is not shown, because it may hold a secret and git does not track it";
 
 type CodeMaker = (script: Script, path: string) => ScriptCode;
 
@@ -61,7 +63,7 @@ export function* findOwnedScripts(
   scope: Scope,
   uses: Map<Script, OwnedScriptUse>,
   isSkipped: IsSkipped,
-  scriptFiles: ScriptFiles,
+  scanData: PerScanData,
 ): Iterable<ReachedFinding> {
   const merge = createHookSetMerger();
   const toCode = (script: Script, path: string): ScriptCode => ({
@@ -69,7 +71,7 @@ export function* findOwnedScripts(
     digest: isFailure(script.content) ? "" : script.content.sha256,
     size: getScriptSize(script),
     language: script.partName !== null && script.partName !== ALL_BUT_VERSION ? "posix" : script.language,
-    read: () => scriptFiles.readBytes(script),
+    read: () => scanData.files.readBytes(script),
   });
   const getFirstSource = (use: OwnedScriptUse | undefined): string =>
     [...((use?.owner ?? use)?.names.keys() ?? [])].sort()[0] ?? "";
@@ -93,10 +95,12 @@ export function* findOwnedScripts(
     if (!file) continue;
     const isExcluded =
       !script.files && !script.variable && !isFailure(script.content) && isSkipped([...use.names.keys()]);
+    const mayBeSecret = script.mayBeSecret && !isInInstalledPlugin(file) && !isTracked(scanData, script);
     const finding = script.files
       ? toWatchedFolderFinding(file, files, earliest, isSkipped, toCode)
-      : toScriptFinding(script, file, links, earliest, toCode);
-    const fileDetails = script.files || script.variable ? {} : { links, notes: use.notes };
+      : { ...toScriptFinding(script, file, links, earliest, toCode), mayBeSecret };
+    const notes = mayBeSecret ? new Set([...(use.notes ?? []), TEXT_HIDDEN]) : use.notes;
+    const fileDetails = script.files || script.variable ? {} : { links, notes };
     if (use.failure && !isExcluded)
       yield {
         finding: { ...createGapFinding(file.context, file.path, { cause: use.failure, fingerprint: "" }), file },
@@ -104,6 +108,16 @@ export function* findOwnedScripts(
       };
     if (finding && !isExcluded) yield { finding, hookSet, isInPackageStore, ...fileDetails };
   }
+}
+
+/** An installed plugin's files are public, so neither their text nor their hashes can give a secret away. */
+function isInInstalledPlugin({ path, context: { plugin } }: Origin): boolean {
+  return plugin?.label !== undefined && relativeIfInside(plugin.root, path) !== undefined;
+}
+
+function isTracked({ files, findTrackedFiles }: PerScanData, { real }: Script): boolean {
+  if (files.machine.root !== undefined) return true;
+  return findTrackedFiles(dirname(real), createNameFilter(basename(real))).includes(real);
 }
 
 /** Lists the sources, as this scope would name them, of the scripts that it reaches and another scope owns. */
@@ -157,18 +171,20 @@ function toScriptFinding(script: Script, file: Origin, links: Origin[], { when }
   const { content, partName: name, variable, address = "" } = script;
   if (isFailure(content)) return { ...createGapFinding(file.context, file.path, content), file };
   if (variable !== undefined) {
-    const effects = toRedirects([address]);
-    const hosts = [...new Set(parseAddressList(address).map(({ hostname }) => hostname))].join(", ");
-    const meaning = hosts ? `sends package downloads to ${hosts}` : "is set, and decides what runs";
-    const text = `${variable} ${meaning} (value ${NOT_SHOWN_WORDS})`;
+    // A password with `#` or `/` makes a parser take the user's name for the host, and that name may be a token.
+    const withoutLogin = address.replace(/(?<=^|\/\/)[a-z][\w-]*:(?!\/\/)\S{0,200}[^\s/]@/gi, "");
+    const effects = toRedirects([withoutLogin]);
+    const hosts = [...new Set(parseAddressList(withoutLogin).map(({ hostname }) => hostname))].join(", ");
+    const text = hosts
+      ? `${variable} sends package downloads to ${hosts} (the rest of the address is ${NOT_SHOWN_WORDS})`
+      : `${variable} is set, and decides what runs (value ${NOT_SHOWN_WORDS})`;
     const fields = Table.of({ value: content.sha256 });
     return { kind: "finding", file, offset: 0, when, event: "env", name: variable, type: "env", fields, text, effects };
   }
   const names = links.length > 0 ? links.map(({ source }) => source) : undefined;
   const fields = Table.of({ contents: content.sha256, links: names });
   const text = formatScriptLine(content);
-  // An installed plugin's files are public, so their hashes cannot give a secret away.
-  const holdsOnlyValues = file.context.plugin?.label === undefined && script.holdsOnlyValues;
+  const holdsOnlyValues = script.holdsOnlyValues && !isInInstalledPlugin(file);
   return {
     kind: "finding",
     file,

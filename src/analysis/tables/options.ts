@@ -1,7 +1,7 @@
 // Helpers for reading a program's command-line options.
 
 import type { PartialText } from "../base/partial-text.ts";
-import { wordSet } from "../tables/word-lists.ts";
+import { wordSet } from "./word-lists.ts";
 
 /** Options that name the folder to run in. */
 export const FOLDER_OPTIONS = wordSet("-C --chdir --cwd --dir --directory --prefix");
