@@ -98,11 +98,19 @@ for (const [name, parse, sample] of SAMPLES)
     for (let round = 0; round < ROUNDS; round++) {
       const bytes = mutate(rng, sample);
       const { value, problems } = parse(bytes);
-      const isBlank = bytes.toString().replace(/#.*/g, "").trim() === "";
+      const isBlank =
+        bytes
+          .toString()
+          .replace(/#.*|\\\r?\n/g, "")
+          .trim() === "";
       assert.ok(value !== undefined || problems.length > 0 || isBlank, bytes.toString("base64"));
       for (const { cause, offset } of problems) assert.ok(offset <= bytes.length && !cause.includes("made-up"));
     }
   });
+
+test("an empty plist tag is a problem, so it cannot hide what follows it", () => {
+  assert.equal(parseXmlPlist("<plist/><dict/>").problems[0].cause, "a property list without a value");
+});
 
 test("a scan of damaged files has no internal error", async () => {
   const [rng, box] = [createRandom(2), world({ "package.json": {} })];

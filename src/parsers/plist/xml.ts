@@ -120,6 +120,7 @@ export function parseXmlPlist(text: string): Parsed {
       if (value !== undefined) fail(cursor, "a second value at the top level", tag.offset);
       value = readValue(cursor, tag, 0);
     }
+    if (first && value === undefined) fail(cursor, "a property list without a value", first.offset);
   } catch (error) {
     if (!(error instanceof ParseFailure)) throw error;
     cursor.problems.push(error.problem);
