@@ -24,7 +24,7 @@ export interface ScriptVersions {
   privateValues?: PrivateValues;
 }
 
-/** Whether a script's text is in its file's own language. That of any other part of a file is shell text. */
+/** Whether an entry covers its whole file, or all but its version. Any other part of a file is shell text. */
 export function isWholeFile({ name }: Entry): boolean {
   return name === null || name === ALL_BUT_VERSION;
 }

@@ -13,7 +13,7 @@ import {
   rootedPaths,
 } from "./api/locations.ts";
 import { markAsPermissions } from "./api/map-findings.ts";
-import { createChildContext, type SettingsFile, withContext } from "./api/read-context.ts";
+import { createChildContext, type SettingsFile } from "./api/read-context.ts";
 import type { Results } from "./api/results.ts";
 import type { Root, Tool } from "./api/tool.ts";
 import { dotenvLocations, readEnv } from "./shared/env/env.ts";
@@ -40,10 +40,10 @@ import { readUserAndProjectServers, USER_AND_PROJECT_SERVER_KEYS } from "./share
 import { createServerReader } from "./shared/servers/servers.ts";
 import { withEffect } from "./shared/settings/effects.ts";
 import {
+  createSkillReader,
+  defineAgentFiles,
   FRONT_MATTER_DESCRIPTION,
   MARKDOWN_FILE,
-  readFrontMatter,
-  readInlineShell,
 } from "./shared/settings/front-matter.ts";
 import { matchKeyPattern, pickKeys, readSwitches } from "./shared/settings/key-patterns.ts";
 import {
@@ -74,30 +74,17 @@ const SETTINGS_PATHS: RootedPath[] = [
   ...rootedPaths("project", ".qoder/settings.json", ".qoder/settings.local.json"),
 ];
 
-function* readSkill(markdown: SettingsFile): Results {
-  const variables = { ...markdown.context.variables, QODER_SKILL_DIR: dirname(markdown.path) };
-  const file = withContext(markdown, { variables });
-  yield* readFrontMatter(file, HOOKS);
-  yield* readInlineShell(file);
-}
-
 const SKILL_FILES: FileKind = {
   key: "skills",
   pattern: "*/SKILL.md",
   format: MARKDOWN_FILE,
   description: `${FRONT_MATTER_DESCRIPTION}, and inline shell commands, but no prose`,
-  read: readSkill,
+  read: createSkillReader(HOOKS, "QODER_SKILL_DIR"),
 };
 const MARKDOWN_KINDS: FileKind[] = [
   SKILL_FILES,
   { ...SKILL_FILES, key: "commands", pattern: "**/*.md" },
-  {
-    key: "agents",
-    pattern: "**/*.md",
-    format: MARKDOWN_FILE,
-    description: `${FRONT_MATTER_DESCRIPTION}, but no prose`,
-    read: (file) => readFrontMatter(file, HOOKS),
-  },
+  defineAgentFiles(HOOKS, "**/*.md"),
 ];
 
 const PLUGINS: PluginLayout = {

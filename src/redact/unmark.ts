@@ -1,6 +1,6 @@
 // The second step of redaction: unmarks the parts of a text that say what runs, or what is sent.
 
-import { isEncoded } from "./rules/tokens.ts";
+import { isEncodedWithoutSecret } from "./rules/tokens.ts";
 import { findFileArguments, findModules, findPrograms, findScripts, findTarget } from "./text/command-targets.ts";
 import { findExecutedText } from "./text/executed-text.ts";
 import type { Span } from "./text/layout.ts";
@@ -47,7 +47,7 @@ export function unmarkCommands(marking: Marking, marks: Buffer, findMarks: FindM
     const value = text.slice(start, end);
     // One word that looks like a secret stays hidden, since the variable is more likely data than a program.
     const isSecret = /^[^\s.~/]\S*$/.test(value) && (looksLikePassword(value) || looksRandom(value));
-    if (isSecret && !(hasDecoder && isEncoded(value, findMarks))) continue;
+    if (isSecret && !(hasDecoder && isEncodedWithoutSecret(value, findMarks))) continue;
     marks.fill(Strength.none, start, end);
     if (!isSecret) findMarks(value)?.copy(marks, start);
   }
@@ -83,6 +83,6 @@ function unmarkSource(marking: Marking, marks: Buffer, { start, end }: Span, fin
   }
   if (!DECODER.test(text.slice(start, end + 200))) return;
   for (const { 0: word, index } of source.matchAll(ENCODED_WORDS))
-    if (marks[start + index] === Strength.guessed && isEncoded(word, findMarks))
+    if (marks[start + index] === Strength.guessed && isEncodedWithoutSecret(word, findMarks))
       unmark(marks, { start: start + index, end: start + index + word.length }, Strength.guessed);
 }

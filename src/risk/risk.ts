@@ -97,7 +97,10 @@ function listRunsInValue(value: string): Run[] {
   return /\$\(|`/.test(value) ? [{ command: `: "${value}"`, dialect: "posix" }] : [];
 }
 
-/** Returns the signals of a hook, a task, a server or a setting. `isQuick` is as for a script, but for long commands. */
+/**
+ * Returns the signals of a hook, a task, a server or a setting. With `isQuick`, a long command is parsed only if
+ * quick-filter.ts finds a suspect word in it.
+ */
 export function findEntrySignals(finding: Finding, isSettingsPath: SettingsPathTest, isQuick: boolean): FoundSignal[] {
   if (finding.flaggedSignals) return finding.flaggedSignals;
   const { text: line, runs, effects = [], envValues = [] } = finding;

@@ -33,8 +33,11 @@ interface Visit {
   folder: string;
   /** It is in a tool's own folder, such as `~/.claude`. */
   isToolsOwn?: boolean;
-  /** A project above reads its "tree" locations, or a folder above holds installed packages. */
-  isInTree?: boolean;
+  /**
+   * A file such as package.json does not make it a project, because a project above already reads that file, or a
+   * folder above holds installed packages.
+   */
+  ignoresTreeMarkers?: boolean;
 }
 
 function isBareRepository(has: (name: string) => boolean): boolean {
@@ -93,7 +96,7 @@ export async function discoverProjects(
     const isSettingsFolder = (): boolean => markers.has(basename(folder)) && ![...folders, ...others].includes(".git");
     const hasAny = ({ has }: ProjectMarkers): boolean => folders.some(has) || others.some(has);
     // Many folders of one project have a file such as package.json, so that marks only a folder which no project reads.
-    const hasMarker = hasAny(markers) || (!next.isInTree && hasAny(treeMarkers));
+    const hasMarker = hasAny(markers) || (!next.ignoresTreeMarkers && hasAny(treeMarkers));
     const isProject = !isInToolFolder && hasMarker && !isSettingsFolder();
     if (isProject) result.projects.push(folder);
     // The home folder and those above it never stand for their subfolders.
@@ -112,7 +115,7 @@ export async function discoverProjects(
       stack.push({
         folder: path,
         isToolsOwn: (isInToolFolder && name !== "worktrees") || toolFolders.has(path),
-        isInTree: next.isInTree || holdsPackages || coversSubfolders,
+        ignoresTreeMarkers: next.ignoresTreeMarkers || holdsPackages || coversSubfolders,
       });
     }
   }

@@ -2,7 +2,8 @@
 //
 // `scan` runs the steps in order: walker/ runs the readers, entries/ hashes and redacts their findings, scripts.ts and
 // reach/ add the scripts that hooks reach, ownership.ts gives each entry to one scope, and snapshot.ts builds the
-// result. flagged-files.ts reads the files that are watched only for signals. revisions/ scans git revisions in the same way, and discovery.ts finds the folders to scan for `-r`.
+// result. flagged-files.ts reads the files that are watched only for signals. revisions/ scans git revisions in the
+// same way, and discovery.ts finds the folders to scan for `-r`.
 
 import type { Machine } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";

@@ -6,6 +6,7 @@ import { memo } from "../../memo.ts";
 import { lookUp, Table, type Value } from "../../parsers/common/value.ts";
 import type { ShellState } from "../context/shell-state.ts";
 import type { FileList, TraceContext } from "../context/trace-context.ts";
+import { wordSet } from "../tables/word-lists.ts";
 import { getFileKind, getLeafNode, isFile, listFolder, loadScript, readSettingsTable } from "./file-queries.ts";
 import { expandGlob } from "./match-globs.ts";
 
@@ -75,13 +76,11 @@ export function findInFolder(shell: ShellState, folder: string, list: string): P
   );
 }
 
-/** Finds the items of `list` that git tracks below a folder. `isSkipped` tests the name of each folder on the way. */
-export function findTrackedBelow(
-  shell: ShellState,
-  top: string,
-  list: string,
-  isSkipped: (name: string) => boolean,
-): ProgramFile[] {
+/** The folders in which a config is a sample or another project's. */
+const FOREIGN_FOLDERS = wordSet("fixtures __fixtures__ testdata node_modules site-packages venv .venv .tox");
+
+/** Finds the items of `list` that git tracks below a folder, except in FOREIGN_FOLDERS. */
+export function findTrackedBelow(shell: ShellState, top: string, list: string): ProgramFile[] {
   const { context } = shell;
   // Nearly every folder of a workspace has a package.json, and few of them have the key.
   const patterns = parseFileList(context, list).patterns.filter(
@@ -91,7 +90,7 @@ export function findTrackedBelow(
   return context.scan.findTrackedFiles(top, filter).flatMap((path) => {
     const folder = dirname(path);
     const relative = relativeIfInside(top, folder);
-    if (!relative || relative.split("/").some(isSkipped)) return [];
+    if (!relative || relative.split("/").some((name) => FOREIGN_FOLDERS.has(name))) return [];
     const { keyPaths = [] } = patterns.find(({ firstFilter }) => firstFilter.test(foldCase(basename(path)))) ?? {};
     return keyPaths.length > 0 ? selectValues(shell, { path, folder }, keyPaths) : { path, folder };
   });

@@ -28,7 +28,6 @@ import { normalizeProgramName } from "../tables/known-programs.ts";
 import { detectLanguageByExtension, isNamedLikeCode } from "../tables/languages.ts";
 import { CONFIG_OPTIONS, FOLDER_OPTIONS, listOptionValues } from "../tables/options.ts";
 import { getProgramLoads, type LoadedFiles, type ProgramLoads } from "../tables/program-loads.ts";
-import { wordSet } from "../tables/word-lists.ts";
 import { followConfigCode, followConfigData, followNamedModules } from "./config-code.ts";
 import { watchRegistries } from "./registries.ts";
 import { followShellProfiles } from "./shell-startup.ts";
@@ -37,9 +36,6 @@ import { followSection, followTasks, followVariableTable } from "./task-tables.t
 const PROJECT_OPTIONS = [...FOLDER_OPTIONS, "--cd", "--root", "--working-dir", "--project-dir", "--project-directory"];
 /** The most arguments of one command that are tried as paths to look for files from. */
 const MAX_OPERANDS = 16;
-
-/** The folders in which a config is a sample or another project's. */
-const FOREIGN_FOLDERS = wordSet("fixtures __fixtures__ testdata node_modules site-packages venv .venv .tox");
 
 function appliesTo({ when = [], unless, code }: ProgramLoads, args: readonly string[]): boolean {
   if (code && args.join() === "--version") return false;
@@ -76,16 +72,15 @@ export function followImplicitLoads(call: CommandCall): void {
   const followRows = (where: CommandCall): void => {
     for (const row of rows) followRow(where, row);
   };
-  // In the empty project, only the home folder and absolute paths are searched. The rest is left for a real project.
-  if (isPlaceholder(call.cwd) || args.some(isPlaceholder)) {
-    followRows(call);
-    const cwd = isPlaceholder(call.cwd) ? call.cwd : shell.context.project;
-    runRecordingLookups({ ...call, cwd }, `loads ${JSON.stringify([program, args, call.cwd])}`, (inProject) => {
-      const { project } = inProject.shell.context;
-      const argv = call.argv.map(({ text }) => ({ text: fillInProject(project, text) }));
-      followRows({ ...inProject, cwd: cwd === call.cwd ? inProject.cwd : call.cwd, argv });
-    });
-  } else followRows(call);
+  followRows(call);
+  if (!isPlaceholder(call.cwd) && !args.some(isPlaceholder)) return;
+  // In the empty project, only the home folder and absolute paths were searched. The rest is left for a real project.
+  const cwd = isPlaceholder(call.cwd) ? call.cwd : shell.context.project;
+  runRecordingLookups({ ...call, cwd }, `loads ${JSON.stringify([program, args, call.cwd])}`, (inProject) => {
+    const { project } = inProject.shell.context;
+    const argv = call.argv.map(({ text }) => ({ text: fillInProject(project, text) }));
+    followRows({ ...inProject, cwd: cwd === call.cwd ? inProject.cwd : call.cwd, argv });
+  });
 }
 
 /** Resolves words to the paths that exist. A path in the empty project is left out. */
@@ -131,8 +126,7 @@ function createFinder(call: CommandCall, row: ProgramLoads): (field: keyof Loade
     const byFolder = new Map<string, ProgramFile[]>();
     for (const folders of listFolders(field))
       folders.some((folder) => memo(byFolder, folder, () => findInFolder(shell, folder, list)).length > 0);
-    const isSkipped = (name: string): boolean => FOREIGN_FOLDERS.has(name);
-    const below = row.search === "below" ? cwds.flatMap((cwd) => findTrackedBelow(shell, cwd, list, isSkipped)) : [];
+    const below = row.search === "below" ? cwds.flatMap((cwd) => findTrackedBelow(shell, cwd, list)) : [];
     return [...byFolder.values(), below].flat();
   };
 }

@@ -68,11 +68,11 @@ export function findFileUses(
   const reads = calls.filter(
     (index) => READING_FUNCTION.test(tokens.list[index] ?? "") && !isWritingCall(tokens, index),
   );
-  const isFixedCommand = (start: number): boolean =>
+  const hasKnownProgram = (start: number): boolean =>
     (evaluator.evaluateList(start)?.[0] ?? evaluator.evaluate(start)).every(startsWithKnownProgram);
   const flow = new DataFlow(tokens);
   const sources =
-    reads.length > 0 ? [flow.trace(computed.code, () => false), flow.trace(computed.commands, isFixedCommand)] : [];
+    reads.length > 0 ? [flow.trace(computed.code, () => false), flow.trace(computed.commands, hasKnownProgram)] : [];
   // The last string in `join(folder, "a.json")` is only a part of a path, and does not name a file by itself.
   const endings = new Set(
     literals.flatMap((path) => [1, 2, 3].map((count) => path.split("/").slice(1).slice(-count).join("/"))),

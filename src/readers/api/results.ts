@@ -208,6 +208,22 @@ export function requestReferencedFiles(
   return { ...requestFiles(createChildContext(file), path, pattern, format, read), namedIn: file.path };
 }
 
+export type FilePattern = readonly [pattern: string, format: Format];
+
+/** Requests the files of each pattern under `base` in turn, and calls `read` once with all of them. */
+export function requestTogether(
+  context: ReadContext,
+  base: string,
+  [first, ...rest]: FilePattern[],
+  read: (files: SettingsFile[]) => Results,
+): Results {
+  if (!first) return read([]);
+  const [pattern, format] = first;
+  const readRest = (files: SettingsFile[]): Results =>
+    requestTogether(context, base, rest, (others) => read([...files, ...others]));
+  return [{ kind: "files", context, base, pattern, format, read: readRest }];
+}
+
 /** Requests the folders that match `pattern` under `base`, and calls `read` for each. */
 export function requestFolders(
   context: ReadContext,

@@ -1,16 +1,10 @@
 // Reads Claude Code's skills, subagents and commands, which are Markdown files.
-import { dirname } from "../../machine/paths.ts";
-import { type SettingsFile, withContext } from "../api/read-context.ts";
+import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
-import { readFrontMatter, readInlineShell } from "../shared/settings/front-matter.ts";
+import { createSkillReader, readFrontMatter } from "../shared/settings/front-matter.ts";
 import { HOOKS } from "./settings.ts";
 
-export function* readSkill(markdown: SettingsFile): Results {
-  const variables = { ...markdown.context.variables, CLAUDE_SKILL_DIR: dirname(markdown.path) };
-  const file = withContext(markdown, { variables });
-  yield* readFrontMatter(file, HOOKS);
-  yield* readInlineShell(file);
-}
+export const readSkill = createSkillReader(HOOKS, "CLAUDE_SKILL_DIR");
 
 export interface MarkdownKind {
   key: string;

@@ -33,7 +33,7 @@ import {
 } from "../shared/plugins/plugin.ts";
 import { lookUpKeyOrRoot, readServers } from "../shared/servers/servers.ts";
 import { withEffect } from "../shared/settings/effects.ts";
-import { FRONT_MATTER_DESCRIPTION, MARKDOWN_FILE, readFrontMatter } from "../shared/settings/front-matter.ts";
+import { defineAgentFiles } from "../shared/settings/front-matter.ts";
 import { matchKeyPattern, readCommands, readSwitches } from "../shared/settings/key-patterns.ts";
 import { readPermissionRules } from "../shared/settings/permission-rules.ts";
 import { type SettingsSchema, settingsLocations } from "../shared/settings/settings.ts";
@@ -56,13 +56,7 @@ const SETTINGS: SettingsSchema = {
   effects: { disableAllHooks: "disables-hooks" },
 };
 
-export const AGENT_FILES: FileKind = {
-  key: "agents",
-  pattern: "**/*.md",
-  format: MARKDOWN_FILE,
-  description: `${FRONT_MATTER_DESCRIPTION}, but no prose`,
-  read: (file) => readFrontMatter(file, HOOKS),
-};
+export const AGENT_FILES = defineAgentFiles(HOOKS, "**/*.md");
 
 const EXTENSION_FILES: FileKind = {
   key: "extensions",

@@ -32,7 +32,10 @@ function listProjectPaths(path: string): RootedPath[] {
   ];
 }
 
-/** A session sources a trusted project's .envrc, with or without direnv. Other people's .envrc files are not hooks. */
+/**
+ * Grok Build sources a trusted project's .envrc, with or without direnv. The file is read only if the user has a list of
+ * trusted folders, so that it raises no alarm for people who do not use Grok Build.
+ */
 function readEnvrcIfTrusting(context: ReadContext, trustFile: string): Results {
   const read = (projectContext: ReadContext, project: string): Results => [
     requestFiles(projectContext, project, ".envrc", ANY_CODE_FILE, (file) => [

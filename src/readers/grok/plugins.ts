@@ -5,20 +5,14 @@ import { createChildContext, type SettingsFile } from "../api/read-context.ts";
 import { type Results, readProjectRelativePath, requestFiles } from "../api/results.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 import { readEnabledNames } from "../shared/hooks/switches.ts";
-import { type FileKind, type PluginLayout, readPlugin } from "../shared/plugins/plugin.ts";
-import { FRONT_MATTER_DESCRIPTION, MARKDOWN_FILE, readFrontMatter } from "../shared/settings/front-matter.ts";
+import { type PluginLayout, readPlugin } from "../shared/plugins/plugin.ts";
+import { defineAgentFiles } from "../shared/settings/front-matter.ts";
 import { matchKeyPattern, readSwitches } from "../shared/settings/key-patterns.ts";
 import { HOOKS, readGrokHooks } from "./hooks.ts";
 
 export const MANIFEST = ".grok-plugin/plugin.json";
 
-export const AGENT_FILES: FileKind = {
-  key: "agents",
-  pattern: "*.md",
-  format: MARKDOWN_FILE,
-  description: `${FRONT_MATTER_DESCRIPTION}, but no prose`,
-  read: (file) => readFrontMatter(file, HOOKS),
-};
+export const AGENT_FILES = defineAgentFiles(HOOKS, "*.md");
 
 export const PLUGINS: PluginLayout = {
   manifests: ["plugin.json", MANIFEST, ".claude-plugin/plugin.json"],

@@ -110,23 +110,26 @@ function listsWorkspace(machine: Machine, parent: string, folder: string): boole
   return isListedIn("package.json", PACKAGE_JSON, "workspaces") || isListedIn(PNPM_WORKSPACE, YAML_FILE, "packages");
 }
 
+/** Lists the folders above `folder`, up to and including `top`. */
+function listParents(folder: string, top: string): string[] {
+  return ancestors(folder).filter((parent) => parent !== folder && relativeIfInside(top, parent) !== undefined);
+}
+
 /**
  * Whether a subfolder lies within another package of the project, and so is that one's workspace or only a sample. One
  * with its own lockfile is installed by itself.
  */
 function isInsidePackage({ machine, scope, base, project = base }: ReadContext): boolean {
   if (scope.kind === "folder" && scope.folders.includes(base)) return false;
-  const parents = ancestors(base).filter(
-    (folder) => folder !== base && relativeIfInside(project, folder) !== undefined,
-  );
+  const parents = listParents(base, project);
   const hasAny = (folder: string, names: string[]): boolean =>
     names.some((name) => machine.files.kind(join(folder, name)) === "file");
   return parents.some((folder) => hasAny(folder, PACKAGE_FILES)) && !hasAny(base, LOCKFILES);
 }
 
 /**
- * Reads a project, or a folder above or below it. The folders above it in its work tree are always read, so a workspace is left
- * to the folder that lists it, and is reported once. A revision is one scope, which merges such duplicates by itself.
+ * Reads a project, or a folder above or below it. The folders above it in its work tree are always read, so a workspace
+ * is left to the folder that lists it, and is reported once. A revision is one scope, which merges such duplicates.
  */
 function readFolder(context: ReadContext): Results {
   const { machine, base, project = base } = context;
@@ -134,7 +137,7 @@ function readFolder(context: ReadContext): Results {
   if (machine.root !== undefined) return readPackages(context, base);
   const top = findValidWorkTreeRoot(machine, createWorkTreeFinder(machine), project);
   if (top === undefined) return relativeIfInside(project, base) === undefined ? [] : readPackages(context, base);
-  const parents = ancestors(base).filter((folder) => folder !== base && relativeIfInside(top, folder) !== undefined);
+  const parents = listParents(base, top);
   const hasManifest = parents.length > 0 && machine.files.kind(join(base, "package.json")) === "file";
   return hasManifest && parents.some((parent) => listsWorkspace(machine, parent, base))
     ? []

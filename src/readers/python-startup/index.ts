@@ -7,7 +7,7 @@ import { type Results, requestFolders, requestOnce } from "../api/results.ts";
 import type { Root, Tool } from "../api/tool.ts";
 import { readSite } from "./site.ts";
 
-const WHAT =
+const SITE_DESCRIPTION =
   "the lines of `.pth` files that start with `import`, the entry points of `.start` files, the modules that these name, " +
   "and `sitecustomize` and `usercustomize`";
 const AT_START = "each time Python starts in this environment, before any script";
@@ -79,13 +79,13 @@ export const tool: Tool = {
   locations: [
     ...anyPathLocations(
       [["project", ".venv"]],
-      `${WHAT}, in this and every other virtual environment at the top of the project`,
+      `${SITE_DESCRIPTION}, in this and every other virtual environment at the top of the project`,
       readProjectEnvironments,
     ),
-    ...folderLocations(USER_SITES, `${WHAT}, in the user's site`, readSiteOnce),
+    ...folderLocations(USER_SITES, `${SITE_DESCRIPTION}, in the user's site`, readSiteOnce),
     ...folderLocations(
       TOOL_FOLDERS.map((root) => [root, "*"]),
-      `${WHAT}, in each tool that uv or pipx has installed`,
+      `${SITE_DESCRIPTION}, in each tool that uv or pipx has installed`,
       readEnvironment,
     ),
   ],

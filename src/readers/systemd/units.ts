@@ -69,7 +69,7 @@ function listApplyingNames(name: string): string[] {
   return [...new Set([name, ...(name.includes("@") ? [`${prefix}@.${type}`] : []), ...prefixes, type])];
 }
 
-export function listNames({ files }: Machine, folder: string, wanted?: RegExp): string[] {
+function listNames({ files }: Machine, folder: string, wanted?: RegExp): string[] {
   const names = files.list(folder, wanted);
   return names && !isFailure(names) ? names : [];
 }

@@ -2,8 +2,7 @@
 // user settings with those of a remote server.
 import type { RootedPath } from "../api/locations.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
-import type { Results } from "../api/results.ts";
-import type { Format } from "../api/tool.ts";
+import { type FilePattern, type Results, requestTogether } from "../api/results.ts";
 import { type Start, TaskFollower } from "./dependencies.ts";
 import { EDITOR_SETTINGS, WORKSPACE_FILE } from "./editors.ts";
 import { readMalformedTasks } from "./malformed-tasks.ts";
@@ -57,24 +56,9 @@ export function readEffectsInFolder(
     [".vscode/tasks.json", EDITOR_SETTINGS],
     ...options.workspacePaths.map(([, path]): FilePattern => [path, WORKSPACE_FILE]),
   ];
-  return requestTogether(context, patterns, (files) => {
+  return requestTogether(context, context.base, patterns, (files) => {
     const getSharedGroups = () => origin.listAllGroups().filter(({ level }) => level !== LEVELS.folder);
     const follower = new TaskFollower(groupTaskFiles(files), getSharedGroups, context);
     return follower.readForeignStarts(starts, () => options.readDetails?.(follower) ?? []);
   });
-}
-
-type FilePattern = readonly [pattern: string, format: Format];
-
-/** Requests the files of each pattern in turn, and passes them all to `read`. */
-function requestTogether(
-  context: ReadContext,
-  [first, ...rest]: FilePattern[],
-  read: (files: SettingsFile[]) => Results,
-): Results {
-  if (!first) return read([]);
-  const [pattern, format] = first;
-  const readRest = (files: SettingsFile[]): Results =>
-    requestTogether(context, rest, (others) => read([...files, ...others]));
-  return [{ kind: "files", context, base: context.base, pattern, format, read: readRest }];
 }

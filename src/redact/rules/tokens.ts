@@ -87,7 +87,7 @@ function decode(token: string): string {
 }
 
 /** Whether a token is hex or base64 of something with no secret in it. */
-export function isEncoded(token: string, findSecrets: FindSecrets): boolean {
+export function isEncodedWithoutSecret(token: string, findSecrets: FindSecrets): boolean {
   if (!/^[\w+/-]+={0,2}$/.test(token)) return false;
   const decoded = decode(token);
   return /[^\s!-~]/.test(decoded) || !findSecrets(decoded);

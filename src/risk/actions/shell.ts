@@ -151,7 +151,7 @@ function joinOutputs({ recorder }: Shell, outputs: Alternatives[]): Alternatives
 }
 
 /** Evaluates a list of commands, and returns what it prints. With `hasOffsets`, their offsets are in the script. */
-export function runCommands(shell: Shell, commands: Command[], input?: Alternatives, hasOffsets = false): Alternatives {
+function runCommands(shell: Shell, commands: Command[], input?: Alternatives, hasOffsets = false): Alternatives {
   const outputs: Alternatives[] = [];
   /** For each open block, where its outputs start. */
   const blockStarts: number[] = [];

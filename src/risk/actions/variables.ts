@@ -109,11 +109,9 @@ function readAssignment(code: Code, start: number, end: number, key: string | un
     return { scope, source: { kind: "item", start: operator + 1, key } };
   // The rest add to a value: `text += more`, `list.push(item)`, `table[key] = item` and `object.key = item`.
   const member = symbol === "[" ? (matchingBracket[operator] ?? 0) : symbol === "." ? operator + 1 : operator;
-  const isAdded =
-    symbol === "+" || member > operator
-      ? (list[member + 1] === "=" && list[member + 2] !== "=") ||
-        (GROWING_METHODS.has(next) && list[member + 1] === "(")
-      : false;
+  const isAssigned = list[member + 1] === "=" && list[member + 2] !== "=";
+  const isGrown = GROWING_METHODS.has(next) && list[member + 1] === "(";
+  const isAdded = (symbol === "+" || member > operator) && (isAssigned || isGrown);
   return {
     scope,
     source: isAdded ? { kind: "addition", start: member + (list[member + 1] === "(" ? 1 : 2) } : undefined,

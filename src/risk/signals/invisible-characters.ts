@@ -28,7 +28,7 @@ function isListedByGuard(characters: string[], before: string, after: string): b
   return areDistinct && (isListed || (isQuoted && characters.length === 1));
 }
 
-function isHiding({ run, before, after }: Run): boolean {
+function isHiding({ run, before, after }: InvisibleRun): boolean {
   const characters = [...run];
   // A range has one tag character at each end.
   const spellsText = characters.length > 1 && TAG.test(run);
@@ -41,14 +41,14 @@ function isHiding({ run, before, after }: Run): boolean {
 }
 
 /** A run of invisible characters, with the text of its line on each side. */
-interface Run {
+interface InvisibleRun {
   run: string;
   offset: number;
   before: string;
   after: string;
 }
 
-function listRuns(text: string): Run[] {
+function listRuns(text: string): InvisibleRun[] {
   return [...text.matchAll(/\p{Default_Ignorable_Code_Point}{1,5000}/gu)].map(({ 0: run, index: offset }) => ({
     run,
     offset,
@@ -57,7 +57,7 @@ function listRuns(text: string): Run[] {
   }));
 }
 
-function toSignals(runs: readonly Run[], text: string): RawSignal[] {
+function toSignals(runs: readonly InvisibleRun[], text: string): RawSignal[] {
   const sentence = "contains invisible characters";
   return runs.map(({ run, offset }) => ({
     kind: "invisible-characters",
@@ -77,7 +77,8 @@ export function findInvisibleCharacters({ text }: Subject): RawSignal[] {
  */
 export function findHiddenText({ text }: Subject): RawSignal[] {
   const runs = listRuns(text);
-  const isUnexplained = ({ before, after }: Run): boolean => !/[^\0-\x7f]/.test(before.slice(-1) + after.charAt(0));
+  const isUnexplained = ({ before, after }: InvisibleRun): boolean =>
+    !/[^\0-\x7f]/.test(before.slice(-1) + after.charAt(0));
   const spread = runs.flatMap((found) => (isUnexplained(found) ? [...found.run] : []));
   const isSpread = spread.length >= MIN_SPREAD_LENGTH && new Set(spread).size > 1;
   const hiding = runs.filter((found) => isHiding(found) || (isSpread && isUnexplained(found)));

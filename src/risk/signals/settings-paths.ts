@@ -11,7 +11,10 @@ function listPathEnds({ root, path }: Location): string[] {
   return folders.flatMap((folder) => (folder === undefined ? [] : `${folder}/${path}`.replace(/^~?\/+|\/$/g, "")));
 }
 
-/** A name such as `hooks/hooks.json` could belong to anything. A manifest is written by every release script. */
+/**
+ * Whether a path is clearly a tool's settings. Generic names such as `hooks/hooks.json` do not count, nor do manifests,
+ * which every release script writes.
+ */
 function isSettingsFile(pathEnd: string): boolean {
   return (
     /(?:^|\/)\.\w|^(?:Library|AppData|etc)\//.test(pathEnd) &&

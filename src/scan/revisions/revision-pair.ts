@@ -63,14 +63,14 @@ async function scanBoth(
   const now = await after.scan({ ...options, keepsFinding: () => true }, partial.machines[1]);
   async function checkMissing(): ReturnType<PairScans["checkMissing"]> {
     if (!("listUncertainFiles" in partial))
-      return { uncertainFiles: [], warnings: formatSetUpWarnings([...partial.leftOut]) };
+      return { uncertainFiles: [], warnings: formatLeftOutWarnings([...partial.leftOut]) };
     const warnings = await checkMissingConfigs(partial, [before.machine, after.machine]);
     return { uncertainFiles: partial.listUncertainFiles(), warnings };
   }
   return { old, now, openOptions, checkMissing };
 }
 
-function formatSetUpWarnings([first, ...others]: string[]): string[] {
+function formatLeftOutWarnings([first, ...others]: string[]): string[] {
   const more = others.length > 0 ? ` and ${others.length} more` : "";
   return first
     ? [`this clone lacks ${first}${more}, so a git hook or harmful line that is added there may be missed`]

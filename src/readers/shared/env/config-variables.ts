@@ -8,9 +8,9 @@ import { lookUp, Table, toList, toStringList, type Value } from "../../../parser
 import { type ReadContext, type SettingsFile, withContext } from "../../api/read-context.ts";
 import { type Results, requestReferencedFiles } from "../../api/results.ts";
 import type { Format } from "../../api/tool.ts";
+import { commandKeysFormat } from "../formats/command-keys.ts";
 import { partialJsonFormat, TEXT_FILE, TOML_FILE } from "../formats/formats.ts";
 import { INI_FILE } from "../formats/ini.ts";
-import { commandKeysFormat } from "../formats/sections.ts";
 import { YAML_FILE } from "../formats/yaml.ts";
 import { readProgramSetting } from "../hooks/code-files.ts";
 import { readCommand, readHelperCommands, readMembers } from "../hooks/handler.ts";
@@ -42,7 +42,7 @@ function defineConfigFile(format: Format, read: ConfigFile["read"]): ConfigFile 
 }
 
 /** An INI file in which these keys hold commands. Each is named after its section. */
-function iniCommands(...keys: string[]): ConfigFile {
+function defineIniFile(...keys: string[]): ConfigFile {
   return defineConfigFile(commandKeysFormat(keys), function* (file) {
     for (const [event, settings] of file.root)
       for (const setting of toList(settings))
@@ -54,7 +54,7 @@ function iniCommands(...keys: string[]): ConfigFile {
 }
 
 /** A file of command-line options, in which these options are followed by the path of a program. */
-function optionPrograms(...options: string[]): ConfigFile {
+function defineOptionsFile(...options: string[]): ConfigFile {
   const pattern = new RegExp(`^[ \\t]*(${options.join("|")})(?:=|\\s+(?:#.*\\s+)*)(.*)`, "gm");
   return defineConfigFile(TEXT_FILE, function* (file) {
     for (const { 1: event = "", 2: path = "", index } of (file.root.string("text") ?? "").matchAll(pattern))
@@ -123,7 +123,7 @@ function* readNpmConfig(file: SettingsFile): Results {
   }
 }
 
-const AWS_FILE = iniCommands("credential_process");
+const AWS_FILE = defineIniFile("credential_process");
 const GOOGLE_KEYS = ["", "source_credentials."].map((prefix) => `${prefix}credential_source.executable.command`);
 const GOOGLE_JSON = partialJsonFormat(...GOOGLE_KEYS);
 /** The file may be a PKCS #12 key, encrypted or a placeholder. Errors count only if its text could name a command. */
@@ -142,13 +142,13 @@ const CONFIG_VARIABLES: readonly ConfigVariable[] = [
     file: defineConfigFile(GOOGLE_FILE, (file) => readHelperCommands(file, GOOGLE_KEYS)),
   },
   { names: /^KUBECONFIG$/, isList: true, file: defineConfigFile(YAML_FILE, readKubeconfig) },
-  { names: /^RIPGREP_CONFIG_PATH$/, file: optionPrograms("--pre", "--hostname-bin") },
+  { names: /^RIPGREP_CONFIG_PATH$/, file: defineOptionsFile("--pre", "--hostname-bin") },
   { names: /^NPM_CONFIG_(?:USER|GLOBAL)CONFIG$/, file: defineConfigFile(INI_FILE, readNpmConfig) },
   { names: /^(?:GIT_CONFIG_(?:GLOBAL|SYSTEM)|GIT_TEMPLATE_DIR|XDG_CONFIG_HOME)$/, file: "git" },
   { names: /^GH_CONFIG_DIR$/, fileNames: ["config.yml"], file: defineConfigFile(YAML_FILE, readGhConfig) },
   { names: /^CARGO_HOME$/, fileNames: ["config", "config.toml"], file: defineConfigFile(TOML_FILE, readCargoConfig) },
-  { names: /^WGETRC$/, file: iniCommands("use_askpass", "use-askpass", "useaskpass") },
-  { names: /^OPENSSL_CONF$/, file: iniCommands("dynamic_path", "module") },
+  { names: /^WGETRC$/, file: defineIniFile("use_askpass", "use-askpass", "useaskpass") },
+  { names: /^OPENSSL_CONF$/, file: defineIniFile("dynamic_path", "module") },
 ];
 
 function readConfigFile(file: SettingsFile, variable: string, row: ConfigVariable, rawPath: string): Results {

@@ -5,7 +5,7 @@ import { basename, dirname, extension, resolve } from "../../../machine/paths.ts
 import { type LocatedValue, lookUp, Table, toList, toStringList } from "../../../parsers/common/value.ts";
 import { folderLocations, type RootedPath } from "../../api/locations.ts";
 import { createChildContext, type Plugin, type ReadContext, type SettingsFile } from "../../api/read-context.ts";
-import { type Results, requestFiles, requestFolders } from "../../api/results.ts";
+import { type FilePattern, type Results, requestFiles, requestFolders, requestTogether } from "../../api/results.ts";
 import type { Format, Location } from "../../api/tool.ts";
 import { listToolVariables } from "../../api/variables.ts";
 import { JSON_FILE, jsonListFormat } from "../formats/formats.ts";
@@ -105,8 +105,9 @@ export function readPlugin(
   listings: SettingsFile[] = [],
 ): Results {
   const { root } = plugin;
+  const manifestPatterns = layout.manifests.map((path): FilePattern => [path, JSON_FILE]);
   const read = (context: ReadContext): Results =>
-    openManifests(context, root, layout, [], function* (manifests) {
+    requestTogether(context, root, manifestPatterns, function* (manifests) {
       yield* readPluginComponents(context, root, layout, [
         ...manifests,
         ...listings.map((listing) => ({ ...listing, context })),
@@ -116,22 +117,6 @@ export function readPlugin(
     });
   const cwds = layout.startsInProject ? undefined : [root, "."];
   return [{ kind: "plugin", context: { ...parentContext, plugin, variables: undefined, cwds }, root, read }];
-}
-
-/** Opens the layout's manifests one by one, from `index` on, and passes all that exist to `readAll`. */
-function openManifests(
-  context: ReadContext,
-  base: string,
-  layout: PluginLayout,
-  opened: SettingsFile[],
-  readAll: (manifests: SettingsFile[]) => Results,
-  index = 0,
-): Results {
-  const pattern = layout.manifests[index];
-  if (pattern === undefined) return readAll(opened);
-  const read = (files: SettingsFile[]): Results =>
-    openManifests(context, base, layout, [...opened, ...files], readAll, index + 1);
-  return [{ kind: "files", context, base, pattern, format: JSON_FILE, read }];
 }
 
 /**

@@ -1,14 +1,16 @@
 // Reads the Markdown files of skills, subagents and commands: hooks and MCP servers in the front matter, and shell
 // commands embedded in the body.
+import { dirname } from "../../../machine/paths.ts";
 import { decodeAllWays } from "../../../parsers/common/decode.ts";
 import { lookUp, Table, toList } from "../../../parsers/common/value.ts";
 import { parseMarkdown } from "../../../parsers/markdown.ts";
-import type { SettingsFile } from "../../api/read-context.ts";
+import { type SettingsFile, withContext } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
 import type { Format, Interpretation } from "../../api/tool.ts";
 import { createHandlerFinding } from "../hooks/handler.ts";
 import { type HookSchema, readHooks } from "../hooks/hook-table.ts";
 import { readSwitch } from "../hooks/switches.ts";
+import type { FileKind } from "../plugins/plugin.ts";
 import { readServers } from "../servers/servers.ts";
 import { withEffect } from "./effects.ts";
 import { readAllowedTools } from "./permission-rules.ts";
@@ -63,4 +65,25 @@ export function* readInlineShell(file: SettingsFile): Results {
     const command = shell ? inline.copy().set("shell", shell) : inline;
     yield createHandlerFinding(file, { when: "event", event: INLINE_SHELL, type: "command" }, command);
   }
+}
+
+/** Creates a reader for a skill's front matter and inline shell. The tool sets `folderVariable` to the skill's folder. */
+export function createSkillReader(schema: HookSchema, folderVariable: string): (file: SettingsFile) => Results {
+  return function* (markdown) {
+    const variables = { ...markdown.context.variables, [folderVariable]: dirname(markdown.path) };
+    const file = withContext(markdown, { variables });
+    yield* readFrontMatter(file, schema);
+    yield* readInlineShell(file);
+  };
+}
+
+/** Declares the subagents that match `pattern` in an `agents` folder. Only their front matter is read. */
+export function defineAgentFiles(schema: HookSchema, pattern: string): FileKind {
+  return {
+    key: "agents",
+    pattern,
+    format: MARKDOWN_FILE,
+    description: `${FRONT_MATTER_DESCRIPTION}, but no prose`,
+    read: (file) => readFrontMatter(file, schema),
+  };
 }
