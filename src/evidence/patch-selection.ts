@@ -1,5 +1,7 @@
 // Chooses which lines of a patch to show when it is too long. An attacker can pad a file, so a line is never dropped
-// just for coming late. Instead, lines that resemble many others are dropped first.
+// just for coming late. Instead, lines that resemble many others are dropped first. Blank lines, comments
+// and repetition therefore cannot hide a line, although thousands of different lines that resemble it can. The limit is
+// about 2,500 lines, or 400 in Markdown.
 
 import { memo } from "../memo.ts";
 

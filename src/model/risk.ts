@@ -1,4 +1,4 @@
-// What a command, a setting or a file can do, and how that ranks a change. docs/risk.md describes each signal.
+// What a command, a setting or a file can do, and how that ranks a change. docs/alarms.md describes each signal.
 import type { Safe } from "./safe.ts";
 
 /** The levels of risk, highest first. Risk orders alarms, and never hides one. */

@@ -1,5 +1,14 @@
 // The remarks under an entry or a change: the explanatory lines that start with `-` in an alarm. Text, Markdown and
-// SARIF all use these sentences. docs/alarms.md lists them.
+// SARIF all use these sentences. docs/alarms.md explains those that a user might not understand.
+//
+// The remarks show whatever decides what runs and is missing from the entry's line. These are the scan's `facts`:
+//
+//   with "cwd": "docs"                     a hashed field that the line leaves out
+//   NAME is: …                             the redacted value of a variable that is run or loads code
+//   NAME points to HOST                    the host in a variable that holds an address
+//   given to the shell: …, ${config:…} = … a task chooses its shell, or uses a setting from its own folder
+//   -EncodedCommand is: …                  the decoded text of the base64 that PowerShell is given
+//   the address's real host is …           an `@` makes another name look like the host
 
 import { memo } from "../memo.ts";
 import type { Change } from "../model/change.ts";

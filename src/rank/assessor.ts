@@ -1,6 +1,10 @@
 // src/rank/ gives each change a risk, from the signals that it adds. risk/ finds signals, and entry-signals.ts does so
 // for a scan. old-signals.ts finds those that were there before, and describe-signals.ts redacts the rest.
 // summaries.ts makes what the baseline stores. A check that finds no change loads none of this.
+//
+// A signal is new if its kind, its host, or the file that it reads or writes is new. Sending a secret that was only
+// read before is new, and so is different encoded or hidden text. Each file of a watched folder is compared separately.
+// A removal ranks low even if the entry was dangerous, unless it weakens a guard.
 import type { Change } from "../model/change.ts";
 import type { Entry, ScannedEntry } from "../model/entry.ts";
 import { type Assessment, RISKS, type Risk, type Signal } from "../model/risk.ts";

@@ -1,4 +1,8 @@
 // Finds the signals that a script, a file of a watched folder or a command had before a change.
+//
+// The baseline stores each signal's kind, host and digest, so this works for files that are not in git. The line that a
+// signal quotes is never stored. An entry from a release that stored no signals needs its old text, from git or an
+// older plugin folder. Without it, the alarm says that the signals may not be new, until the next `accept`.
 import { openDiskHistory, searchFileHistory } from "../evidence/file-history.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { memo } from "../memo.ts";

@@ -2,6 +2,9 @@
 // take several times as long as the scan, and few files have the words that a high signal needs.
 //
 // A changed script is parsed in full, and so is a script in `audit`, up to the limit in rank/entry-signals.ts.
+//
+// The baseline may therefore lack a signal that a script had when it was accepted. If the script is edited later and
+// its old text cannot be found, that signal is reported once as new. A host that the script already mentioned is not.
 import { memo } from "../memo.ts";
 import type { Span } from "../redact/text/layout.ts";
 

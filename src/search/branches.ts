@@ -1,4 +1,5 @@
-// Searches the branches and tags of one repository, for `find --branches`.
+// Searches the branches and tags of one repository, for `find --branches`. Only the tip of each is read, in the same
+// way that `diff` reads a revision, so nothing is checked out or fetched.
 import { describeInternalError, UserError } from "../machine/errors.ts";
 import { listRefs, type Ref } from "../machine/git/refs.ts";
 import { memo } from "../memo.ts";

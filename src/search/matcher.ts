@@ -1,4 +1,4 @@
-// src/search/ implements `find`, `log` and `--under` (see docs/searching.md). This file decides whether an entry
+// src/search/ implements `find`, `log` and `--under` (see docs/reference.md). This file decides whether an entry
 // contains a text. It searches the raw finding and the file, but reports where it matched only in redacted text.
 // pattern.ts parses the search text, hits.ts searches one scan, branches.ts searches every branch, commits.ts compares
 // commits for `log`, and under.ts selects entries by path or plugin.

@@ -1,6 +1,10 @@
 // src/output/overview/ shortens an alarm so that it fits a terminal. Start with `formatOverview` here.
 // describe-change.ts chooses the lines of one change, same-edits.ts shows a shared edit once, and folded-scripts.ts
 // sums up the scripts of a plugin or repository.
+//
+// `check`, `diff` and `accept` use the overview on a terminal, unless `--verbose` or `--patch` is given. A command, a
+// setting, an npm script, an unreadable file and anything of high risk are never folded, because `accept` counts a
+// folded script as shown.
 import type { Change } from "../../model/change.ts";
 import type { ChangeGroup } from "../groups.ts";
 import { formatCount } from "../phrases.ts";

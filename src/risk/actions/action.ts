@@ -1,6 +1,12 @@
 // The actions/ folder reads a command or a script, and lists what it does: the files that it reads and writes, the
 // requests that it makes, and the text that it runs. It runs nothing and opens no file. This file has the types.
 //
+// Shell, PowerShell, cmd, JavaScript, TypeScript and Python are tokenized, and values are followed through variables,
+// pipes, functions and files within one script. Code inside other code, as in `node -e` or `execSync("…")`, is read
+// too. Ruby, Perl, PHP, Go, Rust and similar languages are read only by their strings and common library calls. A value
+// is not followed into another script or through a class's fields, and a program or library function that is not in
+// the tables has no actions.
+//
 //   find-actions.ts   the entry point
 //   texts.ts          text that is only partly known
 //   shell.ts          sh, PowerShell and cmd; powershell.ts has what only PowerShell needs

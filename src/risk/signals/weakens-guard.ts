@@ -1,5 +1,6 @@
 // Medium: a hook that can block an action is removed, is switched to block less, or is turned off with all the others.
-// So is a deny rule that is removed, an allow rule for a whole interpreter, and a sandbox that is opened.
+// So is such a hook that now fires differently, a deny rule that is removed, a sandbox that is opened, and an allow
+// rule for a whole interpreter or, in one skill, for the shell.
 import { type Entry, WEAKENING_SWITCHES } from "../../model/entry.ts";
 import type { SettingEffect } from "../../readers/api/finding.ts";
 import type { RawSignal } from "./signal.ts";
