@@ -1,4 +1,6 @@
 // launchd, which starts a macOS user's agents. Each property list in ~/Library/LaunchAgents is one job.
+//
+// The parsed values are hashed, so converting a file between XML and binary is no change.
 
 import { basename } from "../machine/paths.ts";
 import { decodeAllWays } from "../parsers/common/decode.ts";

@@ -1,4 +1,7 @@
 // The user's Startup folder on Windows. Explorer opens every file in it at login: shortcuts, scripts and programs.
+//
+// A shortcut's line shows its target and arguments. If its other records name a different target, those follow as `[or:
+// …]`.
 
 import { basename, dirname, extension, join } from "../machine/paths.ts";
 import { Table, toStringList } from "../parsers/common/value.ts";

@@ -1,4 +1,6 @@
 // The second step of redaction: unmarks the parts of a text that say what runs, or what is sent.
+//
+// A value that is named as a password stays hidden even if it ends in `.sh`, unless it has a folder or is run.
 
 import { isEncodedWithoutSecret } from "./rules/tokens.ts";
 import { findFileArguments, findModules, findPrograms, findScripts, findTarget } from "./text/command-targets.ts";

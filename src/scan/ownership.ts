@@ -11,6 +11,9 @@
 //
 // The owner can differ between runs that scan different scopes. compare/suppressed-removals.ts and
 // compare/inherit-acceptance.ts keep such a move from raising an alarm.
+//
+// For example, a user's hook `sh ~/a.sh` gives a.sh to the user scope. With `$CLAUDE_PROJECT_DIR/a.sh` or a relative
+// path, the file belongs to the project's folder, or to the topmost scanned folder that leads to it.
 import type { Script } from "../analysis/base/trace.ts";
 import { ancestors, relativeIfInside } from "../machine/paths.ts";
 import { memo } from "../memo.ts";

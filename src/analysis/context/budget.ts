@@ -9,6 +9,10 @@
 //
 // Each step is also charged to a pool, which caps the total of many scripts. Each plugin has a small pool, because its
 // fallback watches all of the plugin's code anyway. The rest of a scope shares one large pool.
+//
+// No scope can use up another scope's steps. Other limits on the analysis are beside the code that they bound: nesting
+// in trace-context.ts, a word's values in shell/expand-words.ts, repeated calls in shell/repeated-calls.ts, bundles in
+// source/parse-module.ts, and the fallback's single pass in source/skim.ts and source/excerpts.ts.
 
 import { MAX_FOLLOWED_FILES, MIB } from "../../machine/machine.ts";
 import { memo } from "../../memo.ts";

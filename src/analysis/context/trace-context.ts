@@ -126,6 +126,7 @@ export interface TraceContext {
   depth: number;
 }
 
+/** How many levels of wrappers and scripts are followed. Past that, the hook is "partly followed". */
 const MAX_NESTING = 64;
 
 /** Records that this hook has reached the step that `parts` identify. Returns false if it had reached it before. */

@@ -3,6 +3,12 @@
 //
 // Some files change in ordinary work, such as state, logs, prose and manifests. They are watched only if their contents
 // are seen to be run. Any file may hold a secret, so one that is not seen to be run is marked as `mayBeSecret`.
+//
+// A file that is named like configuration also counts if it is named by a module that the script imports, or by one
+// that imports the script. These are not computed text: a fixed program with computed arguments, a helper whose every
+// call passes a fixed program, and a tool's own setup, as in `eval "$(fnm env)"`. A file that is only written is never
+// watched. Neither is a manifest with a version, which changes with each release: if its text is run, the hook is
+// "partly followed".
 
 import { basename, dirname } from "../../machine/paths.ts";
 import { UNKNOWN_PART } from "../base/partial-text.ts";

@@ -1,5 +1,9 @@
 // Watches every code file that a word names, even if the program that receives the word is unknown. For example,
 // `some-tool --plugin=./check.js` reaches check.js.
+//
+// The words come from commands, scripts and `env` values, and from the strings of JavaScript or Python that can start a
+// process or load code. A code file has a language's extension, starts with `#!`, or is a compiled program. A file that
+// is given to an interpreter counts whatever its name. tables/read-only-programs.ts lists the programs that are exempt.
 
 import { isGlob } from "../../machine/globs.ts";
 import { basename, extension, isAbsolute } from "../../machine/paths.ts";

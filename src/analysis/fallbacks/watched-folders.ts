@@ -1,5 +1,8 @@
 // Watched folders. When the analysis cannot tell which file a script loads, it watches all the code in a folder and its
 // subfolders as one entry. This file collects that code, and decides which folders are too broad to watch.
+//
+// A whole project, a home folder, a tool's own folder and a folder that many programs share are too broad, because
+// ordinary work would raise alarms there. Files in `node_modules` are left out unless git tracks them.
 
 import { isFailure, TOO_MANY_FILES } from "../../machine/machine.ts";
 import { basename, dirname, extension, foldCase, join, relativeIfInside } from "../../machine/paths.ts";

@@ -2,6 +2,9 @@
 //
 // Such a file often imports the application that it configures. Following that would make every edit to the project an
 // alarm, so the analysis stops at the project's own source, and the hook is "partly followed".
+//
+// Configuration that is data is not watched itself, unless it contains code or names a plugin by its address. The local
+// files and workspace packages that it names as code are.
 
 import { posix } from "node:path";
 import { basename, dirname, extension, join, relativeIfInside } from "../../machine/paths.ts";

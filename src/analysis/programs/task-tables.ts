@@ -1,5 +1,8 @@
 // Follows the tasks that a runner such as mise, composer or poe keeps in a table or a folder. Each task that is called
 // is watched as a section of its file, and its strings are followed as commands.
+//
+// Other tasks, descriptions, `sources` and tools' versions can change without an alarm. If mise, composer or poe is
+// asked for a task that no file defines, the hook is "partly followed".
 
 import { expandBraces } from "../../machine/globs.ts";
 import { ancestors, extension, join, matchesPattern, normalize, relativeIfInside } from "../../machine/paths.ts";

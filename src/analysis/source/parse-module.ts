@@ -18,7 +18,10 @@ import { skimImports } from "./skim.ts";
 import { type SourceSummary, summarizeSource } from "./source-summary.ts";
 import type { ModuleLanguage } from "./tokens.ts";
 
-/** A file counts as a bundle if it is over 256 KiB, or minified and over 64 KiB. */
+/**
+ * A file counts as a bundle if it is over 256 KiB, or minified and over 64 KiB. Its strings are not each tried as a
+ * command or a path. It is parsed only if it is at most 1 MiB and its pool has room, and is otherwise skimmed.
+ */
 const [BUNDLE_BYTES, MINIFIED_BUNDLE_BYTES] = [256 * 1024, 64 * 1024];
 /** A file counts as minified if its average line is longer than this. */
 const MINIFIED_LINE_LENGTH = 500;

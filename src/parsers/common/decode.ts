@@ -1,4 +1,6 @@
 // Decodes a file's bytes as UTF-8, UTF-16 or UTF-32.
+//
+// Saving a command with `café.sh` again as Windows-1252 is a change, because to the tool it then names another file.
 
 /**
  * Returns every text that the bytes may stand for, with the one that the author meant first. A UTF-16 or UTF-32 file is

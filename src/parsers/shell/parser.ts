@@ -13,6 +13,7 @@ import {
 } from "./syntax.ts";
 import { endsWord, readArithmetic, readParts } from "./words.ts";
 
+/** The most parts of words in one text. A hook that reaches a longer text is "partly followed". */
 const MAX_PARTS = 300_000;
 const SEPARATORS = [";;&", ";;", ";&", "&&", "||", "|&", "|", ";", "&", "\n"];
 const REDIRECTIONS = ["<<<", "<<-", "<<", "&>>", "&>", ">>", ">&", "<&", ">|", "<>", ">", "<"];

@@ -1,5 +1,9 @@
 // Reads mods. A mod is a JavaScript module that a plugin lists under `modules` in its hooks.json. It registers event
 // handlers, and calls Claude Code's APIs through an object named `$`.
+//
+// The source is tokenised, so a mention in a comment or a string does not count. A computed event, a handler that is
+// defined elsewhere, and a `$` or `on` that is aliased or passed on are `modUnresolved` findings. The source files are
+// watched as scripts too, so their hashes catch whatever the tokens miss.
 
 import { dirname, extension, resolve } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";

@@ -1,4 +1,7 @@
 // The git config keys that name a program or decide which programs run. All other keys are ignored.
+//
+// A key is an entry of the file that sets it, even if a later file overrides it. The user and password of an address
+// are removed before hashing, so that a new token is no change.
 import type { Run } from "../../analysis/base/trace.ts";
 import { Table, toList, toStringList, type Value } from "../../parsers/common/value.ts";
 import type { Finding } from "../api/finding.ts";

@@ -52,10 +52,12 @@ function* readRepository(
   const read = (file: SettingsFile): Results =>
     readGitConfig(ignoresWorkTreeKey ? { ...file, root: file.root.without((key) => key === "core.worktree") } : file);
   for (const path of paths) yield requestFiles(context, path, "", GIT_CONFIG_FILE, read);
+  // The default folder is skipped only while the repository's own config sets `core.hooksPath`.
   if (configs.slice(0, 1).flatMap(getHooksPaths).length === 0)
     yield* readHooksFolder(context, join(commonFolder, "hooks"));
   if (search.depth >= MAX_SUBMODULE_DEPTH) return;
   const nestedSearch = { ...search, depth: search.depth + 1 };
+  // Git enters any submodule that the index tracks, with or without a line in `.gitmodules`.
   const indexed = listIndexedSubmodules(context, gitFolder, (limit) => {
     throw limit;
   });

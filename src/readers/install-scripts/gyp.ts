@@ -1,4 +1,8 @@
 // Finds the commands in a package's binding.gyp and in the files that it includes. node-gyp runs them on install.
+//
+// Each action and each `<!(…)` command is a finding. So is a flag with shell syntax, a compiler that the file sets, and
+// a condition that does more than compare. Sources and ordinary flags are not. GYP evaluates the file as Python, so a
+// file with anything but plain values is reported as unreadable.
 import type { Run } from "../../analysis/base/trace.ts";
 import { LimitReached } from "../../machine/errors.ts";
 import { dirname, join, resolve } from "../../machine/paths.ts";

@@ -1,5 +1,8 @@
 // What a package manager runs when it installs a project: the lifecycle scripts of the project and of its workspaces,
 // and their native builds. workspaces.ts finds the packages, and gyp.ts reads binding.gyp.
+//
+// If a hook runs the install too, an edit to such a script is two changes: the command that is read here, and the npm
+// script with the hooks that reach it.
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../../machine/machine.ts";
 import { ancestors, join, relativeIfInside, resolveWithHome } from "../../machine/paths.ts";
 import { createWorkTreeFinder, findValidWorkTreeRoot } from "../../machine/work-tree.ts";

@@ -2,6 +2,11 @@
 //
 // A digest is short, so that it cannot confirm a guess at its line for certain. The hash has a random key for each
 // file, so that the author of an edit cannot craft a line that passes for an old one.
+//
+// A digest has 18 bits, so without the key an edited line passes for the old one about once in 260,000 tries. If no
+// line seems to differ, the whole script is shown. Anyone who can read the baseline has the key, and can craft such a
+// line or rule out most wrong guesses at one. That is why line-digester.ts keeps no digests for a file that may hold
+// secrets.
 import { randomBytes } from "node:crypto";
 
 const BASE64URL = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";

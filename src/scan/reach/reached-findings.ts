@@ -1,5 +1,10 @@
 // Turns the result of following a scope's hooks into findings: one for each script, watched folder and variable that
 // decides what runs, and a gap for each settings file whose hooks hit a limit.
+//
+// Each file, npm script and section is one entry. The hooks that reach it are listed with it but are not part of its
+// identity. A missing script has no entry, so one that appears later is ADDED. A script that is reached through a
+// symlink is named by the link. What it loads from beside the link's target is named by its real path, and stays the
+// same entry if one folder in that path is renamed, as a package store's is with each rebuild.
 
 import { ALL_BUT_VERSION } from "../../analysis/base/sections.ts";
 import type { Script } from "../../analysis/base/trace.ts";

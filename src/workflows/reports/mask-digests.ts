@@ -1,5 +1,8 @@
 // Masks digests before entries are printed. If an entry contains a redacted value, its id, hash and key would let a
 // reader test guesses at that value, so they are replaced by HMACs under the data directory's secret.
+//
+// A script keeps its true SHA-256 unless it hides a value, because `find` and advisories need that digest. The
+// baseline, the scan cache and approvals files are never masked.
 
 import { createHmac } from "node:crypto";
 import { ignoreUserError } from "../../machine/errors.ts";

@@ -50,6 +50,7 @@ export function canExecute(path: string, { platform, files }: Machine): boolean 
   return platform === "win32" || files.isExecutable(path);
 }
 
+/** Whether git would run this file: it is named for an event and, except on Windows, is executable. */
 export function isActiveHook(path: string, machine: Machine): boolean {
   return getHookEvent(path, machine) !== undefined && canExecute(path, machine);
 }

@@ -1,5 +1,9 @@
 // The interface and helpers for hook managers. A manager installs a fixed stub as the git hook, and keeps the real
 // commands in its own settings files. The other modules here read one manager each, except hook-file.ts.
+//
+// On disk, a manager's settings are read only once its stub is installed, because nothing runs them until then. Any
+// hook that contains `lefthook run` counts as a stub. A stub that lefthook installs by itself for a further event is
+// reported.
 
 import type { Run } from "../../../analysis/base/trace.ts";
 import type { Machine } from "../../../machine/machine.ts";

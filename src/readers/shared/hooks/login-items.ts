@@ -1,4 +1,6 @@
 // What the readers of services and login items share. These start in the user's session, and not in a project.
+//
+// Their locations are read on every OS. Their commands are followed like a hook's, from the folder in which they start.
 import { Table } from "../../../parsers/common/value.ts";
 import type { Finding } from "../../api/finding.ts";
 import { type SettingsFile, withContext } from "../../api/read-context.ts";
