@@ -5,7 +5,8 @@
 //   3. the report, from which latest.json is written again;
 //   4. the SHA-256 of all of the above.
 //
-// A file that is damaged or has another key is treated as missing.
+// A file that is damaged or has another key is treated as missing. Writing the baseline removes all the files. In a
+// read-only data directory, the existing files are still used.
 import { createHash } from "node:crypto";
 import { disk } from "../machine/disk.ts";
 import { ignoreSystemError } from "../machine/errors.ts";

@@ -1,6 +1,15 @@
 // The kinds of probe, and how their results are encoded. A probe is one read from the machine, written as the text
 // `<kind> <detail> <subject>`: `read 1024 /repo/a.json` reads at most 1,024 bytes of that file. A result is a short
 // text, usually a digest. Results depend on a file's contents, never on its timestamps or size.
+//
+//   read, digest              the SHA-256 of a file's bytes
+//   part                      the same or, if the bytes differ but still parse, a digest of the part that was used:
+//                             some keys of ~/.claude.json or package.json, or some of the paths in git's index. So a
+//                             commit or a `git add` of unrelated files changes no result.
+//   list, browse, subfolders  a digest of a folder's names, of those that match a pattern, or of its subfolders
+//   marked                    a digest of the names in a folder that have certain hashes (see redact-probes.ts)
+//   kind, real, executable    whether a path is a file, a folder or missing, where it leads, and whether it can be run
+//   variable                  a digest of an environment variable's value
 
 import { type Disk, type Failure, type FolderListing, isFailure } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";

@@ -3,7 +3,8 @@
 // A scan tries every word of a command as a path, so `login hunter2` causes a probe for /repo/hunter2. No rule can tell
 // that word from a file name. The name of a missing file is therefore stored only if it is part of a tool's location,
 // such as `.claude`. All other missing names in a folder are replaced with one `marked` probe, which stores a short
-// hash (a bucket) for each, and whose result changes when the folder gains a name in one of those buckets.
+// hash (a bucket) for each, and whose result changes when the folder gains a name in one of those buckets. If that
+// folder can be entered but not listed, the run is not cached.
 //
 // The name of an existing file is stored as it is, unless the redaction rules match it. Then it is stored as a hash,
 // and revalidation finds the file again by listing its folder.

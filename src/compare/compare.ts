@@ -3,7 +3,9 @@
 // `compare` is the pure core: pairing.ts matches old entries with new ones, rules.ts tells whether a permission rule
 // only became stricter, suppressed-removals.ts decides which missing entries may only be hidden, and differences.ts names
 // the fields that changed. branches/ chooses the baseline for a git checkout, and upgrade/ handles a baseline that an older
-// scanner wrote. Last, moves.ts merges the removal and the addition of a file that only moved. See docs/baseline.md.
+// scanner wrote. Last, moves.ts merges the removal and the addition of a file that only moved.
+//
+// `check`, `watch`, `diff` and `log` all use `compare`. docs/internals.md has the rules for branches and upgrades.
 
 import type { Change, ScopeDiff } from "../model/change.ts";
 import type { ScannedEntry, StoredEntry } from "../model/entry.ts";

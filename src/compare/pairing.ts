@@ -1,4 +1,7 @@
 // Pairs a scope's old entries with its new ones, to find which are unchanged, changed, added or missing.
+//
+// Entries with the same id and hash are unchanged. Duplicates count, so a second copy of a hook is ADDED. The entries
+// that remain are paired as CHANGED within one source and event (see `EDIT_KEYS`). The rest are added or missing.
 import { memo } from "../memo.ts";
 import { DIGEST_LENGTH, type Entry, type ScannedEntry, type StoredEntry } from "../model/entry.ts";
 import type { ScannedScope, StoredScope } from "../model/snapshot.ts";

@@ -3,8 +3,17 @@
 // For example, a syntax error makes settings.json unreadable. Its hooks and their scripts vanish from the scan, but the
 // only change to report is the new gap. The old entries stay in the baseline, ready for when the file is repaired.
 //
-// A gap hides only what its `hides` field says. Once accepted, it hides only the entries that it hid at that time. An
-// entry that was still visible then is REMOVED when it disappears, so accepting a gap silences nothing else.
+// A gap hides only what its `hides` field says:
+//
+//   a file or folder that cannot be read in full   the entries in it, or found through it directly or indirectly
+//   broken front matter                            the same, except the inline shell commands below the front matter
+//   a limit or an error in following a hook        the scripts that this hook reached
+//   a syntax error that the editor recovers from   nothing
+//
+// A gap applies to its own scope. A gap in the user's files also applies to the folders that reach entries through it.
+//
+// Once accepted, a gap hides only the entries that it hid at that time. An entry that was still visible then is REMOVED
+// when it disappears, so accepting a gap silences nothing else.
 import { memo } from "../memo.ts";
 import type { HookRef, ScannedEntry, StoredEntry } from "../model/entry.ts";
 import type { Gap, ScannedScope, StoredScope } from "../model/snapshot.ts";

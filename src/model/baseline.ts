@@ -1,4 +1,4 @@
-// The baseline: everything that the user has accepted. docs/baseline.md describes how it is stored.
+// The baseline: everything that the user has accepted. docs/internals.md describes how it is stored.
 import type { AcceptedApprovals } from "./approvals.ts";
 import type { StoredScope, StoredSnapshot } from "./snapshot.ts";
 

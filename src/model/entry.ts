@@ -2,7 +2,7 @@
 // entries by scope, baseline.ts holds the accepted ones, and change.ts describes how two snapshots differ.
 //
 // An entry is a finding that has been hashed and redacted, so it contains no raw text. These types are never serialized
-// directly: the baseline and the JSON reports have codecs of their own.
+// directly: the baseline and the JSON reports have codecs of their own, so renaming a field here changes no file.
 import type { EntryDetail } from "./detail.ts";
 import type { Assessment, ContentSummary } from "./risk.ts";
 import type { Safe } from "./safe.ts";

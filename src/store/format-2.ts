@@ -1,4 +1,4 @@
-// Reads and writes format 2 of baseline.json, the current one (see docs/baseline.md). Values that many entries share,
+// Reads and writes format 2 of baseline.json, the current one (see docs/internals.md). Values that many entries share,
 // such as who accepted them, are stored once in a table in their scope, and entries refer to them by index.
 
 import { isAbsolute } from "../machine/paths.ts";

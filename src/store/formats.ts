@@ -1,5 +1,5 @@
 // Converts between a baseline and the text of baseline.json. Every format that a release has written can be read, and
-// only the newest is written. docs/baseline.md describes the formats.
+// only the newest is written. docs/internals.md describes the formats.
 import type { Baseline } from "../model/baseline.ts";
 import { expectObject, MalformedDataError, throwMalformed } from "./decode.ts";
 import { readFormat1 } from "./format-1.ts";

@@ -1,6 +1,7 @@
 // src/compare/branches/ implements `accept --repo`, which keeps a baseline for each branch so that switching branches
 // raises no alarm. This file chooses the baseline that a checkout is compared with. local-entries.ts and rollback.ts
-// have the exceptions, and update-baseline.ts stores what is accepted.
+// have the exceptions, and update-baseline.ts stores what is accepted. "Branch baselines" in docs/internals.md lists
+// the rules.
 import { join, normalize, relativeIfInside } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
 import type { Baseline, BranchBaseline, BranchFolder } from "../../model/baseline.ts";

@@ -1,6 +1,6 @@
 // src/compare/upgrade/ compares a scan with scopes that an older scanner accepted. No code here depends on a particular
 // version. An entry that can be proved equal is unchanged (rehash.ts, regroup.ts, unreached-scripts.ts). Any other is
-// reported, and marked if the upgrade may be the cause. docs/baseline.md has the full rule.
+// reported, and marked if the upgrade may be the cause. "Upgrades" in docs/internals.md has the full rule.
 
 import type { Baseline } from "../../model/baseline.ts";
 import type { Change, ScopeDiff } from "../../model/change.ts";

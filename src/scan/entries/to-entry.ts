@@ -1,7 +1,7 @@
 // src/scan/entries/ converts findings to entries, and has the helpers for sorting and inspecting entries. This file
 // does the conversion: it hashes the raw finding first, and then redacts and truncates its text.
 //
-// Stored baselines depend on every hash, id and key made here. Read docs/baseline.md before changing one.
+// Stored baselines depend on every hash, id and key made here. Read docs/internals.md before changing one.
 
 import type { Machine } from "../../machine/machine.ts";
 import { basename, relativeIfInside } from "../../machine/paths.ts";
