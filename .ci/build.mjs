@@ -1,21 +1,55 @@
-// Bundles src/ into dist/ with the esbuild that tsx installs. With --if-possible, a missing esbuild is no error,
-// because `npm link` runs this script in a clone that has no install.
+// Bundles src/ into dist/ with the esbuild that tsx installs. With --or-run-source, which the `prepare` script passes,
+// a failure to get esbuild is no error if this Node can run the source instead.
 //
 // Parsing code is much of a short run, so there are two self-contained bundles. bin/snare.cjs first loads the small
 // cached-check.cjs, and loads main.cjs only if that has no answer. Both are CommonJS, which Node loads faster.
+import { execSync } from "node:child_process";
 import { hash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
 import { dirname, join, sep } from "node:path";
 
 const root = dirname(import.meta.dirname);
 const dist = join(root, "dist");
 
-function findEsbuild() {
+/**
+ * Installs the dev dependencies in a temporary folder, and returns it. They are missing after `npm link` in a fresh
+ * clone, in an installed package, and when npm 11 prepares a git URL for a global install.
+ */
+function installBuildTools() {
+  const folder = mkdtempSync(join(tmpdir(), "gledach-snare-build-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  for (const name of ["package.json", "package-lock.json"])
+    if (existsSync(join(root, name))) cpSync(join(root, name), join(folder, name));
+  // The flags override the settings of an npm that is running this script.
+  const flags = "--no-global --location=project --no-dry-run --include=dev --include=optional --ignore-scripts";
+  execSync(`npm install --prefix . ${flags} --no-audit --no-fund`, { cwd: folder, stdio: ["ignore", "ignore", 2] });
+  return folder;
+}
+
+function loadEsbuild() {
   try {
-    return createRequire(join(root, "node_modules", "tsx", "package.json"))("esbuild");
-  } catch {
-    return undefined;
+    const folder = existsSync(join(root, "node_modules", "tsx")) ? root : installBuildTools();
+    // pnpm links tsx, and keeps esbuild beside the link's target.
+    return createRequire(realpathSync(join(folder, "node_modules", "tsx", "package.json")))("esbuild");
+  } catch (error) {
+    console.error(`Cannot build gledach-snare, because esbuild could not be installed: ${error.message}`);
+    if (!process.argv.includes("--or-run-source") || !process.features.typescript) process.exit(1);
+    console.error("It will run from its source, which starts more slowly.");
+    process.exit(0);
   }
 }
 
@@ -36,12 +70,7 @@ function writeAtomically(path, content) {
   renameSync(`${path}.${process.pid}`, path);
 }
 
-const esbuild = findEsbuild();
-if (!esbuild) {
-  if (process.argv.includes("--if-possible")) process.exit(0);
-  console.error('Cannot build without the dev dependencies. Run "npm ci" first.');
-  process.exit(1);
-}
+const esbuild = loadEsbuild();
 
 // List the sources before bundling, so that an edit made during the build leaves it marked as stale.
 const sources = listSources();

@@ -1,15 +1,20 @@
 #!/usr/bin/env node
 // The launcher. It runs the build in dist/ if that is up to date, and otherwise the source, if Node can strip types.
 // It first offers the command to src/cli/cached-check.ts, and loads src/cli/main.ts only if that has no answer.
-const { existsSync, readdirSync, readFileSync, statSync } = require("node:fs");
-const { basename, dirname, join, relative } = require("node:path");
 
+// Node 21.0 to 21.6 lack `crypto.hash`. This file avoids newer syntax, such as `?.`, so that an old Node gets this far.
 const [major, minor] = process.versions.node.split(".").map(Number);
-if (major < 20 || (major === 20 && minor < 12))
-  exitWithError(`Node 20.12 or newer is needed, and this is ${process.versions.node}`);
+if (major < 20 || (major === 20 && minor < 12) || (major === 21 && minor < 7))
+  exitWithError(`Node 20.12 or newer is needed (but not 21.0 to 21.6), and this is ${process.versions.node}`);
+
+const { existsSync, readdirSync, readFileSync, statSync } = require("node:fs");
+const { basename, dirname, join, relative, sep } = require("node:path");
 
 const root = dirname(__dirname);
-const isClone = existsSync(join(root, "src", "cli", "main.ts"));
+const hasBuild = existsSync(join(root, "dist", "cached-check.cjs"));
+const isInNodeModules = root.split(sep).includes("node_modules");
+// A package has the source too, but its build comes without the list of sources.
+const isClone = !isInNodeModules && (!hasBuild || existsSync(join(root, "dist", "sources.json")));
 
 function exitWithError(message) {
   console.error(`gledach-snare: ${message}`);
@@ -38,18 +43,33 @@ function hashSources() {
   return hash.digest("hex");
 }
 
+/** Node refuses to strip types under node_modules by itself, so this does it for our own source. */
+function stripOwnTypes() {
+  const { registerHooks, stripTypeScriptTypes } = require("node:module");
+  const sourceUrl = `${require("node:url").pathToFileURL(join(root, "src"))}/`;
+  // The only listener prints warnings, such as that this API is experimental, and a quiet check must print nothing.
+  process.removeAllListeners("warning");
+  registerHooks({
+    load(url, context, nextLoad) {
+      if (!url.startsWith(sourceUrl)) return nextLoad(url, context);
+      return { format: "module", source: stripTypeScriptTypes(readFileSync(new URL(url), "utf8")), shortCircuit: true };
+    },
+  });
+}
+
 /** Returns a function that loads an entry point by name. That function returns its exports and the digest `build`. */
 function chooseLoader() {
-  const hasBuild = existsSync(join(root, "dist", "cached-check.cjs"));
   if (hasBuild && (!isClone || isBuildFresh())) return (name) => require(join(root, "dist", `${name}.cjs`));
-  if (!isClone) exitWithError("this installation has no build; install the package again");
-  if (process.features.typescript) {
-    const build = hashSources();
-    return async (name) => ({ build, ...(await import(`../src/cli/${name}.ts`)) });
+  if (!process.features.typescript) {
+    const problem = hasBuild ? "the build is older than the source" : "this copy has not been built";
+    exitWithError(
+      `${problem}, and Node ${process.versions.node} cannot run TypeScript. ` +
+        `Use Node 22.18 or newer, or run: node "${join(root, ".ci", "build.mjs")}"`,
+    );
   }
-  const fix = existsSync(join(root, "node_modules", "esbuild")) ? "npm run build" : "npm ci";
-  const problem = hasBuild ? "the build is older than the source" : "there is no build yet";
-  exitWithError(`${problem}, and Node ${process.versions.node} cannot run TypeScript. Run "${fix}" in ${root}`);
+  if (isInNodeModules && !process.versions.bun) stripOwnTypes();
+  const build = hashSources();
+  return async (name) => ({ build, ...(await import(`../src/cli/${name}.ts`)) });
 }
 
 /** Returns the words by which hints name this program. A script in a clone is named by its path. */
@@ -62,7 +82,8 @@ function getProgramWords() {
 async function run(argv) {
   const load = chooseLoader();
   const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
-  const launch = { version, clone: isClone ? root : undefined, program: getProgramWords() };
+  const executable = { node: process.execPath, script: __filename };
+  const launch = { version, clone: isClone ? root : undefined, program: getProgramWords(), executable };
 
   const { tryCachedCheck, build: firstBuild } = await load("cached-check");
   const attempt = tryCachedCheck(argv, { ...launch, build: firstBuild });
@@ -75,7 +96,7 @@ async function run(argv) {
 
 // Node exits 1 on a crash, and here 1 means that something changed.
 process.on("uncaughtException", (error) =>
-  exitWithError(`internal error, so there is no answer: ${error?.code ?? error?.name}`),
+  exitWithError(`internal error, so there is no answer: ${Object(error).code || Object(error).name}`),
 );
 
 // If the command never finishes and Node runs out of things to wait for, the exit code must not be 0.
