@@ -1,12 +1,12 @@
-// The entry point of the small bundle, which answers a `check` from the scan cache or declines. A check runs often, for
-// example at every shell prompt, and loading the whole program would take most of its time.
+// The entry point of the small bundle, which answers a `check` or `guard` from the scan cache or declines. These run
+// often, for example on every `cd`, and loading the whole program would take most of its time.
 
 import { UserError } from "../machine/errors.ts";
 import { createLocalMachine } from "../machine/local-machine.ts";
 import { openTerminal } from "../machine/terminal.ts";
 import { type CacheLookup, lookUpCheck, reuseCachedReport } from "../workflows/check/cache-lookup.ts";
 import { parseArguments, splitCommandName, tokenize } from "./invocation/arguments.ts";
-import { CHECK_SYNTAX, toCacheRequest } from "./invocation/check-arguments.ts";
+import { CHECK_SYNTAX, GUARD_SYNTAX, toCacheRequest, withGuardedFolders } from "./invocation/check-arguments.ts";
 import { type CacheAttempt, type Context, createContext, type Launch } from "./invocation/command.ts";
 import { printCachedResult } from "./printing/cached-result.ts";
 
@@ -28,10 +28,12 @@ function answerFromCache(context: Context, lookup: CacheLookup): CacheAttempt {
 export function tryCachedCheck(argv: readonly string[], launch: Launch): CacheAttempt {
   try {
     const { name, rest } = splitCommandName(tokenize(argv));
-    if (name !== CHECK_SYNTAX.name) return { isAnswered: false };
-    const args = parseArguments(CHECK_SYNTAX, rest);
+    const syntax = [CHECK_SYNTAX, GUARD_SYNTAX].find((known) => known.name === name);
+    if (!syntax) return { isAnswered: false };
+    const args = parseArguments(syntax, rest);
     if (args.error || args.flags.has("--help")) return { isAnswered: false };
-    const context = createContext(launch, openTerminal(), createLocalMachine(), args);
+    const plainContext = createContext(launch, openTerminal(), createLocalMachine(), args);
+    const context = syntax === GUARD_SYNTAX ? withGuardedFolders(plainContext) : plainContext;
     return answerFromCache(context, lookUpCheck(context.host, toCacheRequest(context)));
   } catch {
     // `main` repeats these steps, meets the same error, and reports it.

@@ -6,29 +6,29 @@ type CommandLoader = () => Promise<{ command: Command }>;
 
 /** The keys are the headings of the help. */
 const COMMAND_GROUPS: Readonly<Record<string, Readonly<Record<string, CommandLoader>>>> = {
-  "Detect changes": {
-    check: () => import("./commands/check.ts"),
-    watch: () => import("./commands/watch.ts"),
-    diff: () => import("./commands/diff.ts"),
-  },
-  "Manage the baseline": {
-    review: () => import("./commands/review.ts"),
-    accept: () => import("./commands/accept.ts"),
-    export: () => import("./commands/export.ts"),
-    forget: () => import("./commands/forget.ts"),
-  },
-  "See what runs": {
+  "Start with these": {
     audit: () => import("./commands/audit.ts"),
+    accept: () => import("./commands/accept.ts"),
+    init: () => import("./commands/init.ts"),
+    check: () => import("./commands/check.ts"),
+    review: () => import("./commands/review.ts"),
+  },
+  "Look closer": {
     list: () => import("./commands/list.ts"),
     explain: () => import("./commands/explain.ts"),
-  },
-  "Search for a known hook": {
     find: () => import("./commands/find.ts"),
     log: () => import("./commands/log.ts"),
+    watch: () => import("./commands/watch.ts"),
   },
-  "Inspect gledach-snare's own data": {
-    report: () => import("./commands/report.ts"),
+  "Teams and CI": {
+    diff: () => import("./commands/diff.ts"),
+    export: () => import("./commands/export.ts"),
+  },
+  Maintenance: {
     doctor: () => import("./commands/doctor.ts"),
+    forget: () => import("./commands/forget.ts"),
+    report: () => import("./commands/report.ts"),
+    guard: () => import("./commands/guard.ts"),
   },
 };
 

@@ -7,6 +7,11 @@ import { listAllowedFlags } from "./invocation/arguments.ts";
 import type { Command } from "./invocation/command.ts";
 import { FLAGS } from "./invocation/flags.ts";
 
+/** Breaks each line of a text at spaces, so that none is longer than 100 characters. */
+function wrapText(text: string): string {
+  return text.replace(/(?=.{101})(.{1,100}) /g, "$1\n");
+}
+
 function formatIndentedTable(rows: string[][]): string[] {
   return formatTextTable(rows).map((row) => `  ${row}`);
 }
@@ -18,13 +23,14 @@ export async function formatGeneralHelp(): Promise<string> {
     groups.flatMap(({ commands }) => commands.map(({ name, operands, summary }) => [`${name} ${operands}`, summary])),
   );
   return joinLines([
-    "gledach-snare remembers what your coding agents and editors run by themselves, and reports any change.",
+    "gledach-snare remembers the commands that your coding agents and editors run automatically,",
+    "and tells you when they change.",
     "",
     "Usage: gledach-snare <command> [flags]",
     "",
     ...groups.flatMap(({ heading, commands }) => [heading, ...rows.splice(0, commands.length), ""]),
     ...formatIndentedTable([
-      ["--help", "Show this help. After a command, show its flags (--deep, --json, --data-dir and others)"],
+      ["--help", "Show this help. After a command, show its examples and flags"],
       ["--version", "Show the version"],
     ]),
     "",
@@ -42,14 +48,23 @@ export function listFlagRows(command: Command): string[][] {
   });
 }
 
+export function formatExamples({ examples }: Command): string[] {
+  return formatTextTable(examples.map(([commandLine, purpose]) => [commandLine, `# ${purpose}`]));
+}
+
 export function formatCommandHelp(command: Command): string {
   const usage = ["Usage: gledach-snare", command.name, command.operands, "[flags]"].filter(Boolean).join(" ");
   return joinLines([
     usage,
     "",
     `${command.summary}.`,
-    command.details,
     "",
+    wrapText(command.details),
+    "",
+    command.examples.length > 1 ? "Examples" : "Example",
+    ...formatExamples(command).map((line) => `  ${line}`),
+    "",
+    "Flags",
     ...formatIndentedTable(listFlagRows(command)),
   ]);
 }

@@ -6,7 +6,7 @@
 //   baseline/   compare with the baseline, and save it  decisions/  `accept`, `review` and `forget`
 //   approvals/  `--approved FILE` and `export`          inspect/    `audit`, `list`, `explain`, `find` and `doctor`
 //   reports/    add evidence, and mask digests          revisions/  `diff`, `log` and `find --branches`
-//                                                       watch/      `watch`
+//   guard/      `init` and `guard`                      watch/      `watch`
 
 import type { LocalMachine } from "../machine/local-machine.ts";
 import { resolveDataDirectory } from "../store/data-directory.ts";

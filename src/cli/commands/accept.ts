@@ -113,12 +113,17 @@ async function run(context: Context): Promise<0 | 1> {
 export const command: Command = {
   name: "accept",
   operands: "[folder…]",
-  summary: "Trust the changes that check showed, or the current settings if there was no alarm",
+  summary: "Trust the current settings, or the changes that check showed",
   details:
-    "Scans the same scopes as check, and leaves the baseline's other scopes unchanged. After an alarm,\n" +
-    "a change that was not shown is printed and left pending, and the exit code is 1. With no alarm, it asks\n" +
-    "on a terminal before it takes a change of high risk. Later runs reuse --deep, --no-deep and --skip\n" +
-    "for these scopes, --repo for their repository, and -r for the named folders.",
+    "Updates the baseline for your user settings and the named folders, or the current one. After an alarm it " +
+    "accepts only the changes that were shown: it prints any newer ones, leaves them pending and exits 1. On a " +
+    "terminal, it asks before it accepts a high-risk change that no alarm has shown. Later runs remember --deep, " +
+    "--no-deep, --skip, --repo and -r.",
+  examples: [
+    ["gledach-snare accept --deep", "Trust what is here, and watch scripts, servers and plugins too"],
+    ["gledach-snare accept", "Trust the changes that check has just shown"],
+    ["gledach-snare accept -r ~/code", "Trust every project below a folder"],
+  ],
   flags: [
     "--recursive",
     "--approved",

@@ -22,10 +22,15 @@ async function run(context: Context): Promise<0 | 1> {
 export const command: Command = {
   name: "audit",
   operands: "[folder…]",
-  summary: "Look for anything dangerous that already runs by itself",
+  summary: "Look for anything dangerous that already runs automatically",
   details:
-    "Scans your user settings and the folders deeply, prints the entries of high risk with their evidence, and counts\n" +
-    "the rest. It ignores any baseline and writes nothing. Exits 1 if an entry is of high risk. Finding none is no proof.",
+    "Reads your user settings and the folders as --deep does, shows the high-risk entries with their evidence, " +
+    "and counts the rest. It ignores the baseline and writes nothing. Exits 1 if an entry is of high risk. A " +
+    "clean result does not prove that all is safe.",
+  examples: [
+    ["gledach-snare audit", "Audit your user settings and the current project"],
+    ["gledach-snare audit -r ~/code", "Audit every project below a folder"],
+  ],
   flags: ["--recursive", "--verbose", "--format", "--json"],
   flagHelp: { "--verbose": "List all that was not read or followed, and every hook that reaches a script" },
   formats: ["text", "json"],

@@ -49,10 +49,15 @@ async function run(context: Context): Promise<0 | 1> {
 export const command: Command = {
   name: "diff",
   operands: "[A [B] | A...B]",
-  summary: "Show how a pull or a pull request would change what runs by itself",
+  summary: "Show how a pull or a pull request would change what runs",
   details:
-    "Compares the tracked files of two git revisions, or of one revision and the working tree, with the operands of\n" +
-    "git diff. The default is HEAD...@{upstream}. It needs no baseline and writes nothing. Exits 1 if they differ.",
+    "Compares the tracked files of two git revisions, or of one revision and the working tree. It takes revisions " +
+    "as git diff does, and the default is HEAD...@{upstream}. It needs no baseline and writes nothing. Exits 1 if " +
+    "they differ.",
+  examples: [
+    ["gledach-snare diff --deep --patch", "After git fetch, see what a merge would bring"],
+    ["gledach-snare diff main...topic --deep", "See what a branch changes"],
+  ],
   flags: [
     "--deep",
     "--no-deep",

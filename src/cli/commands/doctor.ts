@@ -15,8 +15,11 @@ async function run(context: Context): Promise<0> {
 export const command: Command = {
   name: "doctor",
   operands: "[folder…]",
-  summary: "Show the data directory, the baseline's health and which settings files exist",
-  details: "Lists problems first. It writes nothing, and never prints a hook's command.",
+  summary: "Show whether the baseline and the guards are in order",
+  details:
+    "Shows problems first, and then the data directory, the baseline, the guards that init set up and the " +
+    "settings files that exist. It writes nothing, and never prints a hook's command.",
+  examples: [["gledach-snare doctor", "Check the installation"]],
   flags: ["--deep", "--no-deep", "--verbose"],
   flagHelp: { "--verbose": "List every file, empty location, folder and branch" },
   run,

@@ -21,9 +21,11 @@ async function run(context: Context): Promise<0> {
 export const command: Command = {
   name: "explain",
   operands: "[folder…]",
-  summary: "Show when each entry runs, what it reaches and who accepted it",
+  summary: "Show when each entry runs, which scripts it uses, and who accepted it",
   details:
-    "Scans the files again and writes nothing. It always follows scripts, and --deep adds the other deep entries.",
+    "Reads the files again and writes nothing. It always follows scripts, and --deep adds servers, plugins and " +
+    "the rest.",
+  examples: [["gledach-snare explain --under .claude", "Explain the entries in one folder"]],
   flags: ["--recursive", "--only", "--under", "--deep", "--no-deep", "--all", "--format"],
   formats: ["text", "markdown"],
   run,

@@ -51,10 +51,12 @@ async function run(context: Context): Promise<0> {
 export const command: Command = {
   name: "export",
   operands: "[folder]",
-  summary: "Print a folder's accepted entries, for a team to use with --approved",
+  summary: "Print a project's accepted entries, to share with a team",
   details:
-    "The default folder is the current work tree. Entries that are outside the folder or not committed are left out,\n" +
-    "and counted in a warning. The approvals go to standard output, so redirect them to a file.",
+    "Writes an approvals file to standard output, for others to use with --approved. The default folder is the " +
+    "current git work tree. Entries that are outside the folder or not committed are left out, and counted in a " +
+    "warning.",
+  examples: [["gledach-snare export > .snare-approvals.json", "Save the approvals, to commit them"]],
   flags: [],
   run,
 };

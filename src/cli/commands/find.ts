@@ -54,11 +54,12 @@ async function run(context: Context): Promise<0 | 1 | 2> {
 export const command: Command = {
   name: "find",
   operands: "TEXT [folder…]",
-  summary: "Search everything that runs by itself for a text, a path or a SHA-256",
+  summary: "Search everything that runs automatically for a text, path or SHA-256",
   details:
-    "Scans your user settings and the folders deeply, and searches commands, URLs, names, paths and the scripts that\n" +
-    "hooks reach. The search ignores letter case. It needs no baseline and writes nothing. Exits 1 on a hit, and 2 if\n" +
-    "there is no hit but something could not be read.",
+    "Reads your user settings and the folders as --deep does, and searches commands, URLs, names, paths and the " +
+    "scripts that hooks run. The search ignores letter case. It needs no baseline and writes nothing. Exits 1 if " +
+    "there is a match, and 2 if there is none but something could not be read.",
+  examples: [["gledach-snare find example.invalid -r --branches ~", "Search every branch of every clone for a host"]],
   flags: ["--recursive", "--branches", "--all", "--verbose", "--format", "--json"],
   formats: ["text", "json"],
   run,

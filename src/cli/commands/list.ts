@@ -23,8 +23,9 @@ async function run(context: Context): Promise<0> {
 export const command: Command = {
   name: "list",
   operands: "[folder…]",
-  summary: "List everything that runs by itself, accepted or not",
-  details: "Scans the same scopes as check, and writes nothing.",
+  summary: "List everything that runs automatically, accepted or not",
+  details: "Reads the same files as check, and writes nothing.",
+  examples: [["gledach-snare list --deep", "Include scripts, servers and plugins"]],
   flags: ["--recursive", "--under", "--deep", "--no-deep", "--all", "--verbose", "--format", "--json"],
   formats: ["text", "json"],
   run,

@@ -77,9 +77,10 @@ export const command: Command = {
   operands: "[range]",
   summary: "List the commits that changed what runs, newest first",
   details:
-    "Compares each commit with its first parent, as diff would. The range uses git's syntax, as in main..topic, and\n" +
-    "the default is the whole history of HEAD. It needs no baseline, writes nothing and exits 0.\n" +
-    "If a commit cannot be read, it lists the others and exits 2.",
+    "Compares each commit with its first parent, as diff would. The range uses git's syntax, as in main..topic, " +
+    "and the default is the whole history of HEAD. It needs no baseline, writes nothing and exits 0. If a commit " +
+    "cannot be read, it lists the others and exits 2.",
+  examples: [["gledach-snare log --all --match setup.js", "Find the commits that added or removed a hook"]],
   flags: ["--deep", "--no-deep", "--all", "--match", "--skip", "-C", "--patch", "--verbose", "--format", "--json"],
   flagHelp: {
     "--all": "Include every local and remote-tracking branch, and every tag",

@@ -44,6 +44,7 @@ export const command: Command = {
   operands: "",
   summary: "Print the last check's report, or the changes that watch recorded",
   details: "Prints latest.json from the data directory or, with --journal, the journal. It reads no settings.",
+  examples: [["gledach-snare report --journal", "See what watch noticed while you were away"]],
   flags: ["--journal", "--json"],
   flagHelp: { "--json": "With --journal, print one JSON object per line. The report is always JSON" },
   run,

@@ -56,12 +56,14 @@ async function run(context: Context): Promise<0> {
 export const command: Command = {
   name: "review",
   operands: "[folder…]",
-  summary: "Go through the changes in order of risk, each with its patch, and accept or skip it",
+  summary: "Go through the changes one at a time, and accept or skip each",
   details: [
-    "Needs a terminal. It accepts exactly what it showed, even if a file changes meanwhile. The changes of low risk\n" +
-      "in one plugin or repository are one question. The keys:",
+    "Needs a terminal. It shows each change with its patch, the highest risk first, and accepts exactly what it " +
+      "showed, even if a file changes meanwhile. The low-risk changes in one plugin or repository are one question.",
+    "",
     ...REVIEW_KEY_HELP,
   ].join("\n"),
+  examples: [["gledach-snare review", "Review the changes that check reported"]],
   flags: ["--recursive", "--under", "--note", "--deep", "--all", "--verbose"],
   run,
 };

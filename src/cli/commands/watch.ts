@@ -51,10 +51,11 @@ async function run(blockingContext: Context): Promise<0> {
 export const command: Command = {
   name: "watch",
   operands: "[folder…]",
-  summary: "Report each change as it appears or disappears, until interrupted",
+  summary: "Report each change as it happens, until interrupted",
   details:
-    "Watches the files that check would scan, in the foreground. It installs and accepts nothing.\n" +
-    "It records each change in the journal, which report --journal prints.",
+    "Watches the files that check would read, in the foreground. It installs and accepts nothing. It records each " +
+    "change in a journal, which report --journal prints.",
+  examples: [["gledach-snare watch", "Watch your user settings and the current project"]],
   flags: ["--recursive", "--deep", "--no-deep", "--all", "--patch", "--verbose", "--interval", "--json"],
   flagHelp: { "--json": "Print one JSON object per line", "--verbose": "Show ids and line numbers" },
   run,

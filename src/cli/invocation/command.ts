@@ -28,6 +28,8 @@ export interface Launch {
   clone?: string;
   /** The words that start the program, as the user would type them again. */
   program: string[];
+  /** The absolute paths of Node and of the launcher. */
+  executable: { node: string; script: string };
   cacheAttempt?: CacheAttempt;
 }
 
@@ -40,6 +42,8 @@ export interface Context extends Launch, Terminal {
 export interface Command extends CommandSyntax {
   summary: string;
   details: string;
+  /** Command lines for the help, each with what it does. */
+  examples: [commandLine: string, purpose: string][];
   /** Help texts for the flags that mean something different in this command. */
   flagHelp?: Partial<Record<Flag, string>>;
   /** Returns the exit code. It returns 2 only after printing a partial result. For other failures, it throws. */

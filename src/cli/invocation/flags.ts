@@ -2,22 +2,22 @@
 
 export const FLAGS = {
   "--deep": {
-    help: "Also watch scripts, MCP servers, plugins, skills, risky settings, git, other agents, services and install scripts",
+    help: "Also read scripts, MCP servers, plugins, git hooks, other agents, services and more",
   },
-  "--no-deep": { help: "Scan only the default locations, even in scopes accepted with --deep" },
+  "--no-deep": { help: "Read only the default files, even where you accepted with --deep" },
   "--all": {
-    help: "Also scan every folder that was accepted or checked, or is below one accepted with -r",
+    help: "Also read every folder that was accepted or checked before, or is below one accepted with -r",
   },
   "--recursive": {
     short: "-r",
-    help: "Also scan every subfolder that has settings, nested clones included",
+    help: "Also read every project below the folder",
   },
   "--branches": { help: "Also search every branch and tag of each repository, without a checkout" },
   "--match": { value: "TEXT", help: "Show only changes whose old or new text contains TEXT; implies --deep" },
   "--approved": { value: "FILE", help: "Treat the entries in FILE, written by export, as accepted" },
   "--only": { value: "ID…", help: "Select only the entries with these ids, as shown by check --verbose" },
   "--under": { value: "PATH|PLUGIN", help: "Select only the entries in this file, folder or plugin" },
-  "--repo": { help: "Keep a baseline for each branch, so that switching between them is quiet" },
+  "--repo": { help: "Keep a baseline for each git branch, so that switching branches raises no alarm" },
   "--no-repo": { help: "Go back to one baseline for each folder" },
   "--skip": {
     value: "GLOB",
@@ -35,6 +35,9 @@ export const FLAGS = {
     help: "How often to poll; the default is 30, or 5 without file events",
   },
   "--journal": { help: "Print the changes that watch recorded, instead of the last report" },
+  "--no-cd": { help: "For a shell: do not check when the shell starts or changes folder" },
+  "--no-wrap": { help: "For a shell: do not check before an agent or editor starts" },
+  "--hook": { value: "warn|block", help: "Answer an agent's hook with JSON, and exit 0 if there is an answer" },
   "--note": { value: "TEXT", help: "Store TEXT as the reason for accepting these entries" },
   "--format": { value: "FORMAT", help: "How to print the result" },
   "--json": { help: "Print the report as JSON" },

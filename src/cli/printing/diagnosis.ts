@@ -8,6 +8,7 @@ import { toSafePath } from "../../redact/safe.ts";
 import { listEntries } from "../../scan/entries/order.ts";
 import { indexScopesById } from "../../scan/scopes.ts";
 import { FORMAT } from "../../store/formats.ts";
+import type { FoundGuard } from "../../workflows/guard/find-guards.ts";
 import type { Diagnosis } from "../../workflows/inspect/doctor.ts";
 import { redactMessage } from "../../workflows/reports/messages.ts";
 import type { Context } from "../invocation/command.ts";
@@ -36,11 +37,39 @@ function describeBaseline({ baseline, baselineProblem }: Diagnosis): string {
   return `healthy: ${formatCount(entryCount, "entry", "entries")} in ${formatCount(scopes.length, "scope")}, ${depth}${oldFormat}`;
 }
 
-function listProblems({ baselineProblem, writeProblem, checked }: Diagnosis): Row[] {
+function listGuardProblems(guard: FoundGuard, dataDirectory: string): string[] {
+  const { name, file, missingPaths, missingEvents } = guard;
+  const renew = !file
+    ? "open a new shell"
+    : `replace it with what init ${name === "shell" ? "" : `${name} `}prints now`;
+  const usesOtherData = guard.dataDirectory !== undefined && guard.dataDirectory !== dataDirectory;
+  return [
+    ...missingPaths.map((path) => `${toSafePath(path)} does not exist; ${renew}`),
+    ...missingEvents.map((event) => `it has no ${event} hook; ${renew}`),
+    ...(usesOtherData ? [`it uses another data directory, ${toSafePath(guard.dataDirectory ?? "")}`] : []),
+    ...(guard.lacksBaseline ? ["it has no baseline; run audit, and then accept --deep"] : []),
+  ];
+}
+
+function describeGuard(guard: FoundGuard): string {
+  const place = guard.file ? `set up in ${toSafePath(guard.file)}` : "active in this shell";
+  if (guard.dataDirectory === undefined) return place;
+  return `${place}; ${guard.missingPaths.length > 0 ? "some of its paths are missing" : "its paths exist"}`;
+}
+
+function listGuardRows({ guards }: Diagnosis): Row[] {
+  if (guards.length === 0) return [["Guard", "not set up; see gledach-snare init --help"]];
+  return guards.map((guard) => [`Guard (${guard.name})`, describeGuard(guard)]);
+}
+
+function listProblems({ baselineProblem, writeProblem, checked, guards, dataDirectory }: Diagnosis): Row[] {
   return [
     ...(baselineProblem ? [["Baseline", `not usable: ${redactMessage(baselineProblem)}`]] : []),
     ...(writeProblem ? [["Data directory", `cannot be written: ${writeProblem}`]] : []),
     ...(checked.problem ? [["Checked folders", redactMessage(checked.problem)]] : []),
+    ...guards.flatMap((guard) =>
+      listGuardProblems(guard, dataDirectory).map((text) => [`Guard (${guard.name})`, text]),
+    ),
   ];
 }
 
@@ -105,6 +134,7 @@ export function formatDiagnosis({ args, host, version }: Context, diagnosis: Dia
       ["Node", `${process.versions.node} on ${host.machine.platform}`],
       ["Data directory", `${toSafePath(dataDirectory)}${writeProblem ? ` (cannot be written: ${writeProblem})` : ""}`],
       ["Baseline", describeBaseline(diagnosis)],
+      ...listGuardRows(diagnosis),
     ]),
     "",
     ...formatSection("Scopes scanned", scannedRows, maxRows),

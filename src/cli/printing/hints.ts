@@ -15,7 +15,12 @@ function toPathArgument(path: string): string {
  * Returns the text that follows the word "run" in a hint: a command line that repeats this run's `--data-dir`. A
  * redacted path would name another folder, so if any word contains a secret, `description` replaces the arguments.
  */
-function formatCommand({ program, args, host }: Context, name: string, rest: string[], description: string): string {
+export function formatCommand(
+  { program, args, host }: Context,
+  name: string,
+  rest: string[],
+  description: string,
+): string {
   const directory = args.flags.get("--data-dir");
   const words = [
     ...program,
@@ -27,16 +32,16 @@ function formatCommand({ program, args, host }: Context, name: string, rest: str
   return `: ${words.map((word) => quoteShellWord(word, host.machine.platform)).join(" ")}`;
 }
 
-/** Formats a command that decides on the scopes that this run scanned. `review` has no `--no-deep`. */
-function formatDecisionCommand(
+/** Formats a command for the same scopes that this run scanned. `review` has no `--no-deep`. */
+function formatFollowUpCommand(
   context: Context,
-  name: "accept" | "review",
+  name: "accept" | "review" | "check",
   extraWords: string[],
   addsDeep = false,
 ): string {
   const { flags, operands } = context.args;
   const repeated = (["--deep", "--no-deep", "--all"] as const).filter(
-    (flag) => (flags.has(flag) && (name === "accept" || flag !== "--no-deep")) || (addsDeep && flag === "--deep"),
+    (flag) => (flags.has(flag) && (name !== "review" || flag !== "--no-deep")) || (addsDeep && flag === "--deep"),
   );
   const recursive = flags.has("--recursive") ? ["-r"] : [];
   const words = [...extraWords, ...repeated, ...recursive, ...operands.map(toPathArgument)];
@@ -46,16 +51,21 @@ function formatDecisionCommand(
 /** Set `addsDeep` if approvals made this run deep, because the suggested `accept` has no approvals to do that. */
 export function formatAcceptHint(context: Context, addsDeep = false): string {
   const sideEffect = context.args.flags.has("--no-deep") ? " and stop watching deeply" : "";
-  return `To trust these changes${sideEffect}, run${formatDecisionCommand(context, "accept", [], addsDeep)}\n`;
+  return `To trust these changes${sideEffect}, run${formatFollowUpCommand(context, "accept", [], addsDeep)}\n`;
 }
 
 /** Replaces the other hints after a "Look first" block. */
 export function formatReviewHint(context: Context, addsDeep = false): string {
-  return `To go through the changes, highest risk first, run${formatDecisionCommand(context, "review", [], addsDeep)}\n`;
+  return `To go through the changes, highest risk first, run${formatFollowUpCommand(context, "review", [], addsDeep)}\n`;
+}
+
+/** For a user who is inside an agent, where the changes are not printed. */
+export function formatCheckHint(context: Context): string {
+  return `To see what changed, open a terminal and run${formatFollowUpCommand(context, "check", [])}`;
 }
 
 export function formatApprovalsHint(context: Context): string {
-  const command = formatDecisionCommand(context, "accept", [
+  const command = formatFollowUpCommand(context, "accept", [
     "--approved",
     toPathArgument(context.args.flags.get("--approved") ?? ""),
   ]);

@@ -10,6 +10,7 @@
 //   variables.ts            the environment variables of all tools together
 
 import type { Machine, Platform } from "../../machine/machine.ts";
+import type { GuardEvents } from "../../model/guard.ts";
 import type { Parsed, Value } from "../../parsers/common/value.ts";
 import type { Finding } from "./finding.ts";
 import type { ReadContext, SettingsFile } from "./read-context.ts";
@@ -35,6 +36,8 @@ export interface Tool extends Reader {
   ignoredFields?: IgnoredFields;
   /** The environment variables that the tool sets for its commands, or that change what it runs. */
   variables?: ToolVariables;
+  /** For `init`: the command that a shell guard wraps, and the hooks that guard a session, with their settings file. */
+  guard?: { program: string; hooks?: GuardEvents & { root: Root; file: string } };
   /** For `explain`: returns a note if the tool would not act on a finding, such as a key that it ignores there. */
   caveat?(finding: Finding): string | undefined;
 }

@@ -18,7 +18,7 @@ import type { Tool } from "../api/tool.ts";
 import { readLoaderVariables } from "../shared/env/loader-findings.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 import { COMMENT_KEYS, COMMON_DEFAULTS, RELATIVE_CWD } from "../shared/values/ignored-fields.ts";
-import { readSettings, SETTINGS_DESCRIPTION, SETTINGS_PATHS } from "./settings.ts";
+import { HOME, readSettings, SETTINGS_DESCRIPTION, SETTINGS_PATHS } from "./settings.ts";
 
 function* readSettingsAndEnv(file: SettingsFile): Results {
   yield* readSettings(file);
@@ -45,6 +45,18 @@ export const tool: Tool = {
     readSettingsAndEnv,
   ),
   caveat,
+  guard: {
+    program: "claude",
+    hooks: {
+      root: HOME,
+      file: "settings.json",
+      startEvent: "SessionStart",
+      // Blocking ConfigChange keeps a settings file that is edited during a session from being loaded.
+      blockingEvents: ["UserPromptSubmit", "ConfigChange"],
+      timeout: 600,
+      projectVariable: "CLAUDE_PROJECT_DIR",
+    },
+  },
   loadDeepReader: () => import("./deep.ts"),
   // `args: []` is not listed as a default, because even an empty `args` makes the command run without a shell.
   ignoredFields: { cosmetic: COMMENT_KEYS, defaultFolder: RELATIVE_CWD, defaults: COMMON_DEFAULTS },

@@ -137,6 +137,16 @@ export const tool: Tool = {
     ),
   ],
   caveat,
+  guard: {
+    program: "codex",
+    hooks: {
+      root: HOME,
+      file: "hooks.json",
+      startEvent: "SessionStart",
+      blockingEvents: ["UserPromptSubmit"],
+      timeout: 600,
+    },
+  },
   loadDeepReader: () => import("./deep.ts"),
   ignoredFields: {
     cosmetic: COMMENT_KEYS,

@@ -70,6 +70,7 @@ export const tool: Tool = {
       readWorktreeSetup,
     ),
   ],
+  guard: { program: "cursor" },
   loadDeepReader: () => import("./deep.ts"),
   ignoredFields: { cosmetic: COMMENT_KEYS, defaults: COMMON_DEFAULTS, hookDefaults: { args: [] } },
   variables: { project: ["CURSOR_PROJECT_DIR", "ROOT_WORKTREE_PATH"], plugin: ["CURSOR_PLUGIN_ROOT"] },

@@ -125,6 +125,16 @@ export const tool: Tool = {
     ...geminiFamilyLocations("gemini", HOME, EXTENSION_LAYOUT, OBEYED_VARIABLES),
   ],
   caveat,
+  guard: {
+    program: "gemini",
+    hooks: {
+      root: HOME,
+      file: "settings.json",
+      startEvent: "SessionStart",
+      blockingEvents: ["BeforeAgent"],
+      timeout: 600_000,
+    },
+  },
   serverKeys: ["httpUrl", "url"],
   ignoredFields: {
     cosmetic: COMMENT_KEYS,

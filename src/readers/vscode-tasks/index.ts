@@ -43,6 +43,7 @@ export const tool: Tool = {
     ),
   ],
   combine,
+  guard: { program: "code" },
   loadDeepReader: () => import("./deep.ts"),
   ignoredFields: { cosmetic: COMMENT_KEYS, defaults: { args: [], options: new Table() } },
   variables: { project: ["workspaceFolder", "workspaceRoot", "cwd"] },

@@ -6,6 +6,7 @@ import { loadCheckedFolders } from "../../store/checked-folders.ts";
 import { findWriteObstacle } from "../../store/data-files.ts";
 import type { LoadedBaseline } from "../../store/store.ts";
 import { loadBaselineUnlessLost } from "../baseline/lost-baseline.ts";
+import { type FoundGuard, findGuards } from "../guard/find-guards.ts";
 import type { Host } from "../host.ts";
 import type { ScopeOptions } from "../scopes/options.ts";
 import { type ScanObserver, scanSelectedScopes } from "../scopes/scan-scopes.ts";
@@ -19,6 +20,7 @@ export interface Diagnosis {
   baselineProblem?: string;
   /** The folders that were checked and are not in the baseline, or why that list cannot be used. */
   checked: { folders: string[]; problem?: string };
+  guards: FoundGuard[];
   /** A scan that also lists every location where it looked for settings. */
   scan: Scan;
 }
@@ -37,5 +39,7 @@ export async function diagnose(host: Host, scopes: ScopeOptions, observer: ScanO
   const { baseline, baselineProblem } = tryLoadBaseline(host);
   const { scan } = await scanSelectedScopes(host, { scopes, baseline, listLocations: true }, observer);
   const writeProblem = findWriteObstacle(dataDirectory);
-  return { dataDirectory, writeProblem, baseline, baselineProblem, checked: loadCheckedFolders(dataDirectory), scan };
+  const checked = loadCheckedFolders(dataDirectory);
+  const guards = await findGuards(host.machine);
+  return { dataDirectory, writeProblem, baseline, baselineProblem, checked, guards, scan };
 }
