@@ -70,6 +70,14 @@ function writeAtomically(path, content) {
   renameSync(`${path}.${process.pid}`, path);
 }
 
+// To prepare a git URL for a global install, npm 11 and older run a second install, with the same flags, in a temporary
+// clone. That links the command to the clone, which npm then deletes, and npm still exits 0.
+const { _PACOTE_NO_PREPARE_: isPreparingGitUrl, npm_config_global, npm_config_install_links } = process.env;
+if (isPreparingGitUrl && npm_config_global === "true" && npm_config_install_links !== "true") {
+  console.error("This npm would install a broken link to gledach-snare. Run the command again with --install-links.");
+  process.exit(1);
+}
+
 const esbuild = loadEsbuild();
 
 // List the sources before bundling, so that an edit made during the build leaves it marked as stale.
