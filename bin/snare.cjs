@@ -11,10 +11,11 @@ const { existsSync, readdirSync, readFileSync, statSync } = require("node:fs");
 const { basename, dirname, join, relative, sep } = require("node:path");
 
 const root = dirname(__dirname);
-const hasBuild = existsSync(join(root, "dist", "cached-check.cjs"));
+const has = (path) => existsSync(join(root, path));
+const hasBuild = has("dist/cached-check.cjs");
 const isInNodeModules = root.split(sep).includes("node_modules");
-// A package has the source too, but its build comes without the list of sources.
-const isClone = !isInNodeModules && (!hasBuild || existsSync(join(root, "dist", "sources.json")));
+// An unpacked tarball has the source too, but its build comes without the list of sources.
+const isClone = !isInNodeModules && has("src") && (!hasBuild || has("dist/sources.json"));
 
 function exitWithError(message) {
   console.error(`gledach-snare: ${message}`);

@@ -4,6 +4,7 @@ import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { findNode24 } from "../support/required-programs.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { fixtureScratch, ROOT, scratch } from "../support/scratch.ts";
 
@@ -32,16 +33,72 @@ for (const [condition, extra] of [
     writeFileSync(main, readFileSync(main, "utf8").replace("unknown command", "UNKNOWN COMMAND"));
     const { code, err } = box.runWith(options, "nonsense");
     assert.equal(code, 2);
-    assert.match(err, process.features.typescript ? /^gledach-snare: UNKNOWN COMMAND/ : /Run "npm ci"/);
+    assert.match(
+      err,
+      process.features.typescript ? /^gledach-snare: UNKNOWN COMMAND/ : /or run: node ".*\/\.ci\/build\.mjs"\n$/,
+    );
   });
 }
 
-test("without dev dependencies prepare succeeds, and the build that packing needs fails", () => {
+/** Runs one of the package's scripts in a clone that has no dev dependencies, and cannot install them. */
+function runScriptWithoutNpm(name, node, env = {}) {
   const { clone } = createClone(scratch());
   const { scripts } = JSON.parse(readFileSync(join(clone, "package.json"), "utf8"));
-  const runScript = (name) =>
-    spawnSync(process.execPath, scripts[name].split(" ").slice(1), { cwd: clone, env: {} }).status;
-  assert.deepEqual([runScript("prepare"), runScript("prepack")], [0, 1]);
+  const options = { cwd: clone, env: { PATH: clone, ...env }, encoding: "utf8" };
+  return spawnSync(node, scripts[name].split(" ").slice(1), options);
+}
+
+test("an install that cannot build succeeds only if Node can run the source, and packing always fails", (t) => {
+  const node24 = findNode24(t);
+  if (!node24) return;
+  assert.equal(runScriptWithoutNpm("prepare", node24).status, 0);
+  assert.equal(runScriptWithoutNpm("prepack", node24).status, 1);
+  const { status, stderr } = runScriptWithoutNpm("prepare", node24, { NODE_OPTIONS: "--no-experimental-strip-types" });
+  assert.equal(status, 1);
+  assert.match(stderr, /Cannot build gledach-snare/);
+});
+
+test("a global install from git fails if npm would leave a broken link", () => {
+  const env = { _PACOTE_NO_PREPARE_: "git+https://example.invalid/a.git", npm_config_global: "true" };
+  const advises = (more) => /--install-links/.test(runScriptWithoutNpm("prepare", process.execPath, more).stderr);
+  assert.deepEqual([advises(env), advises({ ...env, npm_config_install_links: "true" })], [true, false]);
+});
+
+for (const [kind, folder, hasBuild] of [
+  ["an unpacked tarball", "package", true],
+  ["a built copy under node_modules", "node_modules/gledach-snare", true],
+  ["a copy under node_modules with no build", "node_modules/gledach-snare", false],
+]) {
+  test(`${kind} runs, and keeps its baseline in the home folder`, (t) => {
+    const node = hasBuild ? process.execPath : findNode24(t);
+    if (!node) return;
+    const box = scratch({ [SETTINGS]: hook("a") });
+    const copy = join(box.root, folder);
+    cpSync(createClone(box, ...(hasBuild ? ["dist"] : [])).clone, copy, { recursive: true });
+    if (folder === "package") rmSync(join(copy, "dist/sources.json"));
+    const check = () =>
+      spawnSync(node, [join(copy, "bin/snare.cjs"), "check"], {
+        cwd: box.project,
+        env: { ...box.env, GLEDACH_SNARE_DATA: "" },
+        encoding: "utf8",
+      });
+    assert.match(check().stdout, new RegExp(`^First run: recorded 1 entry .* in ${box.home}/`));
+    const { status, stdout, stderr } = check();
+    assert.deepEqual([status, stdout, stderr, existsSync(join(copy, "data"))], [0, "", "", false]);
+  });
+}
+
+test("the launcher refuses each Node that lacks something it calls", () => {
+  const box = scratch();
+  const runAs = (version) => {
+    box.write({ "~/fake.cjs": `Object.defineProperty(process.versions, "node", { value: "${version}" });` });
+    return box.runWith({ node: ["--require", box.path("~/fake.cjs")] }, "--version");
+  };
+  for (const version of ["18.20.0", "20.11.1", "21.0.0", "21.6.2"]) {
+    const { code, err } = runAs(version);
+    assert.deepEqual([code, err.includes(`this is ${version}`)], [2, true]);
+  }
+  for (const version of ["20.12.0", "21.7.0", "22.0.0"]) assert.equal(runAs(version).code, 0);
 });
 
 test("under Node's permission model, check works with writes only in the data directory and no child process", () => {
@@ -69,6 +126,7 @@ test("a check that the scan cache answers needs only the small bundle", () => {
   for (const flags of variants) assert.equal(check(...flags), 0);
   rmSync(join(launcher, "../../dist/main.cjs"));
   for (const flags of variants) assert.equal(check(...flags), 0, flags.join(" "));
+  assert.equal(box.runWith({ launcher }, "guard", "--", "a prompt", "--help").code, 0);
   assert.equal(check("--fresh"), 2);
   box.write({ [SETTINGS]: hook("new") });
   assert.equal(check(), 2);
