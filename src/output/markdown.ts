@@ -43,8 +43,8 @@ interface Space {
   take(lines: readonly string[]): boolean;
 }
 
-function createSpace(): Space {
-  let bytesLeft = MAX_COMMENT_BYTES;
+function createSpace(maxBytes: number): Space {
+  let bytesLeft = maxBytes;
   return {
     take(lines) {
       const size = countBytes(lines);
@@ -115,10 +115,10 @@ function formatRemarks(change: Change | undefined, remarks: RemarkFormatter): st
   return omittedCount > 0 ? [...shown, `  - ${formatCount(omittedCount, "more remark")} in the text format`] : shown;
 }
 
-function formatFirstRun({ entries, deep }: Report): string {
+function formatFirstRun({ entries, deep }: Report, space: Space): string {
   // Within a risk, commands come before scripts, so that scripts are dropped first if the list is too long.
   const inOrder = sortByRisk(entries.toSorted((a, b) => Number(a.type === "script") - Number(b.type === "script")));
-  const items = formatItemsThatFit(inOrder, createSpace(), (entry) => {
+  const items = formatItemsThatFit(inOrder, space, (entry) => {
     const { lineNumber, assessment } = entry;
     return formatListItem("RECORDED", { entry, lineNumber, assessment: isHighRisk(entry) ? assessment : undefined });
   });
@@ -137,11 +137,10 @@ function formatFirstRun({ entries, deep }: Report): string {
  * The room goes first to the changes of high risk with their signals, then to their remarks, then to the other changes,
  * and last to patches. So no long remark or patch can push a change of high risk out.
  */
-function formatChanges({ changes, isRevision }: Report): string {
+function formatChanges({ changes, isRevision }: Report, space: Space): string {
   const remarks = createRemarkFormatter(toCodeSpan, isRevision);
   const inOrder = sortByRisk(changes);
   const high = inOrder.filter(isHighRisk);
-  const space = createSpace();
   const highItems = formatItemsThatFit(high, space, formatChangeItem);
   const withoutRemarks = extendItems(highItems, space, (index) => formatRemarks(high[index], remarks));
   const others = highItems.length < high.length ? [] : inOrder.slice(high.length);
@@ -163,9 +162,9 @@ function formatChanges({ changes, isRevision }: Report): string {
   ]);
 }
 
-/** Formats a report within GitHub's size limit, the highest risk first. */
-export function formatMarkdownReport(report: Report): string {
-  if (report.status === "recorded") return formatFirstRun(report);
-  if (report.changes.length > 0) return formatChanges(report);
+/** Formats a report, the highest risk first. Only the heading and the closing notes do not count towards `maxBytes`. */
+export function formatMarkdownReport(report: Report, maxBytes = MAX_COMMENT_BYTES): string {
+  if (report.status === "recorded") return formatFirstRun(report, createSpace(maxBytes));
+  if (report.changes.length > 0) return formatChanges(report, createSpace(maxBytes));
   return joinLines(["### gledach-snare: no change to what runs by itself", ...(report.deep ? [] : ["", SHALLOW_NOTE])]);
 }

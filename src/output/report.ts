@@ -1,7 +1,7 @@
 // src/output/ turns results into text. Start with `Report` here, the result of a run, which each format can print:
 // text.ts (alarms and lists), json.ts, markdown.ts and sarif.ts. remarks.ts has the explanatory lines under an entry or
 // a change. signals.ts has those about risk, and risk-remarks.ts adapts them for Markdown and SARIF. overview/ shortens
-// an alarm for a terminal. audit.ts and explain/ serve those commands.
+// an alarm for a terminal. audit.ts and explain/ serve those commands, and workflow-commands.ts the GitHub Action.
 
 import type { Change } from "../model/change.ts";
 import type { ScannedEntry } from "../model/entry.ts";

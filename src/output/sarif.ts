@@ -4,11 +4,10 @@ import type { Change } from "../model/change.ts";
 import type { Risk } from "../model/risk.ts";
 import type { Safe } from "../model/safe.ts";
 import { toSafeUri } from "../redact/safe.ts";
+import { createChangeDescriber, findPlace, toPlaceUri } from "./located-changes.ts";
 import { toCodeSpan } from "./markdown.ts";
-import { formatCount, formatEntryLabels, type Quote } from "./phrases.ts";
-import { createRemarkFormatter } from "./remarks.ts";
+import { formatCount } from "./phrases.ts";
 import type { Report } from "./report.ts";
-import { describeAssessment } from "./risk-remarks.ts";
 import { sortByRisk } from "./signals.ts";
 
 const RULES = [
@@ -35,22 +34,8 @@ function escapeMessageText(text: Safe): string {
   return text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&");
 }
 
-/** Returns where a result points: at the change's first signal if that has a place, or else at what differs first. */
-function findPlace({ entry, now, files, assessment, evidence }: Change): { fileInFolder?: Safe; startLine: number } {
-  // An npm script's lines are counted within the script, and not within its file.
-  const signal = now && entry.name === null ? assessment?.signals[0] : undefined;
-  if (signal?.file || signal?.lineNumber) return { fileInFolder: signal.file, startLine: signal.lineNumber ?? 1 };
-  return {
-    fileInFolder: files?.changed[0] ?? files?.added[0] ?? files?.removed[0] ?? entry.files?.[0]?.name,
-    // A removed entry has no line number, so its result points at line 1.
-    startLine: evidence?.firstLine ?? now?.lineNumber ?? 1,
-  };
-}
-
-function getChangeUri({ entry, now }: Change, fileInFolder: Safe | undefined, { root, home }: SarifContext): string {
-  const entryUri =
-    now?.uri ?? toSafeUri(root === undefined ? entry.source : entry.source.replace(/^home(?=\/)/, () => home));
-  const uri = fileInFolder === undefined ? entryUri : entryUri.replace(/([^/])$/, "$1/") + toSafeUri(fileInFolder);
+function getChangeUri(change: Change, fileInFolder: Safe | undefined, { root, home }: SarifContext): string {
+  const uri = toPlaceUri(change, fileInFolder, root === undefined ? undefined : home);
   const prefix = root === undefined ? undefined : `${toSafeUri(root)}/`;
   if (prefix && uri.startsWith(prefix)) return uri.slice(prefix.length);
   return uri.startsWith("//") ? `file:${uri}` : uri.startsWith("/") ? `file://${uri}` : uri;
@@ -58,21 +43,6 @@ function getChangeUri({ entry, now }: Change, fileInFolder: Safe | undefined, { 
 
 function toEscapedCodeSpan(text: Safe): string {
   return toCodeSpan(text).replace(/[{}]/g, "$&$&");
-}
-
-/** Returns a function that describes a change as a list of sentences. */
-function createChangeDescriber(quote: Quote, isRevision: boolean | undefined): (change: Change) => string[] {
-  const remarks = createRemarkFormatter(quote, isRevision);
-  return (change) => {
-    const { change: kind, entry, now, old } = change;
-    const heading = [`${kind} ${entry.when} ${quote(entry.event)}`, ...formatEntryLabels(entry, quote)].join(", ");
-    return [
-      `${heading}: ${quote(entry.line)}`,
-      ...(now && old && !change.isMoved ? [`was ${quote(old.line)}`] : []),
-      ...describeAssessment(change.assessment, quote),
-      ...remarks.forChange(change),
-    ];
-  };
 }
 
 function toSarifResult(change: Change, context: SarifContext, message: object): object {

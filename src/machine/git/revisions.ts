@@ -33,7 +33,7 @@ export function openRepository(folder: string): { top: string; isBare: boolean }
   return { top: (isBare ? undefined : queryGit(folder, "rev-parse", "--show-toplevel")) ?? folder, isBare };
 }
 
-function isShallow(top: string): boolean {
+export function isShallow(top: string): boolean {
   return queryGit(top, "rev-parse", "--is-shallow-repository") === "true";
 }
 
@@ -44,7 +44,7 @@ export function isUnborn(top: string): boolean {
   );
 }
 
-function findObjectId(top: string, revision: string, kind: "commit" | "tree"): string | undefined {
+export function findObjectId(top: string, revision: string, kind: "commit" | "tree"): string | undefined {
   const verify = (name: string): string | undefined => {
     const result = runGit(top, "rev-parse", ["--verify", "--quiet", "--end-of-options", name]);
     const isPastReflog = name.includes("@{") && result.status === 128 && result.stderr === "";
@@ -55,6 +55,12 @@ function findObjectId(top: string, revision: string, kind: "commit" | "tree"): s
   // Resolve in two steps, because a `^{tree}` suffix would become part of the pattern in a `:/text` search.
   const object = verify(revision);
   return object && /^[0-9a-f]+$/.test(object) ? verify(`${object}^{${kind}}`) : undefined;
+}
+
+/** Returns the parents that a commit object names, including those that a shallow clone lacks. */
+export function readParentIds(top: string, id: string): string[] {
+  const header = /^tree \w+\n((?:parent \w+\n)*)/.exec(queryGit(top, "cat-file", "commit", id) ?? "");
+  return header?.[1]?.match(/(?<=parent )\w+/g) ?? [];
 }
 
 export function resolveRevision(top: string, revision: string, kind: "commit" | "tree"): string {
@@ -69,12 +75,15 @@ export function resolveRevision(top: string, revision: string, kind: "commit" | 
   throw new UserError(`unknown revision ${revision}`);
 }
 
+export function getEmptyTree(top: string): string {
+  return queryGit(top, "rev-parse", "--show-object-format") === "sha256" ? EMPTY_TREE.sha256 : EMPTY_TREE.sha1;
+}
+
 /** Returns the id of HEAD's tree, which is the empty tree before the first commit. */
 function resolveHeadTree(top: string): string {
   const id = findObjectId(top, "HEAD", "tree");
   if (id) return id;
-  if (!isUnborn(top)) return resolveRevision(top, "HEAD", "tree");
-  return queryGit(top, "rev-parse", "--show-object-format") === "sha256" ? EMPTY_TREE.sha256 : EMPTY_TREE.sha1;
+  return isUnborn(top) ? getEmptyTree(top) : resolveRevision(top, "HEAD", "tree");
 }
 
 function findMergeBase(top: string, left: string, right: string): string {

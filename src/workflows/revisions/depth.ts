@@ -11,7 +11,7 @@ import { listFolderAndParents } from "../user-paths.ts";
 
 export interface DepthObserver {
   /** Called before the scan if the baseline is unusable, so that the scan falls back to being shallow. */
-  onDepthUnknown(cause: string): void;
+  onDepthUnknown?(cause: string): void;
 }
 
 /** A depth that is stored for one of the folders takes precedence over the user scope's. */
@@ -39,7 +39,7 @@ export function isStoredAsDeep(host: Host, folder: string, observer: DepthObserv
     return baseline ? isDeepInBaseline(host.machine, baseline, folders) : findLostBaseline(host)?.wasDeep === true;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    observer.onDepthUnknown(error.message);
+    observer.onDepthUnknown?.(error.message);
     return false;
   }
 }

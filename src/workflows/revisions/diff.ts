@@ -34,7 +34,7 @@ export interface DiffOptions extends RevisionOptions {
 
 /** In a partial clone, any step can fail on a missing file. These events report what is known before the next step. */
 export interface DiffObserver extends DepthObserver {
-  onApprovalsApplied(summary: ApprovalsSummary): void;
+  onApprovalsApplied?(summary: ApprovalsSummary): void;
   /** `caveats` name what could hide a change, such as a submodule that was not read. */
   onCompared(caveats: string[]): void;
 }
@@ -102,7 +102,7 @@ async function compareSides(
   const { old, now } = pair;
 
   const { unapproved, summary } = await dropApprovedChanges(trusted?.approvals, now, pairMoves(compare(old, now)));
-  if (summary) observer.onApprovalsApplied(summary);
+  if (summary) observer.onApprovalsApplied?.(summary);
   observer.onCompared([...listReplacementWarnings(objects), ...pair.verify(unapproved)]);
   const changes = [
     ...(await addEvidence(await rankChanges(unapproved, old, now), { snapshot: old, range }, now, options.evidence)),

@@ -1,0 +1,68 @@
+// Decides whether a run of the Action passes, and says why.
+
+import { formatCount, type Quote } from "../../output/phrases.ts";
+import { isHighRisk } from "../../output/signals.ts";
+import { toSafeText } from "../../redact/safe.ts";
+import type { DiffResult } from "../../workflows/revisions/diff.ts";
+import type { FailOn } from "../../workflows/revisions/fail-on.ts";
+import type { WorkflowEvent } from "./event.ts";
+import type { Inputs } from "./inputs.ts";
+import { abbreviate } from "./range.ts";
+
+export interface Outcome {
+  fails: boolean;
+  /** Returns a few sentences. `quote` wraps the names of labels and users. */
+  explain(quote: Quote): string;
+}
+
+/** A merge queue has no labels, so by default it does not fail a pull request that a label has already passed. */
+export function chooseFailOn({ failOn }: Inputs, event: WorkflowEvent): FailOn {
+  return failOn ?? (event.name === "merge_group" ? "never" : "any");
+}
+
+/** GitHub ignores letter case in the names of labels. */
+function isSameLabel(one: string, other: string): boolean {
+  return one.toLowerCase() === other.toLowerCase();
+}
+
+function describeChanges({ changes, approved }: DiffResult["report"]): string {
+  const highCount = changes.filter(isHighRisk).length;
+  const count = changes.length > 0 ? formatCount(changes.length, "change") : "No change";
+  const approvedNote = approved ? `, apart from ${formatCount(approved, "approved change")}` : "";
+  return `${count} to what runs by itself${highCount > 0 ? ` (${highCount} of high risk)` : ""}${approvedNote}.`;
+}
+
+function explainWhyChangesPass(inputs: Inputs): string {
+  if (inputs.failOn === undefined)
+    return "The check passes, because a merge queue does not fail unless fail-on is set.";
+  return `The check passes, because fail-on is ${inputs.failOn}.`;
+}
+
+export function decideOutcome(inputs: Inputs, event: WorkflowEvent, { report, verdict }: DiffResult): Outcome {
+  const { label } = inputs;
+  const conclude = (fails: boolean, explain: Outcome["explain"]): Outcome => ({
+    fails,
+    explain: (quote) => `${describeChanges(report)} ${explain(quote)}`,
+  });
+  if (report.changes.length === 0) return conclude(false, () => "The check passes.");
+  if (!verdict.fails) return conclude(false, () => explainWhyChangesPass(inputs));
+  if (event.name !== "pull_request" || label === undefined) return conclude(true, () => "The check fails.");
+
+  // A label stays on a pull request after a push. Only the act of adding it says that these commits were reviewed.
+  const { added, head, labels } = event;
+  const name = toSafeText(label);
+  if (added && isSameLabel(added.label, label))
+    return conclude(
+      false,
+      (quote) =>
+        `The check passes, because ${quote(toSafeText(added.user))} added the label ${quote(name)} ` +
+        `at commit ${abbreviate(head)}.`,
+    );
+  const hasLabel = labels.some((present) => isSameLabel(present, label));
+  return conclude(true, (quote) =>
+    hasLabel
+      ? `The check fails. The label ${quote(name)} passes only the run that adding it starts, ` +
+        "so review the changes, remove the label and add it again."
+      : `The check fails. To pass it, review the changes and add the label ${quote(name)}.`,
+  );
+}
