@@ -17,7 +17,10 @@ export interface DiffSides {
   /** The ids of the two trees. `after` is undefined for the working tree. */
   before: string;
   after: string | undefined;
-  /** Returns the `rev-list` arguments for the commits between the sides, or undefined if a side is not a commit. */
+  /**
+   * Returns the `rev-list` arguments for the commits between the sides. It returns undefined if a side is not a commit,
+   * or if a shallow clone lacks some of those commits.
+   */
   commits(): string[] | undefined;
 }
 
@@ -109,6 +112,19 @@ function parseRevisionArguments(
   return [dots === "..." ? findMergeBase(top, left, right) : left, right];
 }
 
+/** Git credits the oldest commit of a shallow clone with the changes of all the missing commits before it. */
+function lacksCommitsInRange(top: string, range: readonly string[]): boolean {
+  if (!isShallow(top)) return false;
+  const oldest = queryGit(top, "rev-list", "--max-parents=0", ...range, "--")?.match(/\w+/g) ?? [];
+  return oldest.some((id) => readParentIds(top, id).some((parent) => !findObjectId(top, parent, "commit")));
+}
+
+function findCommitRange(top: string, left: string, right: string): string[] | undefined {
+  const [base, tip] = [left, right].map((revision) => findObjectId(top, revision, "commit"));
+  const range = base && tip ? [tip, `^${base}`] : undefined;
+  return range && !lacksCommitsInRange(top, range) ? range : undefined;
+}
+
 /** Resolves the arguments. With none, it compares the upstream branch with its merge base with HEAD. */
 export function resolveDiffSides(folder: string, revisions: string[]): DiffSides & { names: [string, string] } {
   const [first = "HEAD...@{upstream}", second] = revisions;
@@ -119,16 +135,15 @@ export function resolveDiffSides(folder: string, revisions: string[]): DiffSides
   const [left, right] = parseRevisionArguments(top, first, second, dots);
   if (right === undefined && isBare)
     throw new UserError("there is no working tree here to compare with; name two revisions");
-  let commitIds: (string | undefined)[] | undefined;
+  let found: { range?: string[] } | undefined;
   return {
     top,
     names: [left, right ?? "the working tree"],
     before: left === "HEAD" ? resolveHeadTree(top) : resolveRevision(top, left, "tree"),
     after: right === undefined ? undefined : resolveRevision(top, right, "tree"),
     commits() {
-      commitIds ??= [left, right ?? "HEAD"].map((revision) => findObjectId(top, revision, "commit"));
-      const [base, tip] = commitIds;
-      return base && tip ? [tip, `^${base}`] : undefined;
+      found ??= { range: findCommitRange(top, left, right ?? "HEAD") };
+      return found.range;
     },
   };
 }
