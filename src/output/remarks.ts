@@ -228,7 +228,7 @@ export function createRemarkFormatter(quote: Quote, isRevision = false): RemarkF
       ...describeAcceptance(change, quote),
       ...(change.byMerge ? ["made by the merge commit itself: none of the merged commits has this change"] : []),
       ...(history ? describeHistory(history, quote) : []),
-      ...(patch?.notes ?? []),
+      ...(patch?.notes ?? []).map(quote),
     ];
   };
   const forEntryInFull = (entry: ScannedEntry): string[] => [
