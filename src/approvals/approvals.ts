@@ -2,6 +2,9 @@
 // (see docs/teams.md). This file decides which changes the approvals cover. export.ts chooses what to export,
 // wording.ts describes an entry for the reviewer, file-format.ts writes and parses the file, and file-edits.ts reports
 // edits to the file itself.
+//
+// An approval never covers the user's own settings or anything in `.git`. It covers a hook that blocks at least as
+// strictly as the approved one. An approval in format 1 has only a key and a line, and is matched by those alone.
 import { memo } from "../memo.ts";
 import type { Approval, Approvals, Wording } from "../model/approvals.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";

@@ -1,6 +1,10 @@
 // Chooses which of a folder's accepted entries `export` may share. An approval's key is a hash of the whole entry, so
 // a reader who also has the redacted line could test guesses at a password. Therefore an entry is exported only if the
 // reader could read its file anyway.
+//
+// The same entries always give the same text, and `accept --approved` keeps each approval's reviewer and note. So one
+// member's export leaves the others' lines in the committed file unchanged. A pending change is not exported. On
+// Windows, a file that git converted to CRLF is exported in its LF form.
 
 import { findIgnoredPaths, listCrlfConvertedFiles, listTrackedFiles } from "../machine/git/checkout.ts";
 import { ObjectStore } from "../machine/git/objects/object-store.ts";

@@ -1,4 +1,6 @@
-// Makes the paths in an approval the same in every clone, wherever the clone and the home folder are.
+// Makes the paths in an approval the same in every clone, wherever the clone and the home folder are. `<project>`
+// and `<home>` stand for the reader's own folders. Other absolute paths, such as `/usr/bin/env`, are kept. A hook that
+// names a checkout by its absolute path has a key that matches only in that checkout, and `export` warns of it.
 import type { Machine } from "../machine/machine.ts";
 import { escapeRegExp, foldCase } from "../machine/paths.ts";
 import { createWorkTreeFinder } from "../machine/work-tree.ts";

@@ -98,7 +98,7 @@ export function hostedRepository(files) {
     box.git("init", workspace);
     inWorkspace("remote", "add", "origin", `file://${box.project}`);
     const everything = ["+refs/heads/*:refs/remotes/origin/*", "+refs/tags/*:refs/tags/*"];
-    const own = `+${sha}:${ref.replace(/^refs\/heads\//, "refs/remotes/origin/").replace(/^refs\/pull/, "refs/remotes/pull")}`;
+    const own = `+${sha}:${ref.replace("/heads/", "/remotes/origin/").replace("/pull/", "/remotes/pull/")}`;
     inWorkspace(
       ...["fetch", "--no-tags", ...(filter || sparse ? [`--filter=${filter ?? "blob:none"}`] : []), "origin"],
       ...(depth > 0 ? [`--depth=${depth}`, own] : [...everything, ...(ref.startsWith("refs/pull/") ? [own] : [])]),
@@ -108,7 +108,7 @@ export function hostedRepository(files) {
   }
 
   /** Runs the Action on the present checkout. `root` is the folder of the Action's own files. */
-  function runAction({ name, sha, payload }, inputs = {}, { root = ROOT, env = {} } = {}) {
+  function runAction({ name, sha, payload }, inputs = {}, { root = ROOT } = {}) {
     box.write({ "~/temp/event.json": payload, "~/temp/summary": "", "~/temp/output": "" });
     const declared = METADATA.table("inputs");
     for (const input of Object.keys(inputs)) assert.ok(declared.has(input), `action.yml lacks the input ${input}`);
@@ -129,7 +129,6 @@ export function hostedRepository(files) {
         GITHUB_EVENT_PATH: box.path("~/temp/event.json"),
         GITHUB_STEP_SUMMARY: box.path("~/temp/summary"),
         GITHUB_OUTPUT: box.path("~/temp/output"),
-        ...env,
       },
     });
     // Node 22 warns that stripping types is experimental.

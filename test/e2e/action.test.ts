@@ -35,7 +35,7 @@ function unpackArchive(env) {
   return root;
 }
 
-test("from an archive with no build, the Action fails a pull request, shows its edit, and writes only its files", (t) => {
+test("run from a git archive, the Action fails a pull request, shows its edit, and writes only its files", (t) => {
   if (skipWithoutNode(t)) return;
   const box = openPullRequest(
     { [SETTINGS]: hook("sh x.sh"), "x.sh": "echo 1\n" },

@@ -38,7 +38,8 @@ function createShallowError(missing: string, depth: 0 | 2): UserError {
 function requireOwnCommit(top: string, id: string, description: string): void {
   if (findCommit(top, id)) return;
   throw new UserError(
-    `the checkout lacks ${description}, ${abbreviate(id)}; remove the ref and repository settings from actions/checkout`,
+    `the checkout lacks ${description}, ${abbreviate(id)}; ` +
+      "remove the ref and repository settings from actions/checkout",
   );
 }
 
@@ -51,7 +52,7 @@ function choosePullRequestRange(top: string, { merge, head }: PullRequestEvent):
   const [base, merged] = readParentIds(top, merge);
   if (base === undefined || merged !== head)
     throw new UserError(
-      `this run's commit, ${abbreviate(merge)}, is not a merge of the pull request's last commit, ${abbreviate(head)}; ` +
+      `this run's commit ${abbreviate(merge)} is not a merge of the pull request's last commit ${abbreviate(head)}; ` +
         "GitHub's merge may be out of date, so push again, or close and reopen the pull request",
     );
   if (!findCommit(top, base)) throw createShallowError("the base branch's commit", 2);

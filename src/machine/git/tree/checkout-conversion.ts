@@ -1,4 +1,5 @@
 // Reproduces how git converts a blob on checkout, as far as the repository alone decides that. No filter is run.
+// If the result cannot be determined, the file is reported as unreadable, and a script is followed as it was committed.
 import { isAscii, isUtf8 } from "node:buffer";
 import type { Failure } from "../../machine.ts";
 import type { Attributes } from "./attributes.ts";

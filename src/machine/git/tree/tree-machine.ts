@@ -1,5 +1,8 @@
 // Presents a git tree as a `Machine`, so that a revision can be scanned like a folder. Nothing exists outside the tree.
 // The other files in this folder supply the tree's contents: see tree-reader.ts and submodules.ts.
+//
+// Links are followed inside the tree, and a path that links out of it is unreadable. Paths match in any letter case,
+// and each of several files whose paths differ only in case is scanned.
 import { memo } from "../../../memo.ts";
 import { type Failure, type Files, isFailure, type Machine, type Platform } from "../../machine.ts";
 import { basename, dirname, join, makeAbsolute, relativeIfInside } from "../../paths.ts";
