@@ -30,6 +30,8 @@ function unpackArchive(env) {
   const git = (...args) => execFileSync("git", args, { cwd: ROOT, env: { ...env, GIT_DIR: gitFolder } }).toString();
   git("init", "--bare", "--quiet");
   git("--work-tree=.", "add", "--", ".", ":!test");
+  // .gitignore does not cover a node_modules that is a link.
+  git("--work-tree=.", "update-index", "--force-remove", "node_modules");
   git("archive", `--output=${join(gitFolder, "action.tar")}`, git("write-tree").trim());
   execFileSync("tar", ["-xf", join(gitFolder, "action.tar"), "-C", root]);
   return root;

@@ -37,10 +37,8 @@ function createShallowError(missing: string, depth: 0 | 2): UserError {
 
 function requireOwnCommit(top: string, id: string, description: string): void {
   if (findCommit(top, id)) return;
-  throw new UserError(
-    `the checkout lacks ${description}, ${abbreviate(id)}; ` +
-      "remove the ref and repository settings from actions/checkout",
-  );
+  const advice = "remove the ref and repository settings from actions/checkout";
+  throw new UserError(`the checkout lacks ${description}, ${abbreviate(id)}; ${advice}`);
 }
 
 /**
