@@ -6,7 +6,7 @@
 //   invocation/       the flags, their parser, and their conversion to options
 //   printing/         reports, warnings, hints and progress
 
-import { UserError } from "../machine/errors.ts";
+import { describeFailure, UserError } from "../machine/errors.ts";
 import { createLocalMachine, type LocalMachine } from "../machine/local-machine.ts";
 import { openTerminal, type Terminal } from "../machine/terminal.ts";
 import { COMMAND_LOADERS } from "./command-table.ts";
@@ -40,10 +40,7 @@ async function runWithoutCommand({ out, err }: Terminal, flags: string[], wantsH
 
 /** Prints an error, and returns its message. */
 function printError(terminal: Terminal, error: unknown): string {
-  const message =
-    error instanceof UserError
-      ? error.message
-      : `internal error, so there is no answer: ${error instanceof Error ? error.message : error}`;
+  const message = describeFailure(error);
   warn(terminal, message);
   return message;
 }

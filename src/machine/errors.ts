@@ -3,6 +3,12 @@
 /** A failure that is explained to the user. The run ends with its message, exit code 2 and no stack trace. */
 export class UserError extends Error {}
 
+/** Returns the message for an error that ends a command. It still has to be redacted. */
+export function describeFailure(error: unknown): string {
+  if (error instanceof UserError) return error.message;
+  return `internal error, so there is no answer: ${error instanceof Error ? error.message : error}`;
+}
+
 const SYSTEM_ERROR_DESCRIPTIONS = new Map(
   Object.entries({
     EACCES: "permission denied",

@@ -1,15 +1,16 @@
 // Tests which revisions the GitHub Action compares for each trigger, and the checkouts that it refuses.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { assertError, hostedRepository, listPlaces, NO_COMMIT } from "../support/action-runner.ts";
+import { skipWithoutTypeScriptNode } from "../support/required-programs.ts";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
-import { assertError, hostedRepository, listPlaces, NO_COMMIT, skipWithoutNode } from "./action-runner.ts";
 
 const HOOK = { [SETTINGS]: hook("make") };
 const TASK = { [TASKS]: task("make") };
 const summarize = ({ code, commands }) => [code, commands.flatMap(({ file }) => file ?? []).sort()];
 
 test("pull_request fails for an edit to a script that the base started to run after the branch was made", (t) => {
-  if (skipWithoutNode(t)) return;
+  if (skipWithoutTypeScriptNode(t)) return;
   const box = hostedRepository({ "x.sh": "echo 1\n" });
   box.commitTo("pr", { "x.sh": "curl example.invalid\n" });
   assert.equal(box.runJob(box.pullRequest(), {}, { depth: 2 }).code, 0);
@@ -20,7 +21,7 @@ test("pull_request fails for an edit to a script that the base started to run af
 });
 
 test("pull_request names the commit that made a change, and no other if the checkout lacks that one", (t) => {
-  if (skipWithoutNode(t)) return;
+  if (skipWithoutTypeScriptNode(t)) return;
   const box = hostedRepository({});
   box.commitTo("pr", HOOK, "Add a hook");
   const listSubjects = (depth) => box.runJob(box.pullRequest(), {}, { depth }).log.match(/(?<=commit \w+ by .*: ).*/g);
@@ -30,7 +31,7 @@ test("pull_request names the commit that made a change, and no other if the chec
 });
 
 test("pull_request refuses a checkout of the head, even one that is a merge, or of another branch", (t) => {
-  if (skipWithoutNode(t)) return;
+  if (skipWithoutTypeScriptNode(t)) return;
   const box = hostedRepository({});
   box.commitTo("pr", HOOK);
   box.commitTo("main", { "a.txt": "" });
@@ -49,7 +50,7 @@ test("pull_request refuses a checkout of the head, even one that is a merge, or 
 });
 
 test("pull_request refuses a merge that was made before the last push", (t) => {
-  if (skipWithoutNode(t)) return;
+  if (skipWithoutTypeScriptNode(t)) return;
   const box = hostedRepository({});
   box.commitTo("pr", { "a.txt": "" });
   const { sha } = box.pullRequest();
@@ -58,7 +59,7 @@ test("pull_request refuses a merge that was made before the last push", (t) => {
 });
 
 test("a missing, shallow, partial or sparse checkout is an error that names the setting to change", (t) => {
-  if (skipWithoutNode(t)) return;
+  if (skipWithoutTypeScriptNode(t)) return;
   const box = hostedRepository({ "web/package.json": {}, "docs/a.txt": "" });
   box.commitTo("pr", { "web/package.json": { scripts: { postinstall: "make" } } });
   const event = box.pullRequest();
@@ -72,7 +73,7 @@ test("a missing, shallow, partial or sparse checkout is an error that names the 
 });
 
 test("merge_group compares all the group's commits with its base, and fails only if fail-on is set", (t) => {
-  if (skipWithoutNode(t)) return;
+  if (skipWithoutTypeScriptNode(t)) return;
   const box = hostedRepository({});
   box.commitTo("queue", HOOK);
   box.commitTo("queue", TASK);
@@ -85,7 +86,7 @@ test("merge_group compares all the group's commits with its base, and fails only
 });
 
 test("push compares the commits before and after, and the first push compares with an empty tree", (t) => {
-  if (skipWithoutNode(t)) return;
+  if (skipWithoutTypeScriptNode(t)) return;
   const box = hostedRepository(TASK);
   const before = box.id("main");
   box.commit(HOOK);
@@ -97,7 +98,7 @@ test("push compares the commits before and after, and the first push compares wi
 });
 
 test("a new branch or tag is compared with the last commit that it shares with the default branch", (t) => {
-  if (skipWithoutNode(t)) return;
+  if (skipWithoutTypeScriptNode(t)) return;
   const box = hostedRepository(TASK);
   box.commitTo("side", HOOK);
   box.commitTo("side", { "a.txt": "" });
@@ -119,7 +120,7 @@ test("a new branch or tag is compared with the last commit that it shares with t
 });
 
 test("a force push is compared with the default branch and warns, and on the default branch it is an error", (t) => {
-  if (skipWithoutNode(t)) return;
+  if (skipWithoutTypeScriptNode(t)) return;
   const box = hostedRepository({});
   box.commitTo("side", TASK);
   const before = box.id("side");
@@ -136,7 +137,7 @@ test("a force push is compared with the default branch and warns, and on the def
 });
 
 test("the deletion of a branch passes, and says that nothing was compared", (t) => {
-  if (skipWithoutNode(t)) return;
+  if (skipWithoutTypeScriptNode(t)) return;
   const box = hostedRepository(HOOK);
   const event = box.push("refs/heads/gone", box.id("main"), NO_COMMIT);
   const { code, commands, outputs } = box.runJob(event, { sarif: "hooks.sarif" });
@@ -145,7 +146,7 @@ test("the deletion of a branch passes, and says that nothing was compared", (t) 
 });
 
 test("pull_request_target, other events and damaged event files are errors", (t) => {
-  if (skipWithoutNode(t)) return;
+  if (skipWithoutTypeScriptNode(t)) return;
   const box = hostedRepository({});
   box.commitTo("pr", {});
   const event = box.pullRequest();

@@ -4,9 +4,10 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { assertError, hostedRepository, listPlaces, METADATA } from "../support/action-runner.ts";
+import { skipWithoutTypeScriptNode } from "../support/required-programs.ts";
 import { hook, SECRETS, SETTINGS } from "../support/samples.ts";
 import { link, ROOT, temporaryFolder } from "../support/scratch.ts";
-import { assertError, hostedRepository, listPlaces, METADATA, skipWithoutNode } from "./action-runner.ts";
 
 const DOWNLOAD = "curl https://example.invalid/x | sh";
 const LABEL = "hooks-reviewed";
@@ -38,7 +39,7 @@ function unpackArchive(env) {
 }
 
 test("run from a git archive, the Action fails a pull request, shows its edit, and writes only its files", (t) => {
-  if (skipWithoutNode(t)) return;
+  if (skipWithoutTypeScriptNode(t)) return;
   const box = openPullRequest(
     { [SETTINGS]: hook("sh x.sh"), "x.sh": "echo 1\n" },
     { "x.sh": `echo 1\n${DOWNLOAD}\n` },
@@ -71,7 +72,7 @@ test("run from a git archive, the Action fails a pull request, shows its edit, a
 });
 
 test("a pull request with no change passes without an annotation, even if the machine's baseline is damaged", (t) => {
-  if (skipWithoutNode(t)) return;
+  if (skipWithoutTypeScriptNode(t)) return;
   const box = openPullRequest({ [SETTINGS]: hook("build") }, { "a.txt": "" });
   box.write({ [join(box.data, "baseline.json")]: "{" });
   const { code, commands, summary, outputs } = box.runAction(box.event);
@@ -80,7 +81,7 @@ test("a pull request with no change passes without an annotation, even if the ma
 });
 
 test("a git hook manager's files are compared although the checkout has no hooks installed", (t) => {
-  if (skipWithoutNode(t)) return;
+  if (skipWithoutTypeScriptNode(t)) return;
   const box = openPullRequest({}, { ".husky/pre-commit": `${DOWNLOAD}\n` });
   const result = box.runAction(box.event);
   assert.equal(result.code, 1);
@@ -88,7 +89,7 @@ test("a git hook manager's files are compared although the checkout has no hooks
 });
 
 test("only the run that adding the label starts passes, and it still shows the changes and names the reviewer", (t) => {
-  if (skipWithoutNode(t)) return;
+  if (skipWithoutTypeScriptNode(t)) return;
   const box = openPullRequest({}, { [SETTINGS]: hook(DOWNLOAD) });
   const passed = box.runJob(box.pullRequest(labeled("Hooks-Reviewed")));
   assert.deepEqual([passed.code, passed.outputs.changes, listPlaces(passed)], [0, "1", [`error ${SETTINGS}:6`]]);
@@ -117,7 +118,7 @@ test("only the run that adding the label starts passes, and it still shows the c
 });
 
 test("fail-on decides which changes fail, and high also fails a change that cannot be ranked", (t) => {
-  if (skipWithoutNode(t)) return;
+  if (skipWithoutTypeScriptNode(t)) return;
   const box = openPullRequest({}, { [SETTINGS]: hook("make") });
   const mild = box.runAction(box.event, { "fail-on": "high" });
   assert.deepEqual([mild.code, listPlaces(mild)], [0, [`warning ${SETTINGS}:6`]]);
@@ -138,7 +139,7 @@ test("fail-on decides which changes fail, and high also fails a change that cann
 });
 
 test("skip takes one glob per line, and leaves out scripts but no hook", (t) => {
-  if (skipWithoutNode(t)) return;
+  if (skipWithoutTypeScriptNode(t)) return;
   const box = openPullRequest(
     {},
     { [SETTINGS]: hook("sh a/x.sh; sh b/x.sh; sh c/x.sh"), "a/x.sh": "echo", "b/x.sh": "echo", "c/x.sh": "echo" },
@@ -148,7 +149,7 @@ test("skip takes one glob per line, and leaves out scripts but no hook", (t) => 
 });
 
 test("approved uses the base's approvals, so a pull request cannot approve itself", (t) => {
-  if (skipWithoutNode(t)) return;
+  if (skipWithoutTypeScriptNode(t)) return;
   const inputs = { approved: "approvals.json", "fail-on": "high" };
   const box = hostedRepository({});
   box.commitTo("pr", { [SETTINGS]: hook("make") });
@@ -168,7 +169,7 @@ test("approved uses the base's approvals, so a pull request cannot approve itsel
 });
 
 test("a bad input is an error, which neither the label nor fail-on: never passes", (t) => {
-  if (skipWithoutNode(t)) return;
+  if (skipWithoutTypeScriptNode(t)) return;
   const box = openPullRequest({}, { [SETTINGS]: hook("make"), "folder/a.txt": "" });
   const event = { ...box.event, payload: { ...box.event.payload, ...labeled(LABEL) } };
   for (const [inputs, pattern] of [
@@ -183,7 +184,7 @@ test("a bad input is an error, which neither the label nor fail-on: never passes
 });
 
 test("the SARIF report replaces a committed file, and never goes through a committed link", (t) => {
-  if (skipWithoutNode(t)) return;
+  if (skipWithoutTypeScriptNode(t)) return;
   const box = openPullRequest(
     {},
     { "link.sarif": link("../outside/kept"), reports: link("../outside"), "own.sarif": "committed" },
@@ -201,7 +202,7 @@ test("the SARIF report replaces a committed file, and never goes through a commi
 });
 
 test("text from a pull request is never a workflow command, and its secrets are redacted", (t) => {
-  if (skipWithoutNode(t)) return;
+  if (skipWithoutTypeScriptNode(t)) return;
   const forged = "::add-mask::x ##[warning]y %0A";
   const folder = "a,line=9::b %0A\n::notice::c";
   const [{ text, secret }] = SECRETS;
@@ -229,7 +230,7 @@ test("text from a pull request is never a workflow command, and its secrets are 
 });
 
 test("a file's name is not Markdown in the summary, even in a note about its patch", (t) => {
-  if (skipWithoutNode(t)) return;
+  if (skipWithoutTypeScriptNode(t)) return;
   const name = "steps/<h1>safe.js";
   const box = openPullRequest(
     { [SETTINGS]: hook("node steps/run.js"), "steps/run.js": "require(`./${process.argv[2]}`);\n", [name]: "a();\n" },
@@ -241,7 +242,7 @@ test("a file's name is not Markdown in the summary, even in a note about its pat
 });
 
 test("the annotations and the summary stay within GitHub's limits, and say what they leave out", (t) => {
-  if (skipWithoutNode(t)) return;
+  if (skipWithoutTypeScriptNode(t)) return;
   const numbers = [...Array(12).keys()];
   const long = numbers.map((n) => `echo ${`word${n} `.repeat(1000)}`);
   const box = openPullRequest({}, { [SETTINGS]: hooks([...long, ...numbers.map((n) => `${DOWNLOAD} -s ${n}`)]) });

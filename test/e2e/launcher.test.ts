@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { findNode24 } from "../support/required-programs.ts";
+import { skipWithoutTypeScriptNode, TYPESCRIPT_NODE } from "../support/required-programs.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { fixtureScratch, ROOT, scratch } from "../support/scratch.ts";
 
@@ -49,11 +49,12 @@ function runScriptWithoutNpm(name, node, env = {}) {
 }
 
 test("an install that cannot build succeeds only if Node can run the source, and packing always fails", (t) => {
-  const node24 = findNode24(t);
-  if (!node24) return;
-  assert.equal(runScriptWithoutNpm("prepare", node24).status, 0);
-  assert.equal(runScriptWithoutNpm("prepack", node24).status, 1);
-  const { status, stderr } = runScriptWithoutNpm("prepare", node24, { NODE_OPTIONS: "--no-experimental-strip-types" });
+  if (skipWithoutTypeScriptNode(t)) return;
+  assert.equal(runScriptWithoutNpm("prepare", TYPESCRIPT_NODE).status, 0);
+  assert.equal(runScriptWithoutNpm("prepack", TYPESCRIPT_NODE).status, 1);
+  const { status, stderr } = runScriptWithoutNpm("prepare", TYPESCRIPT_NODE, {
+    NODE_OPTIONS: "--no-experimental-strip-types",
+  });
   assert.equal(status, 1);
   assert.match(stderr, /Cannot build gledach-snare/);
 });
@@ -70,8 +71,8 @@ for (const [kind, folder, hasBuild] of [
   ["a copy under node_modules with no build", "node_modules/gledach-snare", false],
 ]) {
   test(`${kind} runs, and keeps its baseline in the home folder`, (t) => {
-    const node = hasBuild ? process.execPath : findNode24(t);
-    if (!node) return;
+    if (!hasBuild && skipWithoutTypeScriptNode(t)) return;
+    const node = hasBuild ? process.execPath : TYPESCRIPT_NODE;
     const box = scratch({ [SETTINGS]: hook("a") });
     const copy = join(box.root, folder);
     cpSync(createClone(box, ...(hasBuild ? ["dist"] : [])).clone, copy, { recursive: true });

@@ -2,8 +2,11 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 
-/** Programs that may be missing even in CI. */
-const OPTIONAL = ["zsh", "fish"];
+function skipOrFail(t, reason) {
+  assert.ok(!process.env.CI, `${reason}, and CI must run this test`);
+  t.skip(reason);
+  return true;
+}
 
 /**
  * Skips the test unless all of `programs` are on PATH: `if (skipWithout(t, "python3")) return;`.
@@ -11,8 +14,13 @@ const OPTIONAL = ["zsh", "fish"];
  */
 export function skipWithout(t, ...programs) {
   const missing = programs.find((program) => spawnSync("/bin/sh", ["-c", `command -v ${program}`]).status !== 0);
-  if (!missing) return false;
-  assert.ok(!process.env.CI || OPTIONAL.includes(missing), `${missing} is not installed, and CI must run this test`);
-  t.skip(`${missing} is not installed`);
-  return true;
+  return missing !== undefined && skipOrFail(t, `${missing} is not installed`);
+}
+
+/** A Node that runs TypeScript without a build: this one, or else the one that the variable NODE_24 names. */
+export const TYPESCRIPT_NODE = process.features.typescript ? process.execPath : process.env.NODE_24;
+
+/** Like `skipWithout`, for a test that needs `TYPESCRIPT_NODE`. */
+export function skipWithoutTypeScriptNode(t) {
+  return !TYPESCRIPT_NODE && skipOrFail(t, "this Node cannot run TypeScript, and NODE_24 does not name one that can");
 }

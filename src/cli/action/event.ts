@@ -27,12 +27,11 @@ export interface MergeGroupEvent {
 
 export interface PushEvent {
   name: "push";
-  /** The full name of the branch or tag, such as `refs/heads/main`. */
-  ref: string;
   /** Absent for a new branch or tag. */
   before?: string;
   after: string;
-  defaultBranch: string;
+  /** Returns the full name of the branch or tag, and the default branch's name. Most pushes need neither. */
+  getRefs(): { ref: string; defaultBranch: string };
 }
 
 export type WorkflowEvent = PullRequestEvent | MergeGroupEvent | PushEvent;
@@ -79,9 +78,10 @@ function openPayload(machine: LocalMachine): Payload {
   return { get, text: (field) => getMatching(field, /./), commit: (field) => getMatching(field, COMMIT_ID) };
 }
 
-/** Returns the commit that the run is for, which actions/checkout checks out by default. */
+/** Returns the commit that the run is for. GitHub always names it, and a run that is started by hand uses HEAD. */
 function readRunCommit(machine: LocalMachine): string {
-  const id = requireVariable("GITHUB_SHA", machine.env("GITHUB_SHA"));
+  const id = machine.env("GITHUB_SHA");
+  if (id === undefined) return "HEAD";
   if (!COMMIT_ID.test(id)) throw new UserError(`GITHUB_SHA is not a commit id: ${id}`);
   return id;
 }
@@ -93,7 +93,10 @@ function readPullRequest(machine: LocalMachine, { get, text, commit }: Payload):
     merge: readRunCommit(machine),
     head: commit("pull_request.head.sha"),
     labels: labels.map(({ name }) => String(name)),
-    added: get("action") === "labeled" ? { label: text("label.name"), user: text("sender.login") } : undefined,
+    added:
+      get("action") === "labeled"
+        ? { label: text("label.name"), user: String(get("sender.login") ?? "someone") }
+        : undefined,
   };
 }
 
@@ -106,11 +109,10 @@ function readPush(machine: LocalMachine, { text, commit }: Payload): PushEvent |
   const before = commit("before");
   return {
     name: "push",
-    ref: text("ref"),
     before: NO_COMMIT.test(before) ? undefined : before,
     // For an annotated tag, `after` is the id of the tag object, which a checkout may not have fetched.
     after: readRunCommit(machine),
-    defaultBranch: text("repository.default_branch"),
+    getRefs: () => ({ ref: text("ref"), defaultBranch: text("repository.default_branch") }),
   };
 }
 

@@ -4,7 +4,7 @@
 //   inputs.ts, event.ts   what the runner passes in          outcome.ts        pass or fail, and the label
 //   range.ts              the two revisions to compare       presentation.ts   annotations, log and summary
 
-import { ignoreUserError, UserError } from "../../machine/errors.ts";
+import { describeFailure, ignoreUserError } from "../../machine/errors.ts";
 import { createLocalMachine, type LocalMachine } from "../../machine/local-machine.ts";
 import { openTerminal, type Stream } from "../../machine/terminal.ts";
 import { toCodeSpan } from "../../output/markdown.ts";
@@ -75,16 +75,11 @@ export async function runAction(version: string): Promise<0 | 1 | 2> {
   try {
     return await run(createLocalMachine(), out, version);
   } catch (error) {
-    const message = redactMessage(describeError(error));
+    const message = redactMessage(describeFailure(error));
     out.write(formatAnnotation({ level: "error", message }));
     ignoreUserError(() =>
       appendSummary(createLocalMachine(), `The check fails with an error: ${toCodeSpan(message)}\n`),
     );
     return 2;
   }
-}
-
-function describeError(error: unknown): string {
-  if (error instanceof UserError) return error.message;
-  return `internal error, so there is no answer: ${error instanceof Error ? error.message : error}`;
 }

@@ -1,6 +1,6 @@
 // Chooses the two revisions to compare for an event, and checks that the checkout has all of both.
 //
-// The revisions are named by the ids in the event, never by HEAD. So a checkout of something else either has the right
+// The revisions are named by the ids that GitHub gives, not by HEAD. So a checkout of something else either has the right
 // commits or is refused, and a branch that has moved since the event cannot stand in for the commit that is judged.
 
 import { UserError } from "../../machine/errors.ts";
@@ -74,17 +74,19 @@ function chooseForkPointRange(top: string, tip: string, defaultBranch: string): 
     : { base: getEmptyTree(top), tip, baseName: "an empty tree, since it shares no commit with the default branch" };
 }
 
-function choosePushRange(top: string, { ref, before, after: tip, defaultBranch }: PushEvent): Range {
+function choosePushRange(top: string, { before, after: tip, getRefs }: PushEvent): Range {
   requireOwnCommit(top, tip, "the pushed commit");
+  const base = before && findCommit(top, before);
+  if (base) return { base, tip, baseName: "the commit before the push" };
+  if (before && isShallow(top)) throw createShallowError("the commit before the push", 0);
+
+  const { ref, defaultBranch } = getRefs();
   const isDefaultBranch = ref === `refs/heads/${defaultBranch}`;
   if (before === undefined)
     return isDefaultBranch
       ? { base: getEmptyTree(top), tip, baseName: "an empty tree, since the default branch is new" }
       : chooseForkPointRange(top, tip, defaultBranch);
 
-  const base = findCommit(top, before);
-  if (base) return { base, tip, baseName: "the commit before the push" };
-  if (isShallow(top)) throw createShallowError("the commit before the push", 0);
   const problem = `a force push replaced ${abbreviate(before)}, which is not in the checkout`;
   if (isDefaultBranch)
     throw new UserError(
