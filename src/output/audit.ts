@@ -18,8 +18,9 @@ const MAX_LIST_LINES = 10;
 const NO_PROOF =
   "Finding nothing is no proof: careful code can avoid the signals, and only what runs by itself was read.";
 const AFTER_HIGH_RISK = [
-  "Honest code can do these things too. If you did not expect one, do not open its folder in an agent or an editor:",
-  "remove it, and replace any credential that it could read. To search your other clones for it, run find TEXT -r ~",
+  "Honest code can do these things too. If you did not expect one, do not open its folder in an agent or an editor.",
+  "Search your other clones with find TEXT -r ~ and remove every copy. Only then replace the credentials that it could",
+  "read, because some worms wipe files when their stolen token stops working.",
 ];
 const NEXT_STEPS =
   "To see the rest, run list --deep. Once you trust it all, run accept --deep, and check will report any change.";

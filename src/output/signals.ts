@@ -53,7 +53,8 @@ export function describeSignals(
   const remarks = new Set(
     assessment?.signals.map((signal) => {
       const isHigh = signal.risk === "high";
-      const lead = isHigh ? "high risk: " : change === "CHANGED" && signal.kind !== "weakens-guard" ? "now " : "";
+      const readsAsNew = change === "CHANGED" && !["weakens-guard", "unread-code"].includes(signal.kind);
+      const lead = isHigh ? "high risk: " : readsAsNew ? "now " : "";
       const place = formatSignalPlace(signal);
       const quoted = isHigh && quotesLines && signal.line ? `: ${signal.line}` : "";
       return `${lead}${formatSignalSentence(signal)}${place && ` (${place})`}${quoted}`;

@@ -33,7 +33,7 @@ function formatStatistics({ scan }: DiskSearch, branches: BranchSearch | undefin
 }
 
 async function run(context: Context): Promise<0 | 1 | 2> {
-  const { host, args, out } = context;
+  const { host, args, out, err } = context;
   const [text, ...folders] = args.operands;
   if (text === undefined) throw new UserError("find needs the text to look for, as in: find example.invalid");
   const disk = await searchDisk(host, text, { ...toScopeOptions(args), folders }, createScanObserver(context));
@@ -47,6 +47,7 @@ async function run(context: Context): Promise<0 | 1 | 2> {
   else out.write(formatHits(hits, getTextStyle(context)));
   warnMany(context, partlyFollowed);
   warn(context, failure);
+  if (hits.length === 0 && !failure && out.isTerminal()) err.write("No match in anything that runs automatically.\n");
   printVerbose(context, formatStatistics(disk, branches, hits.length));
   return hits.length > 0 ? 1 : failure ? 2 : 0;
 }
