@@ -18,7 +18,7 @@ const MODULE_USES = {
   "node:buffer": "Checking whether a name or a text is valid UTF-8.",
   "node:fs": "Reading the files above, watching them in `watch`, writing to the data directory, and printing.",
   "node:crypto":
-    "SHA-256 digests, and git's object hash to recognise a file whose line endings a checkout changed. Also the secret and its HMAC, and a random protocol name that git cannot support.",
+    "SHA-256 digests, and git's object hash to recognise a file whose line endings a checkout changed. Also the secret and its HMAC, a random protocol name that git cannot support, and the token that fences the Action's log.",
   "node:child_process": "Starting git.",
   "node:os":
     "The user name for `accept`, the host name for JSON reports and the scan cache, and the home folder if no variable sets it.",
@@ -47,11 +47,17 @@ const PROGRAM_VARIABLES = {
   NO_COLOR: "Turns colour off.",
   GIT_NO_REPLACE_OBJECTS: "Makes git ignore replacement refs, so the warning about them is not shown.",
   TERM: "`dumb` turns colour and progress off.",
+  GITHUB_EVENT_NAME: "In the GitHub Action: the event that started the run.",
+  GITHUB_EVENT_PATH: "In the GitHub Action: the file that describes the event, which is read.",
+  GITHUB_SHA: "In the GitHub Action: the commit that the run is for.",
+  GITHUB_STEP_SUMMARY: "In the GitHub Action: the file to which the job summary is appended.",
+  GITHUB_OUTPUT: "In the GitHub Action: the file to which the outputs are appended.",
+  "INPUT_*": "In the GitHub Action: its inputs.",
 };
 
 /** Which commands start git, and why. */
 const GIT_USES = {
-  "`diff`": "Read the two sides of the comparison.",
+  "`diff`, the GitHub Action": "Read the two sides of the comparison.",
   "`log`, `find --branches`": "List the commits, or the branches and tags, and read them.",
   "`export`":
     "Read HEAD, and find out which files are ignored or tracked and, on Windows, which were checked out with CRLF.",
@@ -204,6 +210,7 @@ export async function renderPage(): Promise<string> {
     "## Files written",
     "",
     `These are in the [data directory](getting-started.md#the-data-directory). Unless you choose that directory yourself, its path is also [recorded](getting-started.md#a-lost-baseline) in \`~/${DATA_DIRECTORY_LIST_PATH}\`. Nothing else is written.`,
+    "The GitHub Action writes none of these, only its job summary, its outputs and the SARIF report that you name.",
     "A new file is readable only by you, and a replaced file keeps its permissions. The scan cache files, `alarms.json`, `marker.json` and a new `secret` get the baseline's permissions.",
     "",
     ...formatMarkdownTable(["File", "What it is"], toDescriptionRows(DATA_FILES)),

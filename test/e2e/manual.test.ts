@@ -1,4 +1,4 @@
-// Tests the examples in docs/teams.md by extracting their code blocks and running them as written.
+// Tests the examples in the manual by extracting their code blocks and running them as written.
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
@@ -6,23 +6,25 @@ import { chmodSync, cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { parseYaml } from "../../src/parsers/yaml/parser.ts";
+import { hostedRepository, METADATA } from "../support/action-runner.ts";
+import { installCommand } from "../support/installed.ts";
 import { repository } from "../support/repository.ts";
-import { skipWithout } from "../support/required-programs.ts";
+import { skipWithout, skipWithoutTypeScriptNode } from "../support/required-programs.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { LAUNCHER, ROOT, scratch } from "../support/scratch.ts";
-import { hostedRepository, METADATA, skipWithoutNode } from "./action-runner.ts";
 
-const PAGE = readFileSync(join(ROOT, "docs/teams.md"), "utf8");
-const readCodeBlocks = (language) =>
-  [...PAGE.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms"))].map(([, text]) => text);
+const readPage = (name) => readFileSync(join(ROOT, "docs", name), "utf8");
+const PAGE = readPage("teams.md");
+const readCodeBlocks = (language, page = PAGE) =>
+  [...page.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms"))].map(([, text]) => text);
 const [otherCi, beforePull, gitHook, approve, adopt, collect, ...otherScripts] = readCodeBlocks("sh");
 const [workflow, sarifSteps, ...otherWorkflows] = readCodeBlocks("yaml");
 const PLACEHOLDER = "OWNER/gledach-snare@COMMIT";
 
-test("the page has no example that this file does not test", () =>
+test("the page for teams has no example that this file does not test", () =>
   assert.deepEqual([...otherScripts, ...otherWorkflows], []));
 
-test("the page names every input and output of the Action", () => {
+test("the page for teams names every input and output of the Action", () => {
   const names = [...METADATA.table("inputs").keys(), ...METADATA.table("outputs").keys()];
   assert.deepEqual(
     names.filter((name) => !PAGE.includes(`\`${name}\``)),
@@ -58,7 +60,7 @@ test("the example workflows pass actionlint, also when it checks them against ac
 });
 
 test("the example workflow prints the message that the page shows, and runs again when a label is added", (t) => {
-  if (skipWithoutNode(t)) return;
+  if (skipWithoutTypeScriptNode(t)) return;
   const parsed = parseYaml(workflow).value;
   assert.ok(parsed.table("on").table("pull_request").get("types").includes("labeled"));
   const [checkout] = parsed.table("jobs").table("hooks").get("steps");
@@ -149,4 +151,29 @@ test("the example for many machines prints the statuses and fields that the page
   const { status, machine, product, changes } = report();
   assert.deepEqual([status, changes[0].risk, changes[0].signals.length > 0], ["changed", "high", true]);
   assert.ok(machine.hostname && machine.platform && product.version);
+});
+
+test("the searches for an infection find a hook on a branch, and the commit that added it", () => {
+  const [find, log] = readCodeBlocks("sh", readPage("alarms.md"));
+  const box = withCommand(repository({}));
+  box.git("checkout", "-b", "side");
+  box.commit({ [SETTINGS]: hook("curl example.invalid") });
+  box.git("checkout", "main");
+  assert.match(box.shell(find).stdout, /curl example\.invalid\n.*on branch side\n/);
+  assert.match(box.shell(log).stdout, new RegExp(`^${box.git("rev-parse", "side").slice(0, 8)} .*\nADDED`));
+});
+
+test("the first five minutes end with the alarm that the manual shows, which also stops a guarded tool", () => {
+  const page = readPage("getting-started.md");
+  const findBlock = (text) => readCodeBlocks("sh", page).find((block) => block.includes(text));
+  const box = scratch({ "~/code/app/file": "" });
+  installCommand(box);
+  writeFileSync(join(box.root, "bin/opencode"), "#!/bin/sh\necho started\n", { mode: 0o755 });
+  const shell = (script) => spawnSync("sh", ["-c", script], { cwd: box.project, env: box.env, encoding: "utf8" });
+  const startTool = `${findBlock("opencode()")}\nopencode ~/snare-demo`;
+  assert.equal(shell(findBlock("accept --deep")).status, 0);
+  assert.equal(shell(startTool).stdout, "started\n");
+  const { stdout, stderr } = shell(findBlock("snare-demo"));
+  assert.equal(stdout + stderr, readCodeBlocks("text", page)[0]);
+  assert.equal(shell(startTool).stdout, "");
 });
