@@ -2,14 +2,15 @@
 // the next name in that path. So replacing a file, retargeting a link and recreating a folder all cause an event.
 // Paths are grouped by owner, an id that the caller chooses and that is passed back with each event.
 
-import { type FSWatcher, watch } from "node:fs";
 import { memo } from "../memo.ts";
-import { readLink, toNativePath } from "./disk.ts";
-import { describeSystemError, errorCode } from "./errors.ts";
+import { readLink } from "./disk.ts";
+import { ignoreSystemError } from "./errors.ts";
+import { type FolderWatcher, perFolderEvents } from "./folder-events.ts";
 import { filterListing } from "./folder-listing.ts";
 import type { LocalMachine } from "./local-machine.ts";
 import type { Disk } from "./machine.ts";
 import { ancestors, basename, dirname, foldCase, join, makeAbsolute } from "./paths.ts";
+import { createRecursiveEvents } from "./recursive-events.ts";
 import { followLinks, type PathStep } from "./symlinks.ts";
 
 export interface WatchedPath {
@@ -24,10 +25,11 @@ export interface Watchers {
    * now, which may have changed without an event.
    */
   watch(paths: ReadonlyMap<string, Iterable<WatchedPath>>): Set<string>;
-  /** Whether a watched name was created or removed, or `closeAll` was called. If so, call `watch` again. */
+  /** Whether some owner needs another call to `watch`, because one of its names was replaced or after `reset`. */
   isOutdated(): boolean;
-  /** Closes every watcher. The next call to `watch` opens them again. */
-  closeAll(): void;
+  /** Forgets what is known about the folders, in case an event was missed, and retries the watchers that failed. */
+  reset(): void;
+  close(): void;
   /** Lists a folder. The listing of a watched folder is cached until the next event in it. */
   browse: Disk["browse"];
   /** Returns the reason why some folder could not be watched, or undefined if all are watched. */
@@ -35,8 +37,7 @@ export interface Watchers {
 }
 
 interface WatchedFolder {
-  watcher?: FSWatcher;
-  failure?: string;
+  watcher?: FolderWatcher;
   /** Maps each owner to the case-folded names that it watches in this folder. */
   names: Map<string, Set<string>>;
   /** Caches the results of `inspectPath` for paths in this folder until its next event. */
@@ -45,22 +46,25 @@ interface WatchedFolder {
 }
 
 const ANY_NAME = "/";
-/** These errors are not failures: the parent folder's watcher reports when the missing folder appears. */
-const NOT_FOUND_CODES = ["ENOENT", "ENOTDIR"];
-const LIMIT_CODES = ["ENOSPC", "EMFILE"];
 
-export function createWatchers(
-  { files, platform, isRefused }: LocalMachine,
-  onEvent: (owner: string) => void,
-): Watchers {
+/** Windows cannot rename or delete the current folder of a process. Node's own folder is in use anyway. */
+export function releaseCurrentFolder({ platform }: LocalMachine): void {
+  if (platform === "win32") ignoreSystemError(() => process.chdir(dirname(process.execPath.replaceAll("\\", "/"))));
+}
+
+export function createWatchers(machine: LocalMachine, onEvent: (owner: string) => void): Watchers {
+  const { files, platform, isRefused } = machine;
+  const events = platform === "linux" ? perFolderEvents : createRecursiveEvents(machine);
   const folders = new Map<string, WatchedFolder>();
   // A watcher stays attached to its folder, not to the path. These case-folded paths may now be different folders.
   const replaced = new Set<string>();
-  let areClosed = true;
+  // The owners with a folder whose watcher was closed. Only a call to `watch` with that owner opens it again.
+  const outdatedOwners = new Set<string>();
 
   function closeWatcher(folder: WatchedFolder): void {
     folder.watcher?.close();
-    Object.assign(folder, { watcher: undefined, failure: undefined, listing: undefined, steps: new Map() });
+    for (const owner of folder.names.keys()) outdatedOwners.add(owner);
+    Object.assign(folder, { watcher: undefined, listing: undefined, steps: new Map() });
   }
 
   function handleEvent(path: string, folder: WatchedFolder, type: string, name: string | null): void {
@@ -73,19 +77,6 @@ export function createWatchers(
       if (isWatchedName && type === "rename")
         replaced.add(foldedName === undefined ? foldCase(path) : join(foldCase(path), foldedName));
       if (isWatchedName || (type === "rename" && names.has(ANY_NAME))) onEvent(owner);
-    }
-  }
-
-  function openWatcher(path: string, folder: WatchedFolder): void {
-    try {
-      folder.watcher = watch(toNativePath(path), (type, name) => handleEvent(path, folder, type, name));
-      folder.watcher.on("error", () => handleEvent(path, folder, "rename", null));
-    } catch (error) {
-      const code = errorCode(error) ?? "";
-      const cause = LIMIT_CODES.includes(code)
-        ? "the system's limit on watching is reached"
-        : describeSystemError(error);
-      if (!NOT_FOUND_CODES.includes(code)) folder.failure = `${path}: ${cause}`;
     }
   }
 
@@ -103,17 +94,18 @@ export function createWatchers(
           closeWatcher(folder);
         for (const [owner, names] of folder.names) {
           if (!paths.has(owner)) continue;
-          if (folder.watcher || folder.failure) previousNames.set(`${owner}\0${path}`, names);
+          if (folder.watcher) previousNames.set(`${owner}\0${path}`, names);
           folder.names.delete(owner);
         }
       }
       replaced.clear();
-      areClosed = false;
       const ownersWithNewPaths = new Set<string>();
       for (const [owner, watchedPaths] of paths) {
+        outdatedOwners.delete(owner);
         const watchName = (path: string, name: string): WatchedFolder => {
           const folder = memo(folders, path, (): WatchedFolder => ({ names: new Map(), steps: new Map() }));
-          if (!folder.watcher && !folder.failure && !isRefused(path)) openWatcher(path, folder);
+          if (!isRefused(path))
+            folder.watcher ??= events.watch(path, (...event) => handleEvent(path, folder, ...event));
           const names = memo(folder.names, owner, () => new Set());
           if (!names.has(name) && !previousNames.get(`${owner}\0${path}`)?.has(name)) ownersWithNewPaths.add(owner);
           names.add(name);
@@ -132,17 +124,22 @@ export function createWatchers(
       for (const [path, folder] of folders) if (folder.names.size === 0 && folders.delete(path)) closeWatcher(folder);
       return ownersWithNewPaths;
     },
-    isOutdated: () => areClosed || replaced.size > 0,
-    closeAll() {
-      areClosed = true;
+    isOutdated: () => replaced.size > 0 || outdatedOwners.size > 0,
+    reset() {
+      // Refresh first, while the system watchers that are still needed have their listeners.
+      events.refresh();
       for (const folder of folders.values()) closeWatcher(folder);
+    },
+    close() {
+      for (const folder of folders.values()) closeWatcher(folder);
+      events.refresh();
     },
     browse(path, wanted) {
       const folder = folders.get(path);
-      if (!folder?.watcher) return files.browse(path, wanted);
+      if (!folder?.watcher || folder.watcher.failure()) return files.browse(path, wanted);
       folder.listing ??= files.browse(path);
       return filterListing(folder.listing, wanted);
     },
-    failure: () => [...folders.values()].find(({ failure }) => failure)?.failure,
+    failure: () => [...folders.values()].map(({ watcher }) => watcher?.failure()).find(Boolean),
   };
 }

@@ -31,7 +31,7 @@ export function world(files = {}, { platform = "linux", env = {} } = {}) {
     };
   const real = (path) => {
     const found = disk.real(onDisk(path))?.slice(`${root}/fs`.length);
-    return found === undefined ? found : found.replace(/^\/(?=C:)/, "") || "/";
+    return found === undefined ? found : found.replace(/^\/C:\/?/, "C:/") || "/";
   };
   const machine = {
     platform,

@@ -4,7 +4,7 @@
 import { areProbesUnchanged } from "../../cache/cache.ts";
 import type { RecordedProbes } from "../../cache/recorder.ts";
 import { describeInternalError, UserError } from "../../machine/errors.ts";
-import { createWatchers } from "../../machine/watchers.ts";
+import { createWatchers, releaseCurrentFolder } from "../../machine/watchers.ts";
 import { checkedFoldersPath } from "../../store/checked-folders.ts";
 import { alarmsPath, baselinePath } from "../../store/data-files.ts";
 import type { Host } from "../host.ts";
@@ -85,9 +85,12 @@ export function createWatch(initialHost: Host, options: WatchOptions, observer: 
 
   const watchers = createWatchers(initialHost.machine, markDirty);
   const files = { ...initialHost.machine.files, browse: watchers.browse };
-  const host = { ...initialHost, machine: { ...initialHost.machine, cwd: () => cwd, files } };
+  // The process may leave its current folder, so relative paths are resolved against the one in which it started.
+  const machine = { ...initialHost.machine, cwd: () => cwd };
+  const dataHost = { ...initialHost, machine, dataDirectory: () => directory };
+  const host = { ...dataHost, machine: { ...machine, files } };
   const scopes: ScopeOptions = { ...options.scopes, allowsMissingFolders: true };
-  const rescanner = createRescanner(initialHost, { ...options, scopes }, observer);
+  const rescanner = createRescanner(dataHost, { ...options, scopes }, observer);
   const groups = new Map<string, ProbeGroup>();
   const stale = { plan: true, scan: true };
   const runningRescans = new Set<Promise<void>>();
@@ -175,7 +178,7 @@ export function createWatch(initialHost: Host, options: WatchOptions, observer: 
       if (!isDue || isStopped) continue;
 
       const isPoll = performance.now() >= pollTime;
-      if (isPoll) watchers.closeAll();
+      if (isPoll) watchers.reset();
       const dirtyIds = takeDirty();
       await rescanIfChanged(isPoll ? new Set([DATA_GROUP, ...groups.keys()]) : dirtyIds);
       // The first scan read its files before they were watched, so probe them once more before reporting readiness.
@@ -197,7 +200,11 @@ export function createWatch(initialHost: Host, options: WatchOptions, observer: 
 
   return {
     hasBaseline: rescanner.hasBaseline(),
-    run: () => loop().finally(() => watchers.closeAll()),
+    run() {
+      releaseCurrentFolder(initialHost.machine);
+      watchGroups([DATA_GROUP]);
+      return loop().finally(() => watchers.close());
+    },
     stop() {
       isStopped = true;
       wake();
