@@ -69,7 +69,8 @@ export function createRecursiveEvents({ files, platform }: LocalMachine): Folder
       if (!root.recheckTimer) scheduleRecheck(root);
       return;
     }
-    const path = join(root.path, platform === "win32" ? relativePath.replaceAll("\\", "/") : relativePath);
+    // Below the root of a drive, libuv starts some names with a backslash.
+    const path = normalize(join(root.path, platform === "win32" ? relativePath.replaceAll("\\", "/") : relativePath));
     const folded = foldCase(path);
     // Windows reports a change to a folder whenever a name in it comes or goes, which has an event of its own. The
     // change matters only if the folder has been turned into a junction.

@@ -56,8 +56,10 @@ export function simulateFileEvents(t, box) {
     emit(type, path) {
       for (const watcher of isStreamRunning ? [...watchers] : []) {
         const name = relativeIfInside(watcher.path, path);
-        if (name && (watcher.isRecursive || !name.includes("/")))
-          watcher.emit("change", type, platform === "win32" ? name.replaceAll("/", "\\") : name);
+        if (!name || (!watcher.isRecursive && name.includes("/"))) continue;
+        // libuv joins the name of an existing file to `C:\` with a second backslash, which then stays in the name.
+        const prefix = watcher.path === "C:/" && exists(path) ? "/" : "";
+        watcher.emit("change", type, platform === "win32" ? (prefix + name).replaceAll("/", "\\") : name);
       }
     },
     /** Reports that a name was added or removed. Windows also reports a change to the folder that holds it. */
