@@ -1,5 +1,6 @@
 // The text of `audit`: the counts, what was not read or followed, the entries of high risk, and what to do next.
 
+import { isAbsolute } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import { PARTLY_FOLLOWED, type ScannedEntry } from "../model/entry.ts";
 import { RISKS } from "../model/risk.ts";
@@ -27,7 +28,7 @@ const NEXT_STEPS =
 
 function formatSummary({ entries, scopes }: Report): string {
   const counts = RISKS.map((risk) => `${entries.filter((entry) => entry.assessment?.risk === risk).length} ${risk}`);
-  const places = `your user settings and ${formatCount(scopes.filter((id) => id !== "user").length, "folder")}`;
+  const places = `your user settings and ${formatCount(scopes.filter(isAbsolute).length, "folder")}`;
   return `Audited ${formatCount(entries.length, "entry", "entries")} in ${places}. Risk: ${counts.join(", ")}.`;
 }
 

@@ -22,6 +22,12 @@ test("audit shows a high script with its line and its hook, and only counts the 
   assert.doesNotMatch(out, /fine\.sh|Nothing of high risk/);
 });
 
+test("audit counts the settings that a variable points to as user settings, not as a folder", async () => {
+  const box = world({}, { platform: "win32", env: { APPDATA: "C:\\Users\\dev\\AppData\\Roaming" } });
+  assert.match((await box.run("audit", "--json")).out, /"APPDATA=C:/);
+  assert.match((await box.run("audit")).out, /in your user settings and 1 folder\./);
+});
+
 test("with nothing high, audit exits 0 and says that this is no proof", async () => {
   for (const files of [{}, { ...INFECTED, "a.sh": "echo\n" }]) {
     const { code, out } = await world(files).run("audit");
