@@ -1,21 +1,14 @@
 // Tests `watch` on simulated macOS and Windows machines, whose file events differ from those of Linux.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { createHost } from "../../src/workflows/host.ts";
 import { createWatch } from "../../src/workflows/watch/watch-loop.ts";
-import { simulateFileEvents } from "../support/file-events.ts";
+import { simulateFileEvents, until } from "../support/file-events.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { world } from "../support/world.ts";
 
 /** A polling interval so long that only a file event can trigger a rescan. */
 const EVENTS_ONLY = { pollSeconds: 3600 };
-const TIMEOUT_MS = 30_000;
-
-async function until(condition) {
-  for (const deadline = Date.now() + TIMEOUT_MS; !condition(); await sleep(5))
-    assert.ok(Date.now() < deadline, `Timed out waiting for ${condition}`);
-}
 
 /** Accepts the files with --deep, and starts a watch. `log` gets a line for each thing that the user would be told. */
 async function startWatch(t, platform, files, { prepare, ...options } = EVENTS_ONLY) {

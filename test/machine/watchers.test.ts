@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createWatchers } from "../../src/machine/watchers.ts";
-import { simulateFileEvents } from "../support/file-events.ts";
+import { simulateFileEvents, until } from "../support/file-events.ts";
 import { link } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
@@ -90,6 +90,19 @@ test("Windows: a folder that is turned into a junction is followed to its target
   assert.deepEqual([takeOwners(), watchers.isOutdated()], [[path], true]);
   rewatch(path);
   system.emit("change", "C:/Users/dev/app/target/a.sh");
+  assert.deepEqual(takeOwners(), [path]);
+});
+
+test("Windows: a link that was retargeted during an overflow is followed to its new target", async (t) => {
+  const box = world({ "old/a.sh": "", "new/a.sh": "", hooks: link("old") }, { platform: "win32" });
+  const path = "C:/Users/dev/app/hooks/a.sh";
+  const { system, watchers, rewatch, takeOwners } = await watchPaths(t, box, path);
+  box.write({ hooks: link("new") });
+  system.overflow();
+  await until(() => takeOwners().includes(path));
+  assert.equal(watchers.isOutdated(), true);
+  rewatch(path);
+  system.emit("change", "C:/Users/dev/app/new/a.sh");
   assert.deepEqual(takeOwners(), [path]);
 });
 

@@ -1,10 +1,20 @@
 // Replaces `fs.watch` for a `world()` with one that behaves as Node's does on that world's platform. The behaviour
 // follows libuv's src/unix/fsevents.c and src/win/fs-event.c. Events are delivered synchronously.
+import assert from "node:assert/strict";
 import { EventEmitter } from "node:events";
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { dirname as nativeDirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { ancestors, dirname, relativeIfInside } from "../../src/machine/paths.ts";
+
+const TIMEOUT_MS = 30_000;
+
+/** Resolves once a condition is true. */
+export async function until(condition) {
+  for (const deadline = Date.now() + TIMEOUT_MS; !condition(); await sleep(5))
+    assert.ok(Date.now() < deadline, `Timed out waiting for ${condition}`);
+}
 
 const systemError = (code) => Object.assign(new Error(code), { code });
 
