@@ -64,7 +64,7 @@ test("a hook's run does not count as showing a change, nor erase what was shown"
   assert.match(fire("UserPromptSubmit").reason, /2 changes/);
   assert.equal(box.run("accept").code, 1);
   assert.deepEqual(
-    box.json("check").changes.map(({ now }) => now.source),
+    box.json("check").changes.map(({ entry }) => entry.source),
     ["home/app/.codex/hooks.json"],
   );
 });

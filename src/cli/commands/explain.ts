@@ -25,7 +25,7 @@ export const command: Command = {
   details:
     "Reads the files again and writes nothing. It always follows scripts, and --deep adds servers, plugins and " +
     "the rest.",
-  examples: [["gledach-snare explain --under .claude", "Explain the entries in one folder"]],
+  examples: [["gledach-snare explain --under scripts", "Explain the entries in one folder"]],
   flags: ["--recursive", "--only", "--under", "--deep", "--no-deep", "--all", "--format"],
   formats: ["text", "markdown"],
   run,

@@ -24,8 +24,7 @@ export const command: Command = {
   operands: "<folder…>",
   summary: "Remove a folder from the baseline",
   details:
-    "The folder need not exist any more. It may also be a settings folder that a variable such as CODEX_HOME " +
-    "named.",
+    "The folder need not exist any more. It may also be a settings folder that an environment variable " + "named.",
   examples: [["gledach-snare forget ~/old-project", "Stop tracking a project that you have deleted"]],
   flags: [],
   run,

@@ -66,7 +66,7 @@ export const command: Command = {
     "Checks your user settings, the current folder, and each folder that one of the arguments names. Other " +
     "arguments are ignored, so you can pass a tool's own after --. Exits 1 if something has changed. Unlike " +
     "check, it never records a baseline, and exits 2 if there is none.",
-  examples: [["gledach-snare guard && opencode", "Start a tool only if nothing has changed"]],
+  examples: [["gledach-snare guard && my-agent", "Start a tool only if nothing has changed"]],
   run,
   onFailure: (context, message) => saveFailedCheck(context.host, message, getReportProducer(context)),
 };
