@@ -7,7 +7,7 @@ import { isBinaryFile } from "../parsers/binary-files.ts";
 import type { Finding, ScriptCode } from "../readers/api/finding.ts";
 import { loadTools } from "../readers/tools.ts";
 import { findSuspectExcerpts } from "../risk/quick-filter.ts";
-import { type FoundSignal, findEntrySignals, findScriptSignals } from "../risk/risk.ts";
+import { type FoundSignal, findEntrySignals, findScriptSignals, normalizeCode } from "../risk/risk.ts";
 import { loadSettingsPathTest } from "../risk/signals/settings-paths.ts";
 import { createUnreadSignal } from "../risk/signals/unread-code.ts";
 import type { Scan } from "../scan/scan.ts";
@@ -37,7 +37,7 @@ function dropRepeats(signals: FoundSignal[]): FoundSignal[] {
 }
 
 export function decodeCode(path: string, bytes: Buffer | undefined): string {
-  return bytes ? decodeScript(path, bytes).replaceAll("\r\n", "\n") : "";
+  return bytes ? normalizeCode(path, decodeScript(path, bytes)) : "";
 }
 
 export async function createSignalFinder({ scopes }: Scan): Promise<SignalFinder> {

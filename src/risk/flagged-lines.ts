@@ -4,7 +4,7 @@ import { decodeAllWays } from "../parsers/common/decode.ts";
 import { createLineCounter, findLineEnd } from "../parsers/common/position.ts";
 import type { FlaggedSignal } from "../readers/api/finding.ts";
 import type { FlaggedFileKind } from "../readers/api/results.ts";
-import { type FoundSignal, findProseSignals, findScriptSignals, getRisk } from "./risk.ts";
+import { type FoundSignal, findProseSignals, findScriptSignals, getRisk, normalizeCode } from "./risk.ts";
 import type { SettingsPathTest } from "./signals/settings-paths.ts";
 import { continuesOnNextLine, MAX_JOINED_LINES } from "./signals/signal.ts";
 
@@ -62,7 +62,7 @@ export function findFlaggedSignals(file: FileToSearch, isSettingsPath: SettingsP
   // Most prose is plain ASCII, which has no invisible characters and so need not be decoded.
   if (!isCode && isAscii(bytes)) return [];
   return decodeAllWays(bytes).flatMap((decoded) => {
-    const text = decoded.replaceAll("\r\n", "\n");
+    const text = normalizeCode(path, decoded);
     const signals = isCode
       ? findScriptSignals({ path, language }, text, isSettingsPath, false)
       : findProseSignals(text);

@@ -127,6 +127,12 @@ export function findProseSignals(text: string): FoundSignal[] {
   return findSignals([findHiddenText], subject, 0);
 }
 
+/** Drops what does not affect how code runs. A shell ignores zero bytes, even inside a word. */
+export function normalizeCode(path: string, text: string): string {
+  // In a font or an image, zero bytes are what shows that the file is not code.
+  return (isNamedLikeMedia(path) ? text : text.replaceAll("\0", "")).replaceAll("\r\n", "\n");
+}
+
 type ScriptName = Pick<ScriptCode, "path" | "language">;
 
 /** Returns undefined for a file of data, which has no actions. */
