@@ -4,6 +4,7 @@ import type { Change } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Assessment } from "../model/risk.ts";
 import type { Safe } from "../model/safe.ts";
+import { findPlace } from "./located-changes.ts";
 import { formatCount, formatEntryLabels, NOT_WATCHED_HINT } from "./phrases.ts";
 import { createRemarkFormatter, type RemarkFormatter } from "./remarks.ts";
 import type { Report } from "./report.ts";
@@ -103,9 +104,11 @@ function formatListItem(
   return [`- **${label}** ${heading.join(", ")}`, ...details.map((detail) => `  - ${detail}`)];
 }
 
-function formatChangeItem({ change, entry, now, old, isMoved, assessment }: Change): string[] {
+function formatChangeItem(item: Change): string[] {
+  const { change, entry, now, old, isMoved, assessment } = item;
+  const lineNumber = now?.lineNumber && findPlace(item).startLine;
   const oldVersion = now && old && !isMoved ? [`was ${toCodeSpan(old.line)}`] : [];
-  return formatListItem(change, { entry, lineNumber: now?.lineNumber, assessment }, oldVersion);
+  return formatListItem(change, { entry, lineNumber, assessment }, oldVersion);
 }
 
 function formatRemarks(change: Change | undefined, remarks: RemarkFormatter): string[] {

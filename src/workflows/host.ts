@@ -7,6 +7,7 @@
 //   approvals/  `--approved FILE` and `export`          inspect/    `audit`, `list`, `explain`, `find` and `doctor`
 //   reports/    add evidence, and mask digests          revisions/  `diff`, `log` and `find --branches`
 //   guard/      `init` and `guard`                      watch/      `watch`
+//   action/     the event and the revisions that the GitHub Action compares
 
 import type { LocalMachine } from "../machine/local-machine.ts";
 import { resolveDataDirectory } from "../store/data-directory.ts";

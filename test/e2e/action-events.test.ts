@@ -131,7 +131,7 @@ test("a force push is compared with the default branch and warns, and on the def
   for (const text of [result.commands.at(-1).message, result.summary]) assert.match(text, /a force push replaced/);
 
   const event = box.push("refs/heads/main", before);
-  assertError(box.runAction(event, { "fail-on": "never" }), new RegExp(`run git fetch origin ${before}`));
+  assertError(box.runAction(event, { "fail-on": "never" }), new RegExp(`run gledach-snare diff ${before}`));
   box.inWorkspace("fetch", "origin", before);
   assert.deepEqual(listPlaces(box.runAction(event)), [`notice ${TASKS}:1`]);
 });

@@ -262,3 +262,38 @@ test("the annotations and the summary stay within GitHub's limits, and say what 
   assert.ok(Buffer.byteLength(large) > 500_000 && Buffer.byteLength(large) < 1024 * 1024);
   assert.match(large, /example\.invalid.*\d+ more changes are left out/s);
 });
+
+test("a changed submodule that is not in the checkout fails until the label is added", (t) => {
+  if (skipWithoutTypeScriptNode(t)) return;
+  const box = hostedRepository({});
+  box.git("checkout", "-b", "pr");
+  box.git("update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},lib`);
+  box.git("commit", "-m", "Add a submodule");
+  const { code, commands } = box.runJob(box.pullRequest());
+  assert.deepEqual([code, commands.map(({ name }) => name)], [1, ["error", "warning"]]);
+  assert.match(commands[1].message, /submodule lib .*submodules: recursive/);
+  const labelled = box.pullRequest({ action: "labeled", label: { name: "hooks-reviewed" } });
+  const codes = ["high", "never"].map((level) => box.runJob(box.pullRequest(), { "fail-on": level }).code);
+  assert.deepEqual([...codes, box.runJob(labelled).code], [1, 0, 0]);
+});
+
+test("the annotation is on the edited file behind a symlink, and the summary has the same line", (t) => {
+  if (skipWithoutTypeScriptNode(t)) return;
+  const box = hostedRepository({ [SETTINGS]: hook("sh tools/a.sh"), tools: link("real"), "real/a.sh": "a\nb\nc\n" });
+  box.commitTo("pr", { "real/a.sh": "a\nb\nd\n" });
+  const result = box.runJob(box.pullRequest());
+  assert.deepEqual(listPlaces(result), ["notice real/a.sh:3"]);
+  assert.match(result.summary, /a\.sh:3`/);
+  assert.match(box.runJob(box.pullRequest(), { skip: "**" }).summary, /^No change .*, apart from 1 script that skip/);
+});
+
+test("a pull request that repairs damaged approvals is reported, and others get an error", (t) => {
+  if (skipWithoutTypeScriptNode(t)) return;
+  const box = hostedRepository({ "ok.json": "{" });
+  box.commitTo("pr", { "a.txt": "" });
+  assertError(box.runJob(box.pullRequest(), { approved: "ok.json" }), /the base's ok\.json/);
+  box.run("accept");
+  box.commitTo("pr", { "ok.json": box.run("export").out });
+  const { code, outputs } = box.runJob(box.pullRequest(), { approved: "ok.json" });
+  assert.deepEqual([code, outputs.changes], [1, "1"]);
+});

@@ -3,7 +3,7 @@
 import { UserError } from "../../machine/errors.ts";
 import type { LocalMachine } from "../../machine/local-machine.ts";
 import { isAnchoredPattern } from "../../scan/skip-patterns.ts";
-import { FAIL_ON_LEVELS, type FailOn } from "../../workflows/revisions/fail-on.ts";
+import { type FailOn, parseFailOn } from "../../workflows/revisions/fail-on.ts";
 
 /** An input that is empty counts as not set. */
 export interface Inputs {
@@ -12,13 +12,6 @@ export interface Inputs {
   skip: string[];
   label?: string;
   sarif?: string;
-}
-
-function parseFailOn(value: string | undefined): FailOn | undefined {
-  const level = FAIL_ON_LEVELS.find((known) => known === value);
-  if (value !== undefined && !level)
-    throw new UserError(`the input fail-on takes one of ${FAIL_ON_LEVELS.join(", ")}, not ${value}`);
-  return level;
 }
 
 function parseSkipPatterns(value = ""): string[] {
@@ -38,8 +31,9 @@ export function readInputs(machine: LocalMachine): Inputs {
     if (value && /[\r\n]/.test(value)) throw new UserError(`the input ${name} takes one line, not several`);
     return value;
   };
+  const failOn = read("fail-on");
   return {
-    failOn: parseFailOn(read("fail-on")),
+    failOn: failOn === undefined ? undefined : parseFailOn(failOn, "the input fail-on"),
     approved: readLine("approved"),
     skip: parseSkipPatterns(read("skip")),
     label: readLine("label"),

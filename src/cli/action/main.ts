@@ -1,8 +1,8 @@
 // The GitHub Action, which action.yml starts through bin/action.mjs. It runs the `diff` workflow once, and derives all
 // that it shows from that report. It uses no baseline, and writes only the files that files.ts names.
 //
-//   inputs.ts, event.ts   what the runner passes in          outcome.ts        pass or fail, and the label
-//   range.ts              the two revisions to compare       presentation.ts   annotations, log and summary
+//   inputs.ts    the inputs in action.yml         presentation.ts     annotations, log and summary
+//   outcome.ts   pass or fail, and the label      workflows/action/   the event, and the two revisions to compare
 
 import { describeFailure, ignoreUserError } from "../../machine/errors.ts";
 import { createLocalMachine, type LocalMachine } from "../../machine/local-machine.ts";
@@ -11,15 +11,15 @@ import { toCodeSpan } from "../../output/markdown.ts";
 import { formatSarifReport } from "../../output/sarif.ts";
 import { isHighRisk } from "../../output/signals.ts";
 import { formatAnnotation } from "../../output/workflow-commands.ts";
+import { readEvent, type WorkflowEvent } from "../../workflows/action/event.ts";
+import { chooseRange } from "../../workflows/action/range.ts";
 import { createHost } from "../../workflows/host.ts";
 import { redactMessage } from "../../workflows/reports/messages.ts";
 import { type DiffOptions, diffRevisions } from "../../workflows/revisions/diff.ts";
-import { readEvent, type WorkflowEvent } from "./event.ts";
 import { appendSummary, setOutputs, writeSarif } from "./files.ts";
 import { type Inputs, readInputs } from "./inputs.ts";
 import { chooseFailOn, decideOutcome } from "./outcome.ts";
 import { type Comparison, formatStepOutput, formatSummary } from "./presentation.ts";
-import { chooseRange } from "./range.ts";
 
 const DELETION_NOTICE = "This push deletes a branch or a tag, so there is nothing to compare.";
 
@@ -34,15 +34,15 @@ async function compareForEvent(machine: LocalMachine, inputs: Inputs, event: Wor
     evidence: { patch: true, extent: "long", firstLine: true },
     failOn: chooseFailOn(inputs, event),
   };
-  let caveats: string[] = [];
-  const result = await diffRevisions(createHost(machine, {}), options, {
-    onCompared(found) {
-      caveats = found;
-    },
-  });
+  const result = await diffRevisions(createHost(machine, {}), options, {});
   const warnings = [
     ...(range.warning ? [range.warning] : []),
-    ...caveats,
+    ...result.caveats,
+    ...result.unreadSubmodules.map(
+      (path) =>
+        `the submodule ${path} has changed and is not in the checkout, so it may hold any hook; ` +
+        "set submodules: recursive and fetch-depth: 0 in actions/checkout",
+    ),
     ...result.verdict.unranked.map(({ source, cause }) => `${source} cannot be ranked, so it counts as high: ${cause}`),
   ];
   const outcome = decideOutcome(inputs, event, result);

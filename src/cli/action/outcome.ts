@@ -3,11 +3,11 @@
 import { formatCount, type Quote } from "../../output/phrases.ts";
 import { isHighRisk } from "../../output/signals.ts";
 import { toSafeText } from "../../redact/safe.ts";
+import type { WorkflowEvent } from "../../workflows/action/event.ts";
+import { abbreviate } from "../../workflows/action/range.ts";
 import type { DiffResult } from "../../workflows/revisions/diff.ts";
 import type { FailOn } from "../../workflows/revisions/fail-on.ts";
-import type { WorkflowEvent } from "./event.ts";
 import type { Inputs } from "./inputs.ts";
-import { abbreviate } from "./range.ts";
 
 export interface Outcome {
   fails: boolean;
@@ -25,27 +25,38 @@ function isSameLabel(one: string, other: string): boolean {
   return one.toLowerCase() === other.toLowerCase();
 }
 
-function describeChanges({ changes, approved }: DiffResult["report"]): string {
+function describeChanges({ report: { changes, approved }, scan, unreadSubmodules }: DiffResult): string {
   const highCount = changes.filter(isHighRisk).length;
   const count = changes.length > 0 ? formatCount(changes.length, "change") : "No change";
-  const approvedNote = approved ? `, apart from ${formatCount(approved, "approved change")}` : "";
-  return `${count} to what runs by itself${highCount > 0 ? ` (${highCount} of high risk)` : ""}${approvedNote}.`;
+  const skips = scan.scopes.flatMap(({ coverage }) => coverage.appliedSkips ?? []);
+  const skippedCount = skips.reduce((sum, skip) => sum + skip.skippedCount, 0);
+  const exceptions = [
+    ...(approved ? [formatCount(approved, "approved change")] : []),
+    ...(skippedCount > 0 ? [`${formatCount(skippedCount, "script")} that skip leaves out`] : []),
+    ...(unreadSubmodules.length > 0
+      ? [`${formatCount(unreadSubmodules.length, "submodule")} that could not be read`]
+      : []),
+  ];
+  const note = exceptions.length > 0 ? `, apart from ${exceptions.join(" and ")}` : "";
+  return `${count} to what runs by itself${highCount > 0 ? ` (${highCount} of high risk)` : ""}${note}.`;
 }
 
-function explainWhyChangesPass(inputs: Inputs): string {
-  if (inputs.failOn === undefined)
-    return "The check passes, because a merge queue does not fail unless fail-on is set.";
-  return `The check passes, because fail-on is ${inputs.failOn}.`;
+function explainWhyChangesPass({ failOn }: Inputs): string {
+  if (failOn === undefined) return "The check passes, because a merge queue does not fail unless fail-on is set.";
+  return `The check passes, because fail-on is ${failOn}${failOn === "high" ? " and no change is of high risk" : ""}.`;
 }
 
-export function decideOutcome(inputs: Inputs, event: WorkflowEvent, { report, verdict }: DiffResult): Outcome {
+export function decideOutcome(inputs: Inputs, event: WorkflowEvent, result: DiffResult): Outcome {
   const { label } = inputs;
   const conclude = (fails: boolean, explain: Outcome["explain"]): Outcome => ({
     fails,
-    explain: (quote) => `${describeChanges(report)} ${explain(quote)}`,
+    explain: (quote) => `${describeChanges(result)} ${explain(quote)}`,
   });
-  if (report.changes.length === 0) return conclude(false, () => "The check passes.");
-  if (!verdict.fails) return conclude(false, () => explainWhyChangesPass(inputs));
+  // A pull request can keep a submodule out of the checkout through .gitmodules, so it counts as a change of high risk.
+  const hasUnread = result.unreadSubmodules.length > 0;
+  if (result.report.changes.length === 0 && !hasUnread) return conclude(false, () => "The check passes.");
+  const fails = result.verdict.fails || (hasUnread && chooseFailOn(inputs, event) !== "never");
+  if (!fails) return conclude(false, () => explainWhyChangesPass(inputs));
   if (event.name !== "pull_request" || label === undefined) return conclude(true, () => "The check fails.");
 
   // A label stays on a pull request after a push. Only the act of adding it says that these commits were reviewed.
@@ -61,7 +72,7 @@ export function decideOutcome(inputs: Inputs, event: WorkflowEvent, { report, ve
   const hasLabel = labels.some((present) => isSameLabel(present, label));
   return conclude(true, (quote) =>
     hasLabel
-      ? `The check fails. The label ${quote(name)} passes only the run that adding it starts, ` +
+      ? `The check fails. The label ${quote(name)} counts only at the moment when it is added, ` +
         "so review the changes, remove the label and add it again."
       : `The check fails. To pass it, review the changes and add the label ${quote(name)}.`,
   );

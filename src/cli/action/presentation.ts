@@ -7,8 +7,8 @@ import type { Report } from "../../output/report.ts";
 import { formatLookFirst, sortByRisk } from "../../output/signals.ts";
 import { formatChanges, joinLines } from "../../output/text.ts";
 import { type Annotation, annotateChanges, fenceLogText, formatAnnotation } from "../../output/workflow-commands.ts";
+import { abbreviate, type Range } from "../../workflows/action/range.ts";
 import type { Outcome } from "./outcome.ts";
-import { abbreviate, type Range } from "./range.ts";
 
 export interface Comparison {
   range: Range;
@@ -21,6 +21,8 @@ export interface Comparison {
 /** GitHub drops a summary of more than 1 MiB. The rest of that is left for the outcome and the warnings. */
 const MAX_SUMMARY_REPORT_BYTES = 750_000;
 const MAX_SUMMARY_WARNINGS = 10;
+const LOCAL_HINT =
+  "To see anything that is left out here, run `gledach-snare diff --deep --patch --verbose` in a clone.";
 
 function describeRange({ base, tip, baseName }: Range): string {
   return `Compared ${abbreviate(tip)} with ${abbreviate(base)}, ${baseName}.`;
@@ -28,9 +30,8 @@ function describeRange({ base, tip, baseName }: Range): string {
 
 /** The warnings share one annotation, so that they leave room for the changes. */
 function listAnnotations({ report: { changes }, outcome, warnings }: Comparison): Annotation[] {
-  const warning: Annotation[] =
-    warnings.length > 0 ? [{ level: "warning", message: warnings.map((text) => `- ${text}`).join("\n") }] : [];
-  if (changes.length === 0) return warning;
+  const warning: Annotation[] = warnings.length > 0 ? [{ level: "warning", message: warnings.join(".\n") }] : [];
+  if (changes.length === 0 && !outcome.fails) return warning;
   const level = outcome.fails ? "error" : "notice";
   const located = annotateChanges(changes, [level, ...warning.map((annotation) => annotation.level)]);
   const omittedCount = changes.length - located.length;
@@ -70,7 +71,7 @@ export function formatSummary({ range, report, outcome, warnings }: Comparison):
     `${outcome.explain(toCodeSpan)} ${describeRange(range)}`,
     ...warnings.slice(0, MAX_SUMMARY_WARNINGS).map((warning) => `**Warning:** ${toCodeSpan(warning)}`),
     ...(omittedCount > 0 ? [`The log has ${formatCount(omittedCount, "more warning")}.`] : []),
-    ...(report.changes.length > 0 ? [formatMarkdownReport(report, MAX_SUMMARY_REPORT_BYTES)] : []),
+    ...(report.changes.length > 0 ? [formatMarkdownReport(report, MAX_SUMMARY_REPORT_BYTES), LOCAL_HINT] : []),
   ];
   return joinLines([paragraphs.join("\n\n")]);
 }

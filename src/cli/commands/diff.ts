@@ -1,9 +1,7 @@
 // The `diff` command.
 
-import { UserError } from "../../machine/errors.ts";
 import { type DiffOptions, diffRevisions } from "../../workflows/revisions/diff.ts";
-import { FAIL_ON_LEVELS, type FailOn } from "../../workflows/revisions/fail-on.ts";
-import type { Arguments } from "../invocation/arguments.ts";
+import { parseFailOn } from "../../workflows/revisions/fail-on.ts";
 import type { Command, Context } from "../invocation/command.ts";
 import { getFormat, toRevisionOptions } from "../invocation/options.ts";
 import { printApprovalsSummary } from "../printing/approvals.ts";
@@ -13,20 +11,13 @@ import { getAlarmEvidenceOptions, printChanges, printErrorReport, printFilesRead
 import { formatSkipHint } from "../printing/skip-hint.ts";
 import { warn, warnMany } from "../printing/warnings.ts";
 
-function getFailOn({ flags }: Arguments): FailOn {
-  const value = flags.get("--fail-on") ?? "any";
-  const level = FAIL_ON_LEVELS.find((known) => known === value);
-  if (!level) throw new UserError(`--fail-on takes one of ${FAIL_ON_LEVELS.join(", ")}, not ${value}`);
-  return level;
-}
-
 async function run(context: Context): Promise<0 | 1> {
   const { host, args, err } = context;
   const options: DiffOptions = {
     ...toRevisionOptions(args),
     approvalsFile: args.flags.get("--approved"),
     evidence: getAlarmEvidenceOptions(context),
-    failOn: getFailOn(args),
+    failOn: parseFailOn(args.flags.get("--fail-on") ?? "any", "--fail-on"),
   };
   const { report, verdict, scan, filesRead } = await diffRevisions(host, options, {
     ...createDepthObserver(context),

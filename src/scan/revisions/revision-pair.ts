@@ -7,7 +7,7 @@ import { type ChangedSubmodule, findChangedSubmodules } from "../../machine/git/
 import { join, relativeIfInside } from "../../machine/paths.ts";
 import type { Change } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
-import { toSafePath, toSafeText } from "../../redact/safe.ts";
+import { toSafePath, toSafeText, toSafeUri } from "../../redact/safe.ts";
 import { asScanned } from "../entries/as-scanned.ts";
 import { listEntries } from "../entries/order.ts";
 import type { Scan } from "../scan.ts";
@@ -22,11 +22,16 @@ export interface ScannedPair {
   now: Scan;
   /** The options with which both revisions were opened. */
   openOptions: OpenOptions;
+  /** The submodules whose commit is new, and is not in the clone. */
+  unreadSubmodules: string[];
   /**
    * Returns the warnings to print with the changes. Throws if a file that the clone lacks could hide another change.
    */
   verify(changes: readonly Change[]): string[];
-  /** Adds notes on submodules and missing files to a change. This copies its entry, so call it just before printing. */
+  /**
+   * Adds notes on submodules and missing files to a change, and points it at the file behind any symlink. This copies
+   * its entry, so call it just before printing.
+   */
   annotate(change: Change): Change;
 }
 
@@ -36,12 +41,16 @@ function resolveEntryPath({ raw: { machine } }: Scan, { source }: Entry): string
   return relativeIfInside(root, files.real(join(root, source)) ?? "") ?? source;
 }
 
-function addNotes(change: Change, notes: readonly string[]): Change {
+/** `path` is the file that holds the entry, which differs from its source if that leads through a symlink. */
+function annotateChange(change: Change, notes: readonly string[], path: string): Change {
   const scanned = asScanned(change.entry);
-  if (!scanned || notes.length === 0) return change;
+  const isLinked = ![path, `${path}/`].includes(change.entry.source);
+  if (!scanned || (notes.length === 0 && !isLinked)) return change;
+  const facts = [...(scanned.facts ?? []), ...notes.map((note) => toSafeText(note, 400, "path"))];
   const entry = {
     ...scanned,
-    facts: [...(scanned.facts ?? []), ...notes.map((note) => toSafeText(note, 400, "path"))],
+    facts: notes.length > 0 ? facts : scanned.facts,
+    uri: isLinked ? toSafeUri(path) : scanned.uri,
   };
   return { ...change, entry, ...(change.now ? { now: entry } : { old: entry }) };
 }
@@ -128,5 +137,7 @@ export async function scanRevisionPair(pair: RevisionPair, options: RevisionScan
       ...formatSubmoduleWarnings(unmentioned, machine.clone?.root ?? ""),
     ];
   }
-  return { old, now, openOptions, verify, annotate: (change) => addNotes(change, listNotes(change)) };
+  const unreadSubmodules = submodules.flatMap(({ path, now: side }) => (side?.isRead === false ? path : []));
+  const annotate = (change: Change): Change => annotateChange(change, listNotes(change), resolveChangePath(change));
+  return { old, now, openOptions, unreadSubmodules, verify, annotate };
 }

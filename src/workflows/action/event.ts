@@ -5,7 +5,7 @@ import { UserError } from "../../machine/errors.ts";
 import type { LocalMachine } from "../../machine/local-machine.ts";
 import { isFailure, MIB } from "../../machine/machine.ts";
 import { isJsonObject } from "../../store/json-object.ts";
-import { resolveUserPath } from "../../workflows/user-paths.ts";
+import { resolveUserPath } from "../user-paths.ts";
 
 export interface PullRequestEvent {
   name: "pull_request";

@@ -90,7 +90,7 @@ function choosePushRange(top: string, { before, after: tip, getRefs }: PushEvent
   const problem = `a force push replaced ${abbreviate(before)}, which is not in the checkout`;
   if (isDefaultBranch)
     throw new UserError(
-      `${problem}, so there is nothing to compare with; run git fetch origin ${before} in an earlier step`,
+      `${problem}, so there is nothing to compare with; to see what the push changed, run gledach-snare diff ${before} ${tip} --deep in a clone that has both`,
     );
   return {
     ...chooseForkPointRange(top, tip, defaultBranch),

@@ -29,8 +29,8 @@ function toRepositoryPath(machine: LocalMachine, root: string, userPath: string)
   return undefined;
 }
 
-/** Parses the newer revision's file. That version is only described and never used, so an error in it is not fatal. */
-function parseProposedApprovals(bytes: Buffer | Failure | undefined, path: string): Approvals & { error?: string } {
+/** A file that is missing or damaged approves nothing. */
+function tryParseApprovals(bytes: Buffer | Failure | undefined, path: string): Approvals & { error?: string } {
   try {
     return bytes ? parseApprovals(bytes, path) : { deep: false, entries: [] };
   } catch (error) {
@@ -51,11 +51,13 @@ export function loadCommittedApprovals(
     path ? revision.files.read(join(revision.root ?? "", path), MAX_APPROVALS_BYTES) : undefined,
   );
   if (!path || !(before ?? after)) return { approvals: readApprovalsFile(machine, userPath).approvals };
-  const proposed = parseProposedApprovals(after, path);
-  // A new file approves nothing yet. Its depth is safe to use, because a deeper scan can only show more.
-  const approvals = before ? parseApprovals(before, `the base's ${path}`) : { deep: proposed.deep, entries: [] };
+  const proposed = tryParseApprovals(after, path);
+  // A new or repaired file approves nothing yet. Its depth is safe to use, because a deeper scan can only show more.
+  const isRepair = after && !proposed.error && tryParseApprovals(before, path).error !== undefined;
+  const approvals =
+    before && !isRepair ? parseApprovals(before, `the base's ${path}`) : { deep: proposed.deep, entries: [] };
   const facts = [
-    toSafeText("this range changes the approvals, so those of the base revision were used"),
+    toSafeText("these commits edit the approvals file, so its older version was used"),
     ...(proposed.error
       ? [redactMessage(proposed.error)]
       : describeApprovalsEdit(approvals.entries.map(digestApproval), proposed)),

@@ -35,13 +35,16 @@ export interface DiffOptions extends RevisionOptions {
 /** In a partial clone, any step can fail on a missing file. These events report what is known before the next step. */
 export interface DiffObserver extends DepthObserver {
   onApprovalsApplied?(summary: ApprovalsSummary): void;
-  /** `caveats` name what could hide a change, such as a submodule that was not read. */
-  onCompared(caveats: string[]): void;
+  onCompared?(caveats: string[]): void;
 }
 
 export interface DiffResult {
   report: Report;
   verdict: Verdict;
+  /** What could hide a change, such as a file that a partial clone lacks. */
+  caveats: string[];
+  /** The submodules whose commit is new, and is not in the clone. */
+  unreadSubmodules: string[];
   /** The scan of the newer side. */
   scan: ScannedSnapshot;
   filesRead: number;
@@ -103,7 +106,8 @@ async function compareSides(
 
   const { unapproved, summary } = await dropApprovedChanges(trusted?.approvals, now, pairMoves(compare(old, now)));
   if (summary) observer.onApprovalsApplied?.(summary);
-  observer.onCompared([...listReplacementWarnings(objects), ...pair.verify(unapproved)]);
+  const caveats = [...listReplacementWarnings(objects), ...pair.verify(unapproved)];
+  observer.onCompared?.(caveats);
   const changes = [
     ...(await addEvidence(await rankChanges(unapproved, old, now), { snapshot: old, range }, now, options.evidence)),
     ...(await rankChanges(trusted?.fileChange ? [trusted.fileChange] : [], old, now)),
@@ -122,6 +126,8 @@ async function compareSides(
   return {
     report: { ...report, changes: report.changes.map(pair.annotate) },
     verdict: decideVerdict(options.failOn, changes, now),
+    caveats,
+    unreadSubmodules: pair.unreadSubmodules,
     scan: now,
     filesRead: old.filesRead + now.filesRead,
   };

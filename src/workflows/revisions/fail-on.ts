@@ -1,13 +1,21 @@
 // Decides whether the changes in a range fail a gate, for `diff --fail-on`.
 
+import { UserError } from "../../machine/errors.ts";
 import type { Change } from "../../model/change.ts";
 import { isHighRisk } from "../../output/signals.ts";
 import { toSafeText } from "../../redact/safe.ts";
 import type { Scan } from "../../scan/scan.ts";
 import { listUnreadFiles, type Unread } from "../../scan/unread.ts";
 
-export const FAIL_ON_LEVELS = ["any", "high", "never"] as const;
+const FAIL_ON_LEVELS = ["any", "high", "never"] as const;
 export type FailOn = (typeof FAIL_ON_LEVELS)[number];
+
+/** `name` is the flag or the input that has the value, for the error message. */
+export function parseFailOn(value: string, name: string): FailOn {
+  const level = FAIL_ON_LEVELS.find((known) => known === value);
+  if (!level) throw new UserError(`${name} takes one of ${FAIL_ON_LEVELS.join(", ")}, not ${value}`);
+  return level;
+}
 
 export interface Verdict {
   fails: boolean;
