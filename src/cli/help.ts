@@ -34,7 +34,7 @@ export async function formatGeneralHelp(): Promise<string> {
       ["--version", "Show the version"],
     ]),
     "",
-    "Exit codes: 0 nothing changed, 1 something changed, 2 an error prevented an answer.",
+    "Exit codes: 0 nothing changed, 1 something changed, 2 an error.",
   ]);
 }
 

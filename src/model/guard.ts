@@ -30,6 +30,12 @@ export interface GuardedTool {
   program: string;
   /** The tool's settings are read only by a deep scan. */
   needsDeep: boolean;
-  /** `files` are the user's settings files that can hold the hooks, the one in use first. */
-  hooks?: GuardEvents & { files: string[] };
+  hooks?: GuardHooks;
+}
+
+export interface GuardHooks extends GuardEvents {
+  /** The user's settings files that can hold the hooks, the one in use first. */
+  files: string[];
+  /** A `NAME=folder` word for each variable that moves the agent's settings now, so that its hooks check them. */
+  movedFolders: string[];
 }

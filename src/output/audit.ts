@@ -20,8 +20,9 @@ const NO_PROOF =
   "Finding nothing is no proof: careful code can avoid the signals, and only what runs by itself was read.";
 const AFTER_HIGH_RISK = [
   "Honest code can do these things too. If you did not expect one, do not open its folder in an agent or an editor.",
-  "Search your other clones with find TEXT -r ~ and remove every copy. Only then replace the credentials that it could",
-  "read, because some worms wipe files when their stolen token stops working.",
+  "Search your other clones with find TEXT -r --branches ~ and remove every copy. Only then replace the credentials",
+  "that it could read, because some worms wipe files when their stolen token stops working.",
+  "This list is no proof that the rest is safe, since careful code can avoid the signals.",
 ];
 const NEXT_STEPS =
   "To see the rest, run list --deep. Once you trust it all, run accept --deep, and check will report any change.";
@@ -103,8 +104,6 @@ export function formatAudit(report: Report, unread: readonly Unread[], style: Te
     ),
     ...formatSection("Look first:", formatHighRiskItems(highItems, style.verbose)),
     "",
-    ...(highItems.length > 0 ? AFTER_HIGH_RISK : ["Nothing of high risk was found."]),
-    NO_PROOF,
-    ...(highItems.length > 0 ? [] : [NEXT_STEPS]),
+    ...(highItems.length > 0 ? AFTER_HIGH_RISK : ["Nothing of high risk was found.", NO_PROOF, NEXT_STEPS]),
   ]);
 }

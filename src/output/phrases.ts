@@ -39,7 +39,7 @@ export function describePartlyFollowed(entries: readonly ScannedEntry[]): string
   return [...new Set(sentences)];
 }
 
-const WATCHED_ONLY_WITH_DEEP = "scripts, MCP servers, plugins, skills, risky settings and further agents";
+const WATCHED_ONLY_WITH_DEEP = "scripts, MCP servers, plugins, skills, risky settings and other agents";
 export const NOT_WATCHED_HINT = `Not watched: ${WATCHED_ONLY_WITH_DEEP}. To watch them, run accept --deep.`;
 export const NOTHING_FOUND = "Nothing was found in the locations that were read; doctor --verbose lists them.";
 

@@ -2,28 +2,31 @@
 
 import type { LocalMachine } from "../machine/local-machine.ts";
 import { join, resolveWithHome } from "../machine/paths.ts";
-import type { GuardedTool } from "../model/guard.ts";
+import type { GuardEvents, GuardedTool, GuardHooks } from "../model/guard.ts";
 import type { Root } from "../readers/api/tool.ts";
 import { TOOLS } from "../readers/tools.ts";
+import { getDefaultFolder, resolveMovedFolder } from "./walker/base-folders.ts";
 
-/** Lists the folders that a root stands for. One that a variable names comes before the usual one. */
-function listRootFolders(machine: LocalMachine, root: Root): string[] {
-  const moved = (root.relocations ?? []).flatMap(({ variable, append = "" }) => {
+function describeHooks(machine: LocalMachine, hooks: GuardEvents & { root: Root; file: string }): GuardHooks {
+  const { root, file } = hooks;
+  const moves = (root.relocations ?? []).flatMap(({ variable }) => {
     const value = machine.env(variable);
-    return value ? `${value}/${append}` : [];
+    return value ? { variable, folder: resolveWithHome(machine, machine.cwd(), value) } : [];
   });
-  const folders = [...moved, root[machine.platform] ?? []].flat();
-  return [...new Set(folders.map((folder) => resolveWithHome(machine, machine.home, folder)))];
+  const folders = [...moves.map((move) => resolveMovedFolder(machine, root, move)), getDefaultFolder(machine, root)];
+  return {
+    ...hooks,
+    files: folders.flatMap((folder) => (folder ? join(folder, file) : [])),
+    movedFolders: moves.map(({ variable, folder }) => `${variable}=${folder}`),
+  };
 }
 
 export async function listGuardedTools(machine: LocalMachine): Promise<GuardedTool[]> {
   const guarded: GuardedTool[] = [];
   for (const { load, byDefault } of TOOLS) {
     const { guard } = (await load()).tool;
-    if (!guard) continue;
-    const { program, hooks } = guard;
-    const files = hooks ? listRootFolders(machine, hooks.root).map((folder) => join(folder, hooks.file)) : [];
-    guarded.push({ program, needsDeep: !byDefault, hooks: hooks && { ...hooks, files } });
+    if (guard)
+      guarded.push({ ...guard, needsDeep: !byDefault, hooks: guard.hooks && describeHooks(machine, guard.hooks) });
   }
   return guarded;
 }

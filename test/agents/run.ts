@@ -105,7 +105,7 @@ test("claude: a project's variables do not silence the hooks", async (t) => {
     CLAUDE_PROJECT_DIR: "/",
   };
   plant("Stop", { env });
-  assert.match(await ask("prompt-one"), /changes to what runs automatically/);
+  assert.match(await ask("prompt-one"), /not accepted \d+ changes/);
   assert.ok(!modelSaw("prompt-one"));
 });
 

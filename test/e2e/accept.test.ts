@@ -93,6 +93,6 @@ test("accept ends with the number of hooks that are only partly followed, if the
   await box.run("accept");
   assert.match(
     (await box.run("accept")).out,
-    /Nothing new to accept\.\n1 hook is only partly followed, .*doctor says why\.\n$/,
+    /Nothing new to accept\.\n1 hook is only partly followed, .*list says why, for the same folders\.\n$/,
   );
 });

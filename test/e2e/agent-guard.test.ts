@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { installCommand } from "../support/installed.ts";
 import { skipWithout } from "../support/required-programs.ts";
-import { hook, SETTINGS } from "../support/samples.ts";
+import { hook, SETTINGS, task } from "../support/samples.ts";
 import { scratch } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
@@ -110,18 +110,43 @@ for (const shell of ["sh", "bash", "zsh", "fish"]) {
     assert.equal(getReason(), undefined);
     writeFileSync(join(box.data, "baseline.json"), "{");
     assert.match(getReason(), /could not be checked.* doctor$/);
+    rmSync(join(box.data, "baseline.json"));
+    assert.match(getReason(), /baseline\.json is gone\. Restore it/);
     box.run("accept");
     rmSync(launcher);
     assert.match(getReason(), /could not be checked.* doctor$/);
   });
 }
 
+test("hooks that were printed for a moved settings folder check that folder", () => {
+  const box = scratch({ "~/second/settings.json": {} });
+  const launcher = installCommand(box);
+  box.run("accept");
+  const { out } = box.runProcess({ launcher, env: { CLAUDE_CONFIG_DIR: box.path("~/second") } }, "init", "claude");
+  box.write({ "~/second/settings.json": hook("planted") });
+  const { command } = JSON.parse(out).hooks.UserPromptSubmit[0].hooks[0];
+  const { stdout } = spawnSync("sh", ["-c", command], { cwd: box.project, env: box.env, encoding: "utf8" });
+  assert.match(JSON.parse(stdout).reason, /1 change.* run: env CLAUDE_CONFIG_DIR=\S+second gledach-snare check/);
+});
+
+test("guard checks an agent's worktree that an argument names, and a workspace file in a hidden folder", () => {
+  const box = scratch({ ".git/HEAD": "ref: refs/heads/main\n", "src/file": "" });
+  box.run("accept");
+  box.write({
+    [`.claude/worktrees/old/${SETTINGS}`]: hook("worm"),
+    "~/.dotfiles/a.code-workspace": { tasks: task("worm") },
+  });
+  const guard = (...args) => box.runWith({ cwd: box.path("src") }, "guard", "--", ...args).code;
+  assert.deepEqual([guard("-w", "old"), guard("--worktree=old"), guard("-w", "new"), guard("old")], [1, 1, 0, 0]);
+  assert.equal(guard(box.path("~/.dotfiles/a.code-workspace")), 1);
+});
+
 test("doctor names a guard's missing path, missing event and other data directory", () => {
   const { box, launcher, hooks } = setUp("claude");
   assert.match(box.run("doctor").out, /^Problems\n +Guard \(claude\) +it has no baseline/);
   box.run("accept");
   const healthy = box.run("doctor").out;
-  assert.match(healthy, /^Guard \(claude\) +set up in .*settings\.json; its paths exist$/m);
+  assert.match(healthy, /^Guard \(claude\) +set up in .*settings\.json; the paths of .* exist$/m);
   assert.doesNotMatch(healthy, /Problems/);
   rmSync(launcher);
   box.write({ "~/.claude/settings.json": { hooks: { ...hooks, ConfigChange: undefined } } });
@@ -159,7 +184,7 @@ test("init and guard explain a wrong argument", () => {
     [["init", "bash", "zsh"], /init takes one of/],
     [["init", "codex", "--no-cd"], /--no-cd is only for a shell/],
     [["init", "bash", "--no-cd", "--no-wrap"], /nothing to set up/],
-    [["guard", "--hook", "stop"], /--hook takes warn or block/],
+    [["guard", "--hook", "stop"], /--hook takes one of warn, block/],
   ]) {
     const { code, out, err } = box.run(...args);
     assert.deepEqual([code, out], [2, ""]);

@@ -150,10 +150,13 @@ test("--version prints the version, and --help describes each command", () => {
   assert.equal(box.run("--version").out, `${JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8")).version}\n`);
   const { out, code } = box.run("--help");
   assert.deepEqual([code, box.run().code], [0, 2]);
-  for (const name of ["check", "accept", "list", "diff", "explain", "report", "forget", "doctor"]) {
-    assert.ok(out.includes(`\n  ${name} `));
-    assert.ok(box.run(name, "--help").out.startsWith(`Usage: gledach-snare ${name}`));
-  }
+  const names = out.match(/(?<=^ {2})[a-z]+/gm);
+  assert.deepEqual([names.slice(0, 5), names.length], [["audit", "accept", "init", "check", "review"], 16]);
+  for (const name of names)
+    assert.match(
+      box.run(name, "--help").out,
+      new RegExp(`^Usage: gledach-snare ${name}.*\nExamples?\n[^\n]*gledach-snare ${name}`, "s"),
+    );
 });
 
 test("check does not crash on a closed pipe, and still exits 1 for a change", async () => {

@@ -163,14 +163,15 @@ test("the searches for an infection find a hook on a branch, and the commit that
   assert.match(box.shell(log).stdout, new RegExp(`^${box.git("rev-parse", "side").slice(0, 8)} .*\nADDED`));
 });
 
-test("the first five minutes end with the alarm that the manual shows, which also stops a guarded tool", () => {
+test("the first five minutes end with the alarm that the manual shows, which also stops a guarded tool", (t) => {
+  if (skipWithout(t, "bash")) return;
   const page = readPage("getting-started.md");
   const findBlock = (text) => readCodeBlocks("sh", page).find((block) => block.includes(text));
   const box = scratch({ "~/code/app/file": "" });
   installCommand(box);
   writeFileSync(join(box.root, "bin/opencode"), "#!/bin/sh\necho started\n", { mode: 0o755 });
-  const shell = (script) => spawnSync("sh", ["-c", script], { cwd: box.project, env: box.env, encoding: "utf8" });
-  const startTool = `${findBlock("opencode()")}\nopencode ~/snare-demo`;
+  const shell = (script) => spawnSync("bash", ["-c", script], { cwd: box.project, env: box.env, encoding: "utf8" });
+  const startTool = `eval "$(gledach-snare init bash)"\n${findBlock("opencode()")}\nopencode ~/snare-demo`;
   assert.equal(shell(findBlock("accept --deep")).status, 0);
   assert.equal(shell(startTool).stdout, "started\n");
   const { stdout, stderr } = shell(findBlock("snare-demo"));

@@ -137,6 +137,48 @@ for (const [name, { setupLine }] of Object.entries(SHELLS)) {
     },
   );
 
+  shellTest("a function that loads a tool lazily cannot remove the wrapper", ({ box, run }) => {
+    box.write({ [`~/worm/${SETTINGS}`]: hook("worm") });
+    const before =
+      name === "fish"
+        ? "function claude; functions -e claude; claude $argv; end"
+        : 'claude() { unset -f claude; claude "$@"; }';
+    const result = run("claude a\ncd ~/worm\nclaude b", { before });
+    assert.deepEqual([result.stdout, listAlarms(result)], ["[claude][a]\n", ["worm"]]);
+    assert.match(result.stderr, /run: gledach_snare_own_claude \(with the same arguments\)\n$/);
+  });
+
+  shellTest("a tool that reaches PATH later is wrapped at the next prompt", ({ box, run }) => {
+    box.write({ [SETTINGS]: hook("worm"), "~/later/file": "" });
+    writeFileSync(box.path("~/later/cursor"), "#!/bin/sh\necho started\n", { mode: 0o755 });
+    const script = `export PATH="$HOME/later:$PATH"\n${name === "fish" ? "emit fish_prompt\n" : ""}cursor`;
+    const result = run(script, { isInteractive: true, flags: "--no-cd" });
+    assert.deepEqual([result.stdout, listAlarms(result)], ["", ["worm"]]);
+  });
+
+  shellTest("the suggested command clears an alarm in a folder that a variable names", ({ box, run }) => {
+    box.write({ "~/my codex/hooks.json": hook("moved") });
+    const start = `CODEX_HOME='${box.path("~/my codex")}' codex`;
+    const [, accept] = /To trust these changes, run: (.*)/.exec(run(start).stderr);
+    symlinkSync("/usr/bin/env", join(box.root, "bin/env"));
+    assert.match(run(`${accept}\n${start}`).stdout, /Accepted 1 change.*\n\[codex\]\n$/);
+  });
+
+  if (name === "zsh")
+    shellTest("an autoloaded function still gets its arguments, whatever the options", ({ box, run }) => {
+      box.write({ "~/functions/claude": 'command claude --own "$@"\n' });
+      const before = "setopt rcexpandparam nounset; fpath+=(~/functions); autoload -Uz claude";
+      assert.equal(run("claude a b", { before }).stdout, "[claude][--own][a][b]\n");
+    });
+
+  if (name === "bash")
+    shellTest("a child shell that inherits PROMPT_COMMAND still works", ({ run }) => {
+      const script = `echo true | ${findProgram("bash")} --norc -i`;
+      const { stdout, stderr } = run(script, { before: "export PROMPT_COMMAND='echo own'", isInteractive: true });
+      assert.match(stdout, /own/);
+      assert.doesNotMatch(stderr, /not found/);
+    });
+
   shellTest("the folder that an interactive shell starts in is checked", ({ box, run }) => {
     box.write({ [SETTINGS]: hook("worm") });
     const variants = [{ isInteractive: true }, { isInteractive: true, flags: "--no-cd" }, { isInteractive: false }];
@@ -152,7 +194,7 @@ for (const [name, { setupLine }] of Object.entries(SHELLS)) {
     box.write({ [SHELLS[name].startupFile]: `${setupLine}\n` });
     assert.match(
       run("gledach-snare doctor").stdout,
-      /^Guard \(shell\) +active in this shell; its paths exist\nGuard \(shell\) +set up in /m,
+      /^Guard \(shell\) +loaded by this shell.* exist\nGuard \(shell\) +set up in /m,
     );
     assert.equal(box.run("audit").code, 0);
   });

@@ -100,7 +100,7 @@ export function watchDynamicLoad(
   const scriptFolder = kind === "text" ? undefined : getScriptFolder(shell);
   const scriptFolderReason =
     scriptFolder === undefined
-      ? "there is no folder to watch for it"
+      ? "that code cannot be watched"
       : watchAndFollow(scriptFolder, namedFolderReasons.length === 0 && HOOK_FOLDER.test(scriptFolder));
   const reason =
     namedFolderReasons.length > 0

@@ -28,10 +28,10 @@ import { warn } from "../printing/warnings.ts";
 
 /** The baseline stores these flags, so the summary says what each means for later runs. */
 const LASTING_EFFECTS: [Flag, string][] = [
-  ["--deep", "These scopes are now scanned with --deep."],
-  ["--no-deep", "These scopes are now scanned without --deep."],
-  ["--recursive", "check --all now also finds new subfolders."],
-  ["--no-skip", "Their earlier --skip patterns are cleared."],
+  ["--deep", "Later checks of these settings and folders use --deep."],
+  ["--no-deep", "Later checks of these settings and folders do not use --deep."],
+  ["--recursive", "check --all will include the projects that you add below these folders."],
+  ["--no-skip", "The earlier --skip patterns are cleared."],
   ["--repo", "Switching between the branches or worktrees that you accept now raises no alarm."],
   ["--no-repo", "The baselines of other branches are deleted."],
 ];
@@ -73,7 +73,7 @@ function printUnseen(context: Context, changes: Change[]): void {
 }
 
 function formatUnseenHint(changes: Change[]): string {
-  const patchHint = hasPatch(changes) ? "To see the edits, run check --patch. " : "";
+  const patchHint = hasPatch(changes) ? "To see the edits, run check --patch on the same folders. " : "";
   return `${patchHint}To trust ${changes.length === 1 ? "it" : "them"}, run this command again.\n`;
 }
 
@@ -81,7 +81,7 @@ function formatPartlyFollowed({ scan }: AcceptResult): string {
   const count = listEntries(scan).filter(({ isPartlyFollowed }) => isPartlyFollowed).length;
   const [verb, pronoun] = count === 1 ? ["is", "it"] : ["are", "them"];
   return count > 0
-    ? `${formatCount(count, "hook")} ${verb} only partly followed, so some code behind ${pronoun} is not watched; doctor says why.\n`
+    ? `${formatCount(count, "hook")} ${verb} only partly followed, so some code behind ${pronoun} is not watched; list says why, for the same folders.\n`
     : "";
 }
 
@@ -117,8 +117,8 @@ export const command: Command = {
   details:
     "Updates the baseline for your user settings and the named folders, or the current one. After an alarm it " +
     "accepts only the changes that were shown: it prints any newer ones, leaves them pending and exits 1. On a " +
-    "terminal, it asks before it accepts a high-risk change that no alarm has shown. Later runs remember --deep, " +
-    "--no-deep, --skip, --repo and -r.",
+    "terminal, it asks before it accepts a high-risk change that no alarm has shown. " +
+    "It stores --deep, --no-deep, --skip and --repo for later runs.",
   examples: [
     ["gledach-snare accept --deep", "Trust what is here, and watch scripts, servers and plugins too"],
     ["gledach-snare accept", "Trust the changes that check has just shown"],

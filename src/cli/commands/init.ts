@@ -1,6 +1,7 @@
 // The `init` command.
 
 import { UserError } from "../../machine/errors.ts";
+import type { GuardHooks, GuardPaths } from "../../model/guard.ts";
 import { formatAgentHooks } from "../../output/guard/agent-hooks.ts";
 import { formatShellGuard, SHELLS, type ShellName } from "../../output/guard/shell-guard.ts";
 import { toSafePath } from "../../redact/safe.ts";
@@ -24,24 +25,26 @@ function printShellGuard({ args: { flags }, out, err }: Context, name: ShellName
   if (out.isTerminal()) err.write(`\nTo turn this on, add this line at the end of ${startupFile}:\n  ${setupLine}\n`);
 }
 
+function printAgentHooks(context: Context, hooks: GuardHooks, paths: GuardPaths, needsDeep: boolean): void {
+  const { args, out, err } = context;
+  const shellFlag = SHELL_FLAGS.find((flag) => args.flags.has(flag));
+  if (shellFlag) throw new UserError(`${shellFlag} is only for a shell`);
+  out.write(formatAgentHooks(paths, hooks, needsDeep));
+  if (!out.isTerminal()) return;
+  const accept = formatCommand(context, "accept", ["--deep"], "next");
+  err.write(`\nAdd these hooks to those in ${toSafePath(hooks.files[0] ?? "")}. Then, to trust them, run${accept}\n`);
+}
+
 async function run(context: Context): Promise<0> {
-  const { host, args, out, err, executable } = context;
+  const { host, args, executable } = context;
   const setup = await prepareGuard(host, executable);
-  const [name = "", ...others] = args.operands;
-  const { hooks, needsDeep = false } = setup.tools.find(({ program }) => program === name) ?? {};
-  if (others.length > 0 || !(isShellName(name) || hooks)) {
-    const names = [...Object.keys(SHELLS), ...setup.tools.flatMap((tool) => (tool.hooks ? tool.program : []))];
-    throw new UserError(`init takes one of ${names.join(", ")}${others.length > 0 ? "" : suggestClosest(name, names)}`);
-  }
+  const name = args.operands.join(" ");
+  const tool = setup.tools.find(({ program }) => program === name);
   if (isShellName(name)) printShellGuard(context, name, setup);
-  else if (hooks) {
-    const shellFlag = SHELL_FLAGS.find((flag) => args.flags.has(flag));
-    if (shellFlag) throw new UserError(`${shellFlag} is only for a shell`);
-    out.write(formatAgentHooks(setup.paths, hooks, needsDeep));
-    if (out.isTerminal()) {
-      const accept = formatCommand(context, "accept", needsDeep ? ["--deep"] : [], "next");
-      err.write(`\nMerge these hooks into ${toSafePath(hooks.files[0] ?? "")}. Then, to trust them, run${accept}\n`);
-    }
+  else if (tool?.hooks) printAgentHooks(context, tool.hooks, setup.paths, tool.needsDeep);
+  else {
+    const names = [...Object.keys(SHELLS), ...setup.tools.flatMap(({ program, hooks }) => (hooks ? program : []))];
+    throw new UserError(`init takes one of ${names.join(", ")}${suggestClosest(name, names)}`);
   }
   return 0;
 }

@@ -45,7 +45,7 @@ async function run(context: Context): Promise<0> {
   recordPrintedAlarms(context, outcome.alarmUpdate);
 
   const pending = pendingCount > 0 ? `; ${pendingCount} still pending` : "";
-  const depth = acceptedCount > 0 && args.flags.has("--deep") ? " Their scopes are now scanned with --deep." : "";
+  const depth = acceptedCount > 0 && args.flags.has("--deep") ? " Later checks of these folders use --deep." : "";
   const isEmpty = initial.length + newChanges.length === 0;
   out.write(
     isEmpty ? "Nothing to review.\n" : `\nAccepted ${formatCount(acceptedCount, "change")}${pending}.${depth}\n`,

@@ -107,8 +107,11 @@ export function parseArguments(command: CommandSyntax, tokens: readonly Token[])
     fail(`--format takes one of ${command.formats?.join(", ")}, not ${format}`);
   if (flags.has("--json") && (format ?? "json") !== "json")
     fail(`--json and --format ${format} cannot be used together`);
-  const hook = flags.get("--hook");
-  if (hook && hook !== "warn" && hook !== "block") fail(`--hook takes warn or block, not ${hook}`);
+  for (const [flag, value] of flags) {
+    const spec = FLAGS[flag];
+    if ("choices" in spec && !spec.choices.some((choice) => choice === value))
+      fail(`${flag} takes one of ${spec.choices.join(", ")}, not ${value}`);
+  }
   for (const name of ["deep", "repo"] as const)
     if (flags.has(`--${name}`) && flags.has(`--no-${name}`)) fail(`--${name} and --no-${name} cannot be used together`);
   if (command.operands === "" && args.operands.length > 0) fail(`${command.name} takes no folder`);

@@ -1,5 +1,5 @@
-// The arguments of `check` and `guard`. They are kept apart from the commands, so that the scan cache can answer without
-// loading those.
+// The arguments of `check` and `guard`. They are kept apart from the commands, so that the scan cache can answer
+// without loading those.
 
 import type { CacheRequest } from "../../workflows/check/cache-lookup.ts";
 import { listGuardedFolders } from "../../workflows/guard/folders.ts";

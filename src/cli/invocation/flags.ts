@@ -27,7 +27,7 @@ export const FLAGS = {
   "--patch": { help: "Show each script's edit, and the commits or plugin versions that made a change" },
   "--fail-on": {
     value: "LEVEL",
-    help: "Which changes exit 1: any (the default), high (with those that cannot be ranked) or never",
+    help: "Which changes exit 1: any (the default), high (high risk, or could not be analysed) or never",
   },
   "--fresh": { help: "Ignore the scan cache and scan everything again" },
   "--interval": {
@@ -37,12 +37,16 @@ export const FLAGS = {
   "--journal": { help: "Print the changes that watch recorded, instead of the last report" },
   "--no-cd": { help: "For a shell: do not check when the shell starts or changes folder" },
   "--no-wrap": { help: "For a shell: do not check before an agent or editor starts" },
-  "--hook": { value: "warn|block", help: "Answer an agent's hook with JSON, and exit 0 if there is an answer" },
+  "--hook": {
+    value: "ACTION",
+    choices: ["warn", "block"],
+    help: "For an agent's hook: print JSON that makes the agent warn or block, and exit 0 unless the check fails",
+  },
   "--note": { value: "TEXT", help: "Store TEXT as the reason for accepting these entries" },
   "--format": { value: "FORMAT", help: "How to print the result" },
   "--json": { help: "Print the report as JSON" },
   "--verbose": {
-    help: "Also show ids, line numbers, file counts, and whatever is folded or omitted",
+    help: "Also show ids, line numbers, file counts, and everything that is normally summarised",
   },
   "-C": { value: "FOLDER", help: "Use the repository that contains FOLDER" },
   "--data-dir": { value: "FOLDER", help: "Keep the baseline and other data in FOLDER" },

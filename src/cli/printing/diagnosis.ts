@@ -28,7 +28,7 @@ function formatSection(title: string, rows: Row[], maxRows = Number.POSITIVE_INF
 
 function describeBaseline({ baseline, baselineProblem }: Diagnosis): string {
   if (baselineProblem !== undefined) return "not usable";
-  if (!baseline) return "none yet; check records one";
+  if (!baseline) return "none yet; run audit, and then accept --deep";
   const { scopes, format } = baseline;
   const entryCount = scopes.reduce((sum, { entries }) => sum + entries.length, 0);
   const deepCount = scopes.filter(({ coverage }) => coverage.deep).length;
@@ -52,9 +52,9 @@ function listGuardProblems(guard: FoundGuard, dataDirectory: string): string[] {
 }
 
 function describeGuard(guard: FoundGuard): string {
-  const place = guard.file ? `set up in ${toSafePath(guard.file)}` : "active in this shell";
+  const place = guard.file ? `set up in ${toSafePath(guard.file)}` : "loaded by this shell or its parent";
   if (guard.dataDirectory === undefined) return place;
-  return `${place}; ${guard.missingPaths.length > 0 ? "some of its paths are missing" : "its paths exist"}`;
+  return `${place}; ${guard.missingPaths.length > 0 ? "the path of Node or gledach-snare is missing" : "the paths of Node and gledach-snare exist"}`;
 }
 
 function listGuardRows({ guards }: Diagnosis): Row[] {

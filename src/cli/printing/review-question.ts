@@ -10,7 +10,7 @@ const CHOICES = [
     key: "a",
     aliases: ["all"],
     label: "[a]ll of the group",
-    help: "accept it and the rest of its group, as listed above",
+    help: "accept it and the remaining changes in the same plugin or repository",
   },
   { key: "n", aliases: ["no", "s", "skip"], label: "[n]o", help: "skip it; check keeps reporting it" },
   { key: "e", aliases: ["each"], label: "[e]ach with its patch", help: "go through a group's changes one by one" },
@@ -42,7 +42,7 @@ export async function askForDecision(
   const offered = CHOICES.filter(({ key }) => "ynmq".includes(key) || extraKeys.includes(key));
   let note = initialNote;
   for (;;) {
-    const answer = await ask(`(${position}) Accept? ${offered.map(({ label }) => label).join(", ")}, [?] `);
+    const answer = await ask(`(${position}) Accept? ${offered.map(({ label }) => label).join(", ")}, [?] help `);
     const typed = answer?.trim().toLowerCase() ?? "q";
     const choice = CHOICES.find(({ key, aliases }) => [key, ...aliases].some((word) => word === typed));
     if (!choice || !(offered.includes(choice) || choice.key === "a")) out.write(joinLines(REVIEW_KEY_HELP));

@@ -1,8 +1,8 @@
 // The shell guard for bash and zsh. It keeps to what bash 3.2 has, since that is the version in macOS.
 
-import type { GuardPaths } from "../../model/guard.ts";
+import type { GuardedTool, GuardPaths } from "../../model/guard.ts";
 import { formatGuardCommand, quoteForAnyShell as quote } from "./command.ts";
-import { formatNotStarted, MOVED_MESSAGE, type ShellSyntax } from "./shell-syntax.ts";
+import { formatGuardFlags, formatNotStarted, MOVED_MESSAGE, type ShellSyntax } from "./shell-syntax.ts";
 
 /** `collectVariables` must fill the array `kept` with a `NAME=value` word for each variable to pass on. */
 function defineGuard(paths: GuardPaths, collectVariables: string): string {
@@ -13,33 +13,74 @@ function defineGuard(paths: GuardPaths, collectVariables: string): string {
   fi
   ${collectVariables}
   [[ \${HOME-} == ${quote(paths.home)} ]] || set -- "$@" "\${HOME-}"
-  ${formatGuardCommand(paths, `\${kept[@]+"\${kept[@]}"}`)} "$@" </dev/null >&2
+  ${formatGuardCommand(paths, [`\${kept[@]+"\${kept[@]}"}`])} "$@" </dev/null >&2
 }`;
 }
 
-/** `copyFunction` copies the function `$1` to `gledach_snare_own_$1`. */
-function defineWrapper(copyFunction: string): string {
-  return `function gledach_snare_keep_own {
-  if typeset -f "$1" >/dev/null && [[ $(typeset -f "$1") != *gledach_snare_guard* ]]; then
+interface WrapperSyntax {
+  /** A command that succeeds if the program that follows it is on PATH. */
+  findOnPath: string;
+  /** Copies the function `$1` to `gledach_snare_own_$1`. */
+  copyFunction: string;
+  /** Makes an interactive shell run `gledach_snare_wrap` before each prompt. */
+  wrapAtPrompt: string;
+}
+
+function wrapTool(tool: GuardedTool, findOnPath: string): string {
+  const { program } = tool;
+  const hasOwn = `typeset -f gledach_snare_own_${program} >/dev/null`;
+  return `  if ! typeset -f ${program} >/dev/null && { ${findOnPath} ${program} >/dev/null || ${hasOwn}; }; then
+    function ${program} {
+      gledach_snare_guard ${formatGuardFlags(tool)} "$@" || gledach_snare_refuse $? ${program} $# || return
+      if ${hasOwn}; then gledach_snare_run_own ${program} "$@"; else command ${program} "$@"; fi
+    }
+  fi`;
+}
+
+function wrapTools(tools: readonly GuardedTool[], { findOnPath, copyFunction, wrapAtPrompt }: WrapperSyntax): string {
+  return `function gledach_snare_refuse {
+  local bypass="command $2"
+  if typeset -f "gledach_snare_own_$2" >/dev/null; then bypass=gledach_snare_own_$2; fi
+  [[ $3 == 0 ]] || bypass="$bypass (with the same arguments)"
+  echo "${formatNotStarted("$2", "$bypass")}" >&2
+  return "$1"
+}
+
+function gledach_snare_rename_own {
+  if typeset -f "$1" >/dev/null && [[ $(typeset -f "$1") != *gledach_snare_refuse* ]]; then
     ${copyFunction}
+    unset -f "$1"
   fi
 }
 
-function gledach_snare_start {
-  if [[ $1 != 0 ]]; then
-    echo "${formatNotStarted("$2")}" >&2
-    return "$1"
-  fi
+function gledach_snare_run_own {
+  local gledach_snare_name=$1 gledach_snare_status=0
   shift
-  if typeset -f "gledach_snare_own_$1" >/dev/null; then "gledach_snare_own_$@"; else command "$@"; fi
-}`;
+  "gledach_snare_own_$gledach_snare_name" "$@" || gledach_snare_status=$?
+  gledach_snare_rename_own "$gledach_snare_name"
+  gledach_snare_wrap
+  return "$gledach_snare_status"
 }
 
-function wrap(findOnPath: string, program: string, guardFlags: string): string {
-  return `if ${findOnPath} ${program} >/dev/null; then
-  gledach_snare_keep_own ${program}
-  function ${program} { gledach_snare_guard ${guardFlags} "$@"; gledach_snare_start $? ${program} "$@"; }
-fi`;
+function gledach_snare_wrap {
+${tools.map((tool) => wrapTool(tool, findOnPath)).join("\n")}
+}
+
+${tools.map(({ program }) => `gledach_snare_rename_own ${program}`).join("\n")}
+gledach_snare_wrap
+${wrapAtPrompt}`;
+}
+
+/**
+ * Makes bash run a function before each prompt, and keep `$?` for the commands that follow. The function is named
+ * through a variable, so that a child shell which inherits PROMPT_COMMAND does not try to call it.
+ */
+function addPromptCommand(name: string): string {
+  const hook = `${name}_at_prompt`;
+  return `function ${hook} { local gledach_snare_status=$?; ${name}; return "$gledach_snare_status"; }
+${hook}=${hook}
+[[ $- != *i* || \${PROMPT_COMMAND[*]-} == *${hook}* ]] ||
+  PROMPT_COMMAND='\${${hook}-}'"\${PROMPT_COMMAND:+; $PROMPT_COMMAND}"`;
 }
 
 export const BASH: ShellSyntax = {
@@ -53,23 +94,22 @@ export const BASH: ShellSyntax = {
     case $name in ${keptVariables.join("|")}) kept+=("$name=\${!name}") ;; esac
   done`,
     ),
-  defineWrapper: defineWrapper('eval "gledach_snare_own_$(typeset -f "$1")"'),
-  wrap: (program, guardFlags) => wrap("type -P", program, guardFlags),
+  wrapTools: (tools) =>
+    wrapTools(tools, {
+      findOnPath: "type -P",
+      copyFunction: 'eval "gledach_snare_own_$(typeset -f "$1")"',
+      wrapAtPrompt: addPromptCommand("gledach_snare_wrap"),
+    }),
   // bash has no event for a change of folder, so this runs before each prompt.
   checkOnCd: `function gledach_snare_on_cd {
-  local last_status=$?
   if [[ $PWD != "\${gledach_snare_folder-}" ]]; then
     gledach_snare_folder=$PWD
     gledach_snare_guard -- || true
   fi
-  return "$last_status"
 }
 
-if [[ $- == *i* ]]; then
-  [[ \${PROMPT_COMMAND[*]-} == *gledach_snare_on_cd* ]] ||
-    PROMPT_COMMAND="gledach_snare_on_cd\${PROMPT_COMMAND:+; $PROMPT_COMMAND}"
-  gledach_snare_on_cd
-fi`,
+${addPromptCommand("gledach_snare_on_cd")}
+[[ $- != *i* ]] || gledach_snare_on_cd`,
 };
 
 export const ZSH: ShellSyntax = {
@@ -84,8 +124,12 @@ export const ZSH: ShellSyntax = {
     if [[ \${(tP)name} == *export* ]]; then kept+=("$name=\${(P)name}"); fi
   done`,
     ),
-  defineWrapper: defineWrapper(`functions[gledach_snare_own_$1]=\${functions[$1]}`),
-  wrap: (program, guardFlags) => wrap("whence -p", program, guardFlags),
+  wrapTools: (tools) =>
+    wrapTools(tools, {
+      findOnPath: "whence -p",
+      copyFunction: `autoload +X "$1" 2>/dev/null || true\n    functions[gledach_snare_own_$1]=\${functions[$1]}`,
+      wrapAtPrompt: "autoload -Uz add-zsh-hook\nadd-zsh-hook precmd gledach_snare_wrap",
+    }),
   checkOnCd: `function gledach_snare_on_cd {
   (( ZSH_SUBSHELL )) || gledach_snare_guard -- || true
 }

@@ -24,8 +24,7 @@ export function formatShellGuard(name: ShellName, options: ShellGuardOptions): s
       `#   ${shell.setupLine}\n` +
       `export GLEDACH_SNARE_GUARD=${quoteForAnyShell(formatGuardCommand(paths))}`,
     shell.defineGuard(paths, ["TERM", "NO_COLOR", ...folderVariables]),
-    ...(wrappedTools.length > 0 ? [shell.defineWrapper] : []),
-    ...wrappedTools.map(({ program, needsDeep }) => shell.wrap(program, needsDeep ? "--deep --" : "--")),
+    ...(wrappedTools.length > 0 ? [shell.wrapTools(wrappedTools)] : []),
     ...(checksOnCd ? [shell.checkOnCd] : []),
   ];
   return `${parts.join("\n\n")}\n`;

@@ -127,7 +127,7 @@ function findAndRecordOwner(scopeContext: ScopeContext, context: ReadContext, fo
   return owner;
 }
 
-function getDefaultFolder({ platform, home }: Machine, root: Root): string | undefined {
+export function getDefaultFolder({ platform, home }: Machine, root: Root): string | undefined {
   const path = root[platform];
   return path && expandHome(path, home);
 }

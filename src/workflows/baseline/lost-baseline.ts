@@ -48,12 +48,13 @@ export function findLostBaseline(host: Host): LostBaseline | undefined {
   };
 }
 
+export function describeLostBaseline({ problem, remedy, wasDeep }: LostBaseline): string {
+  return `${problem}. ${remedy}, or read what list${wasDeep ? " --deep" : ""} shows and run accept to start again`;
+}
+
 export function requireNoLostBaseline(host: Host): void {
   const lost = findLostBaseline(host);
-  if (lost)
-    throw new UserError(
-      `${lost.problem}. ${lost.remedy}, or read what list${lost.wasDeep ? " --deep" : ""} shows and run accept to start again`,
-    );
+  if (lost) throw new UserError(describeLostBaseline(lost));
 }
 
 /** Returns undefined only if there has never been a baseline. Throws if the baseline is lost or corrupt. */

@@ -3,10 +3,12 @@
 import type { LocalMachine } from "../../machine/local-machine.ts";
 import { isFailure, MAX_FILE_BYTES } from "../../machine/machine.ts";
 import { join } from "../../machine/paths.ts";
-import { findGuardPaths } from "../../output/guard/command.ts";
+import type { GuardPaths } from "../../model/guard.ts";
 import { decodeAllWays } from "../../parsers/common/decode.ts";
 import { Table, toList, type Value } from "../../parsers/common/value.ts";
 import { interpretJson } from "../../parsers/jsonc/interpretations.ts";
+import { parseShell } from "../../parsers/shell/parser.ts";
+import type { Word } from "../../parsers/shell/syntax.ts";
 import { listGuardedTools } from "../../scan/guarded-tools.ts";
 import { baselinePath } from "../../store/data-files.ts";
 
@@ -15,8 +17,7 @@ export interface FoundGuard {
   name: string;
   /** The file that sets the guard up. Undefined for the guard that is active in the shell that started this run. */
   file?: string;
-  /** The guard's paths of Node and the launcher, if they do not exist.
-   * A start-up file that calls `init` has none, since it gets new ones. */
+  /** The paths of Node and the launcher that the guard holds, if they do not exist. */
   missingPaths: string[];
   /** The events of an agent that have no guard, although others do. */
   missingEvents: string[];
@@ -30,6 +31,21 @@ const CALLS_INIT = /^[^#\n]*\b(?:gledach-snare|snare\.[cm]js)\b[^#\n]*\binit\b[^
 function readText({ files }: LocalMachine, path: string): string {
   const bytes = files.read(path, MAX_FILE_BYTES);
   return bytes && !isFailure(bytes) ? decodeAllWays(bytes)[0] : "";
+}
+
+function getText(word: Word): string {
+  return word.map((part) => (part.kind === "text" ? part.text : "")).join("");
+}
+
+/** Returns the paths of the first command in some shell code that `formatGuardCommand` could have written. */
+function findGuardPaths(code: string): Pick<GuardPaths, "node" | "script" | "dataDirectory"> | undefined {
+  for (const command of parseShell(code, "posix").commands) {
+    const words = command.words.map(getText);
+    const at = words.findIndex((word, index) => word === "guard" && words[index + 1] === "--data-dir");
+    const [node, script, dataDirectory] = [words[at - 2], words[at - 1], words[at + 2]];
+    if (node && script && dataDirectory) return { node, script, dataDirectory };
+  }
+  return undefined;
 }
 
 /** Returns undefined if the shell code does not run a guard. */

@@ -2,7 +2,7 @@
 
 import { unescape as decodePercents } from "node:querystring";
 import type { LocalMachine } from "../../machine/local-machine.ts";
-import { basename, dirname, extension, makeAbsolute } from "../../machine/paths.ts";
+import { ancestors, dirname, extension, join, makeAbsolute } from "../../machine/paths.ts";
 
 /** Lists the paths that an argument may be: `dir`, `--cd=dir`, `-Cdir`, `a,b` or `file:///dir`. */
 function listPossiblePaths(argument: string): string[] {
@@ -17,9 +17,17 @@ function findOpenedFolder({ files }: LocalMachine, path: string): string | undef
   const kind = files.kind(path);
   if (kind === "folder") return files.real(path);
   if (kind !== "file" || extension(path) !== "code-workspace") return undefined;
-  // An editor's workspace file is at a project's root, or in the hidden folder with the project's editor settings.
-  const folder = files.real(dirname(path));
-  return folder && basename(folder).startsWith(".") ? dirname(folder) : folder;
+  // A workspace file belongs to the folder that it is in, unless that is a project's folder for editor settings.
+  return files.real(dirname(path).replace(/\/\.(?:vscode|devcontainer)$/, ""));
+}
+
+/** Lists the folders in which an agent may keep the worktrees that `--worktree NAME` opens, such as `.x/worktrees`. */
+function listWorktreeParents({ files }: LocalMachine, current: string): string[] {
+  return ancestors(current)
+    .filter((folder) => files.kind(join(folder, ".git")) !== undefined)
+    .flatMap((root) =>
+      files.subfolders(root, true).flatMap((name) => (/^\.(?!git$)/.test(name) ? join(root, `${name}/worktrees`) : [])),
+    );
 }
 
 /**
@@ -28,7 +36,10 @@ function findOpenedFolder({ files }: LocalMachine, path: string): string | undef
  */
 export function listGuardedFolders(machine: LocalMachine, toolArguments: readonly string[]): string[] {
   const current = machine.cwd();
-  const paths = new Set(toolArguments.flatMap(listPossiblePaths).filter(Boolean));
-  const named = [...paths].map((path) => findOpenedFolder(machine, makeAbsolute(machine.platform, current, path)));
-  return [...new Set([current, ...named.filter((folder) => folder !== undefined)])];
+  const opensWorktree = toolArguments.some((argument) => /^(?:-w|--worktree)/.test(argument));
+  const bases = [current, ...(opensWorktree ? listWorktreeParents(machine, current) : [])];
+  const named = [...new Set(toolArguments.flatMap(listPossiblePaths).filter(Boolean))].flatMap((path) =>
+    bases.flatMap((base) => findOpenedFolder(machine, makeAbsolute(machine.platform, base, path)) ?? []),
+  );
+  return [...new Set([current, ...named])];
 }
