@@ -2,18 +2,18 @@
 // command's `--help`. Links are relative to docs/.
 
 const CHECK = `
-Exits 0 if nothing differs, and 2 if there is no answer, as with a bad argument or
+Exits 0 if nothing differs, and 2 if it cannot finish, as with a bad argument or
 [a lost baseline](getting-started.md#a-lost-baseline). The first run lists everything that it trusts. Every run rewrites
 \`latest.json\`, even one that exits 2.
 
 - \`--all\` covers accepted folders, folders with an open alarm, and the last 1,000 others that were checked. A folder
   that is gone is named on stderr and is not a change.
 - With \`-r\`, a folder that cannot be opened is named on stderr and in the JSON field \`unsearched\`, and does not
-  change the exit code. A common file such as \`package.json\` or \`CLAUDE.md\` makes a folder a project only outside
-  other projects, hidden folders and application folders such as \`~/Library\`.
+  change the exit code. A folder with only a common file, such as \`package.json\` or \`CLAUDE.md\`, counts as a project
+  too. It does not if it is inside another project, a hidden folder, or an application folder such as \`~/Library\`.
 - \`--patch\` looks for the old text, which is never stored, in a plugin's other versions, git's index and the file's
-  last 300 commits. Failing that, it marks the new lines or shows the whole script. It shows up to 20 files of a watched
-  folder, only the differing parts of a line over 500 characters, up to 10 new lines of text in a binary, and only the
+  last 300 commits. Failing that, it marks the new lines or shows the whole script. It shows up to 20 files of a
+  \`neighbourhood\` entry, only the differing parts of a line over 500 characters, up to 10 new lines of text in a binary, and only the
   size of a file over 16 MiB.
 `;
 
@@ -31,26 +31,27 @@ Each \`--json\` line is [a change](report.schema.json) with these fields added:
 | \`at\` | When the change was seen, in UTC |
 | \`state\` | \`appeared\`; \`gone\` (undone, or replaced by another edit); \`accepted\`; or \`unwatched\` (after \`forget\`, \`--no-deep\` or \`--skip\`) |
 | \`atStart\` | Set if the change was already pending when \`watch\` started |
-| \`noun\` | The tool's word for what \`name\` names, such as \`task\` |
+| \`noun\` | The kind of item that has this \`name\`, such as \`task\` |
 `;
 
 const ACCEPT = `
 The time and your OS user name are stored with each entry.
 
-- A change counts as shown once \`review\`, \`accept\` or a text-format \`check\` has printed it anywhere but
-  \`/dev/null\`. A quiet \`check\` clears that record, except that a run without \`--deep\` keeps the deep changes.
-  \`watch\` and other formats leave it alone, so give \`--json\` to a scheduled \`check\`.
+- gledach-snare remembers which changes it has shown you: those that \`review\`, \`accept\` or a text-format \`check\`
+  printed anywhere but \`/dev/null\`, and those that a guard printed on a terminal. Give \`--json\` to a scheduled
+  \`check\`, so that output which nobody reads does not count as shown. A quiet \`check\` empties the list, although
+  one without \`--deep\` leaves the deep changes in it.
 - On a terminal, it asks about unshown changes of high risk, even with \`--only\` or \`--approved\`. If you decline, it
   accepts the rest and exits 1. Ctrl-C accepts nothing and exits 2. It also asks before a new \`--skip\` hides such a
   change, and accepts nothing if you decline.
 - \`--only\` accepts changes whether or not they were shown. If an entry has changed since you saw its id, nothing is
   accepted and the exit code is 2.
-- \`--under PATH\` leaves your user settings pending, unlike \`accept FOLDER\`. Name a plugin as \`name\`,
+- \`accept FOLDER\` also accepts changes to your user settings, and \`--under PATH\` does not. Name a plugin as \`name\`,
   \`name@marketplace\` or its label in an alarm, and a folder of the same name as \`./name\`.
 - \`--skip\` takes \`*\`, \`?\`, \`[a-z]\`, \`{a,b}\` and \`**\`. Matching a folder skips its contents. A pattern is
   relative to the named or current folder (for \`diff\`, the repository's root). For the scripts of your user settings,
   start it with \`~/\`, \`/\` or a plugin's label.
-- A corrupt baseline is copied and replaced, which forgets the other folders. \`--deep\` is kept if it can be recovered.
+- A corrupt baseline is backed up beside the new one, which holds only this run's folders. \`--deep\` is kept if it can be recovered.
 - If another run meanwhile forgets the folder or changes its \`--deep\`, \`--skip\` or \`--repo\`, this run exits 2
   without undoing that. So does \`review\`.
 `;
@@ -85,7 +86,7 @@ It prints each whole redacted command, a tree from event to hook to script, and 
 With \`--deep\` it says what each Claude Code mod can read and send, or "unknown" if its source could not be followed.
 
 Its notes never change the exit code. They point out a missing script, a download piped to a shell, decoded text that is
-run, a hidden terminal, padding, a non-script file given to an interpreter, and a computed command. The notes come from
+run, a task that hides its terminal panel, padding, a non-script file given to an interpreter, and a computed command. The notes come from
 parsing, so a hook that only greps for such text gets none.
 `;
 
@@ -107,7 +108,7 @@ not installed. \`--branches\` includes remote-tracking branches and, with \`-r\`
 `;
 
 const LOG = `
-A merge lists what it brought to its first parent, and marks any change that the merge itself made. \`--match\` matches
+A merge lists what it brought to its first parent, and marks any change that is in none of the merged commits. \`--match\` matches
 as \`find\` does, and \`--no-deep\` narrows it. The date is the author's, followed by the committer's if that
 differs.
 

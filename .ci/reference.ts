@@ -111,11 +111,11 @@ export async function renderPage(): Promise<string> {
         ["0", "Nothing has changed, or the command did its work."],
         [
           "1",
-          "`check`, `guard` or `diff` found a change, `audit` found a high risk, `find` found a match, or `accept` left a change pending.",
+          "`check`, `guard` or `diff` found a change, `audit` found a high risk, `find` found a match, or `accept` met a change that you had not seen or that you declined.",
         ],
         [
           "2",
-          "There is no answer: a bad argument, a missing folder, a baseline that is lost or cannot be read or written, something that `log` or `find` cannot read, or a crash.",
+          "The command could not finish: a bad argument, a missing folder, a baseline that is lost or cannot be read or written, something that `log` or `find` cannot read, or a crash.",
         ],
       ],
     ),
@@ -153,7 +153,10 @@ export async function renderPage(): Promise<string> {
           "[`-r`](alarms.md#search-clones-and-history), unless you name them",
           `Links to folders, a bare repository's \`objects\` and \`refs\`, ${formatCodeList([...UNSEARCHED_FOLDER_NAMES, ...VIRTUAL_FILE_SYSTEMS])}`,
         ],
-        ["[A watched folder](coverage.md#scripts)", formatCodeList(UNWATCHED_FOLDER_NAMES)],
+        [
+          "[A folder that is watched as one `neighbourhood` entry](coverage.md#scripts)",
+          formatCodeList(UNWATCHED_FOLDER_NAMES),
+        ],
       ],
     ),
     "",
