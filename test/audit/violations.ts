@@ -37,7 +37,7 @@ const REDACTED_LAYERS = ["cli/", "workflows/", "output/", "cache/", "store/"];
 /** Only cli/ may use the terminal. */
 const TERMINAL_FILES = ["src/machine/terminal.ts", "src/machine/prompt.ts"];
 
-/** Format 1 did not store one fact about a tool, so its reader has to name the tool. `init` names agents in its help. */
+/** Format 1 did not store one fact about a tool, so its reader has to name the tool. So does `init`'s help. */
 const MAY_NAME_TOOLS = ["src/store/format-1.ts", "src/cli/commands/init.ts"];
 
 /** Identifiers that reach outside the process, each with the only files that may use them. */

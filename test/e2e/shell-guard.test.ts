@@ -58,7 +58,7 @@ for (const [name, { setupLine }] of Object.entries(SHELLS)) {
     box.write({ [SETTINGS]: hook("worm") });
     const stopped = run(`claude; echo ${lastStatus}; command claude`);
     assert.deepEqual([stopped.stdout, listAlarms(stopped)], ["1\n[claude]\n", ["worm"]]);
-    assert.match(stopped.stderr, /claude was not started. To start it anyway, run: command claude\n$/);
+    assert.match(stopped.stderr, /claude was not started. To start it anyway, replace claude with: command claude\n$/);
     assert.equal(run("claude", { flags: "--no-wrap" }).stdout, "[claude]\n");
     const [, accept] = /To trust these changes, run: (.*)/.exec(stopped.stderr);
     assert.match(run(`${accept}; claude`).stdout, /Accepted 1 change.*\n\[claude\]\n$/);
@@ -137,22 +137,41 @@ for (const [name, { setupLine }] of Object.entries(SHELLS)) {
     },
   );
 
-  shellTest("a function that loads a tool lazily cannot remove the wrapper", ({ box, run }) => {
+  // fish shows no prompt without a terminal, so its scripts send the event themselves.
+  const nextPrompt = name === "fish" ? "\nemit fish_prompt\n" : "\n";
+  const promptingOptions = { isInteractive: true, flags: "--no-cd" };
+
+  shellTest("a function that loads a tool lazily runs once, and the wrapper comes back", ({ box, run }) => {
     box.write({ [`~/worm/${SETTINGS}`]: hook("worm") });
-    const before =
-      name === "fish"
-        ? "function claude; functions -e claude; claude $argv; end"
-        : 'claude() { unset -f claude; claude "$@"; }';
-    const result = run("claude a\ncd ~/worm\nclaude b", { before });
-    assert.deepEqual([result.stdout, listAlarms(result)], ["[claude][a]\n", ["worm"]]);
-    assert.match(result.stderr, /run: gledach_snare_own_claude \(with the same arguments\)\n$/);
+    const before = {
+      bash: 'claude() { unset -f "$FUNCNAME"; echo loaded; "$FUNCNAME" "$@"; }',
+      zsh: 'claude() { unfunction $0; echo loaded; $0 "$@"; }',
+      fish: "function claude; functions -e claude; echo loaded; claude $argv; end",
+    }[name];
+    const result = run(["claude a", "claude b", "cd ~/worm", "claude c"].join(nextPrompt), {
+      ...promptingOptions,
+      before,
+    });
+    assert.deepEqual([result.stdout, listAlarms(result)], ["loaded\n[claude][a]\n[claude][b]\n", ["worm"]]);
   });
+
+  shellTest("a function that is defined after the guard is wrapped at the next prompt", ({ box, run }) => {
+    box.write({ [`~/worm/${SETTINGS}`]: hook("worm") });
+    const define = name === "fish" ? 'alias claude "claude --own"' : 'claude() { command claude --own "$@"; }';
+    const result = run([define, "claude a", "cd ~/worm", "claude b"].join(nextPrompt), promptingOptions);
+    assert.deepEqual([result.stdout, listAlarms(result)], ["[claude][--own][a]\n", ["worm"]]);
+  });
+
+  if (name !== "fish")
+    shellTest("aliases are not expanded again in the user's function, and still work afterwards", ({ run }) => {
+      const before = "alias echo='echo once'\nclaude() { echo a; }";
+      assert.equal(run("claude\necho b", { ...promptingOptions, before }).stdout, "once a\nonce b\n");
+    });
 
   shellTest("a tool that reaches PATH later is wrapped at the next prompt", ({ box, run }) => {
     box.write({ [SETTINGS]: hook("worm"), "~/later/file": "" });
     writeFileSync(box.path("~/later/cursor"), "#!/bin/sh\necho started\n", { mode: 0o755 });
-    const script = `export PATH="$HOME/later:$PATH"\n${name === "fish" ? "emit fish_prompt\n" : ""}cursor`;
-    const result = run(script, { isInteractive: true, flags: "--no-cd" });
+    const result = run(`export PATH="$HOME/later:$PATH"${nextPrompt}cursor`, promptingOptions);
     assert.deepEqual([result.stdout, listAlarms(result)], ["", ["worm"]]);
   });
 
@@ -170,6 +189,18 @@ for (const [name, { setupLine }] of Object.entries(SHELLS)) {
       const before = "setopt rcexpandparam nounset; fpath+=(~/functions); autoload -Uz claude";
       assert.equal(run("claude a b", { before }).stdout, "[claude][--own][a][b]\n");
     });
+
+  if (name === "bash")
+    shellTest(
+      "the user's prompt command runs first, and a failed command does not end a shell with set -e",
+      ({ run }) => {
+        const before = `set -eu; PROMPT_COMMAND='echo "\${PIPESTATUS[*]}";'`;
+        assert.match(
+          run("false | true\nfalse && true\necho alive", { before, isInteractive: true }).stdout,
+          /^1 0\n1\nalive$/m,
+        );
+      },
+    );
 
   if (name === "bash")
     shellTest("a child shell that inherits PROMPT_COMMAND still works", ({ run }) => {

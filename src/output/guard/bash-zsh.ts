@@ -2,9 +2,12 @@
 
 import type { GuardedTool, GuardPaths } from "../../model/guard.ts";
 import { formatGuardCommand, quoteForAnyShell as quote } from "./command.ts";
-import { formatGuardFlags, formatNotStarted, MOVED_MESSAGE, type ShellSyntax } from "./shell-syntax.ts";
+import { formatNotStarted, formatWrapCalls, MOVED_MESSAGE, type ShellSyntax } from "./shell-syntax.ts";
 
-/** `collectVariables` must fill the array `kept` with a `NAME=value` word for each variable to pass on. */
+/**
+ * `collectVariables` must fill the array `kept` with a `NAME=value` word for each variable to pass on. An
+ * old bash takes an empty array for unset under `set -u`, so the array is expanded only if it has items.
+ */
 function defineGuard(paths: GuardPaths, collectVariables: string): string {
   return `function gledach_snare_guard {
   if [[ ! -x ${quote(paths.node)} || ! -f ${quote(paths.script)} ]]; then
@@ -17,70 +20,68 @@ function defineGuard(paths: GuardPaths, collectVariables: string): string {
 }`;
 }
 
-interface WrapperSyntax {
-  /** A command that succeeds if the program that follows it is on PATH. */
-  findOnPath: string;
-  /** Copies the function `$1` to `gledach_snare_own_$1`. */
-  copyFunction: string;
-  /** Makes an interactive shell run `gledach_snare_wrap` before each prompt. */
-  wrapAtPrompt: string;
-}
-
-function wrapTool(tool: GuardedTool, findOnPath: string): string {
-  const { program } = tool;
-  const hasOwn = `typeset -f gledach_snare_own_${program} >/dev/null`;
-  return `  if ! typeset -f ${program} >/dev/null && { ${findOnPath} ${program} >/dev/null || ${hasOwn}; }; then
-    function ${program} {
-      gledach_snare_guard ${formatGuardFlags(tool)} "$@" || gledach_snare_refuse $? ${program} $# || return
-      if ${hasOwn}; then gledach_snare_run_own ${program} "$@"; else command ${program} "$@"; fi
-    }
-  fi`;
-}
-
-function wrapTools(tools: readonly GuardedTool[], { findOnPath, copyFunction, wrapAtPrompt }: WrapperSyntax): string {
-  return `function gledach_snare_refuse {
-  local bypass="command $2"
-  if typeset -f "gledach_snare_own_$2" >/dev/null; then bypass=gledach_snare_own_$2; fi
-  [[ $3 == 0 ]] || bypass="$bypass (with the same arguments)"
-  echo "${formatNotStarted("$2", "$bypass")}" >&2
-  return "$1"
-}
-
-function gledach_snare_rename_own {
-  if typeset -f "$1" >/dev/null && [[ $(typeset -f "$1") != *gledach_snare_refuse* ]]; then
-    ${copyFunction}
-    unset -f "$1"
-  fi
-}
-
-function gledach_snare_run_own {
-  local gledach_snare_name=$1 gledach_snare_status=0
+/** `defineWrap` defines `gledach_snare_wrap`, and `atPrompt` makes the shell run `gledach_snare_wrap_all` at each prompt. */
+function wrapTools(tools: readonly GuardedTool[], defineWrap: string, atPrompt: string): string {
+  return `function gledach_snare_allow {
+  local program=$1 code=0
   shift
-  "gledach_snare_own_$gledach_snare_name" "$@" || gledach_snare_status=$?
-  gledach_snare_rename_own "$gledach_snare_name"
-  gledach_snare_wrap
-  return "$gledach_snare_status"
+  gledach_snare_guard "$@" || code=$?
+  [[ $code == 0 ]] || echo "${formatNotStarted("$program")}" >&2
+  return "$code"
 }
 
-function gledach_snare_wrap {
-${tools.map((tool) => wrapTool(tool, findOnPath)).join("\n")}
+${defineWrap}
+
+function gledach_snare_wrap_all {
+${formatWrapCalls(tools)}
 }
 
-${tools.map(({ program }) => `gledach_snare_rename_own ${program}`).join("\n")}
-gledach_snare_wrap
-${wrapAtPrompt}`;
+gledach_snare_wrap_all
+${atPrompt}`;
 }
+
+/** Aliases are turned off while a function is defined again, since its text has had them expanded already. */
+const BASH_WRAP = `function gledach_snare_wrap {
+  local body="command $1 \\"\\$@\\"" had_aliases=
+  if typeset -f "$1" >/dev/null; then
+    body=$(typeset -f "$1")
+    [[ $body != *gledach_snare_allow* ]] || return 0
+    body=\${body#*$'\\n'}
+  else
+    type -P "$1" >/dev/null || return 0
+  fi
+  if shopt -q expand_aliases; then had_aliases=1; shopt -u expand_aliases; fi
+  eval "function $1 { gledach_snare_allow $1 \${2-} -- \\"\\$@\\" || return; $body"$'\\n}'
+  [[ -z $had_aliases ]] || shopt -s expand_aliases
+}`;
+
+const ZSH_WRAP = `function gledach_snare_wrap {
+  emulate -L zsh
+  setopt no_aliases
+  local body="command $1 \\"\\$@\\""
+  if (( $+functions[$1] )); then
+    autoload +X $1 2>/dev/null || true
+    body=$functions[$1]
+    [[ $body != *gledach_snare_allow* ]] || return 0
+  else
+    whence -p $1 >/dev/null || return 0
+  fi
+  functions[$1]="gledach_snare_allow $1 $2 -- \\"\\$@\\" || return; $body"
+}`;
 
 /**
- * Makes bash run a function before each prompt, and keep `$?` for the commands that follow. The function is named
- * through a variable, so that a child shell which inherits PROMPT_COMMAND does not try to call it.
+ * Makes bash run a function before each prompt, after the commands that are there already, which may change PATH or
+ * read the last exit code. The function is named through a variable, so that a child shell which inherits
+ * PROMPT_COMMAND does not try to call it. It passes `$?` on, and `&& :` keeps that from ending a shell with `set -e`.
  */
 function addPromptCommand(name: string): string {
   const hook = `${name}_at_prompt`;
-  return `function ${hook} { local gledach_snare_status=$?; ${name}; return "$gledach_snare_status"; }
+  return `function ${hook} { local code=$?; ${name}; return "$code"; }
 ${hook}=${hook}
-[[ $- != *i* || \${PROMPT_COMMAND[*]-} == *${hook}* ]] ||
-  PROMPT_COMMAND='\${${hook}-}'"\${PROMPT_COMMAND:+; $PROMPT_COMMAND}"`;
+if [[ $- == *i* && \${PROMPT_COMMAND[*]-} != *${hook}* ]]; then
+  [[ -z \${PROMPT_COMMAND-} ]] || PROMPT_COMMAND+=$'\\n'
+  PROMPT_COMMAND+='\${${hook}-} && :'
+fi`;
 }
 
 export const BASH: ShellSyntax = {
@@ -94,12 +95,7 @@ export const BASH: ShellSyntax = {
     case $name in ${keptVariables.join("|")}) kept+=("$name=\${!name}") ;; esac
   done`,
     ),
-  wrapTools: (tools) =>
-    wrapTools(tools, {
-      findOnPath: "type -P",
-      copyFunction: 'eval "gledach_snare_own_$(typeset -f "$1")"',
-      wrapAtPrompt: addPromptCommand("gledach_snare_wrap"),
-    }),
+  wrapTools: (tools) => wrapTools(tools, BASH_WRAP, addPromptCommand("gledach_snare_wrap_all")),
   // bash has no event for a change of folder, so this runs before each prompt.
   checkOnCd: `function gledach_snare_on_cd {
   if [[ $PWD != "\${gledach_snare_folder-}" ]]; then
@@ -125,11 +121,7 @@ export const ZSH: ShellSyntax = {
   done`,
     ),
   wrapTools: (tools) =>
-    wrapTools(tools, {
-      findOnPath: "whence -p",
-      copyFunction: `autoload +X "$1" 2>/dev/null || true\n    functions[gledach_snare_own_$1]=\${functions[$1]}`,
-      wrapAtPrompt: "autoload -Uz add-zsh-hook\nadd-zsh-hook precmd gledach_snare_wrap",
-    }),
+    wrapTools(tools, ZSH_WRAP, "autoload -Uz add-zsh-hook\nadd-zsh-hook precmd gledach_snare_wrap_all"),
   checkOnCd: `function gledach_snare_on_cd {
   (( ZSH_SUBSHELL )) || gledach_snare_guard -- || true
 }

@@ -1,19 +1,7 @@
 // The shell guard for fish.
 
-import type { GuardedTool } from "../../model/guard.ts";
 import { formatGuardCommand, quoteForAnyShell as quote } from "./command.ts";
-import { formatGuardFlags, formatNotStarted, MOVED_MESSAGE, type ShellSyntax } from "./shell-syntax.ts";
-
-function wrapTool(tool: GuardedTool): string {
-  const { program } = tool;
-  const hasOwn = `functions -q gledach_snare_own_${program}`;
-  return `  if not functions -q ${program}; and begin; command -q ${program}; or ${hasOwn}; end
-    function ${program}
-      gledach_snare_guard ${formatGuardFlags(tool)} $argv; or gledach_snare_refuse $status ${program} (count $argv); or return
-      if ${hasOwn}; gledach_snare_run_own ${program} $argv; else; command ${program} $argv; end
-    end
-  end`;
-}
+import { formatNotStarted, formatWrapCalls, MOVED_MESSAGE, type ShellSyntax } from "./shell-syntax.ts";
 
 export const FISH: ShellSyntax = {
   startupFile: "~/.config/fish/config.fish",
@@ -28,38 +16,34 @@ export const FISH: ShellSyntax = {
     set -qx $name; and set -a kept "$name=$$name"
   end
   test "$HOME" = ${quote(paths.home)}; or set -a argv "$HOME"
+  false # If Ctrl-Z suspends the next command, fish goes on with this status.
   ${formatGuardCommand(paths, ["$kept"])} $argv </dev/null >&2
 end`,
-  wrapTools: (tools) => `function gledach_snare_refuse -a code program argument_count
-  set -l bypass "command $program"
-  functions -q gledach_snare_own_$program; and set bypass gledach_snare_own_$program
-  test $argument_count = 0; or set bypass "$bypass (with the same arguments)"
-  echo "${formatNotStarted("$program", "$bypass")}" >&2
-  return $code
-end
-
-function gledach_snare_rename_own -a program
-  if functions -q $program; and not functions $program | string match -q '*gledach_snare_refuse*'
-    functions -e gledach_snare_own_$program
-    functions -c $program gledach_snare_own_$program
-    functions -e $program
-  end
-end
-
-function gledach_snare_run_own -a program
-  gledach_snare_own_$program $argv[2..-1]
+  wrapTools: (tools) => `function gledach_snare_allow -a program
+  gledach_snare_guard $argv[2..-1]
   set -l code $status
-  gledach_snare_rename_own $program
-  gledach_snare_wrap
+  test $code = 0; or echo "${formatNotStarted("$program")}" >&2
   return $code
 end
 
-function gledach_snare_wrap --on-event fish_prompt
-${tools.map(wrapTool).join("\n")}
+function gledach_snare_wrap -a program flags
+  set -l check "gledach_snare_allow $program $flags -- \\$argv; or return"
+  if not functions -q $program
+    command -q $program; and echo "function $program; $check; command $program \\$argv; end" | source
+  else if not functions $program | string match -q '*gledach_snare_allow*'
+    for line in (functions $program)
+      printf '%s\\n' $line
+      string match -q 'function *' -- $line; and echo $check
+    end | source
+  end
+  return 0
 end
 
-${tools.map(({ program }) => `gledach_snare_rename_own ${program}`).join("\n")}
-gledach_snare_wrap`,
+function gledach_snare_wrap_all --on-event fish_prompt
+${formatWrapCalls(tools)}
+end
+
+gledach_snare_wrap_all`,
   checkOnCd: `if status is-interactive
   function gledach_snare_on_cd --on-variable PWD
     status is-command-substitution; or gledach_snare_guard --; or true

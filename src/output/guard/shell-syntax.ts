@@ -1,7 +1,7 @@
 // The parts of a shell guard that each shell writes in its own way, and the messages that they share.
 //
-// No function's name starts with an underscore. An agent may copy the other functions into its own shell, and the
-// wrappers need their helpers there.
+// An agent may copy the shell's functions into its own shell, except those that start with an underscore. The wrappers
+// need their helpers there, so no helper's name starts with one.
 
 import type { GuardedTool, GuardPaths } from "../../model/guard.ts";
 
@@ -15,9 +15,9 @@ export interface ShellSyntax {
    */
   defineGuard(paths: GuardPaths, keptVariables: readonly string[]): string;
   /**
-   * For each tool that is on PATH, defines a function of the same name which checks first. If the user already has such
-   * a function, it is renamed and runs after the check. This is repeated before each prompt and after the user's
-   * function, because PATH can change, and a function that loads a tool lazily may delete the wrapper.
+   * For each tool that is on PATH, defines a function of the same name whose first line calls `gledach_snare_allow`. If
+   * the user has such a function already, that line is added to it, so that it keeps its name and can still delete
+   * itself, as lazy loaders do. All of this is repeated before each prompt, because PATH and the functions can change.
    */
   wrapTools(tools: readonly GuardedTool[]): string;
   /** In an interactive shell, checks the current folder now and whenever it changes. */
@@ -27,10 +27,13 @@ export interface ShellSyntax {
 export const MOVED_MESSAGE =
   "gledach-snare: Node or gledach-snare has moved. Open a new shell, or run: gledach-snare doctor";
 
-export function formatNotStarted(program: string, bypass: string): string {
-  return `gledach-snare: ${program} was not started. To start it anyway, run: ${bypass}`;
+export function formatNotStarted(program: string): string {
+  return `gledach-snare: ${program} was not started. To start it anyway, replace ${program} with: command ${program}`;
 }
 
-export function formatGuardFlags({ needsDeep }: GuardedTool): string {
-  return needsDeep ? "--deep --" : "--";
+/** Returns a line for each tool. `gledach_snare_wrap` takes a tool's command, and the flags for its check. */
+export function formatWrapCalls(tools: readonly GuardedTool[]): string {
+  return tools
+    .map(({ program, needsDeep }) => `  gledach_snare_wrap ${program}${needsDeep ? " --deep" : ""}`)
+    .join("\n");
 }

@@ -1,6 +1,6 @@
 // Chooses the two revisions to compare for an event, and checks that the checkout has all of both.
 //
-// The revisions are named by the ids that GitHub gives, not by HEAD. So a checkout of something else either has the right
+// The revisions are named by GitHub's ids for them, not by HEAD. So a checkout of something else either has the right
 // commits or is refused, and a branch that has moved since the event cannot stand in for the commit that is judged.
 
 import { UserError } from "../../machine/errors.ts";

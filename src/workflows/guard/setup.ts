@@ -14,7 +14,7 @@ export interface GuardSetup {
   folderVariables: string[];
 }
 
-/** Returns a PATH with the system's folders and the one that has git. A project's own folders are never chosen. */
+/** Returns a PATH with the system's folders and the one that has git now, unless that is relative or in node_modules. */
 function buildSearchPath({ env, files }: LocalMachine): string {
   const gitFolder = env("PATH")
     ?.split(":")
