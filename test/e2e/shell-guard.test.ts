@@ -203,10 +203,11 @@ for (const [name, { setupLine }] of Object.entries(SHELLS)) {
     );
 
   if (name === "bash")
-    shellTest("a child shell that inherits PROMPT_COMMAND still works", ({ run }) => {
-      const script = `echo true | ${findProgram("bash")} --norc -i`;
-      const { stdout, stderr } = run(script, { before: "export PROMPT_COMMAND='echo own'", isInteractive: true });
-      assert.match(stdout, /own/);
+    shellTest("a child shell that inherits PROMPT_COMMAND or a function still works", ({ run }) => {
+      const script = `echo claude | ${findProgram("bash")} --norc -i`;
+      const before = "export PROMPT_COMMAND='echo own'; claude() { command claude --own; }; export -f claude";
+      const { stdout, stderr } = run(script, { before, isInteractive: true });
+      assert.match(stdout, /^own\n\[claude\]\[--own\]$/m);
       assert.doesNotMatch(stderr, /not found/);
     });
 

@@ -40,7 +40,10 @@ gledach_snare_wrap_all
 ${atPrompt}`;
 }
 
-/** Aliases are turned off while a function is defined again, since its text has had them expanded already. */
+/**
+ * Aliases are turned off while a function is defined again, since its text has had them expanded already. A function
+ * that the user exports must still work in a child shell, which has no guard.
+ */
 const BASH_WRAP = `function gledach_snare_wrap {
   local body="command $1 \\"\\$@\\"" had_aliases=
   if typeset -f "$1" >/dev/null; then
@@ -51,7 +54,10 @@ const BASH_WRAP = `function gledach_snare_wrap {
     type -P "$1" >/dev/null || return 0
   fi
   if shopt -q expand_aliases; then had_aliases=1; shopt -u expand_aliases; fi
-  eval "function $1 { gledach_snare_allow $1 \${2-} -- \\"\\$@\\" || return; $body"$'\\n}'
+  eval "function $1 {
+    ! typeset -f gledach_snare_allow >/dev/null || gledach_snare_allow $1 \${2-} -- \\"\\$@\\" || return
+    $body
+  }"
   [[ -z $had_aliases ]] || shopt -s expand_aliases
 }`;
 
