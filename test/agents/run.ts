@@ -85,6 +85,12 @@ for (const name of Object.keys(AGENTS)) {
     await ask("prompt-one");
     plant("SessionStart");
     await ask("prompt-two");
+    // This prompt does not fit into the pipe through which the agent passes it to a hook.
+    box.write({ "~/long.txt": "prompt-two ".repeat(30_000) });
+    assert.match(
+      await ask(name === "codex" ? "- <~/long.txt" : '"" <~/long.txt'),
+      /blocked by hook|Submit Blocked|execution blocked/,
+    );
     box.run("accept");
     await ask("prompt-three");
     const texts = ["prompt-one", "prompt-two", "prompt-three", "planted-text", "gledach-snare:"];

@@ -20,7 +20,7 @@ function defineGuard(paths: GuardPaths, collectVariables: string): string {
 }`;
 }
 
-/** `defineWrap` defines `gledach_snare_wrap`, and `atPrompt` makes the shell run `gledach_snare_wrap_all` at each prompt. */
+/** `defineWrap` defines `gledach_snare_wrap`. `atPrompt` runs `gledach_snare_wrap_all` before each prompt. */
 function wrapTools(tools: readonly GuardedTool[], defineWrap: string, atPrompt: string): string {
   return `function gledach_snare_allow {
   local program=$1 code=0
