@@ -48,7 +48,7 @@ function hashSources() {
 function stripOwnTypes() {
   const { registerHooks, stripTypeScriptTypes } = require("node:module");
   const sourceUrl = `${require("node:url").pathToFileURL(join(root, "src"))}/`;
-  // The only listener prints warnings, such as that this API is experimental, and a quiet check must print nothing.
+  // Remove Node's own listener, which would warn that this API is experimental. A quiet check must print nothing.
   process.removeAllListeners("warning");
   registerHooks({
     load(url, context, nextLoad) {

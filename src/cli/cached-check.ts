@@ -1,5 +1,5 @@
 // The entry point of the small bundle, which answers a `check` or `guard` from the scan cache or declines. These run
-// often, for example on every `cd`, and loading the whole program would take most of its time.
+// often, for example on every `cd`, and loading the whole program would take most of their time.
 
 import { UserError } from "../machine/errors.ts";
 import { createLocalMachine } from "../machine/local-machine.ts";

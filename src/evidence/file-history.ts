@@ -1,6 +1,8 @@
 // Finds a change's old text, and the commits that made the change. The baseline stores only hashes, so the old text is
 // searched for in git and in the folders of a plugin's other versions.
+
 import { UserError } from "../machine/errors.ts";
+import { abbreviateCommit } from "../machine/git/commit-ids.ts";
 import { type FileVersion, getStagedVersion, listFileVersions, type RawCommit } from "../machine/git/file-history.ts";
 import type { DiffSides } from "../machine/git/revisions.ts";
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../machine/machine.ts";
@@ -175,7 +177,12 @@ export function openDiskHistory(
 }
 
 export function redactCommit({ id, author, date, subject }: RawCommit): Commit {
-  return { hash: id.slice(0, 8), author: toSafeText(author, 60), date: toSafeText(date), subject: toSafeText(subject) };
+  return {
+    hash: abbreviateCommit(id),
+    author: toSafeText(author, 60),
+    date: toSafeText(date),
+    subject: toSafeText(subject),
+  };
 }
 
 /** Returns the change to search a file's history for. At its new path, a moved file's history is that of a new file. */
@@ -251,7 +258,7 @@ export function searchFileHistory(
     failure,
     history: {
       commits,
-      acceptedCommit: oldIndex === -1 ? version?.commit?.id.slice(0, 8) : undefined,
+      acceptedCommit: oldIndex === -1 && version?.commit ? abbreviateCommit(version.commit.id) : undefined,
       moreCommits: changingVersions.length - commits.length,
       isUncommitted: countWithChange === 0 && !fileHistory.isCommitted,
     },

@@ -4,7 +4,7 @@
 //
 // A signal is new if its kind, its host, or the file that it reads or writes is new. Sending a secret that was only
 // read before is new, and so is different encoded or hidden text. Each file of a watched folder is compared separately.
-// A removal ranks low even if the entry was dangerous, unless it weakens a guard.
+// A removal ranks low even if the entry was dangerous, unless it takes a protection away.
 import type { Change } from "../model/change.ts";
 import type { Entry, ScannedEntry } from "../model/entry.ts";
 import { type Assessment, RISKS, type Risk, type Signal } from "../model/risk.ts";

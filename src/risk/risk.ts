@@ -8,7 +8,7 @@
 // To add a signal, write its module, add it to a list below and to `SIGNAL_KINDS`, and extend the quick filter. It is of
 // high risk unless `getRisk` says otherwise. docs/alarms.md describes each signal for users.
 //
-// A signal is something that code does, so a comment, a printed hint or a guard's list of forbidden patterns is not
+// A signal is something that code does, so a comment, a printed hint or a hook's list of forbidden patterns is not
 // one. Being minified is not one either.
 import type { Run } from "../analysis/base/trace.ts";
 import { detectLanguage, isNamedLikeData } from "../analysis/tables/languages.ts";

@@ -4,6 +4,7 @@ import { compare, listChanges } from "../compare/compare.ts";
 import { pairMoves } from "../compare/moves.ts";
 import { redactCommit } from "../evidence/file-history.ts";
 import { describeInternalError, UserError } from "../machine/errors.ts";
+import { abbreviateCommit } from "../machine/git/commit-ids.ts";
 import { isShallowBoundary, type ListedCommit } from "../machine/git/commits.ts";
 import { isMissingBlobError } from "../machine/git/objects/object-store.ts";
 import { buildFolder, type TreeFolder } from "../machine/git/objects/revision-listing.ts";
@@ -51,7 +52,7 @@ async function attributeErrorsToParent<T>(id: string | undefined, read: () => T 
     return await read();
   } catch (error) {
     if (error instanceof UserError && id !== undefined)
-      throw new UserError(`in its parent ${id.slice(0, 8)}, ${error.message}`, { cause: error });
+      throw new UserError(`in its parent ${abbreviateCommit(id)}, ${error.message}`, { cause: error });
     throw error;
   }
 }
@@ -154,7 +155,7 @@ export async function* compareCommits(
       return {
         id,
         isBlobMissing: isMissingBlobError(error),
-        failure: `cannot compare commit ${id.slice(0, 8)}: ${error instanceof UserError ? error.message : describeInternalError(error)}`,
+        failure: `cannot compare commit ${abbreviateCommit(id)}: ${error instanceof UserError ? error.message : describeInternalError(error)}`,
       };
     });
 }

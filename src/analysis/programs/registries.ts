@@ -1,7 +1,7 @@
 // Watches the settings that say where a package manager downloads from. Each is an entry like a variable that decides
 // what runs. The tokens beside them, and the rest of the file, are not watched.
 //
-// A setting that names the default registry is no entry.
+// A setting that names the default registry is not reported.
 
 import { listLeaves } from "../base/sections.ts";
 import type { ShellState } from "../context/shell-state.ts";

@@ -1,10 +1,10 @@
 // Decides whether a run of the Action passes, and says why.
 
+import { abbreviateCommit } from "../../machine/git/commit-ids.ts";
 import { formatCount, type Quote } from "../../output/phrases.ts";
 import { isHighRisk } from "../../output/signals.ts";
 import { toSafeText } from "../../redact/safe.ts";
 import type { WorkflowEvent } from "../../workflows/action/event.ts";
-import { abbreviate } from "../../workflows/action/range.ts";
 import type { DiffResult } from "../../workflows/revisions/diff.ts";
 import type { FailOn } from "../../workflows/revisions/fail-on.ts";
 import type { Inputs } from "./inputs.ts";
@@ -67,7 +67,7 @@ export function decideOutcome(inputs: Inputs, event: WorkflowEvent, result: Diff
       false,
       (quote) =>
         `The check passes, because ${quote(toSafeText(added.user))} added the label ${quote(name)} ` +
-        `at commit ${abbreviate(head)}.`,
+        `at commit ${abbreviateCommit(head)}.`,
     );
   const hasLabel = labels.some((present) => isSameLabel(present, label));
   return conclude(true, (quote) =>

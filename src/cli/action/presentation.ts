@@ -1,5 +1,6 @@
 // Turns one comparison into what the Action shows: annotations, the log and the job summary.
 
+import { abbreviateCommit } from "../../machine/git/commit-ids.ts";
 import type { Safe } from "../../model/safe.ts";
 import { formatMarkdownReport, toCodeSpan } from "../../output/markdown.ts";
 import { formatCount, quoteAsIs } from "../../output/phrases.ts";
@@ -7,7 +8,7 @@ import type { Report } from "../../output/report.ts";
 import { formatLookFirst, sortByRisk } from "../../output/signals.ts";
 import { formatChanges, joinLines } from "../../output/text.ts";
 import { type Annotation, annotateChanges, fenceLogText, formatAnnotation } from "../../output/workflow-commands.ts";
-import { abbreviate, type Range } from "../../workflows/action/range.ts";
+import type { Range } from "../../workflows/action/range.ts";
 import type { Outcome } from "./outcome.ts";
 
 export interface Comparison {
@@ -25,7 +26,7 @@ const LOCAL_HINT =
   "To see anything that is left out here, run `gledach-snare diff --deep --patch --verbose` in a clone.";
 
 function describeRange({ base, tip, baseName }: Range): string {
-  return `Compared ${abbreviate(tip)} with ${abbreviate(base)}, ${baseName}.`;
+  return `Compared ${abbreviateCommit(tip)} with ${abbreviateCommit(base)}, ${baseName}.`;
 }
 
 /** The warnings share one annotation, so that they leave room for the changes. */

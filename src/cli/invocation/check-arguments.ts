@@ -40,7 +40,7 @@ export function withGuardedFolders(context: Context): Context {
 export function toCacheRequest({ args, build, version }: Context): CacheRequest | undefined {
   const { flags, operands } = args;
   if (flags.has("--fresh") || flags.has("--verbose") || !["text", "json"].includes(getFormat(args))) return undefined;
-  // An agent's hooks share one result, whatever each does with it.
+  // `--hook` only affects how a change is reported, so all of an agent's hooks can share one cached result.
   const options = [...flags].filter(([flag]) => flag !== "--hook");
   return { variant: [operands, options.sort()], program: [build, version], usesCheckedList: flags.has("--all") };
 }

@@ -1,4 +1,5 @@
 // Every flag, with its help text. A flag that has a `value` takes one, and the help shows that placeholder.
+// With `choices`, the parser refuses any other value.
 
 export const FLAGS = {
   "--deep": {

@@ -118,8 +118,8 @@ export async function scanRevisionPair(pair: RevisionPair, options: RevisionScan
   const { uncertainFiles, warnings } = await checkMissing();
   const resolveChangePath = (change: Change): string => resolveEntryPath(change.now ? now : old, change.entry);
   const toSource = ({ path }: UncertainFile): string => toSafePath(relativeIfInside(machine.root, path) ?? path);
-  const listNotes = (change: Change): string[] => [
-    ...formatSubmoduleNotes(submodules, resolveChangePath(change)),
+  const listNotes = (change: Change, path: string): string[] => [
+    ...formatSubmoduleNotes(submodules, path),
     ...new Set(
       uncertainFiles.filter((uncertain) => toSource(uncertain) === change.entry.source).map(describeUncertainty),
     ),
@@ -138,6 +138,9 @@ export async function scanRevisionPair(pair: RevisionPair, options: RevisionScan
     ];
   }
   const unreadSubmodules = submodules.flatMap(({ path, now: side }) => (side?.isRead === false ? path : []));
-  const annotate = (change: Change): Change => annotateChange(change, listNotes(change), resolveChangePath(change));
+  const annotate = (change: Change): Change => {
+    const path = resolveChangePath(change);
+    return annotateChange(change, listNotes(change, path), path);
+  };
   return { old, now, openOptions, unreadSubmodules, verify, annotate };
 }

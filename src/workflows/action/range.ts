@@ -4,6 +4,7 @@
 // commits or is refused, and a branch that has moved since the event cannot stand in for the commit that is judged.
 
 import { UserError } from "../../machine/errors.ts";
+import { abbreviateCommit } from "../../machine/git/commit-ids.ts";
 import { lacksObjects } from "../../machine/git/partial-clone/completeness.ts";
 import { queryGit } from "../../machine/git/process/run-git.ts";
 import { findObjectId, getEmptyTree, isShallow, openRepository, readParentIds } from "../../machine/git/revisions.ts";
@@ -21,10 +22,6 @@ export interface Range {
   warning?: string;
 }
 
-export function abbreviate(id: string): string {
-  return id.slice(0, 8);
-}
-
 function findCommit(top: string, revision: string): string | undefined {
   return findObjectId(top, revision, "commit");
 }
@@ -38,7 +35,7 @@ function createShallowError(missing: string, depth: 0 | 2): UserError {
 function requireOwnCommit(top: string, id: string, description: string): void {
   if (findCommit(top, id)) return;
   const advice = "remove the ref and repository settings from actions/checkout";
-  throw new UserError(`the checkout lacks ${description}, ${abbreviate(id)}; ${advice}`);
+  throw new UserError(`the checkout lacks ${description}, ${abbreviateCommit(id)}; ${advice}`);
 }
 
 /**
@@ -50,7 +47,7 @@ function choosePullRequestRange(top: string, { merge, head }: PullRequestEvent):
   const [base, merged] = readParentIds(top, merge);
   if (base === undefined || merged !== head)
     throw new UserError(
-      `this run's commit ${abbreviate(merge)} is not a merge of the pull request's last commit ${abbreviate(head)}; ` +
+      `this run's commit ${abbreviateCommit(merge)} is not a merge of the pull request's last commit ${abbreviateCommit(head)}; ` +
         "GitHub's merge may be out of date, so push again, or close and reopen the pull request",
     );
   if (!findCommit(top, base)) throw createShallowError("the base branch's commit", 2);
@@ -87,7 +84,7 @@ function choosePushRange(top: string, { before, after: tip, getRefs }: PushEvent
       ? { base: getEmptyTree(top), tip, baseName: "an empty tree, since the default branch is new" }
       : chooseForkPointRange(top, tip, defaultBranch);
 
-  const problem = `a force push replaced ${abbreviate(before)}, which is not in the checkout`;
+  const problem = `a force push replaced ${abbreviateCommit(before)}, which is not in the checkout`;
   if (isDefaultBranch)
     throw new UserError(
       `${problem}, so there is nothing to compare with; to see what the push changed, run gledach-snare diff ${before} ${tip} --deep in a clone that has both`,

@@ -52,10 +52,11 @@ export function loadCommittedApprovals(
   );
   if (!path || !(before ?? after)) return { approvals: readApprovalsFile(machine, userPath).approvals };
   const proposed = tryParseApprovals(after, path);
+  const inBase = before && tryParseApprovals(before, `the base's ${path}`);
+  const isProposedValid = after !== undefined && !proposed.error;
+  if (inBase?.error && !isProposedValid) throw new UserError(inBase.error);
   // A new or repaired file approves nothing yet. Its depth is safe to use, because a deeper scan can only show more.
-  const isRepair = after && !proposed.error && tryParseApprovals(before, path).error !== undefined;
-  const approvals =
-    before && !isRepair ? parseApprovals(before, `the base's ${path}`) : { deep: proposed.deep, entries: [] };
+  const approvals = inBase && !inBase.error ? inBase : { deep: proposed.deep, entries: [] };
   const facts = [
     toSafeText("these commits edit the approvals file, so its older version was used"),
     ...(proposed.error

@@ -25,7 +25,7 @@ export interface FoundGuard {
   lacksBaseline?: boolean;
 }
 
-/** A line that calls `init` for a shell, and is no comment. */
+/** Matches a line that calls `init` for a shell, unless it is commented out. */
 const CALLS_INIT = /^[^#\n]*\b(?:gledach-snare|snare\.[cm]js)\b[^#\n]*\binit\b[^#\n]*\b(?:bash|zsh|fish)\b/m;
 
 function readText({ files }: LocalMachine, path: string): string {
@@ -33,6 +33,7 @@ function readText({ files }: LocalMachine, path: string): string {
   return bytes && !isFailure(bytes) ? decodeAllWays(bytes)[0] : "";
 }
 
+/** Returns a word without its quotes, and leaves out any variable in it. */
 function getText(word: Word): string {
   return word.map((part) => (part.kind === "text" ? part.text : "")).join("");
 }
@@ -85,10 +86,11 @@ function findAgentGuard(machine: LocalMachine, name: string, file: string, event
     listTables(hooks, event)
       .flatMap((group) => listTables(group, "hooks"))
       .flatMap((handler) => inspectCode(machine, handler.string("command") ?? "") ?? []);
-  const guards = events.flatMap(listGuards);
+  const guardsByEvent = events.map(listGuards);
+  const guards = guardsByEvent.flat();
   if (guards.length === 0) return [];
   const missingPaths = [...new Set(guards.flatMap((guard) => guard.missingPaths))];
-  const missingEvents = events.filter((event) => listGuards(event).length === 0);
+  const missingEvents = events.filter((_event, index) => guardsByEvent[index]?.length === 0);
   return [{ ...guards[0], name, file, missingPaths, missingEvents }];
 }
 

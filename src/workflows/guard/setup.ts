@@ -28,7 +28,7 @@ export async function prepareGuard(host: Host, executable: Pick<GuardPaths, "nod
     throw new UserError(
       "init needs Linux, macOS or WSL. On Windows, check before you start a tool: gledach-snare guard && TOOL",
     );
-  // A guard compares this with $HOME, so a link in it is not resolved.
+  // The shell guard compares this path with $HOME as text, so its symlinks must stay unresolved.
   const home = machine.env("HOME") ?? "";
   return {
     paths: {

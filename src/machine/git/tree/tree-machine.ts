@@ -3,10 +3,12 @@
 //
 // Links are followed inside the tree, and a path that links out of it is unreadable. Paths match in any letter case,
 // and each of several files whose paths differ only in case is scanned.
+
 import { memo } from "../../../memo.ts";
 import { type Failure, type Files, isFailure, type Machine, type Platform } from "../../machine.ts";
 import { basename, dirname, join, makeAbsolute, relativeIfInside } from "../../paths.ts";
 import { followLinks, type PathStep } from "../../symlinks.ts";
+import { abbreviateCommit } from "../commit-ids.ts";
 import { joinRelative } from "../objects/revision-listing.ts";
 import type { StoredFile, TreeReader } from "./tree-reader.ts";
 
@@ -46,7 +48,7 @@ export function createTreeMachine(tree: TreeReader, platform: Platform): TreeMac
     if (typeof node !== "object") return node && path;
     if ("submodule" in node)
       return {
-        cause: `a submodule, which is not read, at commit ${node.submodule.slice(0, 8)}`,
+        cause: `a submodule, which is not read, at commit ${abbreviateCommit(node.submodule)}`,
         fingerprint: node.submodule,
       };
     return { target: makeAbsolute(/^[A-Za-z]:|^\\/.test(node.link) ? "win32" : "linux", dirname(path), node.link) };
